@@ -1,0 +1,119 @@
+//! The commands, and who may run them.
+
+use petwright_sdk::{Call, Command, Entity, Error, Json, Manifest, Result, json, rows};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::profile::Profile;
+use crate::{Pets, editor, ours, presence, safeguards};
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct Whose {
+    /// The default is the player who asks.
+    player: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct Select {
+    #[serde(flatten)]
+    _whose: Whose,
+    #[schemars(extend("format" = "species"))]
+    pet: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct Edit {
+    #[serde(flatten)]
+    _whose: Whose,
+    custom_name: Option<String>,
+    scale: Option<f64>,
+    visible_to_others: Option<bool>,
+    glowing: Option<bool>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct Nothing {}
+
+pub fn declare(manifest: Manifest) -> Manifest {
+    (["menu", "dismiss", "recall", "settings"].into_iter())
+        .fold(manifest, |manifest, name| manifest.command(name, Command::args::<Whose>()))
+        .command("select", Command::args::<Select>())
+        .command("edit", Command::args::<Edit>())
+        .command("purge", Command::args::<Nothing>())
+}
+
+impl Pets {
+    pub fn run(&mut self, call: &Call) -> Result<Json> {
+        if call.command() == "purge" {
+            self.require_admin(call)?;
+            return self.purge().map(Json::from);
+        }
+        let player = self.subject(call)?;
+        match call.command() {
+            "menu" => {
+                let (min, max) = editor::slider(player, &self.config)?;
+                Ok(json!({"pets": self.catalogue.menu(player, &self.config)?, "scale": {"min": min, "max": max}}))
+            }
+            "select" => {
+                let Select { pet, .. } = call.args()?;
+                self.catalogue.allow(&pet, player, &self.config)?;
+                let profile = Profile::update(player, |profile| profile.pet = Some(pet.clone()))?;
+                self.welcome(player).map(|()| json!(profile))
+            }
+            "dismiss" => {
+                let profile = Profile::update(player, |profile| profile.pet = None)?;
+                self.reconcile(player).map(|()| json!(profile))
+            }
+            "recall" => self.recall(player).map(|()| true.into()),
+            "edit" => self.edit(player, call.args()?),
+            _ => editor::open(player, &self.config).and_then(|()| Ok(json!(Profile::of(player)?))),
+        }
+    }
+
+    /// The player whose pet a command is about.
+    fn subject(&self, call: &Call) -> Result<Entity> {
+        let Some(label) = call.args::<Whose>()?.player else {
+            return call.player().ok_or_else(|| Error::new(format!("`{}` needs a `player`", call.command())));
+        };
+        let player = Entity::find(&label)?.filter(|found| found.kind().is_ok_and(|kind| kind == "player"));
+        if player != call.player() {
+            self.require_admin(call)?;
+        }
+        player.ok_or_else(|| Error::new(format!("there is no player `{label}`")))
+    }
+
+    fn require_admin(&self, call: &Call) -> Result<()> {
+        let permission = self.config.permission("admin");
+        match call.player() {
+            Some(asker) if !asker.has_permission(&permission)? => {
+                Err(Error::new(format!("`{}` lacks the permission `{permission}`", asker.label()?)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn edit(&mut self, player: Entity, edit: Edit) -> Result<Json> {
+        let name = edit.custom_name.as_deref().map(editor::clean_name).transpose()?;
+        let profile = Profile::update(player, |profile| {
+            name.iter().for_each(|name| profile.custom_name.clone_from(name));
+            profile.scale = edit.scale.unwrap_or(profile.scale);
+            profile.visible_to_others = edit.visible_to_others.unwrap_or(profile.visible_to_others);
+            profile.glowing = edit.glowing.unwrap_or(profile.glowing);
+        })?;
+        self.reconcile(player).map(|()| json!(profile))
+    }
+
+    fn purge(&mut self) -> Result<usize> {
+        let mut owners: Vec<_> =
+            std::mem::take(&mut self.waiting).into_keys().filter(|player| player.exists()).collect();
+        for pet in Entity::all(&ours())? {
+            owners.extend(presence::player_of(&pet.label()?)?);
+        }
+        owners.into_iter().try_for_each(|player| rows::set(&presence::purge_mark(&player.label()?), &true))?;
+        safeguards::remove_all(&self.config.tagged(), "purged")
+    }
+}

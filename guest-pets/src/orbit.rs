@@ -1,0 +1,31 @@
+//! Pets that are moved directly, such as fish and ghasts, circle their owner.
+
+use std::f64::consts::TAU;
+
+use petwright_sdk::{Result, Vec3};
+
+use crate::config::Movement;
+use crate::follow::{Owner, Pet, clearance};
+
+/// Easing cuts the corner of the circle a little, which this makes up for.
+const MARGIN: f64 = 1.02;
+/// How far it rises and sinks, and how many times in a turn.
+const BOB: f64 = 0.15;
+const BOBS_PER_TURN: f64 = 3.0;
+
+/// Where on its circle a pet belongs now.
+pub fn point(owner: &Owner, width: f64, height: f64, config: &Movement, now: u64) -> Vec3 {
+    // Each owner's pet is at its own point of the turn, so that a crowd doesn't move in step.
+    let period = config.orbit_period.0;
+    let turn = ((now + 37 * owner.id.slot() as u64) % period) as f64 / period as f64;
+    let lift = (0.65 * owner.height - height / 2.0).max(2.0 * BOB) + BOB * (TAU * BOBS_PER_TURN * turn).sin();
+    owner.at + Vec3::facing(360.0 * turn) * (MARGIN * clearance(owner, width)) + Vec3::UP * lift
+}
+
+pub fn step(pet: &Pet, owner: &Owner, config: &Movement, now: u64) -> Result<()> {
+    let stride = (point(owner, pet.width, pet.height, config, now) - pet.at) * config.orbit_easing;
+    // At the edge of an unloaded chunk it waits for the circle to come round.
+    pet.id
+        .place(pet.at + stride, stride.yaw())
+        .or_else(|error| if error.is_unavailable() { Ok(()) } else { Err(error) })
+}

@@ -1,0 +1,36 @@
+//! Compiles the built-in guests to wasm, so that the library can embed them.
+
+#[path = "build/wasm.rs"]
+mod wasm;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const GUESTS: &[&str] = &["pets"];
+
+fn main() -> ExitCode {
+    embed().map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn embed() -> Result<(), String> {
+    let folder = |variable| std::env::var_os(variable).map(PathBuf::from).ok_or(format!("{variable} isn't set"));
+    let (host, out) = (folder("CARGO_MANIFEST_DIR")?, folder("OUT_DIR")?);
+    let workspace = host.parent().ok_or("the crate isn't in its workspace")?;
+    let packages: Vec<_> = GUESTS.iter().map(|guest| format!("guest-{guest}")).collect();
+
+    println!("cargo::rerun-if-env-changed={}", wasm::CARGO_VARIABLE);
+    for input in packages.iter().map(String::as_str).chain(["sdk", "wit", "Cargo.toml", "Cargo.lock"]) {
+        println!("cargo::rerun-if-changed={}", workspace.join(input).display());
+    }
+
+    let built = wasm::build(workspace, &out.join("guests"), &packages)?;
+    let entry = |guest| format!("({guest:?}, include_bytes!({:?})),", built.join(format!("guest_{guest}.wasm")));
+    let table = format!("&[{}]", GUESTS.iter().map(entry).collect::<String>());
+    std::fs::write(out.join("built_in.rs"), table).map_err(|error| error.to_string())
+}

@@ -1,0 +1,60 @@
+//! The `petwright` command. It is a crate of its own, so it can use only the library's public API.
+
+mod narrate;
+mod run;
+mod timeline;
+mod trace;
+
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// A WebAssembly plugin host for game pets.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 if all held, 1 if a scenario failed, 2 if the input is unusable.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Log what the host is doing, on stderr
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run scenario files
+    Run(run::Args),
+    /// Print the JSON Schema of a scenario file
+    Schema,
+}
+
+/// The exit status. With several scenarios, the worst counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+    Unusable = 2,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let level = if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN };
+    let logs = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
+    let logs = logs.log_internal_errors(false).with_ansi(std::io::stderr().is_terminal());
+    tracing_subscriber::registry().with(logs).with(Targets::new().with_target("petwright", level)).init();
+
+    let outcome = match cli.command {
+        Command::Run(args) => run::run(&args),
+        Command::Schema => print_schema(),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| timeline::report_error(&error)) as u8)
+}
+
+fn print_schema() -> anyhow::Result<Status> {
+    trace::unless_reader_left(writeln!(std::io::stdout(), "{:#}", petwright::scenario::schema()))?;
+    Ok(Status::Passed)
+}

@@ -1,0 +1,79 @@
+//! Puts an event into a few words, if it is worth a person's attention.
+
+use petwright::Event;
+use serde_json::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Story,
+    Trouble,
+}
+
+pub fn narrate(event: &Event) -> Option<(Tone, String)> {
+    let has = |key: &str| event.fields().contains_key(key);
+    let key = |key: &str| event.fields().get(key).map(show).unwrap_or_default();
+    let guest = event.guest().unwrap_or("host");
+    // The world's own items and projectiles come and go too often to be news.
+    let is_debris = key("id").contains('#');
+    let text = match event.name() {
+        "state" | "particle" => return None,
+        "spawn" | "remove" if is_debris => return None,
+        "block" if event.guest().is_none() && (event.tick() == 0 || key("block") == "air") => return None,
+        "attempt" if key("what") == "break-block" && key("cause") == "explosion" => return None,
+        "guest" if key("state") == "loaded" && event.tick() == 0 => return None,
+        "log" if key("level") == "debug" => return None,
+        "call" if !has("error") => return None,
+
+        "guest" if has("error") => {
+            return Some((Tone::Trouble, format!("the guest {guest} is {}: {}", key("state"), key("error"))));
+        }
+        "log" if key("level") != "info" => {
+            return Some((Tone::Trouble, format!("{} from {guest}: {}", key("level"), key("text"))));
+        }
+
+        "guest" => format!("the guest {guest} is {}", key("state")),
+        "log" => format!("{guest}: {}", key("text")),
+        "call" => format!("{guest} refuses {}: {}", key("command"), key("error")),
+        "spawn" => format!("{} ({}) appears at {}", key("id"), key("kind"), key("at")),
+        "remove" => format!("{} is gone ({})", key("id"), key("reason")),
+        "teleport" => format!("{} teleports to {} in {}", key("id"), key("at"), key("world")),
+        "attempt" => narrate_attempt(&key, event.fields().get("allowed") == Some(&true.into())),
+        "block" => format!("{} at {}{}", key("block"), key("at"), other_keys(event, &["block", "at", "to", "world"])),
+        "item" => match key("count").strip_prefix('-') {
+            Some(count) => format!("{} parts with {count} {}", key("who"), key("item")),
+            None => format!("{} gets {} {}", key("who"), key("count"), key("item")),
+        },
+        "sound" => format!("{}: *{}*", key("id"), key("sound")),
+        "message" => format!("{} is told: {}", key("to"), key("text")),
+        "dialog" => format!("{} is shown a dialog", key("to")),
+        other => format!("{other}{}", other_keys(event, &[])),
+    };
+    Some((Tone::Story, text))
+}
+
+fn narrate_attempt(key: &dyn Fn(&str) -> String, is_allowed: bool) -> String {
+    let actor = [key("who"), key("cause")].into_iter().find(|word| !word.is_empty()).unwrap_or("the world".into());
+    let words = [actor, "tries to".into(), key("what").replace('-', " "), key("target"), key("item"), key("block")];
+    let sentence = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    format!("{sentence}: {}", if is_allowed { "allowed" } else { "refused" })
+}
+
+fn other_keys(event: &Event, said: &[&str]) -> String {
+    let rest = event.fields().iter().filter(|(key, _)| !said.contains(&key.as_str()));
+    match rest.map(|(key, value)| format!("{key} {}", show(value))).collect::<Vec<_>>().join(", ") {
+        keys if keys.is_empty() => keys,
+        keys => format!(" ({keys})"),
+    }
+}
+
+fn show(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.chars().take(200).collect(),
+        Value::Number(number) => {
+            number.as_f64().map(|number| ((number * 10.0).round() / 10.0 + 0.0).to_string()).unwrap_or_default()
+        }
+        Value::Array(items) => format!("[{}]", items.iter().take(8).map(show).collect::<Vec<_>>().join(", ")),
+        Value::Object(_) => "{…}".into(),
+        _ => value.to_string(),
+    }
+}

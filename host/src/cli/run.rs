@@ -1,0 +1,121 @@
+//! `petwright run`.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use petwright::scenario::{Observer, Runner, StepReport};
+use petwright::{Compiler, Event, SpeciesTable};
+use walkdir::WalkDir;
+
+use crate::Status;
+use crate::timeline::{Timeline, report_error};
+use crate::trace::Trace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Scenario files, or folders to search for *.json
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Load this guest too, in place of any of the same name (repeatable)
+    #[arg(long = "guest", value_name = "FILE.wasm")]
+    guests: Vec<PathBuf>,
+    /// Write the trace as JSON Lines; with "-", stdout holds nothing else
+    #[arg(long, value_name = "FILE|-")]
+    trace: Option<PathBuf>,
+    /// Trace each entity's state after loading, after every Nth tick, and after the last step
+    #[arg(long, value_name = "N")]
+    states: Option<NonZeroU64>,
+    /// Override each scenario's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Use this species table in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    species: Option<PathBuf>,
+}
+
+struct Audience {
+    timeline: Timeline,
+    trace: Option<Trace>,
+}
+
+impl Observer for Audience {
+    fn event(&mut self, event: &Event) {
+        self.trace.iter_mut().for_each(|trace| trace.write(event));
+        self.timeline.event(event);
+    }
+
+    fn step(&mut self, report: &StepReport) {
+        self.timeline.step(report);
+    }
+
+    fn tick(&mut self, now: u64) {
+        self.timeline.tick(now);
+    }
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let files = find_scenarios(&args.paths)?;
+    let inputs = files.iter().chain(&args.guests).chain(&args.species);
+    let trace = args.trace.as_deref().map(|path| Trace::new(path, inputs)).transpose()?;
+    let mut runner = runner(args)?;
+    let mut audience = Audience { timeline: Timeline::new(trace.as_ref().is_some_and(Trace::is_stdout)), trace };
+
+    let mut statuses = Vec::new();
+    for file in &files {
+        statuses.push(match runner.open(file) {
+            Err(error) => report_error(&error.into()),
+            Ok(run) => {
+                if let Some(trace) = &mut audience.trace {
+                    trace.begin((files.len() > 1).then(|| run.name()))?;
+                }
+                audience.timeline.begin(run.name(), file, run.most_ticks());
+                let outcome = run.play(&mut audience);
+                audience.timeline.end(&outcome);
+                audience.trace.iter_mut().try_for_each(Trace::flush)?;
+                if outcome.passed() { Status::Passed } else { Status::Failed }
+            }
+        });
+    }
+    audience.timeline.summarise(&files, &statuses);
+    Ok(statuses.into_iter().max().unwrap_or(Status::Passed))
+}
+
+fn runner(args: &Args) -> Result<Runner> {
+    let cached = Compiler::with_cache(std::env::var_os("PETWRIGHT_CACHE").as_deref().map(Path::new));
+    let compiler = cached.inspect_err(|error| tracing::debug!("{error}")).or_else(|_| Compiler::new())?;
+    let mut runner = Runner::new(compiler.clone());
+    if let Some(file) = &args.species {
+        runner.set_species(SpeciesTable::open(file)?);
+    }
+    for file in &args.guests {
+        runner.add_guest(compiler.open(file)?);
+    }
+    args.seed.into_iter().for_each(|seed| runner.set_seed(seed));
+    args.states.into_iter().for_each(|ticks| runner.set_states(ticks));
+    Ok(runner)
+}
+
+/// Files as they were given, and each folder's `*.json` in order of name. Hidden ones are passed over.
+fn find_scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let before = files.len();
+        let is_visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
+            let file = entry.with_context(|| format!("{}: can't be searched", path.display()))?.into_path();
+            if file.is_file() && file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+                files.push(file);
+            }
+        }
+        if files.len() == before {
+            bail!("{}: there is no *.json file in this folder", path.display());
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,174 @@
+//! The library's front door.
+
+use serde_json::{Map, Value};
+
+use crate::error::{At, Error};
+use crate::runtime::Runtime;
+use crate::world::{Definitions, World};
+use crate::{Action, Call, Event, Limits, MemoryStore, Plugin, SpeciesTable, Store};
+
+/// A world, and the guests that drive its pets.
+///
+/// Given the same seed, guests and calls, it gives the same events on any machine.
+pub struct Host {
+    pub(crate) runtime: Runtime,
+}
+
+/// Sets up a [`Host`].
+#[derive(Default)]
+#[must_use]
+pub struct HostBuilder {
+    seed: u64,
+    species: SpeciesTable,
+    pub(crate) extra_species: Definitions,
+    worlds: Vec<(String, String)>,
+    guests: Vec<(Plugin, Value)>,
+    limits: Vec<(String, Limits)>,
+    store: Option<Box<dyn Store>>,
+}
+
+impl HostBuilder {
+    /// Seeds every random stream. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Uses this table in place of the built-in one.
+    pub fn species(mut self, table: SpeciesTable) -> Self {
+        self.species = table;
+        self
+    }
+
+    /// Adds a world whose `ground` block fills everything below y = 0; `none` is a void. The first world
+    /// is the default. With none, there is one `overworld` of grass.
+    pub fn world(mut self, name: impl Into<String>, ground: impl Into<String>) -> Self {
+        self.worlds.push((name.into(), ground.into()));
+        self
+    }
+
+    /// Adds a guest, with its config. The order makes no difference.
+    pub fn guest(mut self, plugin: Plugin, config: Value) -> Self {
+        self.guests.push((plugin, config));
+        self
+    }
+
+    /// Caps the guest of this name, whenever it is loaded.
+    pub fn limits(mut self, guest: impl Into<String>, limits: Limits) -> Self {
+        self.limits.push((guest.into(), limits));
+        self
+    }
+
+    /// Uses this store in place of a new [`MemoryStore`].
+    pub fn store(mut self, store: impl Store + 'static) -> Self {
+        self.store = Some(Box::new(store));
+        self
+    }
+
+    /// Starts the host and its guests.
+    pub fn build(self) -> Result<Host, Error> {
+        let started = self.assemble().and_then(|mut host| host.runtime.start_admitted().map(|()| host));
+        started.map_err(Error::with_path_spelt_out)
+    }
+
+    /// A host whose guests have declared themselves but not started, so that the world can be filled first.
+    pub(crate) fn assemble(mut self) -> Result<Host, Error> {
+        let mut world = World::new(self.species, self.seed);
+        if self.worlds.is_empty() {
+            self.worlds.push(("overworld".into(), "grass".into()));
+        }
+        for (name, ground) in &self.worlds {
+            world.add_realm(name, ground).at(name).at("worlds")?;
+        }
+        let mut runtime =
+            Runtime::new(world, self.seed, self.store.unwrap_or_else(|| Box::new(MemoryStore::default())));
+        self.limits.into_iter().for_each(|(guest, limits)| runtime.set_limits(&guest, limits));
+        self.guests.sort_by(|a, b| a.0.name().cmp(b.0.name()));
+        for (plugin, config) in self.guests {
+            runtime.admit(plugin, config).at("guests")?;
+        }
+        runtime.world.species.extend(&self.extra_species).at("species")?;
+        Ok(Host { runtime })
+    }
+}
+
+impl Host {
+    /// Starts setting up a host.
+    pub fn builder() -> HostBuilder {
+        HostBuilder::default()
+    }
+
+    /// The clock, in ticks.
+    pub fn now(&self) -> u64 {
+        self.runtime.world.now
+    }
+
+    /// Does an action, and lets the guests react until all is quiet. One that fails changes nothing.
+    pub fn apply(&mut self, action: &Action) -> Result<(), Error> {
+        self.runtime.apply(action)
+    }
+
+    /// Adds 1 to the clock, moves the world on, and ticks each guest. A guest's fault is an event.
+    pub fn tick(&mut self) {
+        self.runtime.tick();
+    }
+
+    /// Runs a guest's command, and lets the guests react until all is quiet.
+    pub fn call(&mut self, call: &Call) -> Result<Value, Error> {
+        self.runtime.run_command(call)
+    }
+
+    /// Takes what has happened since this was last called. Events pile up until it is.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.runtime.world.journal.events)
+    }
+
+    /// Loads one more guest.
+    pub fn load(&mut self, plugin: Plugin, config: Value) -> Result<(), Error> {
+        self.runtime.load(plugin, config).map_err(Error::with_path_spelt_out)
+    }
+
+    /// Replaces the guest of the same name, keeping its config. If the new one won't start, the old one runs on.
+    pub fn reload(&mut self, plugin: Plugin) -> Result<(), Error> {
+        self.runtime.reload(plugin).map_err(Error::with_path_spelt_out)
+    }
+
+    /// Stops a guest, and removes its guards, its claims and the entities bound to it.
+    pub fn unload(&mut self, guest: &str) -> Result<(), Error> {
+        self.runtime.unload(guest)
+    }
+
+    /// Changes a guest's caps, from its next call on.
+    pub fn set_limits(&mut self, guest: &str, limits: Limits) {
+        self.runtime.set_limits(guest, limits);
+    }
+
+    /// Stops every guest cleanly, and returns the last events.
+    pub fn stop(mut self) -> Vec<Event> {
+        self.runtime.shut_down();
+        self.take_events()
+    }
+
+    /// An entity's id, kind, place and attributes, if it is there.
+    pub fn state(&self, id: &str) -> Option<Map<String, Value>> {
+        let world = &self.runtime.world;
+        world.entities.get(id).map(|id| world.describe(id))
+    }
+
+    /// A `state` event for each entity.
+    pub fn states(&self) -> impl Iterator<Item = Event> {
+        let world = &self.runtime.world;
+        world.entities.iter().map(|body| Event {
+            tick: world.now,
+            name: "state".into(),
+            guest: None,
+            fields: world.describe(body.id),
+        })
+    }
+
+    /// Whether a player should be shown an entity, its glow and its particles.
+    pub fn is_shown_to(&self, id: &str, viewer: &str) -> bool {
+        let world = &self.runtime.world;
+        world.entities.get(id).zip(world.entities.get(viewer)).is_some_and(|(id, viewer)| world.is_shown_to(id, viewer))
+    }
+}

@@ -1,0 +1,49 @@
+//! A WebAssembly plugin host for game pets.
+//!
+//! The host keeps a world, and wasm guests give the pets in it their behaviour. Whatever drives it
+//! does the same three things: apply [`Action`]s, [`Host::tick`], and read [`Event`]s.
+//!
+//! ```
+//! use petwright::{Action, Call, Compiler, Host};
+//! use serde_json::json;
+//!
+//! let pets = Compiler::new()?.built_in("pets")?;
+//! let mut host = Host::builder().guest(pets, json!({})).build()?;
+//!
+//! let ana = json!({"do": "spawn", "id": "ana", "kind": "player", "permissions": ["petwright.pet.*"]});
+//! host.apply(&Action::from_json(ana)?)?;
+//! host.call(&Call::new("pets", "select", json!({"player": "ana", "pet": "fox"})))?;
+//!
+//! host.apply(&Action::Walk { who: "ana".into(), to: [20.0, 0.0, 0.0].into(), speed: None })?;
+//! for _ in 0..120 {
+//!     host.tick();
+//! }
+//! let fox = host.state("ana/pet").expect("the fox is out");
+//! assert!(fox["at"][0].as_f64() > Some(16.0));
+//! assert!(host.take_events().iter().any(|event| event.name() == "spawn"));
+//! # Ok::<(), petwright::Error>(())
+//! ```
+
+mod action;
+mod error;
+mod event;
+mod host;
+mod json;
+mod name;
+mod pattern;
+mod random;
+mod runtime;
+pub mod scenario;
+mod store;
+mod time;
+mod world;
+
+pub use action::{Action, Attempt, Call, Deed, Difficulty, Moon, Place, Position, Sky, Spawn, Target, Time};
+pub use error::{Error, ErrorKind};
+pub use event::Event;
+pub use host::{Host, HostBuilder};
+pub use json::InputError;
+pub use runtime::{Compiler, Limits, Plugin};
+pub use store::{Entry, MemoryStore, Store};
+pub use time::TICKS_PER_SECOND;
+pub use world::SpeciesTable;

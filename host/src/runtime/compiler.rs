@@ -1,0 +1,153 @@
+//! From the bytes of a `.wasm` file to a guest that is ready to load.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
+use wasmtime::{Cache, CacheConfig, Config, Engine};
+
+use super::bindings::{self, commands, lifecycle, listener, ticker};
+use super::instance::{self, Context};
+use super::manifest::Manifest;
+use crate::error::{Error, Result, bail, error};
+use crate::{InputError, name};
+
+/// The name and bytes of each guest that `build.rs` compiled.
+const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
+const MAX_BYTES: u64 = 256 << 20;
+
+/// Compiles guests. Keep one, and use it away from the tick: a compile can take seconds.
+#[derive(Clone)]
+pub struct Compiler {
+    linker: Arc<Linker<Context>>,
+}
+
+/// A compiled guest. It is cheap to clone, and any number of hosts can load it.
+#[derive(Clone)]
+pub struct Plugin {
+    pub(super) code: Arc<Code>,
+    pub(crate) manifest: Arc<Manifest>,
+}
+
+/// Linked code, and where its exports are.
+pub(super) struct Code {
+    pub(super) pre: InstancePre<Context>,
+    pub(super) lifecycle: lifecycle::GuestIndices,
+    pub(super) ticker: Option<ticker::GuestIndices>,
+    pub(super) listener: Option<listener::GuestIndices>,
+    pub(super) commands: Option<commands::GuestIndices>,
+}
+
+impl Plugin {
+    /// The name that it declares.
+    pub fn name(&self) -> &str {
+        &self.manifest.name
+    }
+}
+
+impl fmt::Debug for Plugin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Plugin").field(&self.name()).finish()
+    }
+}
+
+impl Compiler {
+    /// A compiler that keeps nothing on disk.
+    pub fn new() -> Result<Self, Error> {
+        Self::with(None)
+    }
+
+    /// A compiler that caches machine code in `folder`, or else in the user's cache folder. Whoever
+    /// can write to that folder can run code in this process.
+    pub fn with_cache(folder: Option<&Path>) -> Result<Self, Error> {
+        let mut settings = CacheConfig::new();
+        if let Some(folder) = folder {
+            settings.with_directory(
+                std::path::absolute(folder).map_err(|cause| error!(Invalid, "no cache folder: {cause}"))?,
+            );
+        }
+        Self::with(Some(Cache::new(settings).map_err(|cause| error!(Unavailable, "no cache folder: {cause:#}"))?))
+    }
+
+    fn with(cache: Option<Cache>) -> Result<Self> {
+        let link = || {
+            let mut config = Config::new();
+            // Canonical NaNs and deterministic SIMD make a run the same on every processor.
+            config
+                .consume_fuel(true)
+                .cranelift_nan_canonicalization(true)
+                .relaxed_simd_deterministic(true)
+                .cache(cache);
+            let mut linker = Linker::new(&Engine::new(&config)?);
+            bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |context| context)?;
+            wasmtime::Result::<_>::Ok(linker)
+        };
+        Ok(Self { linker: link().map_err(|cause| error!(Unavailable, "wasm can't run here: {cause:#}"))?.into() })
+    }
+
+    /// The names of the guests that come with petwright.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|(name, _)| *name)
+    }
+
+    /// Compiles one of the guests that come with petwright.
+    pub fn built_in(&self, guest: &str) -> Result<Plugin, Error> {
+        match BUILT_IN.iter().find(|(known, _)| name::same(known, guest)) {
+            Some((_, bytes)) => self.compile(bytes),
+            None => Err(name::unknown("guest", guest, Self::built_in_names())),
+        }
+    }
+
+    /// Compiles a `.wasm` file.
+    pub fn open(&self, file: impl AsRef<Path>) -> Result<Plugin, InputError> {
+        let file = file.as_ref();
+        let read = || match std::fs::metadata(file)? {
+            found if !found.is_file() => Err(std::io::Error::other("it is not a file")),
+            found if found.len() > MAX_BYTES => Err(std::io::Error::other("it is over the limit of 256 MiB")),
+            _ => std::fs::read(file),
+        };
+        let bytes = read().map_err(|cause| InputError::unreadable(file, &cause))?;
+        self.compile(&bytes).map_err(|error| InputError::whole_file(file, error))
+    }
+
+    /// Compiles a component, or a core module that carries its WIT, and asks it to declare itself.
+    pub fn compile(&self, bytes: &[u8]) -> Result<Plugin, Error> {
+        let wrapped;
+        let component = match bytes {
+            [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
+                wrapped = (wit_component::ComponentEncoder::default().module(bytes))
+                    .and_then(|encoder| encoder.validate(true).encode())
+                    .map_err(|cause| error!(Invalid, "this wasm module can't be made into a guest: {cause:#}"))?;
+                &wrapped
+            }
+            [0, b'a', b's', b'm', ..] => bytes,
+            _ => bail!(Invalid, "this is not a WebAssembly file"),
+        };
+        let component = Component::new(self.linker.engine(), component)
+            .map_err(|cause| error!(Invalid, "this wasm is not valid: {cause:#}"))?;
+        let code = self
+            .link(&component)
+            .map_err(|cause| error!(Invalid, "this wasm doesn't fit petwright's WIT: {cause:#}"))?;
+        let declared = instance::declare(&code)
+            .map_err(|fault| error!(Invalid, "the guest faulted while declaring itself: {fault}"))?;
+        let manifest = Manifest::parse(&declared).map_err(|error| error.context("in the guest's manifest"))?;
+        tracing::debug!(guest = manifest.name, bytes = bytes.len(), "compiled");
+        Ok(Plugin { code: code.into(), manifest: manifest.into() })
+    }
+
+    fn link(&self, component: &Component) -> wasmtime::Result<Code> {
+        let pre = self.linker.instantiate_pre(component)?;
+        // Asking first tells an export that was left out from one of the wrong shape.
+        let has = |interface: &str| {
+            component.get_export_index(None, &*format!("petwright:plugin/{interface}@1.0.0")).is_some()
+        };
+        Ok(Code {
+            lifecycle: lifecycle::GuestIndices::new(&pre)?,
+            ticker: has("ticker").then(|| ticker::GuestIndices::new(&pre)).transpose()?,
+            listener: has("listener").then(|| listener::GuestIndices::new(&pre)).transpose()?,
+            commands: has("commands").then(|| commands::GuestIndices::new(&pre)).transpose()?,
+            pre,
+        })
+    }
+}

@@ -1,0 +1,82 @@
+use super::{Reply, cost};
+use crate::action::{MAX_SPEED, MIN_SPEED};
+use crate::error::{At, Result, bail};
+use crate::json::in_range;
+use crate::runtime::bindings::wit::motion::{self, Footprint};
+use crate::runtime::bindings::wit::types::Vec3;
+use crate::runtime::instance::Context;
+use crate::world::{Size, cell_of};
+
+const MAX_WITHIN: f64 = 256.0;
+const MAX_GOALS: usize = 64;
+const MAX_SIZE: f64 = 128.0;
+
+impl motion::Host for Context {
+    fn go(&mut self, id: u64, to: Vec3, speed: f64, within: f64) -> Reply<()> {
+        let (id, guest) = (self.driven(id, cost::WRITE)?, self.guest);
+        let (speed, within) =
+            (in_range(speed, MIN_SPEED, MAX_SPEED).at("speed")?, in_range(within, 0.0, MAX_WITHIN).at("within")?);
+        self.world().go(id, to.checked()?, speed, within, guest);
+        Ok(())
+    }
+
+    fn halt(&mut self, id: u64) -> Reply<()> {
+        let id = self.driven(id, cost::LOOKUP)?;
+        self.world().halt(id);
+        Ok(())
+    }
+
+    fn look(&mut self, id: u64, at: Vec3) -> Reply<()> {
+        let id = self.driven(id, cost::WRITE)?;
+        self.world().look_at_point(id, at.checked()?);
+        Ok(())
+    }
+
+    fn place(&mut self, id: u64, at: Vec3, yaw: f64) -> Reply<()> {
+        let (id, at, yaw) =
+            (self.driven(id, cost::WRITE)?, at.checked()?, in_range(yaw, f64::MIN, f64::MAX).at("yaw")?);
+        let world = self.world();
+        if !world[world.entities[id].realm].terrain.is_loaded(cell_of(at)) {
+            bail!(Unavailable, "the chunk is unloaded");
+        }
+        world.put(id, at, yaw);
+        Ok(())
+    }
+
+    fn teleport(&mut self, id: u64, realm: u32, to: Vec3) -> Reply<()> {
+        let (id, realm, to) = (self.driven(id, cost::EVENT)?, self.world().resolve_realm(realm)?, to.checked()?);
+        if !self.world()[realm].terrain.is_loaded(cell_of(to)) {
+            bail!(Unavailable, "the chunk is unloaded");
+        }
+        self.world().teleport(id, realm, to);
+        Ok(())
+    }
+
+    fn is_clear(&mut self, id: u64, to: Vec3) -> Reply<bool> {
+        let id = self.driven(id, cost::EVENT)?;
+        let world = self.world();
+        Ok(world.footing(id).is_clear(world.entities[id].at, to.checked()?))
+    }
+
+    fn nearest_reachable(&mut self, id: u64, goals: Vec<Vec3>, within: f64) -> Reply<Option<u32>> {
+        let (guest, id) = (self.charge(cost::WRITE * goals.len())?, self.driven(id, cost::EVENT)?);
+        if goals.len() > MAX_GOALS {
+            bail!(Invalid, "one search takes at most {MAX_GOALS} goals");
+        }
+        let goals: Vec<_> = goals.into_iter().map(Vec3::checked).collect::<Result<_>>()?;
+        let found =
+            self.world().nearest_reachable(guest, id, &goals, in_range(within, 0.0, MAX_WITHIN).at("within")?)?;
+        Ok(found.map(|index| index as u32))
+    }
+
+    fn spot_beside(&mut self, anchor: u64, preferred: Vec3, needs: Footprint) -> Reply<Option<Vec3>> {
+        let anchor = self.entity(anchor, cost::WRITE)?;
+        let size = Size {
+            width: in_range(needs.width, 0.0, MAX_SIZE).at("width")?,
+            height: in_range(needs.height, 0.0, MAX_SIZE).at("height")?,
+        };
+        let (spot, tried) = self.world().spot_beside(anchor, preferred.checked()?, size, needs.airborne);
+        self.charge(cost::CANDIDATE * tried)?;
+        Ok(spot.map(Vec3::from))
+    }
+}

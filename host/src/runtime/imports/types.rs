@@ -1,0 +1,96 @@
+//! Conversions between the WIT's types and the world's.
+
+use std::sync::Arc;
+
+use glam::{DVec3, IVec3};
+
+use super::Refusal;
+use crate::ErrorKind;
+use crate::action::WORLD_EDGE;
+use crate::error::Result;
+use crate::runtime::bindings::wit::types::{self as wit, Cell, Vec3};
+use crate::runtime::instance::Context;
+use crate::world::{Value, World, checked_position};
+
+impl wit::Host for Context {
+    fn convert_error(&mut self, refusal: Refusal) -> wasmtime::Result<wit::Error> {
+        match refusal {
+            Refusal::Trap(trap) => Err(trap),
+            Refusal::Error(error) => Ok(error.into()),
+        }
+    }
+}
+
+impl From<crate::Error> for wit::Error {
+    fn from(error: crate::Error) -> Self {
+        let code = match error.kind() {
+            ErrorKind::Invalid => "invalid",
+            ErrorKind::Gone => "gone",
+            ErrorKind::Denied => "denied",
+            ErrorKind::Conflict => "conflict",
+            ErrorKind::Limit => "limit",
+            ErrorKind::Unavailable => "unavailable",
+            ErrorKind::Failed => "failed",
+        };
+        Self { code: code.into(), message: error.with_path_spelt_out().to_string() }
+    }
+}
+
+impl Vec3 {
+    /// A point just past the edge, as "behind the owner" can be, is brought back inside.
+    pub(super) fn checked(self) -> Result<DVec3> {
+        const SLACK: f64 = 1024.0;
+        let at = DVec3::new(self.x, self.y, self.z);
+        let inside = at.clamp(DVec3::splat(-WORLD_EDGE), DVec3::splat(WORLD_EDGE));
+        if at.distance(inside) <= SLACK { Ok(inside) } else { checked_position(at) }
+    }
+}
+
+impl From<DVec3> for Vec3 {
+    fn from(at: DVec3) -> Self {
+        Self { x: at.x, y: at.y, z: at.z }
+    }
+}
+
+impl Cell {
+    pub(super) fn checked(self) -> Result<IVec3> {
+        let cell = IVec3::new(self.x, self.y, self.z);
+        checked_position(cell.as_dvec3()).map(|_| cell)
+    }
+}
+
+impl From<IVec3> for Cell {
+    fn from(at: IVec3) -> Self {
+        Self { x: at.x, y: at.y, z: at.z }
+    }
+}
+
+pub(super) fn value_in(value: wit::Value, world: &World) -> Result<Value> {
+    Ok(match value {
+        wit::Value::None => Value::None,
+        wit::Value::Flag(flag) => flag.into(),
+        wit::Value::Number(number) => number.into(),
+        wit::Value::Text(text) => text.as_str().into(),
+        wit::Value::Entity(id) => Value::Entity(world.entities[world.entities.resolve(id)?].label.clone()),
+        wit::Value::Position(at) => Value::Position(at.checked()?.into()),
+        wit::Value::Words(words) => Value::Words(words.into()),
+        wit::Value::Counts(counts) => Value::Counts(Arc::new(counts.into_iter().collect())),
+    })
+}
+
+pub(super) fn value_out(value: &Value, world: &World) -> wit::Value {
+    match value {
+        Value::None => wit::Value::None,
+        Value::Flag(flag) => wit::Value::Flag(*flag),
+        Value::Number(number) => wit::Value::Number(*number),
+        Value::Text(text) => wit::Value::Text(text.to_string()),
+        Value::Entity(label) => {
+            world.entities.get(label.as_str()).map_or(wit::Value::None, |id| wit::Value::Entity(id.bits()))
+        }
+        Value::Position(at) => wit::Value::Position((**at).into()),
+        Value::Words(words) => wit::Value::Words(words.to_vec()),
+        Value::Counts(counts) => {
+            wit::Value::Counts(counts.iter().map(|(item, count)| (item.clone(), *count)).collect())
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! One running copy of a guest, and the one way to call into it.
+
+use std::fmt;
+
+use wasmtime::{Store, Trap, WasmBacktrace};
+
+use super::bindings::{commands, lifecycle, listener, ticker};
+use super::compiler::Code;
+use super::delivery::Subscription;
+use super::limits::MemoryMeter;
+use super::manifest::Fuel;
+use super::tables::Table;
+use super::{Limits, Runtime};
+use crate::world::GuestId;
+
+/// The most bytes that a guest can hand the host in one go.
+const MAX_TRANSFER: usize = 16 << 20;
+
+/// What a guest's imports work on.
+pub(super) struct Context {
+    /// The real runtime during a call, and a vacant one between calls.
+    pub(super) runtime: Runtime,
+    /// `None` while it is declaring itself.
+    pub(super) guest: Option<GuestId>,
+    /// Imports can't reach the store's fuel, so they spend from an equal allowance of their own.
+    pub(super) allowance: u64,
+    pub(super) last_words: Option<String>,
+    pub(super) subscriptions: Vec<Subscription>,
+    pub(super) tables: Vec<Table>,
+    pub(super) has_consumed: bool,
+    memory: MemoryMeter,
+}
+
+pub(super) struct Exports {
+    pub(super) lifecycle: lifecycle::Guest,
+    pub(super) ticker: Option<ticker::Guest>,
+    pub(super) listener: Option<listener::Guest>,
+    pub(super) commands: Option<commands::Guest>,
+}
+
+pub(super) struct Instance {
+    pub(super) store: Store<Context>,
+    pub(super) exports: Exports,
+}
+
+/// Why a guest stopped dead. Its instance can't be used again.
+pub(super) struct Fault {
+    message: String,
+    pub(super) backtrace: Option<String>,
+}
+
+impl Fault {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), backtrace: None }
+    }
+
+    fn of(error: &wasmtime::Error, context: &mut Context, fuel: u64) -> Self {
+        let message = match (error.downcast_ref::<Trap>(), context.last_words.take()) {
+            (Some(Trap::OutOfFuel), _) => format!("it used up its fuel limit of {fuel}"),
+            (Some(_), Some(words)) => words,
+            _ => error.root_cause().to_string(),
+        };
+        Self { message, backtrace: error.downcast_ref::<WasmBacktrace>().map(ToString::to_string) }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// Runs wasm with this much fuel.
+fn fuelled<T>(
+    store: &mut Store<Context>,
+    fuel: u64,
+    run: impl FnOnce(&mut Store<Context>) -> wasmtime::Result<T>,
+) -> Result<T, Fault> {
+    (store.data_mut().allowance, store.data_mut().last_words) = (fuel, None);
+    store.set_fuel(fuel).and_then(|()| run(store)).map_err(|error| Fault::of(&error, store.data_mut(), fuel))
+}
+
+impl Instance {
+    /// The new instance belongs to no guest yet, so its imports trap.
+    pub(super) fn new(code: &Code, limits: &Limits) -> Result<Self, Fault> {
+        let context = Context {
+            runtime: Runtime::vacant(),
+            guest: None,
+            allowance: 0,
+            last_words: None,
+            subscriptions: Vec::new(),
+            tables: Vec::new(),
+            has_consumed: false,
+            memory: MemoryMeter::new(limits.memory_mib),
+        };
+        let mut store = Store::new(code.pre.engine(), context);
+        store.limiter(|context| &mut context.memory);
+        store.set_hostcall_fuel(MAX_TRANSFER);
+        let exports = fuelled(&mut store, Fuel::default().base.min(limits.fuel), |store| {
+            let instance = code.pre.instantiate(&mut *store)?;
+            Ok(Exports {
+                lifecycle: code.lifecycle.load(&mut *store, &instance)?,
+                ticker: code.ticker.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
+                listener: code.listener.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
+                commands: code.commands.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
+            })
+        })?;
+        Ok(Self { store, exports })
+    }
+}
+
+/// Asks a throwaway instance for the manifest.
+pub(super) fn declare(code: &Code) -> Result<String, Fault> {
+    let Instance { mut store, exports } = Instance::new(code, &Limits::default())?;
+    fuelled(&mut store, Fuel::default().base, |store| exports.lifecycle.call_declare(store))
+}
+
+impl Runtime {
+    pub(super) fn limits_of(&self, guest: GuestId) -> Limits {
+        self.limits.get(&guest).cloned().unwrap_or_default()
+    }
+
+    /// Calls into a guest, lending it the whole runtime. `None` if the guest isn't there to be called.
+    /// After a fault its instance is gone and its rows are as they were; reporting it is up to the caller.
+    pub(super) fn enter<T>(
+        &mut self,
+        id: GuestId,
+        call: impl FnOnce(&Exports, &mut Store<Context>) -> wasmtime::Result<T>,
+    ) -> Option<Result<T, Fault>> {
+        let (limits, entities) = (self.limits_of(id), self.world.entities.count() as u64);
+        let guest = self.guest_mut(id)?;
+        let mut instance = guest.instance.take()?;
+        let wanted = &guest.plugin.manifest.fuel;
+        let fuel = wanted.base.saturating_add(wanted.per_entity.saturating_mul(entities)).min(limits.fuel);
+
+        let Instance { store, exports } = &mut *instance;
+        (store.data_mut().guest, store.data_mut().memory.limit_mib) = (Some(id), limits.memory_mib);
+        let caller = self.world.journal.acting.replace(id);
+        std::mem::swap(self, &mut store.data_mut().runtime);
+        let outcome = fuelled(store, fuel, |store| call(exports, store));
+        std::mem::swap(self, &mut store.data_mut().runtime);
+        self.world.journal.acting = caller;
+
+        if outcome.is_ok() {
+            self.rows.commit(id);
+            self.guest_mut(id)?.instance = Some(instance);
+        } else {
+            self.rows.roll_back(id);
+        }
+        Some(outcome)
+    }
+
+    /// As [`Self::enter`], and reports a fault.
+    pub(super) fn call<T>(
+        &mut self,
+        id: GuestId,
+        call: impl FnOnce(&Exports, &mut Store<Context>) -> wasmtime::Result<T>,
+    ) -> Option<T> {
+        self.enter(id, call)?.map_err(|fault| self.report_fault(id, &fault)).ok()
+    }
+}

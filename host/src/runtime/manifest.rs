@@ -1,0 +1,81 @@
+//! What a guest says of itself in `declare`.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::error::{Result, bail};
+use crate::event::HOST_EVENTS;
+use crate::json::{self, Json};
+use crate::name;
+use crate::world::Additions;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(extend("additionalProperties" = false))]
+pub(crate) struct Manifest {
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(super) fuel: Fuel,
+    /// Ticks it only on every so many ticks.
+    #[schemars(range(min = 1))]
+    pub(super) tick_every: Option<u32>,
+    /// A JSON Schema. With none, it takes no config.
+    pub(super) config: Option<Json>,
+    /// By name. `*` takes every command that isn't listed.
+    #[serde(default)]
+    pub(super) commands: IndexMap<String, Command>,
+    /// The events that it adds to the trace, by name.
+    #[serde(default)]
+    pub(crate) events: IndexMap<String, OwnEvent>,
+    #[serde(flatten)]
+    pub(crate) additions: Arc<Additions>,
+}
+
+/// What it wants for each call: `base`, and `per_entity` for each entity in the world.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Fuel {
+    pub(super) base: u64,
+    pub(super) per_entity: u64,
+}
+
+impl Default for Fuel {
+    fn default() -> Self {
+        Self { base: 50_000_000, per_entity: 50_000 }
+    }
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Command {
+    /// A JSON Schema for its arguments.
+    pub(super) args: Option<Json>,
+    /// What a player needs to run it.
+    pub(super) permission: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct OwnEvent {
+    /// The keys that it may have.
+    pub(crate) keys: Vec<String>,
+}
+
+impl Manifest {
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        let mut manifest: Self = json::read(json::parse(text)?).map_err(crate::Error::with_path_spelt_out)?;
+        let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
+        if !name::check("guest's name", &manifest.name)?.chars().all(is_allowed) {
+            bail!(Invalid, "the name `{}` may hold only letters, digits, `-` and `_`", manifest.name);
+        }
+        manifest.name.make_ascii_lowercase();
+        let is_hosts =
+            |event: &&String| name::same(event, "state") || HOST_EVENTS.iter().any(|(host, _)| name::same(host, event));
+        if let Some(event) = manifest.events.keys().find(is_hosts) {
+            bail!(Conflict, "the event `{event}` is the host's");
+        }
+        Ok(manifest)
+    }
+}

@@ -1,0 +1,107 @@
+//! Runs guests against the world: compiling, calling, feeding and containing them.
+
+mod bindings;
+mod commands;
+mod compiler;
+mod delivery;
+mod faults;
+mod imports;
+mod instance;
+mod lifecycle;
+mod limits;
+mod manifest;
+mod rows;
+mod tables;
+
+use std::collections::BTreeMap;
+
+pub use self::compiler::{Compiler, Plugin};
+use self::faults::Health;
+use self::instance::Instance;
+pub use self::limits::Limits;
+use crate::error::Result;
+use crate::json::Json;
+use crate::random::Random;
+use crate::world::{GuestId, World};
+use crate::{Action, MemoryStore, Store, name};
+
+/// A loaded guest: everything about it that must outlast a fault.
+struct Guest {
+    id: GuestId,
+    plugin: Plugin,
+    config: Json,
+    random: Random,
+    health: Health,
+    /// Absent while it is faulted, and while it is running: a call takes the instance out, so that no
+    /// guest can be on the stack twice.
+    instance: Option<Box<Instance>>,
+}
+
+pub(crate) struct Runtime {
+    pub(crate) world: World,
+    /// In order of name, so that the order of loading never matters.
+    guests: Vec<Guest>,
+    limits: BTreeMap<GuestId, Limits>,
+    rows: rows::Rows,
+    store: Box<dyn Store>,
+    seed: u64,
+}
+
+impl Runtime {
+    pub(crate) fn new(world: World, seed: u64, store: Box<dyn Store>) -> Self {
+        Self { world, guests: Vec::new(), limits: BTreeMap::new(), rows: Default::default(), store, seed }
+    }
+
+    /// What an instance holds between calls, in place of the real thing.
+    fn vacant() -> Self {
+        Self::new(World::void(), 0, Box::new(MemoryStore::default()))
+    }
+
+    pub(crate) fn apply(&mut self, action: &Action) -> Result<()> {
+        match action {
+            Action::Restart { crash } => self.restart(*crash),
+            Action::Use { who, on, hold } => {
+                let click = self.world.read_click(who, on.as_ref(), *hold)?;
+                if !self.offer_click(click.notice(), click.entity) {
+                    self.world.finish_click(&click)?;
+                }
+            }
+            _ => self.world.apply(action)?,
+        }
+        self.settle();
+        Ok(())
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.world.tick();
+        self.settle();
+        for index in 0..self.guests.len() {
+            self.tick_guest(self.guests[index].id);
+            self.settle();
+        }
+    }
+
+    pub(crate) fn set_limits(&mut self, guest: &str, limits: Limits) {
+        self.limits.insert(self.world.intern_guest(guest), limits);
+    }
+
+    fn guest_ids(&self) -> Vec<GuestId> {
+        self.guests.iter().map(|guest| guest.id).collect()
+    }
+
+    fn guest(&self, id: GuestId) -> Option<&Guest> {
+        self.guests.iter().find(|guest| guest.id == id)
+    }
+
+    fn guest_mut(&mut self, id: GuestId) -> Option<&mut Guest> {
+        self.guests.iter_mut().find(|guest| guest.id == id)
+    }
+
+    fn find_guest(&self, wanted: &str) -> Result<&Guest> {
+        self.guests.iter().find(|guest| name::same(guest.plugin.name(), wanted)).ok_or_else(|| {
+            let similar = name::nearest(wanted, self.guests.iter().map(|guest| guest.plugin.name()));
+            let hint = similar.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+            crate::error::error!(Unavailable, "the guest `{}` isn't loaded{hint}", name::shorten(wanted, 60))
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Each guest's own keyed state. The writes of one call stand or fall together.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use crate::world::GuestId;
+
+#[derive(Default)]
+pub(super) struct Rows(BTreeMap<GuestId, Sheet>);
+
+#[derive(Default)]
+struct Sheet {
+    rows: BTreeMap<String, String>,
+    /// What each row written during this call held before it.
+    undo: BTreeMap<String, Option<String>>,
+}
+
+impl Sheet {
+    fn write(&mut self, key: String, value: Option<String>) -> Option<String> {
+        match value {
+            Some(value) => self.rows.insert(key, value),
+            None => self.rows.remove(&key),
+        }
+    }
+}
+
+impl Rows {
+    pub(super) fn get(&self, guest: GuestId, key: &str) -> Option<&String> {
+        self.0.get(&guest)?.rows.get(key)
+    }
+
+    pub(super) fn scan<'a>(
+        &'a self,
+        guest: GuestId,
+        prefix: &'a str,
+    ) -> impl Iterator<Item = (&'a String, &'a String)> {
+        let from_prefix =
+            move |sheet: &'a Sheet| sheet.rows.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        self.0.get(&guest).into_iter().flat_map(from_prefix).take_while(move |(key, _)| key.starts_with(prefix))
+    }
+
+    pub(super) fn set(&mut self, guest: GuestId, key: String, value: Option<String>) {
+        let sheet = self.0.entry(guest).or_default();
+        let before = sheet.write(key.clone(), value);
+        sheet.undo.entry(key).or_insert(before);
+    }
+
+    pub(super) fn commit(&mut self, guest: GuestId) {
+        if let Some(sheet) = self.0.get_mut(&guest) {
+            sheet.undo.clear();
+        }
+    }
+
+    pub(super) fn roll_back(&mut self, guest: GuestId) {
+        if let Some(sheet) = self.0.get_mut(&guest) {
+            for (key, before) in std::mem::take(&mut sheet.undo) {
+                sheet.write(key, before);
+            }
+        }
+    }
+}

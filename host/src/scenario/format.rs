@@ -1,0 +1,249 @@
+//! The shape of a scenario file. The doc comments here are the descriptions in its schema.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer};
+
+use crate::json::{self, Json, Object};
+use crate::world::{Definitions, MAX_ENTITIES};
+use crate::{Action, Difficulty, Moon, Place, Position, Sky, Spawn, Target, Time};
+
+pub(super) const MAX_TICKS: u64 = 100_000_000;
+
+/// A world, some steps, and what should come of them.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "petwright scenario")]
+pub(super) struct Scenario {
+    /// The default is the file's name.
+    pub(super) name: Option<String>,
+    /// Seeds every random stream.
+    #[serde(default)]
+    pub(super) seed: u64,
+    /// Built-in guests by name, and `.wasm` files by their paths from this file. The default is every built-in guest.
+    pub(super) guests: Option<Vec<String>>,
+    /// Each guest's config, by its name.
+    #[serde(default)]
+    pub(super) config: Object,
+    /// Species to add to the table.
+    #[serde(default)]
+    pub(super) species: Definitions,
+    /// The first is the default. With none, there is one `overworld`.
+    #[serde(default)]
+    pub(super) worlds: IndexMap<String, World>,
+    /// Who is there at the start.
+    #[serde(default)]
+    #[schemars(length(max = MAX_ENTITIES))]
+    pub(super) entities: Vec<Spawn>,
+    /// Done in order, between ticks.
+    pub(super) steps: Vec<Step>,
+}
+
+/// A world as it starts.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct World {
+    /// Fills everything below y = 0. The default is `grass`, and `none` is a void.
+    pub(super) ground: Option<String>,
+    /// The default is `day`.
+    time: Option<Time>,
+    /// Whether the time of day advances.
+    cycle: Option<bool>,
+    /// The default is `new`.
+    moon: Option<Moon>,
+    /// Whether it is raining.
+    rain: Option<bool>,
+    /// The default is `normal`.
+    difficulty: Option<Difficulty>,
+    /// In degrees. The default is 20.
+    #[schemars(range(min = -1000, max = 1000))]
+    temperature: Option<f64>,
+    /// Later entries overwrite earlier ones.
+    #[serde(default)]
+    blocks: Vec<Fill>,
+}
+
+/// A block, or a box of them.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Fill {
+    /// Its kind. `air` clears.
+    block: String,
+    /// Where it goes, or one corner of the box.
+    at: Position,
+    /// The opposite corner.
+    to: Option<Position>,
+    /// Overlays the kind's default state.
+    #[serde(default)]
+    state: Object,
+}
+
+impl World {
+    pub(super) fn sky(&self, name: &str) -> Sky {
+        let Self { time, cycle, moon, rain, difficulty, temperature, .. } = *self;
+        Sky { world: Some(name.into()), time, cycle, moon, rain, difficulty, temperature }
+    }
+
+    pub(super) fn places(&self, name: &str) -> impl Iterator<Item = Place> {
+        self.blocks.iter().map(move |Fill { block, at, to, state }| Place {
+            block: block.clone(),
+            at: *at,
+            to: *to,
+            state: state.clone(),
+            world: Some(name.into()),
+            who: None,
+        })
+    }
+}
+
+/// One thing to do or to check.
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) enum Step {
+    /// Advances the clock.
+    Wait { r#for: Ticks },
+    /// Loads a guest, by name or path.
+    Load { guest: String },
+    /// Unloads a guest.
+    Unload { guest: String },
+    /// Reloads a guest, from the path if one is given.
+    Reload { guest: String },
+    /// Runs a guest's command.
+    Call(Call),
+    /// Checks an entity or a block.
+    Expect(Expect),
+    /// Checks the events of the last action, and all since.
+    ExpectEvent(ExpectEvent),
+    #[serde(untagged)]
+    Act(Action),
+}
+
+impl Step {
+    /// Whether `expect-event` starts looking afresh from here.
+    pub(super) fn is_action(&self) -> bool {
+        !matches!(self, Self::Wait { .. } | Self::Expect(_) | Self::ExpectEvent(_))
+    }
+
+    pub(super) fn most_ticks(&self) -> u64 {
+        match self {
+            Self::Wait { r#for } => r#for.0,
+            Self::Expect(Expect { within, r#for, .. }) | Self::ExpectEvent(ExpectEvent { within, r#for, .. }) => {
+                within.0 + r#for.0
+            }
+            _ => 0,
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Call {
+    pub(super) guest: String,
+    pub(super) command: String,
+    #[serde(default)]
+    pub(super) args: Json,
+    /// The player who asks. With none, the operator does.
+    pub(super) by: Option<String>,
+    /// A pattern that the result must match.
+    #[serde(default, deserialize_with = "even_if_null")]
+    pub(super) returns: Option<Json>,
+    /// The call must fail, with this text in its error.
+    pub(super) fails: Option<String>,
+}
+
+fn even_if_null<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Json>, D::Error> {
+    Json::deserialize(source).map(Some)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Expect {
+    /// An id, or a pattern that some entity matches.
+    pub(super) who: Option<Who>,
+    /// A block, in place of `who`.
+    pub(super) at: Option<Position>,
+    /// The world that it must be in.
+    pub(super) world: Option<String>,
+    /// False means that there must be no such thing.
+    pub(super) exists: Option<bool>,
+    /// A pattern over its state.
+    pub(super) has: Option<Object>,
+    /// What to measure `distance` from.
+    pub(super) near: Option<Target>,
+    /// A number or a range. The default is at most 1.
+    pub(super) distance: Option<Json>,
+    /// Ticks until it holds, for this long at most.
+    #[serde(default)]
+    pub(super) within: Ticks,
+    /// It must hold for this long.
+    #[serde(default)]
+    pub(super) r#for: Ticks,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum Who {
+    Id(String),
+    Pattern(Object),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ExpectEvent {
+    /// The event's name.
+    pub(super) event: String,
+    /// A pattern over its keys.
+    #[serde(default)]
+    pub(super) has: Object,
+    /// A number or a range. The default is at least 1.
+    pub(super) count: Option<Json>,
+    /// Ticks until it holds, for this long at most.
+    #[serde(default)]
+    pub(super) within: Ticks,
+    /// Waits this long first.
+    #[serde(default)]
+    pub(super) r#for: Ticks,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+pub(super) struct Ticks(pub(super) u64);
+
+impl JsonSchema for Ticks {
+    fn schema_name() -> Cow<'static, str> {
+        "Duration".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "A number of ticks, or text such as \"14s\" or \"2.5m\".",
+            "type": ["integer", "string"],
+            "format": "duration",
+            "minimum": 0,
+            "maximum": MAX_TICKS,
+        })
+    }
+}
+
+/// The JSON Schema of a scenario file, in its usual spelling.
+pub fn schema() -> Json {
+    let mut schema = Json::clone(&json::schema_of::<Scenario>());
+    adapt_for_editors(&mut schema);
+    schema
+}
+
+/// Allows remarks wherever keys are listed, and drops the `format`s that mean something else to validators.
+fn adapt_for_editors(schema: &mut Json) {
+    match schema {
+        Json::Array(items) => items.iter_mut().for_each(adapt_for_editors),
+        Json::Object(object) => {
+            object.retain(|key, value| key != "format" || !value.is_string());
+            object.values_mut().for_each(adapt_for_editors);
+            if object.contains_key("properties") || object.get("additionalProperties").is_some_and(Json::is_object) {
+                object.insert("patternProperties".into(), serde_json::json!({"^(note|\\$schema)$": true}));
+            }
+        }
+        _ => {}
+    }
+}

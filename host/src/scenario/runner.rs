@@ -1,0 +1,220 @@
+//! From a file to a host that is ready to play it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::check::Checker;
+use super::format::{Scenario, Step};
+use super::play::Run;
+use crate::error::{At, Error, Result, error};
+use crate::json::{self, Document, InputError, Json};
+use crate::world::World;
+use crate::{Action, Compiler, Host, HostBuilder, Plugin, SpeciesTable, name, pattern};
+
+/// Prepares scenario files, compiling each guest once however many of them use it.
+#[derive(Clone)]
+pub struct Runner {
+    compiler: Compiler,
+    compiled: BTreeMap<Source, Plugin>,
+    extra_guests: Vec<Plugin>,
+    species: SpeciesTable,
+    seed: Option<u64>,
+    states: Option<NonZeroU64>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    BuiltIn(String),
+    File(PathBuf),
+}
+
+/// Every guest that a scenario uses.
+pub(super) struct Cast {
+    /// Those loaded at the start.
+    pub(super) opening: Vec<Plugin>,
+    /// The guest that each `load`, `reload` or `unload` step means, by the step's index.
+    pub(super) by_step: BTreeMap<usize, Plugin>,
+}
+
+impl Cast {
+    pub(super) fn distinct(&self) -> impl Iterator<Item = &Plugin> {
+        let mut seen = BTreeSet::new();
+        self.opening
+            .iter()
+            .chain(self.by_step.values())
+            .filter(move |plugin| seen.insert(Arc::as_ptr(&plugin.manifest)))
+    }
+}
+
+impl Runner {
+    /// A runner that changes nothing about the scenarios it is given.
+    pub fn new(compiler: Compiler) -> Self {
+        Self {
+            compiler,
+            compiled: BTreeMap::new(),
+            extra_guests: Vec::new(),
+            species: SpeciesTable::default(),
+            seed: None,
+            states: None,
+        }
+    }
+
+    /// Loads this guest too, in place of any of the same name.
+    pub fn add_guest(&mut self, plugin: Plugin) {
+        self.extra_guests.retain(|extra| !name::same(extra.name(), plugin.name()));
+        self.extra_guests.push(plugin);
+    }
+
+    /// Uses this table in place of the built-in one.
+    pub fn set_species(&mut self, table: SpeciesTable) {
+        self.species = table;
+    }
+
+    /// Overrides every scenario's seed.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = Some(seed);
+    }
+
+    /// Adds a `state` event for each entity after loading, after every `ticks` ticks, and after the last step.
+    pub fn set_states(&mut self, ticks: NonZeroU64) {
+        self.states = Some(ticks);
+    }
+
+    /// Reads and checks a scenario file, and starts its host.
+    pub fn open(&mut self, file: impl AsRef<Path>) -> Result<Run, InputError> {
+        self.prepare(file.as_ref(), Document::open(file.as_ref())?)
+    }
+
+    /// As [`Self::open`], for a scenario that is in memory. `file` names it, and anchors its paths.
+    pub fn read(&mut self, file: impl AsRef<Path>, bytes: &[u8]) -> Result<Run, InputError> {
+        self.prepare(file.as_ref(), Document::from_bytes(file.as_ref(), bytes)?)
+    }
+
+    fn prepare(&mut self, file: &Path, document: Document) -> Result<Run, InputError> {
+        let source = document.parse()?;
+        self.stage(file, source).map_err(|error| document.locate(&error))
+    }
+
+    fn stage(&mut self, file: &Path, source: Json) -> Result<Run> {
+        let mut scenario: Scenario = json::read(source)?;
+        let cast = self.cast(&scenario, file.parent().unwrap_or(Path::new("")))?;
+        for (guest, _) in pattern::entries(&scenario.config) {
+            if !cast.distinct().any(|plugin| name::same(plugin.name(), guest)) {
+                return Err(name::unknown("guest", guest, cast.distinct().map(Plugin::name))
+                    .at_key(guest)
+                    .at("config"));
+            }
+        }
+
+        let warnings = Checker::new(self.rehearsal(&scenario, &cast)?, &scenario, &cast).check()?;
+
+        let mut builder = self.builder(&scenario);
+        for plugin in &cast.opening {
+            builder = builder.guest(plugin.clone(), scenario.config_of(plugin));
+        }
+        builder.extra_species.clone_from(&scenario.species);
+        let mut host = builder.assemble()?;
+        warnings.iter().for_each(|warning| host.runtime.world.log(None, "warn", warning));
+        populate(&mut host, &mut scenario)?;
+        host.runtime.start_admitted()?;
+
+        let name =
+            scenario.name.take().unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+        Ok(Run { name, host, scenario, cast, states: self.states })
+    }
+
+    /// An empty world in which every guest is declared, so that it knows each word that any step may use.
+    fn rehearsal(&self, scenario: &Scenario, cast: &Cast) -> Result<World> {
+        let mut world = self.builder(scenario).assemble()?.runtime.world;
+        for (index, plugin) in cast.distinct().enumerate() {
+            // Two builds of one guest may declare different things, so each gets a name of its own.
+            let guest = world.intern_guest(&index.to_string());
+            let refused = |error: Error| {
+                error.with_path_spelt_out().context(format_args!("the guest `{}` can't be loaded", plugin.name()))
+            };
+            world.add(guest, plugin.manifest.additions.clone()).map_err(refused).at("guests")?;
+        }
+        world.species.extend(&scenario.species).at("species")?;
+        Ok(world)
+    }
+
+    fn builder(&self, scenario: &Scenario) -> HostBuilder {
+        let builder = Host::builder().seed(self.seed.unwrap_or(scenario.seed)).species(self.species.clone());
+        (scenario.worlds.iter())
+            .fold(builder, |builder, (name, world)| builder.world(name, world.ground.as_deref().unwrap_or("grass")))
+    }
+
+    fn cast(&mut self, scenario: &Scenario, folder: &Path) -> Result<Cast> {
+        let listed = scenario.guests.clone().unwrap_or_else(|| Compiler::built_in_names().map(String::from).collect());
+        let mut cast = Cast { opening: Vec::new(), by_step: BTreeMap::new() };
+        for (index, guest) in listed.iter().enumerate() {
+            let plugin = self.resolve(guest, folder, &[]).at(index).at("guests")?;
+            if cast.opening.iter().any(|other| name::same(other.name(), plugin.name())) {
+                return Err(error!(Conflict, "the guest `{}` is listed twice", plugin.name()).at(index).at("guests"));
+            }
+            cast.opening.push(plugin);
+        }
+        cast.opening.retain(|plugin| !self.extra_guests.iter().any(|extra| name::same(extra.name(), plugin.name())));
+        cast.opening.extend(self.extra_guests.iter().cloned());
+
+        let mut known = cast.opening.clone();
+        for (index, step) in scenario.steps.iter().enumerate() {
+            if let Step::Load { guest } | Step::Reload { guest } | Step::Unload { guest } = step {
+                let plugin = self.resolve(guest, folder, &known).at("guest").at(index).at("steps")?;
+                known.retain(|other| !name::same(other.name(), plugin.name()));
+                known.push(plugin.clone());
+                cast.by_step.insert(index, plugin);
+            }
+        }
+        Ok(cast)
+    }
+
+    /// A name means the guest last seen under it, or else the built-in one.
+    fn resolve(&mut self, guest: &str, folder: &Path, known: &[Plugin]) -> Result<Plugin> {
+        let source = if guest.contains(['/', '\\', '.']) {
+            Source::File(folder.join(guest.replace('\\', "/")))
+        } else if let Some(plugin) =
+            known.iter().chain(&self.extra_guests).find(|plugin| name::same(plugin.name(), guest))
+        {
+            return Ok(plugin.clone());
+        } else if Compiler::built_in_names().any(|built_in| name::same(built_in, guest)) {
+            Source::BuiltIn(name::fold(guest).into_owned())
+        } else {
+            let others = known.iter().chain(&self.extra_guests).map(Plugin::name);
+            let names: BTreeSet<_> = others.chain(Compiler::built_in_names().map(|name| -> &str { name })).collect();
+            return Err(name::unknown("guest", guest, names));
+        };
+        if let Some(plugin) = self.compiled.get(&source) {
+            return Ok(plugin.clone());
+        }
+        let plugin = match &source {
+            Source::BuiltIn(guest) => self.compiler.built_in(guest)?,
+            Source::File(file) => {
+                self.compiler.open(file).map_err(|error| error!(Invalid, "`{guest}`: {}", error.message))?
+            }
+        };
+        self.compiled.insert(source, plugin.clone());
+        Ok(plugin)
+    }
+}
+
+impl Scenario {
+    pub(super) fn config_of(&self, plugin: &Plugin) -> Json {
+        pattern::field(&self.config, &name::fold(plugin.name())).cloned().unwrap_or_default()
+    }
+}
+
+/// Builds the worlds and spawns the entities, as a saved game would be found before its guests start.
+fn populate(host: &mut Host, scenario: &mut Scenario) -> Result<(), Error> {
+    let world = &mut host.runtime.world;
+    for (name, start) in std::mem::take(&mut scenario.worlds) {
+        world.apply(&Action::World(start.sky(&name))).at(&name).at("worlds")?;
+        for (index, place) in start.places(&name).enumerate() {
+            world.apply(&Action::Place(place)).at(index).at("blocks").at(&name).at("worlds")?;
+        }
+    }
+    let mut entities = std::mem::take(&mut scenario.entities).into_iter().enumerate();
+    entities.try_for_each(|(index, spawn)| world.apply(&Action::Spawn(spawn)).at(index).at("entities"))
+}

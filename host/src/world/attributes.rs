@@ -1,0 +1,315 @@
+//! Which attributes there are, and what each may hold.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::labels::Labels;
+use super::value::Counts;
+use super::{Predicate, Value, checked_position};
+use crate::action::Position;
+use crate::error::{At, Result, bail, error};
+use crate::json::{self, Json};
+use crate::{name, pattern};
+
+const MAX_ATTRIBUTES: usize = 1024;
+const MAX_TEXT_BYTES: usize = 4096;
+
+/// Keys of a `state` line or a pattern that aren't attributes.
+pub(super) const RESERVED: &[&str] =
+    &["id", "kind", "world", "at", "yaw", "driver", "animal", "hostile", "mob", "not", "any", "tick", "event", "guest"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct AttributeId(pub(crate) u16);
+
+impl AttributeId {
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// An attribute's type, range and default.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Type {
+    Flag {
+        #[serde(default)]
+        default: bool,
+    },
+    Number {
+        min: f64,
+        max: f64,
+        default: Option<f64>,
+    },
+    Text {
+        default: Option<String>,
+    },
+    /// One of a list of words. The first is the default.
+    Choice {
+        #[schemars(length(min = 1, max = 1024))]
+        choices: Vec<String>,
+    },
+    /// The name of an item, in any spelling.
+    Item {},
+    Entity {},
+    Position {},
+    Words {},
+    Counts {},
+}
+
+/// Which entities show an attribute in their `state`.
+pub(crate) enum Scope {
+    Everything,
+    Players,
+    /// Those for which it was written.
+    WhereSet,
+    /// A guest's attribute. With no patterns, no guest that declares it is loaded.
+    Matching(Vec<Predicate>),
+}
+
+pub(crate) struct Attribute {
+    pub(crate) name: String,
+    pub(crate) kind: Type,
+    pub(crate) default: Value,
+    pub(crate) scope: Scope,
+    /// The loaded guests that declare it.
+    pub(super) writers: Vec<super::GuestId>,
+}
+
+macro_rules! host_attributes {
+    ($($constant:ident $name:literal $scope:ident $kind:expr;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Numbering { $($constant),* }
+
+        #[allow(dead_code, reason = "the world holds some only for guests and games")]
+        impl AttributeId {
+            $(pub(crate) const $constant: Self = Self(Numbering::$constant as u16);)*
+        }
+
+        fn host_attributes() -> Vec<(&'static str, Scope, Type)> {
+            vec![$(($name, Scope::$scope, $kind)),*]
+        }
+    };
+}
+
+const OFF: Type = Type::Flag { default: false };
+const ON: Type = Type::Flag { default: true };
+const TEXT: Type = Type::Text { default: None };
+
+const fn number(min: f64, max: f64, default: f64) -> Type {
+    Type::Number { min, max, default: Some(default) }
+}
+
+host_attributes! {
+    POSE "pose" Everything Type::Text { default: Some("stand".into()) };
+    OWNER "owner" Everything Type::Entity {};
+    NAME "name" Everything TEXT;
+    TAGS "tags" Everything Type::Words {};
+    HEALTH "health" Everything number(0.0, 1e6, 20.0);
+    BABY "baby" Everything OFF;
+    SCALE "scale" Everything number(1.0, 10_000.0, 100.0);
+    GLOWING "glowing" Everything OFF;
+    VISIBLE_TO_OTHERS "visible_to_others" Everything ON;
+    SILENT "silent" Everything OFF;
+    COLLIDES "collides" Everything ON;
+    PERSISTENT "persistent" Everything ON;
+    BURNING "burning" Everything OFF;
+    BOSS_BAR "boss_bar" Everything OFF;
+    TEAM "team" Everything TEXT;
+    INVENTORY "inventory" Everything Type::Counts {};
+    ONLINE "online" Players ON;
+    PERMISSIONS "permissions" Players Type::Words {};
+    LOCALE "locale" Players Type::Text { default: Some("en_us".into()) };
+    HOLDING "holding" Players Type::Item {};
+    MODE "mode" Players Type::Choice { choices: ["survival", "creative", "adventure", "spectator"].map(String::from).into() };
+    VANISHED "vanished" Players OFF;
+    SNEAKING "sneaking" Players OFF;
+    SLEEPING "sleeping" Players OFF;
+    TEMPERATURE "temperature" Players number(-1000.0, 1000.0, 20.0);
+    ITEM "item" WhereSet Type::Item {};
+    COUNT "count" WhereSet number(1.0, 1e6, 1.0);
+    RIDING "riding" WhereSet Type::Entity {};
+    LEASH "leash" WhereSet Type::Entity {};
+    TIED_TO "tied_to" WhereSet Type::Position {};
+    DYE "dye" WhereSet Type::Item {};
+}
+
+/// An attribute outlives the guest that declared it, so its values are there if the guest returns.
+#[derive(Default)]
+pub(crate) struct Attributes(IndexMap<String, Attribute, FxBuildHasher>);
+
+impl Attributes {
+    pub(super) fn of_host() -> Self {
+        let entry = |(name, scope, kind): (&str, Scope, Type)| {
+            (
+                name.to_owned(),
+                Attribute { name: name.into(), default: kind.default_value(), kind, scope, writers: Vec::new() },
+            )
+        };
+        Self(host_attributes().into_iter().map(entry).collect())
+    }
+
+    /// Refuses a guest's declaration that the world could not take.
+    pub(crate) fn check(&self, name: &str, kind: &Type) -> Result<()> {
+        let name = name::fold(name::check("attribute's name", name)?);
+        if RESERVED.contains(&&*name) || self.0.get(&*name).is_some_and(|known| !known.is_from_guest()) {
+            bail!(Conflict, "the attribute `{name}` is the host's");
+        }
+        if name.contains('.') {
+            bail!(Invalid, "the attribute `{name}` has a dot in its name, which columns use");
+        }
+        if let Type::Number { min, max, default } = *kind {
+            json::in_range(default.unwrap_or(min), min, max)
+                .map_err(|error| error.context(format_args!("the default of `{name}`")))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare(&mut self, name: &str, kind: &Type) -> Result<AttributeId> {
+        let name = name::fold(name).into_owned();
+        if self.0.len() >= MAX_ATTRIBUTES && !self.0.contains_key(&name) {
+            bail!(Limit, "the host is at its limit of {MAX_ATTRIBUTES} attributes");
+        }
+        let scope = Scope::Matching(Vec::new());
+        let attribute = Attribute {
+            name: name.clone(),
+            kind: kind.clone(),
+            default: kind.default_value(),
+            scope,
+            writers: Vec::new(),
+        };
+        Ok(AttributeId(self.0.insert_full(name, attribute).0 as u16))
+    }
+
+    /// Looks up an attribute, even one whose guest has gone.
+    pub(crate) fn get(&self, name: &str) -> Option<AttributeId> {
+        self.0.get_index_of(&*name::fold(name)).map(|index| AttributeId(index as u16))
+    }
+
+    /// Looks up an attribute. `also` lists other words that would have been right, for the hint.
+    pub(crate) fn find(&self, name: &str, also: &[&str]) -> Result<AttributeId> {
+        self.get(name).ok_or_else(|| {
+            name::unknown("attribute", name, self.0.keys().map(String::as_str).chain(also.iter().copied()))
+        })
+    }
+
+    /// Checks a handle that a guest gave.
+    pub(crate) fn resolve(&self, handle: u32) -> Result<AttributeId> {
+        if handle as usize >= self.0.len() {
+            bail!(Invalid, "there is no attribute number {handle}");
+        }
+        Ok(AttributeId(handle as u16))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (AttributeId, &Attribute)> {
+        self.0.values().enumerate().map(|(index, attribute)| (AttributeId(index as u16), attribute))
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Attribute> {
+        self.0.values_mut()
+    }
+}
+
+impl std::ops::Index<AttributeId> for Attributes {
+    type Output = Attribute;
+
+    fn index(&self, id: AttributeId) -> &Attribute {
+        &self.0[id.index()]
+    }
+}
+
+impl Attribute {
+    pub(crate) fn is_from_guest(&self) -> bool {
+        matches!(self.scope, Scope::Matching(_))
+    }
+
+    /// Reads a value as a person wrote it.
+    pub(crate) fn read(&self, source: &Json, labels: &mut Labels) -> Result<Value> {
+        let value = match (&self.kind, source) {
+            (_, Json::Null) => Value::None,
+            (Type::Flag { .. }, Json::Bool(flag)) => Value::Flag(*flag),
+            (Type::Number { .. }, _) if let Some(number) = json::as_number(source) => Value::Number(number),
+            (Type::Text { .. } | Type::Choice { .. } | Type::Item {}, Json::String(text)) => text.as_str().into(),
+            (Type::Entity {}, Json::String(label)) => Value::Entity(labels.intern(name::check("id", label)?)),
+            (Type::Position {}, Json::Array(_)) => {
+                Value::Position(Box::new(json::read::<Position>(source.clone())?.0.into()))
+            }
+            (Type::Words {}, Json::Array(words)) if words.iter().all(Json::is_string) => {
+                Value::Words(words.iter().filter_map(Json::as_str).map(String::from).collect())
+            }
+            (Type::Counts {}, Json::Object(counts)) => {
+                let count = |(item, count): (&String, &Json)| match json::as_number(count) {
+                    Some(count) if count.fract() == 0.0 => {
+                        Ok((item.clone(), json::in_range(count, 0.0, 1e9).at(item)? as u32))
+                    }
+                    _ => Err(error!(Invalid, "expected a whole number, found {}", json::quote(count)).at(item)),
+                };
+                Value::Counts(Arc::new(pattern::entries(counts).map(count).collect::<Result<_>>()?))
+            }
+            _ => bail!(Invalid, "`{}` holds {}, not {}", self.name, self.kind.noun(), json::quote(source)),
+        };
+        self.admit(value)
+    }
+
+    /// Checks a value's type and range, and gives its words their one spelling.
+    pub(crate) fn admit(&self, value: Value) -> Result<Value> {
+        let named = |error: crate::Error| error.context(format_args!("`{}`", self.name));
+        Ok(match (&self.kind, value) {
+            (_, Value::None) => Value::None,
+            (Type::Number { min, max, .. }, Value::Number(number)) => {
+                json::in_range(number, *min, *max).map_err(named)?.into()
+            }
+            (Type::Text { .. }, Value::Text(text)) if text.len() > MAX_TEXT_BYTES => {
+                bail!(Limit, "`{}` is over the limit of {MAX_TEXT_BYTES} bytes", self.name)
+            }
+            (Type::Choice { choices }, Value::Text(text)) if !choices.iter().any(|choice| **choice == *text) => {
+                let choice = choices.iter().find(|choice| name::same(choice, &text));
+                choice.ok_or_else(|| name::unknown(&self.name, &text, choices))?.as_str().into()
+            }
+            (Type::Item {}, Value::Text(text)) if text.is_empty() => Value::None,
+            (Type::Item {}, Value::Text(text)) => (&*name::fold(name::check("item's name", &text)?)).into(),
+            (Type::Position {}, Value::Position(at)) => Value::Position(checked_position(*at).map_err(named)?.into()),
+            (Type::Counts {}, Value::Counts(counts)) => {
+                let held = counts.iter().filter(|(_, count)| **count > 0);
+                Value::Counts(Arc::new(held.map(|(item, count)| (name::fold(item).into_owned(), *count)).collect()))
+            }
+            (Type::Flag { .. }, value @ Value::Flag(_))
+            | (Type::Text { .. } | Type::Choice { .. }, value @ Value::Text(_))
+            | (Type::Entity {}, value @ Value::Entity(_))
+            | (Type::Words {}, value @ Value::Words(_)) => value,
+            (_, value) => {
+                bail!(Invalid, "`{}` holds {}, not {}", self.name, self.kind.noun(), json::quote(&value.to_json()))
+            }
+        })
+    }
+}
+
+impl Type {
+    fn default_value(&self) -> Value {
+        match self {
+            Self::Flag { default } => Value::Flag(*default),
+            Self::Number { default, .. } => default.map_or(Value::None, Value::Number),
+            Self::Text { default } => default.as_deref().map_or(Value::None, Value::from),
+            Self::Choice { choices } => choices.first().map_or(Value::None, |first| first.as_str().into()),
+            Self::Item {} | Self::Entity {} | Self::Position {} => Value::None,
+            Self::Words {} => Value::Words(Arc::default()),
+            Self::Counts {} => Value::Counts(Arc::new(Counts::new())),
+        }
+    }
+
+    pub(super) fn noun(&self) -> &'static str {
+        match self {
+            Self::Flag { .. } => "true or false",
+            Self::Number { .. } => "a number",
+            Self::Text { .. } | Self::Choice { .. } => "text",
+            Self::Item {} => "an item's name",
+            Self::Entity {} => "an entity's id",
+            Self::Position {} => "a position",
+            Self::Words {} => "a list of text",
+            Self::Counts {} => "an object of items and counts",
+        }
+    }
+}

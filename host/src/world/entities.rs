@@ -1,0 +1,247 @@
+//! Where entities are kept: generational ids over dense columns.
+
+use std::num::NonZeroU64;
+use std::ops::{Index, IndexMut};
+
+use glam::DVec3;
+
+use super::habits::Urges;
+use super::labels::{Label, Labels};
+use super::motion::Motion;
+use super::{AttributeId, GuestId, RealmId, SpeciesId, Value};
+use crate::error::{Result, bail};
+use crate::name;
+
+pub(crate) const MAX_ENTITIES: usize = 1_000_000;
+
+const SLOT_BITS: u32 = 24;
+/// With the slot that makes 53 bits, which an `f64` holds exactly.
+const LAST_GENERATION: u64 = (1 << 29) - 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct EntityId(NonZeroU64);
+
+impl EntityId {
+    fn new(slot: usize, generation: u64) -> Self {
+        Self(NonZeroU64::new(generation << SLOT_BITS | slot as u64).expect("generations start at 1"))
+    }
+
+    pub(super) fn from_bits(bits: u64) -> Option<Self> {
+        NonZeroU64::new(bits).map(Self)
+    }
+
+    pub(crate) fn bits(self) -> u64 {
+        self.0.get()
+    }
+
+    pub(crate) fn slot(self) -> usize {
+        (self.bits() & ((1 << SLOT_BITS) - 1)) as usize
+    }
+
+    fn generation(self) -> u64 {
+        self.bits() >> SLOT_BITS
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Presence {
+    Here,
+    /// Kept with an unloaded chunk.
+    Dormant,
+    Gone,
+}
+
+/// A hit box.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Size {
+    pub(crate) width: f64,
+    pub(crate) height: f64,
+}
+
+/// What most passes over the entities need.
+#[derive(Debug)]
+pub(crate) struct Body {
+    pub(crate) id: EntityId,
+    pub(super) presence: Presence,
+    pub(crate) label: Label,
+    pub(crate) species: SpeciesId,
+    pub(crate) realm: RealmId,
+    pub(crate) at: DVec3,
+    pub(crate) yaw: f64,
+    pub(crate) size: Size,
+    pub(crate) driver: Option<GuestId>,
+    /// The guest that spawned it to drive it, which outranks every claim.
+    pub(crate) keeper: Option<GuestId>,
+    /// The guest that it can't outlast.
+    pub(crate) bound_to: Option<GuestId>,
+    /// Where it stands in its cell of the spatial index.
+    pub(super) grid_index: u32,
+}
+
+impl Body {
+    pub(crate) fn is_player(&self) -> bool {
+        self.species == SpeciesId::PLAYER
+    }
+
+    pub(crate) fn centre(&self) -> DVec3 {
+        self.at + DVec3::Y * (self.size.height / 2.0)
+    }
+
+    pub(crate) fn eyes(&self) -> DVec3 {
+        self.at + DVec3::Y * (self.size.height * 0.9)
+    }
+}
+
+/// Slots are never given back, so indexing with a stale id reads a stale body rather than panicking.
+/// Ids from outside are checked once, by [`Entities::resolve`] or [`Entities::find`].
+#[derive(Default)]
+pub(crate) struct Entities {
+    bodies: Vec<Body>,
+    pub(super) motions: Vec<Motion>,
+    pub(super) urges: Vec<Urges>,
+    /// By attribute, then slot. A column reaches only as far as the last slot written.
+    columns: Vec<Vec<Value>>,
+    free: Vec<usize>,
+    pub(crate) labels: Labels,
+}
+
+impl Entities {
+    pub(super) fn insert(&mut self, label: Label, species: SpeciesId, realm: RealmId, at: DVec3) -> Result<EntityId> {
+        if self.count() >= MAX_ENTITIES {
+            bail!(Limit, "the world is at its limit of a million entities");
+        }
+        let slot = self.free.pop().unwrap_or(self.bodies.len());
+        let id =
+            EntityId::new(slot, self.bodies.get(slot).map_or(1, |last| last.id.generation() % LAST_GENERATION + 1));
+        label.set_bearer(Some(id));
+        let body = Body {
+            id,
+            presence: Presence::Here,
+            label,
+            species,
+            realm,
+            at,
+            yaw: 0.0,
+            size: Size::default(),
+            driver: None,
+            keeper: None,
+            bound_to: None,
+            grid_index: 0,
+        };
+        put(&mut self.bodies, slot, body);
+        put(&mut self.motions, slot, Motion::default());
+        put(&mut self.urges, slot, Urges::default());
+        Ok(id)
+    }
+
+    pub(super) fn free(&mut self, id: EntityId) {
+        self[id].presence = Presence::Gone;
+        self[id].label.set_bearer(None);
+        for value in self.columns.iter_mut().filter_map(|column| column.get_mut(id.slot())) {
+            *value = Value::None;
+        }
+        self.free.push(id.slot());
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.bodies.len() - self.free.len()
+    }
+
+    pub(super) fn slots(&self) -> usize {
+        self.bodies.len()
+    }
+
+    pub(super) fn in_slot(&self, slot: usize) -> Option<EntityId> {
+        self.bodies.get(slot).filter(|body| body.presence == Presence::Here).map(|body| body.id)
+    }
+
+    pub(crate) fn is_here(&self, id: EntityId) -> bool {
+        self.in_slot(id.slot()) == Some(id)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Body> {
+        self.bodies.iter().filter(|body| body.presence == Presence::Here)
+    }
+
+    pub(crate) fn ids_where(&self, test: impl Fn(&Body) -> bool) -> Vec<EntityId> {
+        self.iter().filter(|body| test(body)).map(|body| body.id).collect()
+    }
+
+    /// Checks an id that a guest gave.
+    pub(crate) fn resolve(&self, bits: u64) -> Result<EntityId> {
+        match EntityId::from_bits(bits) {
+            Some(id) if self.is_here(id) => Ok(id),
+            _ => bail!(Gone, "the entity isn't there"),
+        }
+    }
+
+    pub(crate) fn get(&self, label: &str) -> Option<EntityId> {
+        self.labels.bearer(label).filter(|&id| self.is_here(id))
+    }
+
+    pub(crate) fn find(&self, label: &str) -> Result<EntityId> {
+        match self.labels.bearer(label) {
+            Some(id) if self.is_here(id) => Ok(id),
+            Some(_) => bail!(Gone, "`{label}` isn't there: its chunk is unloaded"),
+            None => match name::nearest(label, self.iter().take(10_000).map(|body| body.label.as_str())) {
+                Some(similar) => bail!(Gone, "`{label}` isn't there; did you mean `{similar}`?"),
+                None => bail!(Gone, "`{}` isn't there", name::shorten(label, 60)),
+            },
+        }
+    }
+
+    /// The value that was written, or `Value::None`.
+    pub(crate) fn stored(&self, id: EntityId, attribute: AttributeId) -> &Value {
+        self.columns.get(attribute.index()).and_then(|column| column.get(id.slot())).unwrap_or(&Value::None)
+    }
+
+    /// The entity that an attribute such as `owner` names, if it is there.
+    pub(crate) fn linked(&self, id: EntityId, attribute: AttributeId) -> Option<EntityId> {
+        match self.stored(id, attribute) {
+            Value::Entity(label) => label.bearer().filter(|&other| self.is_here(other)),
+            _ => None,
+        }
+    }
+
+    /// The entities for which this attribute was written.
+    pub(super) fn having(&self, attribute: AttributeId) -> Vec<EntityId> {
+        let column = self.columns.get(attribute.index()).into_iter().flatten().enumerate();
+        column.filter(|(_, value)| !matches!(value, Value::None)).filter_map(|(slot, _)| self.in_slot(slot)).collect()
+    }
+
+    pub(super) fn store(&mut self, id: EntityId, attribute: AttributeId, value: Value) {
+        if self.columns.len() <= attribute.index() {
+            self.columns.resize_with(attribute.index() + 1, Vec::new);
+        }
+        let column = &mut self.columns[attribute.index()];
+        if column.len() <= id.slot() {
+            column.resize(id.slot() + 1, Value::None);
+        }
+        column[id.slot()] = value;
+    }
+
+    pub(super) fn column_mut(&mut self, attribute: AttributeId) -> &mut [Value] {
+        self.columns.get_mut(attribute.index()).map_or(&mut [], Vec::as_mut_slice)
+    }
+}
+
+fn put<T>(column: &mut Vec<T>, slot: usize, item: T) {
+    match column.get_mut(slot) {
+        Some(place) => *place = item,
+        None => column.push(item),
+    }
+}
+
+impl Index<EntityId> for Entities {
+    type Output = Body;
+
+    fn index(&self, id: EntityId) -> &Body {
+        &self.bodies[id.slot()]
+    }
+}
+
+impl IndexMut<EntityId> for Entities {
+    fn index_mut(&mut self, id: EntityId) -> &mut Body {
+        &mut self.bodies[id.slot()]
+    }
+}

@@ -1,0 +1,160 @@
+//! The simulated world: terrain, entities, and what they do by themselves.
+//!
+//! It knows no wasm and does no IO. To it a guest is only a name that can own things.
+
+mod apply;
+mod attempts;
+mod attributes;
+mod blocks;
+mod building;
+mod claims;
+mod effects;
+mod entities;
+mod footing;
+mod grid;
+mod habits;
+mod items;
+mod journal;
+mod labels;
+mod lifetime;
+mod links;
+mod motion;
+mod path;
+mod predicate;
+mod realm;
+mod species;
+mod spots;
+mod state;
+mod surroundings;
+mod terrain;
+mod value;
+mod vocabulary;
+
+use std::sync::Arc;
+
+use glam::{DVec3, IVec3};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+pub(crate) use self::attempts::{Guard, Role, Try};
+pub(crate) use self::attributes::{AttributeId, Type};
+pub(crate) use self::entities::{Body, EntityId, MAX_ENTITIES, Size};
+pub(crate) use self::journal::{Notice, Topic};
+pub(crate) use self::lifetime::Newcomer;
+pub(crate) use self::predicate::{Author, Predicate};
+pub(crate) use self::realm::RealmId;
+pub use self::species::SpeciesTable;
+pub(crate) use self::species::{Definitions, SpeciesId};
+pub(crate) use self::terrain::Region;
+pub(crate) use self::value::Value;
+pub(crate) use self::vocabulary::Additions;
+use crate::action::{Position, WORLD_EDGE};
+use crate::error::Result;
+use crate::random::Random;
+use crate::{json, name};
+
+/// A guest's name, interned. It stays the same across unloading and loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct GuestId(u32);
+
+pub(crate) struct World {
+    pub(crate) now: u64,
+    pub(crate) species: SpeciesTable,
+    pub(crate) attributes: attributes::Attributes,
+    pub(crate) blocks: blocks::Blocks,
+    pub(crate) entities: entities::Entities,
+    pub(crate) guards: attempts::Guards,
+    pub(crate) journal: journal::Journal,
+    realms: IndexMap<String, realm::Realm, FxBuildHasher>,
+    /// Each name as it was first spelt, by its folded spelling.
+    guests: IndexMap<String, Arc<str>, FxBuildHasher>,
+    /// What each loaded guest has added.
+    additions: IndexMap<GuestId, Arc<Additions>, FxBuildHasher>,
+    claims: claims::Claims,
+    searches: path::Searches,
+    fires: building::Fires,
+    random: Random,
+}
+
+impl World {
+    pub(crate) fn new(species: SpeciesTable, seed: u64) -> Self {
+        let (attributes, blocks) = (attributes::Attributes::of_host(), blocks::Blocks::of_host());
+        Self { species, attributes, blocks, random: Random::new(seed, ""), ..Self::void() }
+    }
+
+    /// A world with nothing in it, not even the host's own attributes.
+    pub(crate) fn void() -> Self {
+        Self {
+            now: 0,
+            species: SpeciesTable::empty(),
+            attributes: Default::default(),
+            blocks: Default::default(),
+            entities: Default::default(),
+            guards: Default::default(),
+            journal: Default::default(),
+            realms: Default::default(),
+            guests: Default::default(),
+            additions: Default::default(),
+            claims: Default::default(),
+            searches: Default::default(),
+            fires: Default::default(),
+            random: Random::new(0, ""),
+        }
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.now += 1;
+        self.realms.values_mut().for_each(realm::Realm::tick);
+        self.move_entities();
+        self.run_searches();
+        self.hold_links();
+        self.burn_out_fires();
+        self.follow_urges();
+    }
+
+    pub(crate) fn intern_guest(&mut self, name: &str) -> GuestId {
+        let entry = self.guests.entry(name::fold(name).into_owned());
+        let id = GuestId(entry.index() as u32);
+        entry.or_insert_with(|| name.into());
+        id
+    }
+
+    pub(crate) fn guest_named(&self, name: &str) -> Option<GuestId> {
+        self.guests.get_index_of(&*name::fold(name)).map(|index| GuestId(index as u32))
+    }
+
+    pub(crate) fn guest_name(&self, guest: GuestId) -> &Arc<str> {
+        &self.guests[guest.0 as usize]
+    }
+
+    pub(crate) fn label(&self, id: EntityId) -> &str {
+        self.entities[id].label.as_str()
+    }
+
+    pub(crate) fn species_of(&self, id: EntityId) -> &species::Species {
+        &self.species[self.entities[id].species]
+    }
+}
+
+/// Refuses a position that is past the edge of the world, or not a number.
+pub(crate) fn checked_position(at: DVec3) -> Result<DVec3> {
+    for coordinate in at.to_array() {
+        json::in_range(coordinate, -WORLD_EDGE, WORLD_EDGE)?;
+    }
+    Ok(at)
+}
+
+/// The block that holds a point.
+pub(crate) fn cell_of(at: DVec3) -> IVec3 {
+    at.floor().as_ivec3()
+}
+
+impl Position {
+    pub(crate) fn point(self) -> Result<DVec3> {
+        checked_position(self.0.into())
+    }
+
+    pub(crate) fn cell(self) -> Result<IVec3> {
+        self.point().map(cell_of)
+    }
+}

@@ -1,0 +1,449 @@
+//! Journeys, gazes and gravity: how entities move from tick to tick.
+
+use glam::DVec3;
+use smallvec::{SmallVec, smallvec};
+
+use super::footing::HORIZON;
+use super::path::NODES_PER_SEARCH;
+use super::species::Movement;
+use super::{AttributeId, Body, EntityId, GuestId, Notice, RealmId, SpeciesId, Topic, World};
+use crate::action::WORLD_EDGE;
+use crate::error::{Result, bail};
+use crate::event::fields;
+use crate::json;
+use crate::time::{TICKS_PER_SECOND, seconds};
+
+/// Within this of its goal, an entity is there.
+const THERE: f64 = 1e-3;
+/// How far ahead an entity looks when nothing has caught its eye.
+const IDLE_GAZE: f64 = 16.0;
+/// These are in blocks a tick.
+const CLIMB: f64 = 0.5;
+const GRAVITY: f64 = 0.08;
+const TERMINAL_SPEED: f64 = 3.0;
+const SAFE_FALL: f64 = 3.0;
+const REMEMBER_FAILURE: u64 = seconds(2);
+/// A scenario's `walk` is rare, and may be a long way round.
+const NODES_FOR_A_STEP: usize = 200_000;
+
+#[derive(Debug, Default)]
+pub(super) struct Motion {
+    journey: Option<Journey>,
+    gaze: Option<Gaze>,
+    /// Held in the air by `fly`.
+    is_hovering: bool,
+    /// The terrain's revision when it was last found to be standing.
+    settled_at: Option<u64>,
+    /// The height it fell from, and its speed.
+    fall: Option<(f64, f64)>,
+    is_queued: bool,
+    failure: Option<Box<Failure>>,
+}
+
+impl Motion {
+    pub(super) fn unsettle(&mut self) {
+        self.settled_at = None;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Gaze {
+    Point(DVec3),
+    Entity(EntityId),
+}
+
+#[derive(Debug)]
+struct Failure {
+    from: DVec3,
+    goal: DVec3,
+    within: f64,
+    revision: u64,
+    until: u64,
+}
+
+#[derive(Debug)]
+struct Journey {
+    goal: DVec3,
+    within: f64,
+    /// In blocks a tick.
+    pace: f64,
+    /// The points still to pass through, the last first.
+    route: SmallVec<[DVec3; 2]>,
+    /// The terrain's revision when the route was planned, or `None` for a flight through anything.
+    planned_at: Option<u64>,
+    /// Whether the route leads to an earlier goal. It is followed until there is a better one.
+    is_outdated: bool,
+    sender: Option<GuestId>,
+    aimed_at: Option<EntityId>,
+}
+
+impl Journey {
+    fn to(goal: DVec3, speed: f64, within: f64) -> Self {
+        let pace = speed / TICKS_PER_SECOND as f64;
+        Self {
+            goal,
+            within: within.max(THERE),
+            pace,
+            route: smallvec![],
+            planned_at: Some(0),
+            is_outdated: true,
+            sender: None,
+            aimed_at: None,
+        }
+    }
+}
+
+pub(super) fn wrap_degrees(yaw: f64) -> f64 {
+    if (-180.0..=180.0).contains(&yaw) { yaw } else { (yaw + 180.0).rem_euclid(360.0) - 180.0 }
+}
+
+fn face(body: &mut Body, point: DVec3) {
+    let ahead = point - body.at;
+    if ahead.x.abs().max(ahead.z.abs()) > 1e-9 {
+        body.yaw = libm::atan2(-ahead.x, ahead.z).to_degrees();
+    }
+}
+
+impl World {
+    pub(crate) fn is_moving(&self, id: EntityId) -> bool {
+        let motion = &self.entities.motions[id.slot()];
+        motion.journey.is_some() || motion.fall.is_some()
+    }
+
+    pub(super) fn moves_directly(&self, id: EntityId) -> bool {
+        self.species_of(id).movement == Movement::Direct || self.footing(id).is_giant()
+    }
+
+    /// The point that it is looking at.
+    pub(crate) fn gaze(&self, id: EntityId) -> DVec3 {
+        self.fixed_gaze(id).unwrap_or_else(|| {
+            let body = &self.entities[id];
+            let (sin, cos) = libm::sincos(body.yaw.to_radians());
+            body.eyes() + DVec3::new(-sin, 0.0, cos) * IDLE_GAZE
+        })
+    }
+
+    fn fixed_gaze(&self, id: EntityId) -> Option<DVec3> {
+        match self.entities.motions[id.slot()].gaze? {
+            Gaze::Point(point) => Some(point),
+            Gaze::Entity(other) => self.entities.is_here(other).then(|| self.entities[other].centre()),
+        }
+    }
+
+    pub(crate) fn look_at_point(&mut self, id: EntityId, point: DVec3) {
+        self.look(id, Gaze::Point(point));
+    }
+
+    pub(super) fn look(&mut self, id: EntityId, gaze: Gaze) {
+        self.entities.motions[id.slot()].gaze = Some(gaze);
+        self.turn_to_gaze(id);
+    }
+
+    fn turn_to_gaze(&mut self, id: EntityId) {
+        if let Some(point) = self.fixed_gaze(id).filter(|_| self.entities.motions[id.slot()].journey.is_none()) {
+            face(&mut self.entities[id], point);
+        }
+    }
+
+    pub(crate) fn halt(&mut self, id: EntityId) {
+        let motion = &mut self.entities.motions[id.slot()];
+        (motion.journey, motion.settled_at) = (None, None);
+    }
+
+    /// Puts an entity somewhere in its world, with no event.
+    pub(crate) fn put(&mut self, id: EntityId, at: DVec3, yaw: f64) {
+        self.entities[id].yaw = wrap_degrees(yaw);
+        self.displace(id, self.entities[id].realm, at);
+    }
+
+    fn displace(&mut self, id: EntityId, realm: RealmId, at: DVec3) {
+        self.halt(id);
+        let motion = &mut self.entities.motions[id.slot()];
+        (motion.fall, motion.gaze) = (None, None);
+        self.relocate(id, realm, at.clamp(DVec3::splat(-WORLD_EDGE), DVec3::splat(WORLD_EDGE)));
+    }
+
+    pub(crate) fn teleport(&mut self, id: EntityId, realm: RealmId, to: DVec3) {
+        let is_new_world = self.entities[id].realm != realm;
+        let mut event = self.whereabouts(id);
+        event.extend(fields!("world": self[realm].name.as_str(), "at": json::position(to)));
+        self.emit("teleport", event);
+        self.notify(Notice::about(id, Topic::Teleported).with(fields!("new_world": is_new_world)));
+        self.set(id, AttributeId::RIDING, super::Value::None);
+        self.claims.note_move(id);
+        self.displace(id, realm, to);
+    }
+
+    /// Where a goal really is for this entity, or `None` if it could never get there.
+    pub(super) fn aim(&self, id: EntityId, goal: DVec3, within: f64) -> Option<DVec3> {
+        if within >= 1.0 || self.moves_directly(id) { Some(goal) } else { self.footing(id).ground(goal) }
+    }
+
+    /// Sets off along a path. Whoever sent it is told when it arrives, or finds no way.
+    pub(crate) fn go(&mut self, id: EntityId, goal: DVec3, speed: f64, within: f64, sender: Option<GuestId>) {
+        let aim = self.aim(id, goal, within);
+        let mut journey = Journey { sender, ..Journey::to(aim.unwrap_or(goal), speed, within) };
+        let motion = &mut self.entities.motions[id.slot()];
+        if let Some(old) = motion.journey.take() {
+            (journey.route, journey.planned_at) = (old.route, old.planned_at.or(journey.planned_at));
+        }
+        (motion.journey, motion.is_hovering) = (Some(journey), false);
+        if aim.is_none() {
+            self.end_journey(id, Topic::Blocked);
+        }
+    }
+
+    /// As [`Self::go`], but says at once if there is no way.
+    pub(super) fn walk(&mut self, id: EntityId, goal: DVec3, speed: f64) -> Result<()> {
+        let from = self.entities[id].at;
+        let route = self.aim(id, goal, 0.0).and_then(|aim| {
+            let journey = Journey::to(aim, speed, 0.0);
+            // One that is in the air finds its way when it has landed.
+            let is_aloft =
+                !self.moves_directly(id) && !self.footing(id).is_airborne && !self.footing(id).is_held_up(from);
+            let found =
+                || self.straight_route(id, &journey).or_else(|| self.searched_route(id, &journey, NODES_FOR_A_STEP).0);
+            if is_aloft { Some(smallvec![]) } else { found() }
+        });
+        let Some(route) = route else {
+            bail!(Conflict, "`{}` finds no path to {}", self.label(id), json::position(goal))
+        };
+        self.set(id, AttributeId::RIDING, super::Value::None);
+        self.go(id, goal, speed, 0.0, None);
+        self.entities.motions[id.slot()].gaze = None;
+        self.set_route(id, route);
+        Ok(())
+    }
+
+    pub(super) fn fly(&mut self, id: EntityId, to: DVec3, speed: f64) {
+        self.send_flying(id, &[to], speed, None);
+        self.entities.motions[id.slot()].is_hovering = true;
+    }
+
+    /// Sends it through these points, whatever is in the way.
+    pub(super) fn send_flying(&mut self, id: EntityId, points: &[DVec3], speed: f64, aimed_at: Option<EntityId>) {
+        let route: SmallVec<_> = points.iter().rev().copied().collect();
+        let journey = route.first().map(|&goal| Journey::to(goal, speed, 0.0));
+        let motion = &mut self.entities.motions[id.slot()];
+        motion.journey =
+            journey.map(|journey| Journey { route, planned_at: None, is_outdated: false, aimed_at, ..journey });
+        (motion.fall, motion.gaze) = (None, None);
+    }
+
+    pub(super) fn move_entities(&mut self) {
+        for slot in 0..self.entities.slots() {
+            let Some(id) = self.entities.in_slot(slot) else { continue };
+            let motion = &self.entities.motions[slot];
+            let is_en_route = motion.journey.as_ref().is_some_and(|journey| !journey.route.is_empty());
+            let is_settled = motion.settled_at == Some(self[self.entities[id].realm].terrain.revision);
+            if (is_en_route || is_settled || !self.fall(id)) && self.entities.is_here(id) {
+                self.travel(id);
+                self.turn_to_gaze(id);
+            }
+        }
+    }
+
+    fn travel(&mut self, id: EntityId) {
+        let Body { realm, at, .. } = self.entities[id];
+        let Some(journey) = &self.entities.motions[id.slot()].journey else { return };
+        let is_climbing = journey.route.last().is_some_and(|next| next.y != at.y && next.with_y(0.0) == at.with_y(0.0));
+        if at.distance(journey.goal) <= journey.within && !is_climbing {
+            return self.end_journey(id, Topic::Arrived);
+        }
+        if journey.planned_at.is_some_and(|revision| revision != self[realm].terrain.revision)
+            && journey
+                .route
+                .last()
+                .is_some_and(|&next| !is_climbing && !self.moves_directly(id) && !self.can_take_leg(id, next))
+        {
+            self.set_route(id, smallvec![]);
+        }
+        if !is_climbing {
+            self.plan(id);
+        }
+        self.advance(id);
+    }
+
+    fn can_take_leg(&self, id: EntityId, next: DVec3) -> bool {
+        self.footing(id).is_clear(self.entities[id].at, next)
+    }
+
+    /// Finds a new route if one is needed and a straight line will do, or else queues for a search.
+    fn plan(&mut self, id: EntityId) {
+        let motion = &self.entities.motions[id.slot()];
+        let Some(journey) = motion.journey.as_ref().filter(|journey| journey.is_outdated || journey.route.is_empty())
+        else {
+            return;
+        };
+        if let Some(route) = self.straight_route(id, journey) {
+            self.set_route(id, route);
+        } else if self.has_just_failed(id, journey) {
+            self.end_journey(id, Topic::Blocked);
+        } else if !std::mem::replace(&mut self.entities.motions[id.slot()].is_queued, true) {
+            self.searches.enqueue(id, self.entities[id].driver);
+        }
+    }
+
+    fn straight_route(&self, id: EntityId, journey: &Journey) -> Option<SmallVec<[DVec3; 2]>> {
+        if self.moves_directly(id) {
+            return Some(smallvec![journey.goal]);
+        }
+        let (footing, from) = (self.footing(id), self.entities[id].at);
+        let level = if footing.is_airborne { journey.goal } else { journey.goal.with_y(from.y) };
+        let distance = from.distance(level);
+        // It may stop short by as much of `within` as the difference in height leaves over.
+        let short = (journey.within * journey.within - level.distance_squared(journey.goal)).sqrt() - THERE;
+        let end = match distance > HORIZON {
+            true => from.move_towards(level, HORIZON),
+            false if short.is_nan() => return None,
+            false => level.move_towards(from, short.max(0.0)),
+        };
+        footing.is_clear(from, end).then(|| smallvec![end])
+    }
+
+    fn searched_route(
+        &self,
+        id: EntityId,
+        journey: &Journey,
+        max_nodes: usize,
+    ) -> (Option<SmallVec<[DVec3; 2]>>, usize) {
+        let from = self.entities[id].at;
+        // A long way is found a stretch at a time.
+        let distance = from.distance(journey.goal);
+        let within = if distance > 2.0 * HORIZON { (distance - HORIZON).max(journey.within) } else { journey.within };
+        let (path, nodes) = self.footing(id).search(from, &[journey.goal], within, max_nodes);
+        (path.map(|path| path.waypoints.into()), nodes)
+    }
+
+    /// Runs the search that an entity was queued for. Returns how many nodes it took.
+    pub(super) fn search_for_journey(&mut self, id: EntityId) -> usize {
+        if !self.entities.is_here(id) {
+            return 0;
+        }
+        self.entities.motions[id.slot()].is_queued = false;
+        let Body { realm, at: from, .. } = self.entities[id];
+        let waiting = self.entities.motions[id.slot()]
+            .journey
+            .as_ref()
+            .filter(|journey| journey.is_outdated || journey.route.is_empty());
+        // One that has since begun a step up or down queues again when it is over.
+        let Some(journey) = waiting.filter(|_| self.footing(id).is_airborne || self.footing(id).is_held_up(from))
+        else {
+            return 0;
+        };
+        let (route, nodes) = self.searched_route(
+            id,
+            journey,
+            if journey.sender.is_some() { NODES_PER_SEARCH } else { NODES_FOR_A_STEP },
+        );
+        if let Some(route) = route {
+            self.set_route(id, route);
+        } else {
+            let (revision, until) = (self[realm].terrain.revision, self.now + REMEMBER_FAILURE);
+            let failure = Failure { from, goal: journey.goal, within: journey.within, revision, until };
+            self.entities.motions[id.slot()].failure = Some(failure.into());
+            self.end_journey(id, Topic::Blocked);
+        }
+        nodes + 1
+    }
+
+    fn has_just_failed(&self, id: EntityId, journey: &Journey) -> bool {
+        let body = &self.entities[id];
+        self.entities.motions[id.slot()].failure.as_ref().is_some_and(|failure| {
+            let is_same_trip = failure.from == body.at
+                && failure.goal.distance(journey.goal) < 0.5
+                && failure.within >= journey.within;
+            is_same_trip && failure.until > self.now && failure.revision == self[body.realm].terrain.revision
+        })
+    }
+
+    fn set_route(&mut self, id: EntityId, route: SmallVec<[DVec3; 2]>) {
+        let revision = self[self.entities[id].realm].terrain.revision;
+        if let Some(journey) = &mut self.entities.motions[id.slot()].journey {
+            (journey.route, journey.planned_at, journey.is_outdated) = (route, Some(revision), false);
+        }
+    }
+
+    /// Covers one tick's distance along the route.
+    fn advance(&mut self, id: EntityId) {
+        let Body { realm, at: start, .. } = self.entities[id];
+        let revision = self[realm].terrain.revision;
+        let Some(journey) = &mut self.entities.motions[id.slot()].journey else { return };
+        let (mut at, mut time_left, mut heading) = (start, 1.0, None);
+        while let Some(&next) = journey.route.last().filter(|_| time_left > 0.0) {
+            let is_upright = next.with_y(0.0) == at.with_y(0.0);
+            let pace = if is_upright && journey.planned_at.is_some() { journey.pace.max(CLIMB) } else { journey.pace };
+            let time_needed = at.distance(next) / pace;
+            heading = if is_upright { heading } else { Some(next - at) };
+            at = if time_needed <= time_left { next } else { at + (next - at) * (time_left / time_needed) };
+            time_left -= time_needed;
+            if at == next {
+                journey.route.pop();
+                // On terrain that has changed, each leg is checked before it is begun.
+                if journey.planned_at.is_some_and(|planned_at| planned_at != revision) {
+                    break;
+                }
+            }
+        }
+        let has_arrived = journey.route.is_empty() && at.distance(journey.goal) <= journey.within;
+        if at == start {
+            return;
+        }
+        if self.is_held_back(id, at) {
+            return self.end_journey(id, Topic::Blocked);
+        }
+        heading.into_iter().for_each(|heading| face(&mut self.entities[id], start + heading));
+        self.entities.motions[id.slot()].unsettle();
+        self.relocate(id, realm, at);
+        if has_arrived && self.entities.is_here(id) {
+            self.end_journey(id, Topic::Arrived);
+        }
+    }
+
+    fn end_journey(&mut self, id: EntityId, outcome: Topic) {
+        let Some(journey) = self.entities.motions[id.slot()].journey.take() else { return };
+        match journey.sender {
+            Some(sender) => self.notify(Notice::about(id, outcome).to(sender)),
+            None if self.entities[id].species.is_projectile() => self.strike(id, journey.aimed_at),
+            None if outcome == Topic::Blocked && self.entities[id].is_player() => {
+                self.log(
+                    None,
+                    "warn",
+                    &format!("`{}` stopped: there is no path to {}", self.label(id), json::position(journey.goal)),
+                );
+            }
+            None => {}
+        }
+    }
+
+    /// Lets gravity act. Returns whether the entity is in the air.
+    fn fall(&mut self, id: EntityId) -> bool {
+        let Body { realm, at, species, .. } = self.entities[id];
+        let (footing, motion) = (self.footing(id), &self.entities.motions[id.slot()]);
+        let is_carried = self.entities.linked(id, AttributeId::RIDING).is_some();
+        let is_weightless = footing.is_airborne
+            || motion.is_hovering
+            || is_carried
+            || species.is_projectile()
+            || self.is_untouchable(id);
+        let stops_at = |at: DVec3| footing.is_held_up(at) || self.is_in_void(realm, at);
+        if is_weightless || stops_at(at) || !self.is_active(id) {
+            let revision = self[realm].terrain.revision;
+            let motion = &mut self.entities.motions[id.slot()];
+            (motion.settled_at, motion.fall) = (Some(revision), None);
+            return false;
+        }
+        let (height, speed) =
+            motion.fall.map_or((at.y, GRAVITY), |(height, speed)| (height, (speed + GRAVITY).min(TERMINAL_SPEED)));
+        let levels = ((at.y - speed).ceil() as i32..=at.y.floor() as i32).rev();
+        let landing = levels.map(|level| at.with_y(level.into())).find(|&at| stops_at(at));
+        let is_soft = landing.is_some_and(|at| footing.is_swimming(at) || self.is_in_void(realm, at))
+            || species == SpeciesId::ITEM;
+        self.entities.motions[id.slot()].fall = landing.is_none().then_some((height, speed));
+        self.relocate(id, realm, landing.unwrap_or(at - DVec3::Y * speed));
+        if let Some(landing) = landing.filter(|landing| height - landing.y > SAFE_FALL && !is_soft) {
+            self.harm(id, "fall", (height - landing.y - SAFE_FALL).ceil());
+        }
+        true
+    }
+}

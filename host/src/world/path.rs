@@ -1,0 +1,213 @@
+//! A* over the cells that a body fits in, and the sharing of each tick's searches.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+
+use glam::{DVec3, IVec3};
+use rustc_hash::FxHashMap;
+
+use super::blocks::Shape;
+use super::footing::{Footing, SKIN};
+use super::{EntityId, GuestId, World};
+use crate::error::{Result, bail};
+
+/// The ground is endless, so a search for what can't be reached has to give up.
+pub(super) const NODES_PER_SEARCH: usize = 6_000;
+const NODES_PER_TICK: usize = 12_000;
+const LONGEST_DROP: i32 = 3;
+
+/// Costs are in hundredths of a block.
+const STRAIGHT: u32 = 100;
+const DIAGONAL: u32 = 142;
+const STAIR: u32 = 20;
+const JUMP: u32 = 100;
+const SWIM: u32 = 200;
+
+const SIDES: [IVec3; 4] = [IVec3::X, IVec3::Z, IVec3::NEG_X, IVec3::NEG_Z];
+
+pub(super) struct Path {
+    /// The points to pass through, the last first.
+    pub(super) waypoints: Vec<DVec3>,
+    pub(super) goal: usize,
+}
+
+struct Visit {
+    cost: u32,
+    from: Option<IVec3>,
+}
+
+impl Footing<'_> {
+    /// The shortest path to within `within` of any goal, and how many nodes it took to tell.
+    pub(super) fn search(&self, from: DVec3, goals: &[DVec3], within: f64, max_nodes: usize) -> (Option<Path>, usize) {
+        let estimate = |node: IVec3| {
+            let left =
+                goals.iter().map(|goal| self.distance_by_grid(self.stance(node), *goal)).fold(f64::MAX, f64::min);
+            (left * f64::from(STRAIGHT)) as u32
+        };
+        let mut visits = FxHashMap::default();
+        let mut frontier = BinaryHeap::new();
+        // Ties go to the node that is nearer the goal, which keeps open ground from being flooded.
+        let entry =
+            |node: IVec3, cost: u32| Reverse((cost.saturating_add(estimate(node)), Reverse(cost), node.to_array()));
+        for node in self.first_nodes(from) {
+            let cost = (self.stance(node).distance(from) * f64::from(STRAIGHT)) as u32;
+            visits.insert(node, Visit { cost, from: None });
+            frontier.push(entry(node, cost));
+        }
+        let mut expanded = 0;
+        while let Some(Reverse((_, Reverse(cost), node))) = frontier.pop().filter(|_| expanded < max_nodes) {
+            let node = IVec3::from(node);
+            if visits[&node].cost < cost {
+                continue;
+            }
+            expanded += 1;
+            let here = self.stance(node);
+            let is_last_step = |goal: DVec3| here.distance(goal) <= 1.0 && self.is_clear(here, goal);
+            if let Some(goal) = goals.iter().position(|&goal| here.distance(goal) <= within || is_last_step(goal)) {
+                let last = (here.distance(goals[goal]) > within).then_some(goals[goal]);
+                return (Some(Path { waypoints: self.waypoints(last, node, &visits), goal }), expanded);
+            }
+            self.for_each_move(node, |next, price| {
+                let cost = cost + price;
+                if visits.get(&next).is_none_or(|visit| cost < visit.cost) {
+                    visits.insert(next, Visit { cost, from: Some(node) });
+                    frontier.push(entry(next, cost));
+                }
+            });
+        }
+        (None, expanded)
+    }
+
+    fn distance_by_grid(&self, a: DVec3, b: DVec3) -> f64 {
+        let apart = (a - b).abs();
+        apart.x.max(apart.z) + 0.42 * apart.x.min(apart.z) + apart.y * if self.is_airborne { 1.0 } else { 0.2 }
+    }
+
+    /// The nodes that the body can step to from where it is. One that is stuck in a block may climb out.
+    fn first_nodes(&self, from: DVec3) -> Vec<IVec3> {
+        let is_stuck = !self.fits(from);
+        let nearest = self.node_at(from);
+        let around =
+            super::Region { min: nearest - IVec3::new(1, 0, 1), max: nearest + IVec3::new(1, i32::from(is_stuck), 1) };
+        let can_start = |&node: &IVec3| {
+            let stance = self.stance(node);
+            let is_atop = || node == nearest && self.can_sweep(from, stance);
+            if is_stuck { self.can_stand(stance) } else { self.is_clear(from, stance) || is_atop() }
+        };
+        around.cells().filter(can_start).collect()
+    }
+
+    fn for_each_move(&self, node: IVec3, mut offer: impl FnMut(IVec3, u32)) {
+        let fits = |node: IVec3| self.fits(self.stance(node));
+        let has_floor = |node: IVec3| self.has_floor(self.stance(node));
+        let is_swimming = self.is_swimming(self.stance(node));
+        let drag = if is_swimming { SWIM } else { 0 };
+        let has_headroom = fits(node + IVec3::Y);
+        let mut is_level = [false; 4];
+        for (side, &direction) in SIDES.iter().enumerate() {
+            let next = node + direction;
+            if fits(next) {
+                let below = (0..=LONGEST_DROP).map(|drop| (drop, next - IVec3::Y * drop));
+                if let Some((drop, landing)) =
+                    below.take_while(|&(drop, at)| drop == 0 || fits(at)).find(|&(_, at)| has_floor(at))
+                {
+                    is_level[side] = drop == 0;
+                    offer(landing, STRAIGHT + drag + drop as u32 * JUMP / 2);
+                }
+            } else if !self.is_airborne && has_headroom && self.can_stand(self.stance(next + IVec3::Y)) {
+                offer(next + IVec3::Y, STRAIGHT + if self.shape(next) == Shape::Stairs { STAIR } else { JUMP });
+            }
+        }
+        // A diagonal needs both of its sides, so no corner is cut.
+        for side in (0..4).filter(|&side| is_level[side] && is_level[(side + 1) % 4]) {
+            let next = node + SIDES[side] + SIDES[(side + 1) % 4];
+            if self.can_stand(self.stance(next)) {
+                offer(next, DIAGONAL + drag);
+            }
+        }
+        if self.is_airborne || is_swimming {
+            for next in [node + IVec3::Y, node - IVec3::Y].into_iter().filter(|&next| self.can_stand(self.stance(next)))
+            {
+                offer(next, STRAIGHT + drag);
+            }
+        }
+    }
+
+    /// Walks back from the last node. A step up or down is taken upright, at the edge of the block.
+    fn waypoints(&self, last: Option<DVec3>, mut node: IVec3, visits: &FxHashMap<IVec3, Visit>) -> Vec<DVec3> {
+        let slack = (self.size.width.ceil() - self.size.width) / 2.0;
+        let mut waypoints: Vec<_> = last.into_iter().chain([self.stance(node)]).collect();
+        while let Some(before) = visits[&node].from {
+            let (from, to) = (self.stance(before), self.stance(node));
+            let heading = (to - from).with_y(0.0);
+            if from.y != to.y && heading != DVec3::ZERO {
+                let edge = if to.y > from.y { from + heading * slack } else { to - heading * (slack - SKIN / 2.0) };
+                waypoints.extend([edge.with_y(to.y), edge.with_y(from.y)]);
+            }
+            waypoints.push(from);
+            node = before;
+        }
+        waypoints
+    }
+}
+
+/// The searches that entities are waiting for, and what has been spent this tick.
+#[derive(Default)]
+pub(super) struct Searches {
+    /// By driver, so that one guest's crowd can't keep another's pet waiting.
+    waiting: BTreeMap<Option<GuestId>, VecDeque<EntityId>>,
+    /// Nodes that each guest's own questions have taken.
+    asked: BTreeMap<GuestId, usize>,
+}
+
+impl Searches {
+    pub(super) fn enqueue(&mut self, id: EntityId, driver: Option<GuestId>) {
+        self.waiting.entry(driver).or_default().push_back(id);
+    }
+}
+
+impl World {
+    pub(super) fn run_searches(&mut self) {
+        self.searches.asked.clear();
+        let mut waiting = std::mem::take(&mut self.searches.waiting);
+        let share = NODES_PER_TICK / waiting.len().max(1);
+        for queue in waiting.values_mut() {
+            let mut spent = 0;
+            while spent < share
+                && let Some(id) = queue.pop_front()
+            {
+                spent += self.search_for_journey(id);
+            }
+        }
+        waiting.retain(|_, queue| !queue.is_empty());
+        self.searches.waiting = waiting;
+    }
+
+    /// Which goal has the shortest path, asked by a guest and paid for from its share.
+    pub(crate) fn nearest_reachable(
+        &mut self,
+        guest: GuestId,
+        id: EntityId,
+        goals: &[DVec3],
+        within: f64,
+    ) -> Result<Option<usize>> {
+        if self.searches.asked.get(&guest).is_some_and(|&spent| spent >= NODES_PER_TICK) {
+            bail!(Limit, "this tick's share of path searches is spent");
+        }
+        let (footing, from) = (self.footing(id), self.entities[id].at);
+        let usable = goals.iter().enumerate().filter_map(|(index, &goal)| Some((index, self.aim(id, goal, within)?)));
+        let (indexes, goals): (Vec<_>, Vec<_>) = usable.unzip();
+        let Some(closest) =
+            (0..goals.len()).min_by(|&a, &b| from.distance(goals[a]).total_cmp(&from.distance(goals[b])))
+        else {
+            return Ok(None);
+        };
+        if self.moves_directly(id) || from.distance(goals[closest]) <= within || footing.is_clear(from, goals[closest])
+        {
+            return Ok(Some(indexes[closest]));
+        }
+        let (path, nodes) = footing.search(from, &goals, within, NODES_PER_SEARCH);
+        *self.searches.asked.entry(guest).or_default() += nodes + 1;
+        Ok(path.map(|path| indexes[path.goal]))
+    }
+}

@@ -1,0 +1,258 @@
+//! One world's voxels: endless ground, and sparse sections for whatever was placed.
+
+use glam::{IVec2, IVec3, Vec3Swizzles};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+
+use super::blocks::BlockId;
+
+/// Sections and chunks are 16 blocks to a side.
+pub(super) const SIDE_BITS: i32 = 4;
+const LAST: i32 = (1 << SIDE_BITS) - 1;
+/// With more boxes than this, a section is quicker to read as an array.
+const MAX_BOXES: usize = 12;
+
+/// A box of cells. Both corners are inside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub(crate) min: IVec3,
+    pub(crate) max: IVec3,
+}
+
+impl Region {
+    pub(crate) fn between(a: IVec3, b: IVec3) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    pub(crate) fn cell(at: IVec3) -> Self {
+        Self { min: at, max: at }
+    }
+
+    pub(super) fn around(centre: IVec3, radius: i32) -> Self {
+        Self { min: centre - radius, max: centre + radius }
+    }
+
+    pub(crate) fn volume(self) -> f64 {
+        (self.max - self.min + 1).as_dvec3().element_product()
+    }
+
+    pub(super) fn cells(self) -> impl Iterator<Item = IVec3> {
+        let Self { min, max } = self;
+        (min.y..=max.y)
+            .flat_map(move |y| (min.z..=max.z).flat_map(move |z| (min.x..=max.x).map(move |x| IVec3::new(x, y, z))))
+    }
+
+    fn sections(self) -> Self {
+        Self { min: self.min >> SIDE_BITS, max: self.max >> SIDE_BITS }
+    }
+
+    /// The part of this region inside a section.
+    fn within(self, section: IVec3) -> Self {
+        let origin = section << SIDE_BITS;
+        Self { min: self.min.max(origin), max: self.max.min(origin + LAST) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Filled {
+    min: [u8; 3],
+    max: [u8; 3],
+    block: BlockId,
+}
+
+/// Most sections hold a few boxes, so a long wall or a wide floor costs bytes a section, not kilobytes.
+enum Section {
+    /// Later boxes lie over earlier ones, and the first covers the section.
+    Boxes(SmallVec<[Filled; 2]>),
+    /// Every cell, and each block that has been among them: the index of blocks by kind.
+    Cells(Box<[BlockId; 4096]>, Vec<BlockId>),
+}
+
+fn local(at: IVec3) -> [u8; 3] {
+    (at & LAST).to_array().map(|coordinate| coordinate as u8)
+}
+
+fn offset(at: IVec3) -> usize {
+    let [x, y, z] = local(at).map(usize::from);
+    y << 8 | z << 4 | x
+}
+
+impl Section {
+    fn of(block: BlockId) -> Self {
+        Self::Boxes(smallvec![Filled { min: [0; 3], max: [LAST as u8; 3], block }])
+    }
+
+    fn get(&self, at: IVec3) -> BlockId {
+        match self {
+            Self::Cells(cells, _) => cells[offset(at)],
+            Self::Boxes(boxes) => {
+                let at = local(at);
+                let covers =
+                    |filled: &&Filled| (0..3).all(|axis| (filled.min[axis]..=filled.max[axis]).contains(&at[axis]));
+                boxes.iter().rev().find(covers).map_or(BlockId::AIR, |filled| filled.block)
+            }
+        }
+    }
+
+    fn fill(&mut self, part: Region, block: BlockId) {
+        let (min, max) = (local(part.min), local(part.max));
+        match self {
+            _ if min == [0; 3] && max == [LAST as u8; 3] => *self = Self::of(block),
+            Self::Cells(cells, used) => {
+                part.cells().for_each(|at| cells[offset(at)] = block);
+                if !used.contains(&block) {
+                    used.push(block);
+                }
+            }
+            Self::Boxes(boxes) => {
+                boxes.retain(|under| (under.min, under.max) != (min, max));
+                boxes.push(Filled { min, max, block });
+                if boxes.len() > MAX_BOXES {
+                    let used = boxes.iter().map(|filled| filled.block).collect();
+                    let mut cells = Box::new([BlockId::AIR; 4096]);
+                    Region::between(IVec3::ZERO, IVec3::splat(LAST))
+                        .cells()
+                        .for_each(|at| cells[offset(at)] = self.get(at));
+                    *self = Self::Cells(cells, used);
+                }
+            }
+        }
+    }
+
+    fn may_hold(&self, wanted: impl Fn(BlockId) -> bool) -> bool {
+        match self {
+            Self::Boxes(boxes) => boxes.iter().any(|filled| wanted(filled.block)),
+            Self::Cells(_, used) => used.iter().any(|&block| wanted(block)),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Terrain {
+    /// What fills everything below y = 0.
+    ground: BlockId,
+    sections: FxHashMap<IVec3, Section>,
+    /// The height map: the levels at which each chunk has a section.
+    levels: FxHashMap<IVec2, SmallVec<[i32; 2]>>,
+    /// No block was placed below this.
+    pub(super) lowest: i32,
+    pub(super) unloaded: FxHashSet<IVec2>,
+    /// Goes up with each change that could matter to a path or a foothold.
+    pub(super) revision: u64,
+}
+
+impl Terrain {
+    pub(super) fn on(ground: BlockId) -> Self {
+        Self { ground, ..Self::default() }
+    }
+
+    pub(super) fn ground(&self) -> BlockId {
+        self.ground
+    }
+
+    fn background(&self, y: i32) -> BlockId {
+        if y < 0 { self.ground } else { BlockId::AIR }
+    }
+
+    pub(crate) fn get(&self, at: IVec3) -> BlockId {
+        self.sections.get(&(at >> SIDE_BITS)).map_or(self.background(at.y), |section| section.get(at))
+    }
+
+    pub(super) fn fill(&mut self, region: Region, block: BlockId) {
+        self.lowest = self.lowest.min(region.min.y);
+        for key in region.sections().cells() {
+            let background = self.background(key.y);
+            let section = self.sections.entry(key).or_insert_with(|| {
+                self.levels.entry(key.xz()).or_default().push(key.y);
+                Section::of(background)
+            });
+            section.fill(region.within(key), block);
+        }
+    }
+
+    /// Whether any block in the region passes the test. Sections that hold no such block cost one lookup.
+    pub(super) fn any(&self, region: Region, test: impl Fn(BlockId) -> bool) -> bool {
+        if self.sections.is_empty() {
+            return test(self.background(region.min.y)) || test(self.background(region.max.y));
+        }
+        region.sections().cells().any(|key| match self.sections.get(&key) {
+            None => test(self.background(key.y)),
+            Some(section) => {
+                let part = region.within(key);
+                (part.volume() < 16.0 || section.may_hold(&test)) && part.cells().any(|at| test(section.get(at)))
+            }
+        })
+    }
+
+    /// The cells in the region that pass the test, among the sections where something was placed.
+    pub(super) fn find(&self, region: Region, test: impl Fn(BlockId) -> bool) -> Vec<IVec3> {
+        let mut found = Vec::new();
+        for key in region.sections().cells() {
+            if let Some(section) = self.sections.get(&key).filter(|section| section.may_hold(&test)) {
+                found.extend(region.within(key).cells().filter(|&at| test(section.get(at))));
+            }
+        }
+        found
+    }
+
+    /// Whether any block above this cell passes the test.
+    pub(super) fn any_above(&self, at: IVec3, test: impl Fn(BlockId) -> bool) -> bool {
+        let above = Region { min: at + IVec3::Y, max: at.with_y(i32::MAX) };
+        let levels = self.levels.get(&chunk_of(at)).into_iter().flatten();
+        // The ground is above a cell unless it was dug away, which one look per section settles.
+        let mut underground = (above.min.y >> SIDE_BITS)..0;
+        underground.any(|level| test(self.ground) && !self.sections.contains_key(&(at >> SIDE_BITS).with_y(level)))
+            || (levels.filter(|&&level| level >= above.min.y >> SIDE_BITS))
+                .any(|&level| self.any(above.within((at >> SIDE_BITS).with_y(level)), &test))
+    }
+
+    pub(crate) fn is_loaded(&self, at: IVec3) -> bool {
+        self.unloaded.is_empty() || !self.unloaded.contains(&chunk_of(at))
+    }
+}
+
+pub(super) fn chunk_of(at: IVec3) -> IVec2 {
+    at.xz() >> SIDE_BITS
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::json::Object;
+    use crate::world::blocks::Blocks;
+
+    fn corner() -> impl Strategy<Value = IVec3> {
+        [-20..20, -20..20, -20..20].prop_map(IVec3::from)
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn terrain_reads_as_the_last_fill_over_each_cell(
+            fills in prop::collection::vec((corner(), corner(), 0..3_usize), 0..60),
+            probes in prop::collection::vec(corner(), 40),
+        ) {
+            let mut blocks = Blocks::of_host();
+            let palette = ["air", "stone", "grass"].map(|kind| blocks.intern(kind, &Object::new()).unwrap());
+            let mut terrain = Terrain::on(palette[2]);
+            fills.iter().for_each(|&(a, b, kind)| terrain.fill(Region::between(a, b), palette[kind]));
+            let expected = |at: IVec3| {
+                let last = fills.iter().rev().find(|(a, b, _)| at.cmpge(a.min(*b)).all() && at.cmple(a.max(*b)).all());
+                palette[last.map_or(if at.y < 0 { 2 } else { 0 }, |fill| fill.2)]
+            };
+            for at in probes {
+                prop_assert_eq!(terrain.get(at), expected(at));
+                let near = Region::around(at, 2);
+                let is_stone = |block| block == palette[1];
+                prop_assert_eq!(terrain.find(near, is_stone).len(), near.cells().filter(|&at| is_stone(expected(at))).count());
+                prop_assert_eq!(terrain.any(near, is_stone), near.cells().any(|at| is_stone(expected(at))));
+                let covered = (at.y + 1..21).any(|y| expected(at.with_y(y)) != BlockId::AIR);
+                prop_assert_eq!(terrain.any_above(at, |block| block != BlockId::AIR), covered);
+            }
+        }
+    }
+}

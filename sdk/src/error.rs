@@ -1,0 +1,73 @@
+use std::fmt;
+
+use crate::bindings::wit::types as wit;
+
+/// The result of anything that the host may refuse.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something was not done.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    code: String,
+    message: String,
+    pub(crate) config_path: Option<String>,
+}
+
+impl Error {
+    /// An error of the guest's own, such as a command's refusal.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { code: "failed".into(), message: message.into(), config_path: None }
+    }
+
+    /// A mistake in the config, at a JSON pointer such as `/scale/min`. Returned from
+    /// [`Guest::start`](crate::Guest::start), it is shown with its line and column.
+    pub fn in_config(path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { config_path: Some(path.into()), ..Self::new(message) }
+    }
+
+    /// Whether an entity wasn't there.
+    pub fn is_gone(&self) -> bool {
+        self.code == "gone"
+    }
+
+    /// Whether it clashed with how things are now, as a stale write to the store does.
+    pub fn is_conflict(&self) -> bool {
+        self.code == "conflict"
+    }
+
+    /// Whether it went over a limit. It may work on a later tick.
+    pub fn is_limit(&self) -> bool {
+        self.code == "limit"
+    }
+
+    /// Whether it needed a guest or a chunk that isn't loaded.
+    pub fn is_unavailable(&self) -> bool {
+        self.code == "unavailable"
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<wit::Error> for Error {
+    fn from(wit::Error { code, message }: wit::Error) -> Self {
+        Self { code, message, config_path: None }
+    }
+}
+
+impl From<Error> for wit::Error {
+    fn from(Error { code, message, .. }: Error) -> Self {
+        Self { code, message }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self { code: "invalid".into(), ..Self::new(error.to_string()) }
+    }
+}

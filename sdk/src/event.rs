@@ -1,0 +1,165 @@
+use std::cell::RefCell;
+
+use serde::Deserialize;
+
+use crate::bindings::exported::listener;
+use crate::bindings::wit::events as wit;
+use crate::world::Block;
+use crate::{Cell, Entity, Error, Json, Result, World};
+
+/// What a guest can listen for. Each is described at the [`Event`] of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum On {
+    Gained,
+    Lost,
+    Arrived,
+    Blocked,
+    Appeared,
+    Removed,
+    /// A change to the attribute of this name, or to `kind`.
+    Changed(&'static str),
+    Teleported,
+    /// An allowed attempt of this kind, such as `damage`.
+    Attempted(&'static str),
+    /// A player's click, which goes to [`Guest::used`](crate::Guest::used).
+    Used,
+    Block,
+    Sky,
+    Species,
+}
+
+/// Something that happened. A guest isn't told of what it did itself, except by `Gained` and `Lost`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's summary explains its fields")]
+pub enum Event {
+    /// This guest now drives the entity. It is told again after each start.
+    Gained(Entity),
+    /// This guest no longer drives the entity, which may have gone.
+    Lost(Entity),
+    /// The entity got to where this guest sent it.
+    Arrived(Entity),
+    /// The entity found no way to where this guest sent it.
+    Blocked(Entity),
+    /// The entity was spawned, or loaded with its chunk.
+    Appeared { entity: Entity, with_chunk: bool },
+    /// The entity has gone, or was unloaded with its chunk. No pattern filters these.
+    Removed { entity: Entity, label: String, reason: String },
+    /// One of the entity's attributes changed.
+    Changed { entity: Entity, attribute: &'static str },
+    /// The entity was teleported.
+    Teleported { entity: Entity, new_world: bool },
+    /// An attempt was allowed. `subject` is its target, or with none, `who` made it.
+    Attempted { what: &'static str, subject: Entity, who: Option<Entity>, details: Json },
+    /// The blocks from `at` to `to` changed. `was` is what stood at `at`.
+    Block { world: World, at: Cell, to: Cell, was: Block, who: Option<Entity> },
+    /// A world's time or weather was set.
+    Sky(World),
+    /// The species table changed.
+    Species,
+}
+
+/// A player's right-click.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Click {
+    /// Who clicked.
+    pub player: Entity,
+    /// The entity clicked.
+    pub entity: Option<Entity>,
+    /// The block clicked.
+    pub block: Option<Cell>,
+    /// What the player is holding.
+    pub item: Option<String>,
+    /// What the button did.
+    pub button: Button,
+}
+
+/// What the button did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Button {
+    /// Down and up again.
+    #[default]
+    Click,
+    /// Down, until a `Release`.
+    Hold,
+    /// Up.
+    Release,
+}
+
+/// Adds an event that the manifest declares to the trace.
+pub fn emit(event: &str, fields: &Json) -> Result<()> {
+    Ok(wit::emit(event, &fields.to_string())?)
+}
+
+thread_local! {
+    /// In the order of their handles.
+    static SUBSCRIPTIONS: RefCell<Vec<On>> = const { RefCell::new(Vec::new()) };
+}
+
+impl On {
+    pub(crate) fn subscribe(self, pattern: &Json) -> Result<()> {
+        let name = match self {
+            Self::Changed(attribute) => format!("changed:{attribute}"),
+            Self::Attempted(what) => format!("attempted:{what}"),
+            plain => format!("{plain:?}").to_lowercase(),
+        };
+        wit::listen(&name, &pattern.to_string())?;
+        SUBSCRIPTIONS.with_borrow_mut(|subscriptions| subscriptions.push(self));
+        Ok(())
+    }
+}
+
+pub(crate) enum Incoming {
+    Event(Event),
+    Click(Click),
+}
+
+/// The keys of every event's details.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Details {
+    id: String,
+    reason: String,
+    new_world: bool,
+    with_chunk: bool,
+    world: u32,
+    at: Option<Cell>,
+    to: Cell,
+    was: Block,
+    item: Option<String>,
+    button: Button,
+}
+
+pub(crate) fn decode(event: &listener::Event) -> Result<Incoming> {
+    let on = SUBSCRIPTIONS.with_borrow(|subscriptions| subscriptions.get(event.subscription as usize).copied());
+    let (entity, other) = (Entity(event.subject), (event.other != 0).then_some(Entity(event.other)));
+    let details = || serde_json::from_str::<Details>(&event.details);
+    Ok(Incoming::Event(match on.ok_or_else(|| Error::new("the host sent an event that wasn't asked for"))? {
+        On::Gained => Event::Gained(entity),
+        On::Lost => Event::Lost(entity),
+        On::Arrived => Event::Arrived(entity),
+        On::Blocked => Event::Blocked(entity),
+        On::Appeared => Event::Appeared { entity, with_chunk: details()?.with_chunk },
+        On::Removed => details().map(|Details { id, reason, .. }| Event::Removed { entity, label: id, reason })?,
+        On::Changed(attribute) => Event::Changed { entity, attribute },
+        On::Teleported => Event::Teleported { entity, new_world: details()?.new_world },
+        On::Attempted(what) => {
+            Event::Attempted { what, subject: entity, who: other, details: serde_json::from_str(&event.details)? }
+        }
+        On::Block => {
+            let Details { world, at, to, was, .. } = details()?;
+            Event::Block { world: World(world), at: at.unwrap_or(to), to, was, who: other }
+        }
+        On::Sky => Event::Sky(World(details()?.world)),
+        On::Species => Event::Species,
+        On::Used => {
+            let Details { at, item, button, .. } = details()?;
+            return Ok(Incoming::Click(Click { player: entity, entity: other, block: at, item, button }));
+        }
+    }))
+}

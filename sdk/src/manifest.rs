@@ -1,0 +1,153 @@
+use schemars::JsonSchema;
+
+use crate::{Attribute, Json, json};
+
+/// What a guest is called, and all that it adds.
+#[must_use]
+pub struct Manifest(Json);
+
+impl Manifest {
+    /// A guest of this name: letters, digits, `-` and `_`.
+    pub fn new(name: &str) -> Self {
+        Self(json!({"name": name}))
+    }
+
+    /// The type of its config. The host checks the config against its schema, in any spelling, and
+    /// points at mistakes. Use `#[serde(default, deny_unknown_fields)]`.
+    pub fn config<C: JsonSchema>(mut self) -> Self {
+        self.0["config"] = schemars::schema_for!(C).to_value();
+        self
+    }
+
+    /// Asks for `base` fuel for each call, and `per_entity` more for each entity in the world.
+    pub fn fuel(mut self, base: u64, per_entity: u64) -> Self {
+        self.0["fuel"] = json!({"base": base, "per_entity": per_entity});
+        self
+    }
+
+    /// Ticks it only on every so many ticks.
+    pub fn tick_every(mut self, ticks: u32) -> Self {
+        self.0["tick_every"] = ticks.into();
+        self
+    }
+
+    /// Adds an attribute. Guests that declare the same one in the same way share it.
+    pub fn attribute<T>(mut self, attribute: &Attribute<T>, declared: Declared) -> Self {
+        self.0["attributes"][attribute.name()] = declared.0;
+        self
+    }
+
+    /// Asks to drive the entities that match. Of all guests' claims, the lowest `priority` wins.
+    pub fn claim(self, pattern: Json, priority: i32) -> Self {
+        self.push("claims", json!({"pattern": pattern, "priority": priority}))
+    }
+
+    /// Adds a species, written as in a scenario.
+    pub fn species(mut self, id: &str, traits: Json) -> Self {
+        self.0["species"][id] = traits;
+        self
+    }
+
+    /// Adds a kind of block, with a `shape` such as `solid` or `open`, and the defaults of its state.
+    pub fn block(mut self, kind: &str, shape: &str, state: Json) -> Self {
+        self.0["blocks"][kind] = json!({"shape": shape, "state": state});
+        self
+    }
+
+    /// Names items that it gives a use to, so that a scenario which misspells one is warned.
+    pub fn items(self, items: &[&str]) -> Self {
+        items.iter().fold(self, |manifest, item| manifest.push("items", (*item).into()))
+    }
+
+    /// Adds an event that it may [`emit`](crate::emit), with the keys that it may have.
+    pub fn event(mut self, name: &str, keys: &[&str]) -> Self {
+        self.0["events"][name] = json!({"keys": keys});
+        self
+    }
+
+    /// Adds a command. One named `*` takes every command that isn't declared.
+    pub fn command(mut self, name: &str, command: Command) -> Self {
+        self.0["commands"][name] = command.0;
+        self
+    }
+
+    fn push(mut self, list: &str, item: Json) -> Self {
+        match self.0[list].as_array_mut() {
+            Some(items) => items.push(item),
+            None => self.0[list] = json!([item]),
+        }
+        self
+    }
+
+    pub(crate) fn into_json(self) -> String {
+        self.0.to_string()
+    }
+}
+
+/// What a command takes, and who may run it.
+#[must_use]
+pub struct Command(Json);
+
+impl Command {
+    /// A command whose arguments the host checks against the schema of `A`.
+    pub fn args<A: JsonSchema>() -> Self {
+        Self(json!({"args": schemars::schema_for!(A)}))
+    }
+
+    /// A command that is given its arguments as they came.
+    pub fn unchecked() -> Self {
+        Self(json!({}))
+    }
+
+    /// What a player needs to run it. The operator needs nothing.
+    pub fn permission(mut self, permission: &str) -> Self {
+        self.0["permission"] = permission.into();
+        self
+    }
+}
+
+/// An attribute's type, range and default.
+#[must_use]
+pub struct Declared(Json);
+
+impl Declared {
+    fn holding(holds: Json) -> Self {
+        Self(json!({"holds": holds}))
+    }
+
+    /// True or false.
+    pub fn flag(default: bool) -> Self {
+        Self::holding(json!({"type": "flag", "default": default}))
+    }
+
+    /// A number in a range.
+    pub fn number(range: std::ops::RangeInclusive<f64>, default: f64) -> Self {
+        Self::holding(json!({"type": "number", "min": range.start(), "max": range.end(), "default": default}))
+    }
+
+    /// Any text, or none.
+    pub fn text(default: Option<&str>) -> Self {
+        Self::holding(json!({"type": "text", "default": default}))
+    }
+
+    /// One of these words. The first is the default.
+    pub fn choice(choices: &[&str]) -> Self {
+        Self::holding(json!({"type": "choice", "choices": choices}))
+    }
+
+    /// Another entity, or none.
+    pub fn entity() -> Self {
+        Self::holding(json!({"type": "entity"}))
+    }
+
+    /// A position, or none.
+    pub fn position() -> Self {
+        Self::holding(json!({"type": "position"}))
+    }
+
+    /// Shows it on the entities that match, even when unset, rather than on those that the guest drives.
+    pub fn on(mut self, pattern: Json) -> Self {
+        self.0["for"] = pattern;
+        self
+    }
+}

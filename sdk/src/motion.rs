@@ -1,0 +1,69 @@
+use crate::bindings::wit::motion as wit;
+use crate::{Entity, Result, Vec3, World};
+
+/// The room that a body needs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Footprint {
+    /// Of its hit box.
+    pub width: f64,
+    /// Of its hit box.
+    pub height: f64,
+    /// Whether it needs no floor.
+    pub airborne: bool,
+}
+
+/// Moving an entity, which only its driver may do. An intent holds until it is done or replaced.
+impl Entity {
+    /// Sets off along a path, at `speed` blocks a second. [`Arrived`](crate::Event::Arrived) or
+    /// [`Blocked`](crate::Event::Blocked) tells how it ended.
+    pub fn go(self, to: Vec3, speed: f64) -> Result<()> {
+        self.go_within(to, speed, 0.0)
+    }
+
+    /// As [`Self::go`], but it is enough to come `within` this distance.
+    pub fn go_within(self, to: Vec3, speed: f64, within: f64) -> Result<()> {
+        Ok(wit::go(self.0, to.into(), speed, within)?)
+    }
+
+    /// Drops the intent to go somewhere.
+    pub fn halt(self) -> Result<()> {
+        Ok(wit::halt(self.0)?)
+    }
+
+    /// Faces a point whenever it is standing still.
+    pub fn look(self, at: Vec3) -> Result<()> {
+        Ok(wit::look(self.0, at.into())?)
+    }
+
+    /// Puts it somewhere, with no path and no event.
+    pub fn place(self, at: Vec3, yaw: f64) -> Result<()> {
+        Ok(wit::place(self.0, at.into(), yaw)?)
+    }
+
+    /// Teleports it.
+    pub fn teleport(self, world: World, to: Vec3) -> Result<()> {
+        Ok(wit::teleport(self.0, world.0, to.into())?)
+    }
+
+    /// Whether it could get there in a straight line.
+    pub fn has_clear_way(self, to: Vec3) -> Result<bool> {
+        Ok(wit::is_clear(self.0, to.into())?)
+    }
+
+    /// The index of the goal, of 64 at most, with the shortest path. It fails with a
+    /// [limit](crate::Error::is_limit) once this tick's searches are spent.
+    pub fn nearest_reachable(self, goals: &[Vec3], within: f64) -> Result<Option<usize>> {
+        let goals: Vec<_> = goals.iter().map(|&goal| goal.into()).collect();
+        Ok(wit::nearest_reachable(self.0, &goals, within)?.map(|index| index as usize))
+    }
+
+    /// The place beside this entity, and in its sight, that is closest to `preferred` and has room for
+    /// such a body. Any guest may ask.
+    pub fn spot_beside(
+        self,
+        preferred: Vec3,
+        Footprint { width, height, airborne }: Footprint,
+    ) -> Result<Option<Vec3>> {
+        Ok(wit::spot_beside(self.0, preferred.into(), wit::Footprint { width, height, airborne })?.map(Vec3::from))
+    }
+}

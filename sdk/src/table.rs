@@ -1,0 +1,156 @@
+//! The columns that a tick carries, read as ordinary structs.
+
+use std::marker::PhantomData;
+
+use crate::bindings::wit::tables as wit;
+use crate::world::SpeciesIndex;
+use crate::{Entity, Json, Result, Vec3, World};
+
+/// Defines a struct to be read from a tick's columns. Each field is the column of its name, or of the
+/// name after `=`. A field that is itself a row is read from the entity which that attribute names.
+///
+/// ```no_run
+/// use petwright_sdk::{Entity, Vec3, row};
+///
+/// row! {
+///     struct Pet { id: Entity, at: Vec3, health: f64, owner: Option<Owner> }
+/// }
+/// row! {
+///     struct Owner { at: Vec3, is_crouching: bool = "sneaking" }
+/// }
+/// ```
+#[macro_export]
+macro_rules! row {
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident {
+        $($(#[$field_meta:meta])* $field_visibility:vis $field:ident: $type:ty $(= $column:literal)?),* $(,)?
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug)]
+        $visibility struct $name { $($(#[$field_meta])* $field_visibility $field: $type),* }
+
+        impl $crate::__private::Field for $name {
+            fn columns(prefix: &str, columns: &mut Vec<String>) {
+                $(<$type as $crate::__private::Field>::columns(&$crate::__private::join(prefix, [$($column,)? stringify!($field)][0]), columns);)*
+            }
+
+            #[inline(always)]
+            fn read(cursor: &mut $crate::__private::Cursor<'_>) -> Self {
+                Self { $($field: $crate::__private::Field::read(cursor)),* }
+            }
+        }
+    };
+}
+
+/// Something read from one or more neighbouring columns.
+pub trait Field {
+    /// Adds the names of its columns.
+    fn columns(name: &str, columns: &mut Vec<String>);
+    /// Reads it, and moves past its columns.
+    fn read(cursor: &mut Cursor<'_>) -> Self;
+}
+
+/// A column's name, under a prefix.
+pub fn join(prefix: &str, name: &str) -> String {
+    if prefix.is_empty() { name.into() } else { format!("{prefix}.{name}") }
+}
+
+/// Steps along one row of a table that is laid out a column at a time.
+pub struct Cursor<'a> {
+    numbers: &'a [f64],
+    index: usize,
+    rows: usize,
+}
+
+impl Cursor<'_> {
+    #[inline(always)]
+    fn take(&mut self) -> f64 {
+        self.index += self.rows;
+        self.numbers[self.index - self.rows]
+    }
+}
+
+macro_rules! single_column {
+    ($($type:ty: $convert:expr;)*) => {$(
+        impl Field for $type {
+            fn columns(name: &str, columns: &mut Vec<String>) {
+                columns.push(name.into());
+            }
+
+            #[inline(always)]
+            fn read(cursor: &mut Cursor<'_>) -> Self {
+                $convert(cursor.take())
+            }
+        }
+    )*};
+}
+
+single_column! {
+    f64: |number| number;
+    bool: |number| number == 1.0;
+    usize: |number| number as usize;
+    Entity: |number| Entity(number as u64);
+    World: |number| World(number as u32);
+    SpeciesIndex: |number| SpeciesIndex(number as usize);
+}
+
+impl Field for Vec3 {
+    fn columns(name: &str, columns: &mut Vec<String>) {
+        columns.extend(["x", "y", "z"].map(|axis| join(name, axis)));
+    }
+
+    #[inline(always)]
+    fn read(cursor: &mut Cursor<'_>) -> Self {
+        Self::new(cursor.take(), cursor.take(), cursor.take())
+    }
+}
+
+impl<T: Field> Field for Option<T> {
+    fn columns(name: &str, columns: &mut Vec<String>) {
+        T::columns(name, columns);
+    }
+
+    #[inline(always)]
+    fn read(cursor: &mut Cursor<'_>) -> Self {
+        let is_there = !cursor.numbers[cursor.index].is_nan();
+        Some(T::read(cursor)).filter(|_| is_there)
+    }
+}
+
+/// A table of `R`s that each tick carries, opened with [`Start::table`](crate::Start::table).
+pub struct Table<R> {
+    index: usize,
+    columns: usize,
+    row: PhantomData<fn() -> R>,
+}
+
+impl<R: Field> Table<R> {
+    pub(crate) fn open(pattern: &Json) -> Result<Self> {
+        let mut columns = Vec::new();
+        R::columns("", &mut columns);
+        Ok(Self {
+            index: wit::open(&pattern.to_string(), &columns)? as usize,
+            columns: columns.len(),
+            row: PhantomData,
+        })
+    }
+}
+
+/// The clock, and the world as it stood when this tick's call began.
+pub struct Tick {
+    pub(crate) now: u64,
+    pub(crate) tables: Vec<Vec<f64>>,
+}
+
+impl Tick {
+    /// The clock, in ticks.
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// A row for each entity that the table's pattern matches.
+    pub fn rows<'a, R: Field>(&'a self, table: &Table<R>) -> impl ExactSizeIterator<Item = R> + use<'a, R> {
+        let numbers = self.tables.get(table.index).map_or(&[][..], Vec::as_slice);
+        let rows = numbers.len() / table.columns.max(1);
+        (0..rows).map(move |index| R::read(&mut Cursor { numbers, index, rows }))
+    }
+}
