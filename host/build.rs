@@ -6,7 +6,8 @@ mod wasm;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-const GUESTS: &[&str] = &["pets"];
+/// Each folder of the workspace whose name starts with this is a built-in guest.
+const PREFIX: &str = "guest-";
 
 fn main() -> ExitCode {
     embed().map_or_else(
@@ -22,7 +23,10 @@ fn embed() -> Result<(), String> {
     let folder = |variable| std::env::var_os(variable).map(PathBuf::from).ok_or(format!("{variable} isn't set"));
     let (host, out) = (folder("CARGO_MANIFEST_DIR")?, folder("OUT_DIR")?);
     let workspace = host.parent().ok_or("the crate isn't in its workspace")?;
-    let packages: Vec<_> = GUESTS.iter().map(|guest| format!("guest-{guest}")).collect();
+    let entries = std::fs::read_dir(workspace).map_err(|error| error.to_string())?.flatten();
+    let mut packages: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    packages.retain(|folder| folder.starts_with(PREFIX));
+    packages.sort();
 
     println!("cargo::rerun-if-env-changed={}", wasm::CARGO_VARIABLE);
     for input in packages.iter().map(String::as_str).chain(["sdk", "wit", "Cargo.toml", "Cargo.lock"]) {
@@ -31,6 +35,6 @@ fn embed() -> Result<(), String> {
 
     let built = wasm::build(workspace, &out.join("guests"), &packages)?;
     let entry = |guest| format!("({guest:?}, include_bytes!({:?})),", built.join(format!("guest_{guest}.wasm")));
-    let table = format!("&[{}]", GUESTS.iter().map(entry).collect::<String>());
+    let table = format!("&[{}]", packages.iter().map(|package| entry(&package[PREFIX.len()..])).collect::<String>());
     std::fs::write(out.join("built_in.rs"), table).map_err(|error| error.to_string())
 }

@@ -99,7 +99,7 @@ fn follow(pet: &Pet, owner: &Owner, needs: Footprint, mind: &mut Mind, config: &
     if now < mind.next_aim || (pet.moving && mind.aimed_at == Some(owner.at)) {
         return Ok(());
     }
-    (mind.aimed_at, mind.next_aim) = (Some(owner.at), now + AIM_EVERY);
+    (mind.aimed_at, mind.next_aim, mind.next_stroll) = (Some(owner.at), now + AIM_EVERY, None);
     let back = back_of(owner, pet.width);
     match owner.id.spot_beside(back, needs)? {
         Some(goal) => pet.id.go(goal, (pet.at.distance(goal) / ARRIVE_IN.as_seconds()).max(TROT).min(config.top_speed)),

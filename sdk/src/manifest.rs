@@ -1,4 +1,5 @@
 use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 
 use crate::{Attribute, Json, json};
 
@@ -15,7 +16,7 @@ impl Manifest {
     /// The type of its config. The host checks the config against its schema, in any spelling, and
     /// points at mistakes. Use `#[serde(default, deny_unknown_fields)]`.
     pub fn config<C: JsonSchema>(mut self) -> Self {
-        self.0["config"] = schemars::schema_for!(C).to_value();
+        self.0["config"] = schema_of::<C>();
         self
     }
 
@@ -84,6 +85,12 @@ impl Manifest {
     }
 }
 
+/// Inlined, since the host ignores what stands beside a `$ref`.
+fn schema_of<T: JsonSchema>() -> Json {
+    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
 /// What a command takes, and who may run it.
 #[must_use]
 pub struct Command(Json);
@@ -91,7 +98,7 @@ pub struct Command(Json);
 impl Command {
     /// A command whose arguments the host checks against the schema of `A`.
     pub fn args<A: JsonSchema>() -> Self {
-        Self(json!({"args": schemars::schema_for!(A)}))
+        Self(json!({"args": schema_of::<A>()}))
     }
 
     /// A command that is given its arguments as they came.

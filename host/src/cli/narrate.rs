@@ -24,6 +24,9 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         "log" if key("level") == "debug" => return None,
         "call" if !has("error") => return None,
 
+        "guest" if key("state") == "faulted" => {
+            return Some((Tone::Trouble, format!("the guest {guest} faults: {}", key("error"))));
+        }
         "guest" if has("error") => {
             return Some((Tone::Trouble, format!("the guest {guest} is {}: {}", key("state"), key("error"))));
         }

@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{DVec3, IVec3};
 use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Result, bail, error};
@@ -22,10 +23,12 @@ use crate::name;
 pub(crate) type Object = serde_json::Map<String, Json>;
 
 /// Generated once for each type, since that costs far more than reading a value.
-pub(crate) fn schema_of<T: JsonSchema + 'static>() -> Arc<Json> {
+fn schema_of<T: JsonSchema + 'static>() -> Arc<Json> {
     static SCHEMAS: Mutex<BTreeMap<TypeId, Arc<Json>>> = Mutex::new(BTreeMap::new());
+    // Inlined, since `conform` ignores what stands beside a `$ref`.
+    let generate = || SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
     let mut schemas = SCHEMAS.lock().unwrap_or_else(PoisonError::into_inner);
-    schemas.entry(TypeId::of::<T>()).or_insert_with(|| schemars::schema_for!(T).to_value().into()).clone()
+    schemas.entry(TypeId::of::<T>()).or_insert_with(|| generate().into_root_schema_for::<T>().to_value().into()).clone()
 }
 
 /// Reads a value leniently, by the type's own schema.

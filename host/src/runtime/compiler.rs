@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
-use wasmtime::{Cache, CacheConfig, Config, Engine};
+use wasmtime::{Cache, CacheConfig, Config, Engine, Module};
 
 use super::bindings::{self, commands, lifecycle, listener, ticker};
 use super::instance::{self, Context};
@@ -113,9 +113,12 @@ impl Compiler {
 
     /// Compiles a component, or a core module that carries its WIT, and asks it to declare itself.
     pub fn compile(&self, bytes: &[u8]) -> Result<Plugin, Error> {
+        let not_valid = |cause| error!(Invalid, "this wasm is damaged or cut short: {cause:#}");
         let wrapped;
         let component = match bytes {
             [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
+                // The encoder panics on a module that is cut short.
+                Module::validate(self.linker.engine(), bytes).map_err(not_valid)?;
                 wrapped = (wit_component::ComponentEncoder::default().module(bytes))
                     .and_then(|encoder| encoder.validate(true).encode())
                     .map_err(|cause| error!(Invalid, "this wasm module can't be made into a guest: {cause:#}"))?;
@@ -124,8 +127,7 @@ impl Compiler {
             [0, b'a', b's', b'm', ..] => bytes,
             _ => bail!(Invalid, "this is not a WebAssembly file"),
         };
-        let component = Component::new(self.linker.engine(), component)
-            .map_err(|cause| error!(Invalid, "this wasm is not valid: {cause:#}"))?;
+        let component = Component::new(self.linker.engine(), component).map_err(not_valid)?;
         let code = self
             .link(&component)
             .map_err(|cause| error!(Invalid, "this wasm doesn't fit petwright's WIT: {cause:#}"))?;

@@ -203,7 +203,7 @@ impl<'a> Checker<'a> {
         for (key, value) in pattern::entries(&expect.has) {
             match (event, &*name::fold(key), value) {
                 ("attempt", "what", Json::String(_)) => {
-                    drop(json::read::<crate::Deed>(value.clone()).at(key).at("has")?)
+                    json::read::<crate::Deed>(value.clone()).at(key).at("has")?;
                 }
                 ("attempt", "into", Json::String(kind))
                 | ("spawn" | "remove" | "teleport", "kind", Json::String(kind)) => {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
-use crate::json::{self, Json, Object};
+use crate::json::{Json, Object};
 use crate::world::{Definitions, MAX_ENTITIES};
 use crate::{Action, Difficulty, Moon, Place, Position, Sky, Spawn, Target, Time};
 
@@ -228,7 +228,7 @@ impl JsonSchema for Ticks {
 
 /// The JSON Schema of a scenario file, in its usual spelling.
 pub fn schema() -> Json {
-    let mut schema = Json::clone(&json::schema_of::<Scenario>());
+    let mut schema = schemars::schema_for!(Scenario).to_value();
     adapt_for_editors(&mut schema);
     schema
 }

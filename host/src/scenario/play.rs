@@ -153,14 +153,20 @@ impl Player<'_> {
         }
         let plugin = || self.cast.by_step[&index].clone();
         let done = match step {
-            Step::Wait { r#for } => Ok(self.wait(*r#for)),
+            Step::Wait { r#for } => {
+                self.wait(*r#for);
+                Ok(())
+            }
             Step::Act(action) => self.host.apply(action),
             Step::Load { .. } => self.host.load(plugin(), self.scenario.config_of(&plugin())),
             Step::Reload { .. } => self.host.reload(plugin()),
             Step::Unload { .. } => self.host.unload(plugin().name()),
             Step::Call(call) => return self.call(index, call),
             Step::Expect(expect) => self.expect(index, expect),
-            Step::ExpectEvent(expect) => Ok(self.expect_event(index, expect)),
+            Step::ExpectEvent(expect) => {
+                self.expect_event(index, expect);
+                Ok(())
+            }
         };
         self.flush();
         match done {

@@ -187,7 +187,7 @@ impl World {
         if let Some(old) = motion.journey.take() {
             (journey.route, journey.planned_at) = (old.route, old.planned_at.or(journey.planned_at));
         }
-        (motion.journey, motion.is_hovering) = (Some(journey), false);
+        (motion.journey, motion.is_hovering, motion.settled_at) = (Some(journey), false, None);
         if aim.is_none() {
             self.end_journey(id, Topic::Blocked);
         }

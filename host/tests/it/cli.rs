@@ -1,0 +1,169 @@
+//! The built binary, as a person runs it.
+
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::support::*;
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn petwright(folder: &Path, args: &[&str]) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_petwright"));
+    let output = command
+        .args(args)
+        .current_dir(folder)
+        .env("PETWRIGHT_CACHE", cache())
+        .env_remove("CLICOLOR_FORCE")
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+pub fn folder_of(files: &[(&str, Value)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, content) in files {
+        std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        std::fs::write(folder.path().join(name), content.to_string()).unwrap();
+    }
+    folder
+}
+
+fn lines(text: &str) -> Trace {
+    Trace(text.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+}
+
+fn a_pet(species: &str, steps: Value) -> Value {
+    let mut all =
+        vec![json!({"do": "call", "guest": "pets", "command": "select", "args": {"player": "ana", "pet": species}})];
+    all.extend(steps.as_array().unwrap().clone());
+    json!({"guests": ["pets"], "entities": [{"id": "ana", "kind": "player", "permissions": ["petwright.*"]}], "steps": all})
+}
+
+#[test]
+fn the_readme_shows_real_output() {
+    let readme = std::fs::read_to_string(workspace().join("README.md")).unwrap();
+    let mut shown = readme.split("```console\n$ petwright ").skip(1).peekable();
+    assert!(shown.peek().is_some());
+    for block in shown {
+        let (command, output) = block.split("```").next().unwrap().split_once('\n').unwrap();
+        assert_eq!(petwright(workspace(), &command.split(' ').collect::<Vec<_>>()).stdout, output);
+    }
+    let scenario = readme.split("```json\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(crate::scenarios::scenario_files().iter().any(|file| std::fs::read_to_string(file).unwrap() == scenario));
+}
+
+#[test]
+fn the_exit_status_is_the_worst_of_the_files_and_each_is_tried() {
+    let folder = folder_of(&[
+        ("all/a.json", json!({"stpes": []})),
+        ("all/some/b.json", json!({"steps": [{"do": "expect", "who": "nobody"}]})),
+        ("all/some/c.JSON", json!({"steps": []})),
+        ("all/some/.hidden.json", json!(0)),
+    ]);
+    let run = |path| petwright(folder.path(), &["run", path]);
+    assert_eq!(run("all/some/c.JSON").status, 0);
+    let some = run("all/some");
+    assert_eq!(some.status, 1);
+    assert!(
+        some.stdout.contains("step 1 failed at tick 0") && some.stdout.contains("found:  `nobody` isn't there"),
+        "{}",
+        some.stdout
+    );
+    let all = run("all");
+    assert_eq!(all.status, 2);
+    assert!(all.stderr.contains("a.json:1:2: unknown key `stpes`; did you mean `steps`?"), "{}", all.stderr);
+    assert!(all.stdout.ends_with("scenarios: 1 passed, 2 failed\n"));
+}
+
+#[test]
+fn unusable_arguments_exit_2_and_leave_files_alone() {
+    let folder =
+        folder_of(&[("a.json", json!({"steps": []})), ("old.jsonl", json!("kept")), ("empty/x.txt", json!(0))]);
+    for (args, expected) in [
+        (&["run", "b.json", "--trace", "old.jsonl"][..], "b.json: no such file; did you mean `a.json`?"),
+        (&["run", "a.json", "--trace", "./a.json"], "would overwrite"),
+        (&["run", "a.json", "--trace", "no/where"], "can't be written"),
+        (&["run", "a.json", "--guest", "a.json"], "a.json: this is not a WebAssembly file"),
+        (&["run", "a.json", "--species", "old.jsonl"], "old.jsonl:1:1: expected an object"),
+        (&["run", "a.json", "--states", "0"], "--states"),
+        (&["run", "a.json", "--sede", "1"], "--seed"),
+        (&["run", "empty"], "no *.json"),
+    ] {
+        let ran = petwright(folder.path(), args);
+        assert!(ran.status == 2 && ran.stderr.contains(expected), "{args:?}: {}", ran.stderr);
+    }
+    assert_eq!(std::fs::read_to_string(folder.path().join("old.jsonl")).unwrap(), "\"kept\"");
+}
+
+#[test]
+fn a_seed_decides_the_bytes_of_the_trace() {
+    let folder = folder_of(&[("a.json", a_pet("wolf", json!([{"do": "wait", "for": "2m"}])))]);
+    let trace =
+        |seed| petwright(folder.path(), &["run", "a.json", "--trace", "-", "--states", "20", "--seed", seed]).stdout;
+    assert!(trace("1") == trace("1") && trace("1") != trace("2"));
+    assert!(lines(&trace("1")).0.iter().all(|line| line["tick"].is_u64() && line["event"].is_string()));
+    petwright(folder.path(), &["run", "a.json", "--trace", "out", "--states", "20", "--seed", "1"]);
+    assert!(std::fs::read_to_string(folder.path().join("out")).unwrap() == trace("1"));
+}
+
+#[test]
+fn a_guest_on_the_command_line_replaces_one_of_its_name_and_its_backtrace_goes_only_to_stderr() {
+    let folder = folder_of(&[
+        (
+            "a.json",
+            json!({"steps": [{"do": "call", "guest": "pets", "command": "obey", "args": [{"panic": "oops"}], "fails": ""}]}),
+        ),
+        (
+            "in/b.json",
+            json!({"guests": ["../mine.wasm"], "steps": [{"do": "call", "guest": "pets", "command": "obey"}]}),
+        ),
+    ]);
+    std::fs::write(folder.path().join("mine.wasm"), bytes_playing("puppet", &json!({"name": "pets"}))).unwrap();
+    let ran = petwright(folder.path(), &["run", "a.json", "--guest", "mine.wasm", "--trace", "-"]);
+    assert_eq!(ran.status, 1);
+    assert_eq!(lines(&ran.stdout).column(json!({"state": "faulted"}), "error"), json!(["oops"]));
+    assert!(ran.stderr.contains("puppet.wasm!core"), "{}", ran.stderr);
+    assert_eq!(petwright(folder.path(), &["run", "in/b.json"]).status, 0);
+}
+
+#[test]
+fn species_tables_of_old_and_new_shapes_reach_the_menu() {
+    let old = json!([
+        {"id": 50, "name": "CaveSpider", "displayName": "Cave Spider", "type": "mob", "width": null, "height": null, "category": "Hostile mobs"},
+        {"id": 1, "name": "minecart", "displayName": "Minecart", "type": "mob", "width": 1, "height": 1, "category": "Vehicles"},
+        {"id": 2, "name": "capybara", "displayName": "Capybara", "type": "mob", "width": 1, "height": 1, "category": "Passive mobs"},
+    ]);
+    let new = json!([
+        {"id": 1, "name": "capybara", "displayName": "Capybara", "type": "animal", "width": 1, "height": 1, "metadataKeys": ["pose"]},
+        {"id": 2, "name": "cave_spider", "displayName": "Cave Spider", "type": "hostile", "width": 0.7, "height": 0.5, "category": "UNKNOWN"},
+        {"id": 3, "name": "mannequin", "displayName": "Mannequin", "type": "living", "width": 0.6, "height": 1.8, "category": "Immobile"},
+    ]);
+    let menu = json!([{"do": "call", "guest": "pets", "command": "menu", "args": {"player": "ana"}, "returns": {"pets": [{"id": "capybara"}, {"id": "cave_spider"}]}}]);
+    let folder = folder_of(&[("a.json", a_pet("capybara", menu)), ("old", old), ("new", new)]);
+    for table in ["old", "new"] {
+        assert_eq!(petwright(folder.path(), &["run", "a.json", "--species", table]).status, 0, "{table}");
+    }
+}
+
+#[test]
+fn a_users_text_cannot_drive_the_terminal() {
+    let folder = folder_of(&[("a.json", json!({"name": "\u{1b}[2Jwiped", "steps": []}))]);
+    assert!(petwright(folder.path(), &["run", "a.json"]).stdout.starts_with("\\u{1b}[2Jwiped"));
+}
+
+#[test]
+fn schema_prints_the_schema_and_verbose_logs_to_stderr() {
+    assert_eq!(
+        serde_json::from_str::<Value>(&petwright(workspace(), &["schema"]).stdout).unwrap(),
+        petwright::scenario::schema()
+    );
+    assert_eq!(petwright(workspace(), &["run", "scenarios/tour.json"]).stderr, "");
+    assert!(petwright(workspace(), &["run", "-v", "scenarios/tour.json"]).stderr.contains("DEBUG"));
+}

@@ -1,0 +1,11 @@
+//! Every integration test, in one binary. They use the public API and real wasm guests.
+
+mod bad_input;
+mod cli;
+mod guests;
+mod habits;
+mod paths;
+mod pets;
+mod scenarios;
+mod support;
+mod world;
