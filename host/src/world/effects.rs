@@ -42,6 +42,7 @@ impl World {
                     self.use_up(who, item, count);
                 }
             }
+            (Deed::PickUp, Some(who), Some(pile)) if amount.is_some() => self.pick_up_some(who, pile, count),
             (Deed::PickUp, Some(who), Some(lying)) => self.pick_up(who, lying),
             (Deed::PickUp | Deed::Trade, Some(who), _) if let Some(item) = item => {
                 drop(self.give(who, item, count.into()))
@@ -76,14 +77,27 @@ impl World {
         }
     }
 
+    /// Takes `count` from a pile of items, and leaves the rest lying.
+    fn pick_up_some(&mut self, who: EntityId, pile: EntityId, count: u32) {
+        let left = self.get(pile, A::COUNT).number().unwrap_or(1.0) - f64::from(count);
+        if left < 1.0 {
+            self.pick_up(who, pile);
+        } else if let Some(item) = self.get(pile, A::ITEM).text().map(String::from)
+            && self.give(who, &item, count.into()).is_ok()
+        {
+            self.set(pile, A::COUNT, left);
+        }
+    }
+
     fn link(&mut self, id: EntityId, attribute: A, other: EntityId) {
         self.set(id, attribute, Value::Entity(self.entities[other].label.clone()));
     }
 
     fn damage(&mut self, target: EntityId, amount: f64, cause: Option<&str>) {
+        let is_fire = |cause: &str| ["fire", "lava"].iter().any(|fire| fire.eq_ignore_ascii_case(cause));
         let is_immune = match cause {
             Some("void") => false,
-            Some("fire" | "lava") if self.species_of(target).fireproof => true,
+            Some(cause) if is_fire(cause) && self.species_of(target).fireproof => true,
             _ => self.is_untouchable(target),
         };
         if !is_immune && self.is_active(target) {

@@ -1,0 +1,70 @@
+//! Being offered food, holding it and eating it.
+
+use std::collections::BTreeMap;
+
+use petwright_sdk::attribute::{HEALTH, INVENTORY};
+use petwright_sdk::{Entity, Result, emit, json};
+
+use crate::attributes::{ASLEEP, FULL};
+use crate::config::{Config, Food};
+use crate::hunger;
+use crate::lavae::Lavae;
+
+/// What a Lavae holds, one item to a slot.
+pub struct Slots(BTreeMap<String, u32>);
+
+impl Slots {
+    pub fn of(pet: Entity) -> Result<Self> {
+        pet.get(&INVENTORY).map(Self)
+    }
+
+    pub fn are_full(&self, config: &Food) -> bool {
+        self.0.values().map(|&count| u64::from(count)).sum::<u64>() >= config.slots.into()
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn meal(&self, config: &Food) -> Option<&str> {
+        self.items().find(|item| config.is_burnt(item))
+    }
+}
+
+pub fn offer(pet: Entity, player: Entity, item: &str, config: &Food) -> Result<()> {
+    let id = pet.label()?;
+    if let Some(reason) = refusal(pet, item, config)? {
+        return emit("offer", &json!({"id": id, "item": item, "accepted": false, "reason": reason}));
+    }
+    player.give(item, -1)?;
+    pet.give(item, 1)?;
+    emit("offer", &json!({"id": id, "item": item, "accepted": true}))
+}
+
+fn refusal(pet: Entity, item: &str, config: &Food) -> Result<Option<&'static str>> {
+    Ok(if pet.get(&ASLEEP)? {
+        Some("asleep")
+    } else if Slots::of(pet)?.are_full(config) {
+        Some("full")
+    } else if !config.is_food(item) {
+        Some("inedible")
+    } else if !config.is_burnt(item) {
+        Some("diet")
+    } else {
+        None
+    })
+}
+
+pub fn eat_if_room(pet: &mut Lavae, config: &Config) -> Result<()> {
+    let food = &config.food;
+    if pet.hunger + food.fills > FULL {
+        return Ok(());
+    }
+    let slots = Slots::of(pet.id)?;
+    let Some(meal) = slots.meal(food) else { return Ok(()) };
+    pet.id.give(meal, -1)?;
+    hunger::change(pet, food.fills, config)?;
+    let health = pet.id.get(&HEALTH)?;
+    pet.id.set(&HEALTH, (health + food.heals).min(config.health).max(health))?;
+    pet.id.sound("eat")
+}
