@@ -4,6 +4,7 @@ mod bad_input;
 mod cli;
 mod guests;
 mod habits;
+mod lavae;
 mod paths;
 mod pets;
 mod scenarios;
