@@ -1,7 +1,7 @@
 //! Keeps a pet from having any effect. The host enforces the guards, so they hold while this guest is down.
 
 use petwright_sdk::attribute::TEAM;
-use petwright_sdk::{Entity, Json, Result, json, rules};
+use petwright_sdk::{Entity, Json, Result, json, petting, rules};
 
 use crate::config::Config;
 
@@ -15,6 +15,7 @@ pub fn install(config: &Config) -> Result<()> {
     let attempts = [HARMS, CHANGES, ENDINGS, USES].concat();
     rules::forbid("by a pet", &attempts, &config.tagged())?;
     rules::protect("on a pet", &attempts, &config.tagged())?;
+    petting::refuse("cosmetic", config.tagged(), "a cosmetic pet can't be petted")?;
     remove_all(&strays(config), "stray")?;
     Entity::all(&json!({"team": config.team()}))?.into_iter().try_for_each(|member| keep_team_for_pets(member, config))
 }

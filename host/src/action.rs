@@ -268,6 +268,8 @@ pub struct Call {
     pub args: Value,
     /// The player who asks, and who needs the command's permission. With none, the operator asks.
     pub by: Option<String>,
+    /// The owner of what it registers, which lasts until it is unloaded like a guest. The default is `scenario`.
+    pub owner: Option<String>,
 }
 
 impl Call {

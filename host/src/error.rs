@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Limit,
     /// The guest isn't loaded, or isn't running.
     Unavailable,
+    /// The guest trapped, or went over its fuel or memory.
+    Faulted,
     /// A guest's command returned an error.
     Failed,
 }

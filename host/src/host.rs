@@ -133,7 +133,8 @@ impl Host {
         self.runtime.reload(plugin).map_err(Error::with_path_spelt_out)
     }
 
-    /// Stops a guest, and removes its guards, its claims and the entities bound to it.
+    /// Stops a guest, and removes its entries, guards and claims, and the entities bound to it. It also
+    /// ends an owner that a [`Call`] named.
     pub fn unload(&mut self, guest: &str) -> Result<(), Error> {
         self.runtime.unload(guest)
     }

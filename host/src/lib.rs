@@ -32,6 +32,7 @@ mod json;
 mod name;
 mod pattern;
 mod random;
+mod registry;
 mod runtime;
 pub mod scenario;
 mod store;

@@ -40,6 +40,11 @@ impl Error {
         self.code == "limit"
     }
 
+    /// Whether the guest that was asked faulted as it ran.
+    pub fn is_faulted(&self) -> bool {
+        self.code == "faulted"
+    }
+
     /// Whether it needed a guest or a chunk that isn't loaded.
     pub fn is_unavailable(&self) -> bool {
         self.code == "unavailable"

@@ -2,15 +2,16 @@
 
 #![cfg_attr(not(target_family = "wasm"), allow(dead_code))]
 
+use std::any::Any;
 use std::cell::RefCell;
 
-use crate::bindings::exported::{commands, lifecycle, listener, ticker};
+use crate::bindings::exported::{callbacks, commands, lifecycle, listener, ticker};
 use crate::bindings::wit;
 use crate::event::{Incoming, decode};
-use crate::{Call, Entity, Error, Guest, Json, Manifest, Result, Start, StartCause, StopCause, Tick, log};
+use crate::{Call, Entity, Error, Guest, Json, Manifest, Result, Start, StartCause, StopCause, Tick, log, service};
 
 /// [`Guest`], less its constructors, so that it can be boxed.
-trait Running {
+trait Running: Any {
     fn tick(&mut self, tick: &Tick) -> Result<()>;
     fn receive(&mut self, incoming: Incoming) -> Result<()>;
     fn command(&mut self, call: &Call) -> Result<Json>;
@@ -118,7 +119,23 @@ impl listener::Guest for Glue {
 
 impl commands::Guest for Glue {
     fn call(command: String, args: String, caller: commands::Caller) -> Result<String, wit::types::Error> {
-        let call = Call { command, args, player: caller.player.map(Entity) };
+        let call = Call {
+            command,
+            args,
+            player: caller.player.map(Entity),
+            owner: caller.owner,
+            is_from_guest: caller.is_guest,
+        };
         Ok(with_guest(|guest| guest.command(&call))?.to_string())
+    }
+}
+
+impl callbacks::Guest for Glue {
+    fn call_back(provider: String, callback: String, message: String) -> Result<String, wit::types::Error> {
+        Ok(with_guest(|guest| service::run_callback(guest, provider, callback, &message))?)
+    }
+
+    fn reply(ticket: u64, outcome: Result<String, wit::types::Error>) {
+        log::unless_gone(with_guest(|guest| service::take_reply(guest, ticket, outcome.map_err(Error::from))));
     }
 }

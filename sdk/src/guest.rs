@@ -112,6 +112,8 @@ pub struct Call {
     pub(crate) command: String,
     pub(crate) args: String,
     pub(crate) player: Option<Entity>,
+    pub(crate) owner: String,
+    pub(crate) is_from_guest: bool,
 }
 
 impl Call {
@@ -125,7 +127,22 @@ impl Call {
         Ok(serde_json::from_str(&self.args)?)
     }
 
-    /// The player who asked, or `None` for the operator.
+    /// The guest that asked, or else the owner that the operator or player acts as.
+    pub fn owner(&self) -> &str {
+        &self.owner
+    }
+
+    /// Whether another guest asked.
+    pub fn is_from_guest(&self) -> bool {
+        self.is_from_guest
+    }
+
+    /// Whether neither a guest nor a player asked.
+    pub fn is_from_operator(&self) -> bool {
+        !self.is_from_guest && self.player.is_none()
+    }
+
+    /// The player who asked, if one did.
     pub fn player(&self) -> Option<Entity> {
         self.player
     }

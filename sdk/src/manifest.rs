@@ -72,6 +72,11 @@ impl Manifest {
         self
     }
 
+    /// Lets other guests [query](crate::service::query) the rows whose keys start with this.
+    pub fn publish(self, prefix: &str) -> Self {
+        self.push("publishes", prefix.into())
+    }
+
     fn push(mut self, list: &str, item: Json) -> Self {
         match self.0[list].as_array_mut() {
             Some(items) => items.push(item),

@@ -7,5 +7,5 @@ wasmtime::component::bindgen!({
     trappable_error_type: { "petwright:plugin/types.error" => super::imports::Refusal },
 });
 
-pub(super) use self::exports::petwright::plugin::{commands, lifecycle, listener, ticker};
+pub(super) use self::exports::petwright::plugin::{callbacks, commands, lifecycle, listener, ticker};
 pub(super) use self::petwright::plugin as wit;

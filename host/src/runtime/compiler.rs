@@ -7,7 +7,7 @@ use std::sync::Arc;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Cache, CacheConfig, Config, Engine, Module};
 
-use super::bindings::{self, commands, lifecycle, listener, ticker};
+use super::bindings::{self, callbacks, commands, lifecycle, listener, ticker};
 use super::instance::{self, Context};
 use super::manifest::Manifest;
 use crate::error::{Error, Result, bail, error};
@@ -37,6 +37,7 @@ pub(super) struct Code {
     pub(super) ticker: Option<ticker::GuestIndices>,
     pub(super) listener: Option<listener::GuestIndices>,
     pub(super) commands: Option<commands::GuestIndices>,
+    pub(super) callbacks: Option<callbacks::GuestIndices>,
 }
 
 impl Plugin {
@@ -149,6 +150,7 @@ impl Compiler {
             ticker: has("ticker").then(|| ticker::GuestIndices::new(&pre)).transpose()?,
             listener: has("listener").then(|| listener::GuestIndices::new(&pre)).transpose()?,
             commands: has("commands").then(|| commands::GuestIndices::new(&pre)).transpose()?,
+            callbacks: has("callbacks").then(|| callbacks::GuestIndices::new(&pre)).transpose()?,
             pre,
         })
     }

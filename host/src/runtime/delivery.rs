@@ -56,7 +56,7 @@ impl Subscription {
 impl Runtime {
     pub(super) fn settle(&mut self) {
         for _ in 0..MAX_ROUNDS {
-            self.revive();
+            self.run_errands();
             self.world.settle_claims();
             if self.world.journal.notices.is_empty() {
                 return;
@@ -66,6 +66,7 @@ impl Runtime {
                 notices.chunks(BATCH).for_each(|batch| self.deliver(self.guests[index].id, batch));
             }
         }
+        self.run_errands();
     }
 
     fn deliver(&mut self, id: GuestId, notices: &[Notice]) {

@@ -4,13 +4,16 @@ use std::fmt;
 
 use wasmtime::{Store, Trap, WasmBacktrace};
 
-use super::bindings::{commands, lifecycle, listener, ticker};
+use super::bindings::{callbacks, commands, lifecycle, listener, ticker};
+use super::commands::Asker;
 use super::compiler::Code;
 use super::delivery::Subscription;
+use super::errands::Errand;
 use super::limits::MemoryMeter;
 use super::manifest::Fuel;
 use super::tables::Table;
 use super::{Limits, Runtime};
+use crate::Event;
 use crate::world::GuestId;
 
 /// The most bytes that a guest can hand the host in one go.
@@ -28,6 +31,10 @@ pub(super) struct Context {
     pub(super) subscriptions: Vec<Subscription>,
     pub(super) tables: Vec<Table>,
     pub(super) has_consumed: bool,
+    /// Who asked for the command that it is running.
+    pub(super) asker: Option<Asker>,
+    /// What it has left for other guests during this call.
+    pub(super) outbox: Vec<Errand>,
     memory: MemoryMeter,
 }
 
@@ -36,6 +43,7 @@ pub(super) struct Exports {
     pub(super) ticker: Option<ticker::Guest>,
     pub(super) listener: Option<listener::Guest>,
     pub(super) commands: Option<commands::Guest>,
+    pub(super) callbacks: Option<callbacks::Guest>,
 }
 
 pub(super) struct Instance {
@@ -91,6 +99,8 @@ impl Instance {
             subscriptions: Vec::new(),
             tables: Vec::new(),
             has_consumed: false,
+            asker: None,
+            outbox: Vec::new(),
             memory: MemoryMeter::new(limits.memory_mib),
         };
         let mut store = Store::new(code.pre.engine(), context);
@@ -103,6 +113,7 @@ impl Instance {
                 ticker: code.ticker.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
                 listener: code.listener.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
                 commands: code.commands.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
+                callbacks: code.callbacks.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
             })
         })?;
         Ok(Self { store, exports })
@@ -121,7 +132,8 @@ impl Runtime {
     }
 
     /// Calls into a guest, lending it the whole runtime. `None` if the guest isn't there to be called.
-    /// After a fault its instance is gone and its rows are as they were; reporting it is up to the caller.
+    /// After a fault its instance is gone, and its rows, errands and own events are undone. Reporting
+    /// the fault is up to the caller.
     pub(super) fn enter<T>(
         &mut self,
         id: GuestId,
@@ -130,12 +142,13 @@ impl Runtime {
         let (limits, entities) = (self.limits_of(id), self.world.entities.count() as u64);
         let guest = self.guest_mut(id)?;
         let mut instance = guest.instance.take()?;
-        let wanted = &guest.plugin.manifest.fuel;
+        let manifest = guest.plugin.manifest.clone();
+        let wanted = &manifest.fuel;
         let fuel = wanted.base.saturating_add(wanted.per_entity.saturating_mul(entities)).min(limits.fuel);
 
         let Instance { store, exports } = &mut *instance;
         (store.data_mut().guest, store.data_mut().memory.limit_mib) = (Some(id), limits.memory_mib);
-        let caller = self.world.journal.acting.replace(id);
+        let (caller, first_event) = (self.world.journal.acting.replace(id), self.world.journal.events.len());
         std::mem::swap(self, &mut store.data_mut().runtime);
         let outcome = fuelled(store, fuel, |store| call(exports, store));
         std::mem::swap(self, &mut store.data_mut().runtime);
@@ -143,9 +156,14 @@ impl Runtime {
 
         if outcome.is_ok() {
             self.rows.commit(id);
+            self.errands.post(id, store.data_mut().outbox.drain(..));
             self.guest_mut(id)?.instance = Some(instance);
         } else {
             self.rows.roll_back(id);
+            let name = self.world.guest_name(id).clone();
+            let is_its_own =
+                |event: &mut Event| event.guest() == Some(&name) && manifest.events.contains_key(event.name());
+            self.world.journal.events.extract_if(first_event.., is_its_own).for_each(drop);
         }
         Some(outcome)
     }

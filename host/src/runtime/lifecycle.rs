@@ -33,6 +33,7 @@ impl Runtime {
             bail!(Conflict, "a guest named `{}` is already loaded", plugin.name());
         }
         let id = self.add_to_world(&plugin)?;
+        self.end_made_owner(id);
         let random = Random::new(self.seed, plugin.name());
         let place = self.guests.partition_point(|guest| guest.plugin.name() < plugin.name());
         self.guests.insert(place, Guest { id, plugin, config, random, health: Health::default(), instance: None });
@@ -71,6 +72,7 @@ impl Runtime {
             Err(StartFailure::Refused(error)) => return Err(error),
         };
         self.announce(id, "loaded");
+        self.errands.release_held_for(self.world.guest_name(id));
         fault.iter().for_each(|fault| self.report_fault(id, fault));
         Ok(())
     }
@@ -90,6 +92,7 @@ impl Runtime {
         let instance = Instance::new(&plugin.code, &self.limits_of(id)).map_err(StartFailure::Faulted)?;
         self.set_instance(id, Some(instance));
         self.world.remind_driver(id);
+        self.errands.forget_held_by(id);
         tracing::debug!(guest = plugin.name(), cause, "starting");
 
         let started = self.enter(id, |exports, store| exports.lifecycle.call_start(store, cause, &config));
@@ -122,7 +125,9 @@ impl Runtime {
         let (id, old) = (guest.id, guest.plugin.clone());
         self.world.check_additions(new.name(), &new.manifest.additions)?;
         self.stop(id, "reload");
-        let guards = self.world.guards.clone();
+        self.settle();
+        let (guards, registry) = (self.world.guards.clone(), self.registry.clone());
+        self.registry.await_renewal(id);
         self.world
             .guards
             .iter_mut()
@@ -137,8 +142,11 @@ impl Runtime {
         if started.is_ok() {
             self.world.guards.retain(|_, guard| guard.is_renewed);
             self.announce(id, "reloaded");
+            // It may renew its entries by request.
+            self.run_errands();
+            self.registry.remove_where(|entry| !entry.is_renewed);
         } else {
-            self.world.guards = guards;
+            (self.world.guards, self.registry) = (guards, registry);
             self.swap_in(id, old)?;
             self.start_again(id, "reload");
         }
@@ -155,24 +163,43 @@ impl Runtime {
     }
 
     pub(crate) fn unload(&mut self, name: &str) -> Result<()> {
-        let id = self.find_guest(name)?.id;
-        self.stop(id, "unload");
-        self.evict(id);
+        let id = match self.world.guest_named(name) {
+            Some(owner) if self.end_made_owner(owner) => owner,
+            _ => {
+                let id = self.find_guest(name)?.id;
+                self.stop(id, "unload");
+                self.run_errands();
+                self.evict(id);
+                id
+            }
+        };
         self.announce(id, "unloaded");
         self.settle();
         Ok(())
+    }
+
+    /// Returns whether there was such an owner.
+    fn end_made_owner(&mut self, owner: GuestId) -> bool {
+        let was_made = self.made_owners.remove(&owner);
+        self.registry.remove_where(|entry| was_made && entry.owner == owner);
+        was_made
     }
 
     /// Its entities go before its guards, so that none is ever left unguarded. Its rows stay.
     fn evict(&mut self, id: GuestId) {
         self.world.remove_bound_to(id);
         self.world.guards.retain(|(owner, _), _| *owner != id);
+        self.registry.remove_where(|entry| entry.owner == id);
+        self.errands.forget_held_by(id);
         self.world.withdraw(id);
         self.guests.retain(|guest| guest.id != id);
     }
 
     pub(crate) fn shut_down(&mut self) {
-        for id in self.guest_ids() {
+        // Providers stop first, while there is still someone to hear their last notices.
+        let mut order = self.guest_ids();
+        order.sort_by_key(|&id| !self.registry.has_entries_for(self.world.guest_name(id)));
+        for id in order {
             self.stop(id, "shutdown");
             self.world.remove_bound_to(id);
             self.settle();
@@ -186,6 +213,7 @@ impl Runtime {
         for guest in &mut self.guests {
             (guest.instance, guest.health) = (None, Health::default());
         }
+        (self.registry, self.made_owners) = Default::default();
         self.world.restart(crash);
         self.guest_ids().into_iter().for_each(|id| self.start_again(id, "restart"));
     }

@@ -29,6 +29,9 @@ pub(crate) struct Manifest {
     /// The events that it adds to the trace, by name.
     #[serde(default)]
     pub(crate) events: IndexMap<String, OwnEvent>,
+    /// The prefixes of the rows that other guests may query.
+    #[serde(default)]
+    pub(super) publishes: Vec<String>,
     #[serde(flatten)]
     pub(crate) additions: Arc<Additions>,
 }
@@ -64,6 +67,14 @@ pub(crate) struct OwnEvent {
 }
 
 impl Manifest {
+    /// A command's name as it was declared, or as it was given if it wasn't.
+    pub(super) fn spelling_of<'a>(&'a self, command: &'a str) -> &'a str {
+        if self.commands.contains_key(command) {
+            return command;
+        }
+        self.commands.keys().find(|known| name::same(known, command)).map_or(command, String::as_str)
+    }
+
     pub(super) fn parse(text: &str) -> Result<Self> {
         let mut manifest: Self = json::read(json::parse(text)?).map_err(crate::Error::with_path_spelt_out)?;
         let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');

@@ -4,6 +4,7 @@ mod bindings;
 mod commands;
 mod compiler;
 mod delivery;
+mod errands;
 mod faults;
 mod imports;
 mod instance;
@@ -13,7 +14,7 @@ mod manifest;
 mod rows;
 mod tables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::compiler::{Compiler, Plugin};
 use self::faults::Health;
@@ -22,6 +23,7 @@ pub use self::limits::Limits;
 use crate::error::Result;
 use crate::json::Json;
 use crate::random::Random;
+use crate::registry::Registry;
 use crate::world::{GuestId, World};
 use crate::{Action, MemoryStore, Store, name};
 
@@ -42,6 +44,12 @@ pub(crate) struct Runtime {
     /// In order of name, so that the order of loading never matters.
     guests: Vec<Guest>,
     limits: BTreeMap<GuestId, Limits>,
+    /// Owners that calls have named, which are no guests.
+    made_owners: BTreeSet<GuestId>,
+    registry: Registry,
+    errands: errands::Errands,
+    /// Whether the running guest is answering another's ask, and so may only read.
+    is_asking: bool,
     rows: rows::Rows,
     store: Box<dyn Store>,
     seed: u64,
@@ -49,7 +57,18 @@ pub(crate) struct Runtime {
 
 impl Runtime {
     pub(crate) fn new(world: World, seed: u64, store: Box<dyn Store>) -> Self {
-        Self { world, guests: Vec::new(), limits: BTreeMap::new(), rows: Default::default(), store, seed }
+        Self {
+            world,
+            guests: Vec::new(),
+            limits: BTreeMap::new(),
+            made_owners: BTreeSet::new(),
+            registry: Registry::default(),
+            errands: Default::default(),
+            is_asking: false,
+            rows: Default::default(),
+            store,
+            seed,
+        }
     }
 
     /// What an instance holds between calls, in place of the real thing.
@@ -58,6 +77,7 @@ impl Runtime {
     }
 
     pub(crate) fn apply(&mut self, action: &Action) -> Result<()> {
+        self.errands.renew_quotas();
         match action {
             Action::Restart { crash } => self.restart(*crash),
             Action::Use { who, on, hold } => {
@@ -73,6 +93,7 @@ impl Runtime {
     }
 
     pub(crate) fn tick(&mut self) {
+        self.errands.renew_quotas();
         self.world.tick();
         self.settle();
         for index in 0..self.guests.len() {
@@ -83,6 +104,14 @@ impl Runtime {
 
     pub(crate) fn set_limits(&mut self, guest: &str, limits: Limits) {
         self.limits.insert(self.world.intern_guest(guest), limits);
+    }
+
+    fn is_running(&self, id: GuestId) -> bool {
+        self.guest(id).is_some_and(|guest| guest.instance.is_some())
+    }
+
+    fn is_owner_loaded(&self, owner: GuestId) -> bool {
+        self.made_owners.contains(&owner) || self.guest(owner).is_some()
     }
 
     fn guest_ids(&self) -> Vec<GuestId> {

@@ -106,7 +106,7 @@ pub(super) enum Step {
     Wait { r#for: Ticks },
     /// Loads a guest, by name or path.
     Load { guest: String },
-    /// Unloads a guest.
+    /// Unloads a guest, or ends an owner that a call named with `as`.
     Unload { guest: String },
     /// Reloads a guest, from the path if one is given.
     Reload { guest: String },
@@ -144,6 +144,8 @@ pub(super) struct Call {
     pub(super) command: String,
     #[serde(default)]
     pub(super) args: Json,
+    /// The owner of what it registers. The default is `scenario`.
+    pub(super) r#as: Option<String>,
     /// The player who asks. With none, the operator does.
     pub(super) by: Option<String>,
     /// A pattern that the result must match.

@@ -158,6 +158,9 @@ impl Player<'_> {
                 Ok(())
             }
             Step::Act(action) => self.host.apply(action),
+            Step::Unload { guest } | Step::Reload { guest } if !self.cast.by_step.contains_key(&index) => {
+                self.host.unload(guest)
+            }
             Step::Load { .. } => self.host.load(plugin(), self.scenario.config_of(&plugin())),
             Step::Reload { .. } => self.host.reload(plugin()),
             Step::Unload { .. } => self.host.unload(plugin().name()),
@@ -186,7 +189,11 @@ impl Player<'_> {
     }
 
     fn call(&mut self, index: usize, step: &format::Call) -> ControlFlow<()> {
-        let call = Call { by: step.by.clone(), ..Call::new(&step.guest, &step.command, step.args.clone()) };
+        let call = Call {
+            by: step.by.clone(),
+            owner: step.r#as.clone(),
+            ..Call::new(&step.guest, &step.command, step.args.clone())
+        };
         let outcome = self.host.call(&call);
         self.flush();
         let (promise, is_kept) = match (&step.fails, &step.returns, &outcome) {

@@ -11,7 +11,7 @@ use super::play::Run;
 use crate::error::{At, Error, Result, error};
 use crate::json::{self, Document, InputError, Json};
 use crate::world::World;
-use crate::{Action, Compiler, Host, HostBuilder, Plugin, SpeciesTable, name, pattern};
+use crate::{Action, Call, Compiler, Host, HostBuilder, Plugin, SpeciesTable, name, pattern};
 
 /// Prepares scenario files, compiling each guest once however many of them use it.
 #[derive(Clone)]
@@ -34,7 +34,8 @@ enum Source {
 pub(super) struct Cast {
     /// Those loaded at the start.
     pub(super) opening: Vec<Plugin>,
-    /// The guest that each `load`, `reload` or `unload` step means, by the step's index.
+    /// The guest that each `load`, `reload` or `unload` step means, by the step's index. A step that ends a
+    /// scenario-made owner has none.
     pub(super) by_step: BTreeMap<usize, Plugin>,
 }
 
@@ -160,8 +161,16 @@ impl Runner {
         cast.opening.extend(self.extra_guests.iter().cloned());
 
         let mut known = cast.opening.clone();
+        let mut owners = BTreeSet::new();
         for (index, step) in scenario.steps.iter().enumerate() {
-            if let Step::Load { guest } | Step::Reload { guest } | Step::Unload { guest } = step {
+            if let Step::Call(call) = step {
+                owners.insert(name::fold(Call::owner_name(call.r#as.as_deref())));
+            } else if let Step::Reload { guest } | Step::Unload { guest } = step
+                && owners.contains(&name::fold(guest))
+                && !known.iter().any(|plugin| name::same(plugin.name(), guest))
+            {
+                continue;
+            } else if let Step::Load { guest } | Step::Reload { guest } | Step::Unload { guest } = step {
                 let plugin = self.resolve(guest, folder, &known).at("guest").at(index).at("steps")?;
                 known.retain(|other| !name::same(other.name(), plugin.name()));
                 known.push(plugin.clone());

@@ -22,6 +22,7 @@ mod motion;
 mod path;
 mod predicate;
 mod realm;
+mod sight;
 mod species;
 mod spots;
 mod state;

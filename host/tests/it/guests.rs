@@ -4,16 +4,16 @@ use petwright::{Error, Host, Limits, MemoryStore};
 
 use crate::support::*;
 
-fn stage(parts: Value) -> Sim {
+pub fn stage(parts: Value) -> Sim {
     Sim::new(parts.as_array().unwrap().iter().map(|part| (puppet(part.clone()), json!({}))))
 }
 
-fn obey(sim: &mut Sim, guest: &str, orders: Value) -> Result<Value, Error> {
+pub fn obey(sim: &mut Sim, guest: &str, orders: Value) -> Result<Value, Error> {
     sim.call(guest, "obey", orders)
 }
 
 /// What the puppets have reported since the last look, as `guest what about`.
-fn heard(sim: &mut Sim) -> Vec<String> {
+pub fn heard(sim: &mut Sim) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
     sim.events()
         .all(json!({"event": "heard"}))

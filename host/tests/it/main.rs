@@ -1,11 +1,13 @@
 //! Every integration test, in one binary. They use the public API and real wasm guests.
 
 mod bad_input;
+mod broker;
 mod cli;
 mod guests;
 mod habits;
 mod paths;
 mod pets;
+mod petting;
 mod scenarios;
 mod support;
 mod world;

@@ -158,6 +158,19 @@ impl Sim {
         self.host.call(&call)
     }
 
+    pub fn call_as(&mut self, owner: &str, guest: &str, command: &str, args: Value) -> Result<Value, Error> {
+        let mut call = Call::new(guest, command, args);
+        call.owner = Some(owner.into());
+        self.host.call(&call)
+    }
+
+    /// Gives a guest this little fuel, or with `None` the usual amount.
+    pub fn ration(&mut self, guest: &str, fuel: Option<u64>) {
+        let mut limits = petwright::Limits::default();
+        limits.fuel = fuel.unwrap_or(limits.fuel);
+        self.host.set_limits(guest, limits);
+    }
+
     pub fn wait(&mut self, ticks: u64) {
         (0..ticks).for_each(|_| self.host.tick());
     }

@@ -7,12 +7,12 @@ use crate::runtime::instance::Context;
 use crate::world::{AttributeId, EntityId, Newcomer, SpeciesId, Value, cell_of};
 use crate::{json, name};
 
-const MAX_RANGE: f64 = 128.0;
+pub(super) const MAX_RANGE: f64 = 128.0;
 
 impl Context {
     /// Checks one write of an attribute to an entity of this species.
     fn admit(&mut self, species: SpeciesId, attribute: u32, value: wit::Value) -> Reply<(AttributeId, Value)> {
-        let guest = self.charge(cost::WRITE)?;
+        let guest = self.change(cost::WRITE)?;
         let world = &self.runtime.world;
         let attribute = world.attributes.resolve(attribute)?;
         world.check_applies(attribute, species)?;
@@ -108,7 +108,7 @@ impl entity::Host for Context {
         attributes: Vec<(u32, wit::Value)>,
         ties: Ties,
     ) -> Reply<u64> {
-        let guest = self.charge(cost::EVENT)?;
+        let guest = self.change(cost::EVENT)?;
         let (species, realm, at) =
             (self.world().species.find(&kind)?, self.world().resolve_realm(realm)?, at.checked()?);
         if species == SpeciesId::PLAYER {
@@ -128,7 +128,7 @@ impl entity::Host for Context {
     }
 
     fn remove(&mut self, id: u64, reason: String) -> Reply<()> {
-        let id = self.entity(id, cost::EVENT)?;
+        let id = self.entity_to_change(id, cost::EVENT)?;
         if self.world().entities[id].is_player() {
             bail!(Denied, "a guest can't remove a player");
         }
@@ -137,7 +137,7 @@ impl entity::Host for Context {
     }
 
     fn give(&mut self, id: u64, item: String, count: i32) -> Reply<()> {
-        let id = self.entity(id, cost::EVENT)?;
+        let id = self.entity_to_change(id, cost::EVENT)?;
         Ok(self.world().give(id, &item, count.into())?)
     }
 }

@@ -1,7 +1,7 @@
 use super::{Reply, cost};
 use crate::error::bail;
 use crate::event::{COMMON_KEYS, fields};
-use crate::json::{self, Json};
+use crate::json::{self, Json, Object};
 use crate::runtime::bindings::wit::events;
 use crate::runtime::delivery::Subscription;
 use crate::runtime::instance::Context;
@@ -27,24 +27,13 @@ impl events::Host for Context {
     }
 
     fn emit(&mut self, event: String, fields: String) -> Reply<()> {
-        let guest = self.charge(cost::EVENT + 10 * fields.len())?;
-        let Some(declared) = self.runtime.guest(guest).and_then(|guest| guest.plugin.manifest.events.get(&event))
-        else {
-            bail!(Invalid, "the manifest declares no event `{}`", name::shorten(&event, 60));
-        };
-        let fields = json::parse_object(&fields)?;
-        if let Some(key) = fields.keys().find(|key| !declared.keys.contains(key) || COMMON_KEYS.contains(&key.as_str()))
-        {
-            return Err(name::unknown("key", key, &declared.keys)
-                .context(format_args!("in the event `{event}`"))
-                .into());
-        }
+        let fields = self.own_event(&event, &fields)?;
         self.world().emit(event, fields);
         Ok(())
     }
 
     fn sound(&mut self, id: u64, sound: String) -> Reply<()> {
-        let (id, sound) = (self.entity(id, cost::EVENT)?, name::check("sound", &sound)?);
+        let (id, sound) = (self.entity_to_change(id, cost::EVENT)?, name::check("sound", &sound)?);
         if !self.world().is_refused(&Try { what: Deed::Sound, who: Some(id), ..Try::default() }) {
             self.world().sound(id, sound);
         }
@@ -52,21 +41,21 @@ impl events::Host for Context {
     }
 
     fn particle(&mut self, id: u64, particle: String) -> Reply<()> {
-        let id = self.entity(id, cost::EVENT)?;
+        let id = self.entity_to_change(id, cost::EVENT)?;
         let world = self.world();
         world.emit("particle", fields!("id": world.label(id), "particle": name::check("particle", &particle)?));
         Ok(())
     }
 
     fn message(&mut self, to: u64, key: String, text: String) -> Reply<()> {
-        let to = self.entity(to, cost::EVENT + text.len())?;
+        let to = self.entity_to_change(to, cost::EVENT + text.len())?;
         let world = self.world();
         world.emit("message", fields!("to": world.label(to), "key": name::check("key", &key)?, "text": text));
         Ok(())
     }
 
     fn dialog(&mut self, to: u64, fields: String) -> Reply<()> {
-        let to = self.entity(to, cost::EVENT + 10 * fields.len())?;
+        let to = self.entity_to_change(to, cost::EVENT + 10 * fields.len())?;
         let fields = json::parse(&fields)?;
         let is_field = |field: &Json| field["key"].is_string() && field.get("value").is_some();
         if !fields.as_array().is_some_and(|fields| fields.iter().all(is_field)) {
@@ -75,5 +64,23 @@ impl events::Host for Context {
         let world = self.world();
         world.emit("dialog", fields!("to": world.label(to), "fields": fields));
         Ok(())
+    }
+}
+
+impl Context {
+    /// Checks one of the guest's own events against its manifest.
+    pub(super) fn own_event(&mut self, event: &str, fields: &str) -> Reply<Object> {
+        let guest = self.charge(cost::EVENT + 10 * fields.len())?;
+        let Some(declared) = self.runtime.guest(guest).and_then(|guest| guest.plugin.manifest.events.get(event)) else {
+            bail!(Invalid, "the manifest declares no event `{}`", name::shorten(event, 60));
+        };
+        let fields = json::parse_object(fields)?;
+        if let Some(key) = fields.keys().find(|key| !declared.keys.contains(key) || COMMON_KEYS.contains(&key.as_str()))
+        {
+            return Err(name::unknown("key", key, &declared.keys)
+                .context(format_args!("in the event `{event}`"))
+                .into());
+        }
+        Ok(fields)
     }
 }

@@ -4,8 +4,11 @@ mod entity;
 mod events;
 mod log;
 mod motion;
+mod registry;
+mod requests;
 mod rows;
 mod rules;
+mod sight;
 mod store;
 mod tables;
 mod types;
@@ -55,6 +58,21 @@ impl Context {
         self.guest.ok_or_else(|| wasmtime::format_err!("it called the host before `start`"))
     }
 
+    /// As [`Self::charge`], for an import that changes something.
+    fn change(&mut self, cost: usize) -> Reply<GuestId> {
+        let guest = self.charge(cost)?;
+        if self.runtime.is_asking {
+            bail!(Denied, "a callback that is answering an ask may only read");
+        }
+        Ok(guest)
+    }
+
+    /// As [`Self::entity`], for an import that changes something.
+    fn entity_to_change(&mut self, id: u64, cost: usize) -> Reply<EntityId> {
+        self.change(cost)?;
+        self.entity(id, 0)
+    }
+
     fn world(&mut self) -> &mut World {
         &mut self.runtime.world
     }
@@ -67,7 +85,7 @@ impl Context {
 
     /// Pays, and checks that the entity is this guest's to move.
     fn driven(&mut self, id: u64, cost: usize) -> Reply<EntityId> {
-        let id = self.entity(id, cost)?;
+        let id = self.entity_to_change(id, cost)?;
         if self.runtime.world.entities[id].driver != self.guest {
             bail!(Denied, "this guest doesn't drive `{}`", self.world().label(id));
         }

@@ -1,6 +1,7 @@
 use super::{Reply, cost};
 use crate::runtime::bindings::wit::rows;
 use crate::runtime::instance::Context;
+use crate::world::GuestId;
 
 impl rows::Host for Context {
     fn get(&mut self, key: String) -> Reply<Option<String>> {
@@ -11,16 +12,22 @@ impl rows::Host for Context {
     }
 
     fn set(&mut self, key: String, value: Option<String>) -> Reply<()> {
-        let guest = self.charge(cost::WRITE + key.len() + value.as_ref().map_or(0, String::len))?;
+        let guest = self.change(cost::WRITE + key.len() + value.as_ref().map_or(0, String::len))?;
         self.runtime.rows.set(guest, key, value);
         Ok(())
     }
 
     fn scan(&mut self, prefix: String) -> Reply<Vec<(String, String)>> {
-        let guest = self.charge(cost::WRITE + prefix.len())?;
-        self.charge(
-            self.runtime.rows.scan(guest, &prefix).map(|(key, value)| cost::LOOKUP + key.len() + value.len()).sum(),
-        )?;
-        Ok(self.runtime.rows.scan(guest, &prefix).map(|(key, value)| (key.clone(), value.clone())).collect())
+        let guest = self.charge(cost::WRITE)?;
+        self.scan_rows(guest, &prefix)
+    }
+}
+
+impl Context {
+    pub(super) fn scan_rows(&mut self, of: GuestId, prefix: &str) -> Reply<Vec<(String, String)>> {
+        let size: usize =
+            self.runtime.rows.scan(of, prefix).map(|(key, value)| cost::LOOKUP + key.len() + value.len()).sum();
+        self.charge(prefix.len() + size)?;
+        Ok(self.runtime.rows.scan(of, prefix).map(|(key, value)| (key.clone(), value.clone())).collect())
     }
 }

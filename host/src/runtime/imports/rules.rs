@@ -7,7 +7,7 @@ use crate::{json, name};
 
 impl rules::Host for Context {
     fn guard(&mut self, key: String, attempts: Vec<String>, role: rules::Role, pattern: String) -> Reply<()> {
-        let guest = self.charge(cost::EVENT * attempts.len())?;
+        let guest = self.change(cost::EVENT * attempts.len())?;
         name::check("key", &key)?;
         let guard = Guard {
             deeds: attempts.into_iter().map(|what| json::read(what.into())).collect::<Result<_>>()?,
@@ -23,7 +23,7 @@ impl rules::Host for Context {
     }
 
     fn unguard(&mut self, key: String) -> Reply<()> {
-        let guest = self.charge(cost::WRITE)?;
+        let guest = self.change(cost::WRITE)?;
         self.world().guards.remove(&(guest, key));
         Ok(())
     }

@@ -13,7 +13,7 @@ impl store::Host for Context {
     }
 
     fn put(&mut self, key: String, value: String, expected: u64) -> Reply<u64> {
-        let guest = self.charge(cost::EVENT + key.len() + value.len())?;
+        let guest = self.change(cost::EVENT + key.len() + value.len())?;
         let Runtime { store, world, .. } = &mut self.runtime;
         Ok(store.put(world.guest_name(guest), &key, value, expected)?)
     }

@@ -44,7 +44,7 @@ impl world::Host for Context {
     }
 
     fn set_block(&mut self, realm: u32, at: Cell, kind: String, state: String) -> Reply<()> {
-        self.charge(3 * cost::EVENT + 10 * state.len())?;
+        self.change(3 * cost::EVENT + 10 * state.len())?;
         let world = self.world();
         let (realm, at) = (world.resolve_realm(realm)?, at.checked()?);
         let block = world.blocks.intern(&kind, &json::parse_object(&state)?)?;
@@ -70,7 +70,7 @@ impl world::Host for Context {
     }
 
     fn attempt(&mut self, what: String, who: Option<u64>, target: Option<u64>, details: String) -> Reply<bool> {
-        self.charge(5 * cost::EVENT + 10 * details.len())?;
+        self.change(5 * cost::EVENT + 10 * details.len())?;
         let mut details = json::parse_object(&details)?;
         details.insert("what".into(), what.into());
         let attempt: Attempt = json::read(details.into())?;

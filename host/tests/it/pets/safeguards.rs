@@ -1,5 +1,3 @@
-use petwright::Limits;
-
 use super::*;
 
 const BY_IT: &[&str] = &[
@@ -129,9 +127,7 @@ fn a_pet_is_silent_barless_and_unpushable_in_a_team_of_pets_alone() {
 fn a_wither_is_harmless_while_its_guest_is_faulted_and_quarantined() {
     let mut sim = ana_with("wither");
     sim.spawn("bo", "player", [3.0, 0.0, 0.0], json!({}));
-    let mut starved = Limits::default();
-    starved.fuel = 10;
-    sim.host.set_limits("pets", starved);
+    sim.ration("pets", Some(10));
     sim.wait(600);
     let events = sim.events();
     assert_eq!(events.count(json!({"state": "quarantined"})), 1);
@@ -140,7 +136,7 @@ fn a_wither_is_harmless_while_its_guest_is_faulted_and_quarantined() {
 
     // What it missed, it makes up for when it is tried again.
     sim.act(json!({"do": "quit", "who": "ana"}));
-    sim.host.set_limits("pets", Limits::default());
+    sim.ration("pets", None);
     sim.wait(610);
     assert!(!sim.exists(PET));
 }
@@ -148,10 +144,22 @@ fn a_wither_is_harmless_while_its_guest_is_faulted_and_quarantined() {
 #[test]
 fn unloading_a_quarantined_guest_still_removes_its_pets() {
     let mut sim = ana_with("wither");
-    let mut starved = Limits::default();
-    starved.fuel = 10;
-    sim.host.set_limits("pets", starved);
+    sim.ration("pets", Some(10));
     sim.wait(1);
     sim.host.unload("pets").unwrap();
     assert!(!sim.exists(PET));
+}
+
+#[test]
+fn a_tap_on_anything_tagged_is_refused_even_while_the_guest_is_down() {
+    let mut sim = ana_with("rabbit");
+    sim.host.load(built_in("petting"), json!({})).unwrap();
+    sim.call("petting", "RegisterPettableNpc", json!([2, "rabbit"])).unwrap();
+    sim.spawn("tagged", "rabbit", HOME, json!({"tags": ["petwright-pet"]}));
+    sim.spawn("control", "rabbit", HOME, json!({}));
+    sim.ration("pets", Some(10));
+    sim.wait(1);
+    let codes = [PET, "tagged", "control"]
+        .map(|id| sim.call("petting", "ApplyPet", json!([2, "ana", id])).unwrap()["code"].clone());
+    assert_eq!(codes, ["RejectedCancelled", "RejectedCancelled", "Applied"]);
 }

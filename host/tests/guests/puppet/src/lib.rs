@@ -2,6 +2,8 @@
 //!
 //! Tests make different guests of this one build by writing a part over [`PART`] in its bytes.
 
+mod between;
+
 use petwright_sdk::attribute::{NAME, TAGS};
 use petwright_sdk::*;
 use serde::Deserialize;
@@ -29,6 +31,8 @@ struct Part {
     forbids: Vec<String>,
     /// `panic` or `refuse`.
     start: String,
+    /// What to do as it starts.
+    opening: Vec<between::Order>,
     consumes: bool,
     tick_every: Option<u32>,
 }
@@ -70,6 +74,7 @@ enum Order {
     /// Answers each change of a name with another.
     Bicker,
     ReportTicks,
+    Between(between::Order),
 }
 
 struct Puppet {
@@ -91,6 +96,7 @@ impl Guest for Puppet {
         let part = part();
         let mut manifest = (Manifest::new(&part.name).fuel(5_000_000, 50_000).tick_every(part.tick_every.unwrap_or(1)))
             .event("heard", &["what", "about"])
+            .publish("open/")
             .command("obey", Command::unchecked())
             .command("secret", Command::unchecked().permission("puppet.secret"));
         if let Some((pattern, priority)) = part.claim {
@@ -110,6 +116,7 @@ impl Guest for Puppet {
             "refuse" => return Err(Error::new("not today")),
             _ => report("start", format!("{:?}", start.cause()).into())?,
         }
+        part.opening.into_iter().try_for_each(|order| between::obey(order).map(drop))?;
         for on in [On::Gained, On::Lost, On::Arrived, On::Blocked, On::Used, On::Changed("name")] {
             start.listen(on, json!({}))?;
         }
@@ -179,6 +186,7 @@ impl Puppet {
             }
             Order::Reachable(id, goals) => return Ok(find(&id)?.nearest_reachable(&goals, 0.0)?.into()),
             Order::Random => return Ok(world::random(0.0, 1.0).into()),
+            Order::Between(order) => return between::obey(order),
             Order::Bicker => self.is_bickering = true,
             Order::ReportTicks => self.reports_ticks = true,
         }

@@ -1,0 +1,110 @@
+//! The entries that guests make under each other's topics. It gives them no meaning.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::error::{Result, bail};
+use crate::json::Json;
+use crate::name;
+use crate::world::{GuestId, Predicate};
+
+/// `<provider>/<anything>`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Topic {
+    /// Folded, since the provider may not have been loaded yet.
+    pub(crate) provider: String,
+    rest: String,
+}
+
+impl Topic {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        match text.split_once('/') {
+            Some((provider, rest)) => Ok(Self {
+                provider: name::fold(name::check("topic's provider", provider)?).into_owned(),
+                rest: name::check("topic", rest)?.into(),
+            }),
+            None => bail!(Invalid, "a topic is `<provider>/<name>`, not `{}`", name::shorten(text, 60)),
+        }
+    }
+}
+
+/// What an owner says in an entry.
+#[derive(Clone, Debug)]
+pub(crate) struct Content {
+    pub(crate) priority: i32,
+    pub(crate) condition: Option<Arc<Json>>,
+    pub(crate) data: Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) topic: Topic,
+    pub(crate) owner: GuestId,
+    pub(crate) key: String,
+    pub(crate) content: Content,
+    /// The condition, once it has been tested on an entity. Until then its attributes needn't exist.
+    pub(crate) compiled: Option<Predicate>,
+    /// False from its owner's reload until the new build makes it again.
+    pub(crate) is_renewed: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Registry {
+    /// By id, which is also age.
+    entries: BTreeMap<u64, Entry>,
+    ids: BTreeMap<Topic, BTreeMap<(GuestId, String), u64>>,
+    last_id: u64,
+}
+
+impl Registry {
+    /// Replacing an entry keeps its id, so an owner that starts again duplicates nothing and loses no rank.
+    pub(crate) fn put(&mut self, topic: Topic, owner: GuestId, key: String, content: Content) {
+        let id = *self.ids.entry(topic.clone()).or_default().entry((owner, key.clone())).or_insert_with(|| {
+            self.last_id += 1;
+            self.last_id
+        });
+        self.entries.insert(id, Entry { topic, owner, key, content, compiled: None, is_renewed: true });
+    }
+
+    pub(crate) fn find(&self, topic: &Topic, owner: GuestId, key: String) -> Option<u64> {
+        self.ids.get(topic)?.get(&(owner, key)).copied()
+    }
+
+    pub(crate) fn get_mut(&mut self, id: u64) -> Option<&mut Entry> {
+        self.entries.get_mut(&id)
+    }
+
+    /// By priority, then oldest first.
+    pub(crate) fn under(&self, topic: &Topic) -> Vec<(u64, &Entry)> {
+        let ids = self.ids.get(topic).into_iter().flat_map(BTreeMap::values);
+        let mut entries: Vec<_> = ids.map(|id| (*id, &self.entries[id])).collect();
+        entries.sort_by_key(|(id, entry)| (entry.content.priority, *id));
+        entries
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn has_entries_for(&self, provider: &str) -> bool {
+        self.ids.keys().any(|topic| name::same(&topic.provider, provider))
+    }
+
+    pub(crate) fn remove(&mut self, id: u64) {
+        let Some(Entry { topic, owner, key, .. }) = self.entries.remove(&id) else { return };
+        if self.ids.get_mut(&topic).is_some_and(|ids| ids.remove(&(owner, key)).is_some() && ids.is_empty()) {
+            self.ids.remove(&topic);
+        }
+    }
+
+    /// Returns how many it removed.
+    pub(crate) fn remove_where(&mut self, test: impl Fn(&Entry) -> bool) -> usize {
+        let doomed: Vec<_> = self.entries.iter().filter(|(_, entry)| test(entry)).map(|(id, _)| *id).collect();
+        doomed.iter().for_each(|id| self.remove(*id));
+        doomed.len()
+    }
+
+    pub(crate) fn await_renewal(&mut self, owner: GuestId) {
+        self.entries.values_mut().filter(|entry| entry.owner == owner).for_each(|entry| entry.is_renewed = false);
+    }
+}
