@@ -16,6 +16,7 @@ mod sleep;
 mod spread;
 mod warmth;
 
+use petwright_sdk::petting::{self, Definition, Mode, Source};
 use petwright_sdk::{
     Button, Call, Click, Entity, EntityMap, Event, Guest, Json, Manifest, On, Result, Start, Table, Tick, Ticks, json,
     log,
@@ -70,6 +71,7 @@ impl Guest for Keeper {
         for event in [On::Used, On::Block] {
             start.listen(event, json!({}))?;
         }
+        petting::kind(lavae::SPECIES, Definition::default(), petting::NORMAL)?;
         let hot_blocks = HotBlocks::recall(&config.heating)?;
         Ok(Self { pets: start.table(ours())?, minds: EntityMap::default(), hot_blocks, config })
     }
@@ -117,6 +119,10 @@ impl Guest for Keeper {
             (Some(pet), Some(item)) if click.button != Button::Release && is_ours(pet)? => {
                 food::offer(pet, click.player, item, &self.config.food).map(|()| true)
             }
+            // The click isn't taken, so that a guest which shows petting sees it too.
+            (Some(pet), None) if click.button == Button::Click && is_ours(pet)? => {
+                Self::tap(click.player, pet).map(|()| false)
+            }
             _ => Ok(false),
         }
     }
@@ -127,6 +133,13 @@ impl Guest for Keeper {
 }
 
 impl Keeper {
+    /// Nothing comes of it if the petting engine refuses, or isn't loaded.
+    fn tap(player: Entity, pet: Entity) -> Result<()> {
+        petting::may_touch(player, pet, move |_: &mut Self| {
+            petting::apply(player, pet, Mode::Tap, Source::Local, |_: &mut Self, _| Ok(()))
+        })
+    }
+
     /// One tick of one Lavae's life. Each step keeps `pet` up to date for the next.
     fn live(&mut self, mut pet: Lavae, skies: &mut Skies, now: u64) -> Result<()> {
         let config = &self.config;

@@ -7,6 +7,7 @@ mod heat;
 mod hunger;
 mod lifetime;
 mod movement;
+mod petting;
 mod sleep;
 
 use crate::support::*;
