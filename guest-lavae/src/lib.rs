@@ -18,8 +18,8 @@ mod warmth;
 
 use petwright_sdk::petting::{self, Definition, Mode, Source};
 use petwright_sdk::{
-    Button, Call, Click, Entity, EntityMap, Event, Guest, Json, Manifest, On, Result, Start, Table, Tick, Ticks, json,
-    log,
+    Button, Call, Click, Entity, EntityMap, Event, Grant, Guest, Json, Manifest, On, Result, Start, Table, Tick, Ticks,
+    json, log,
 };
 
 use crate::attributes::{ASLEEP, HUNGER};
@@ -47,6 +47,7 @@ impl Guest for Keeper {
     fn declare() -> Manifest {
         let manifest = Manifest::new(NAME)
             .config::<Config>()
+            .grants(&[Grant::Blocks, Grant::Spawn, Grant::Entities])
             .fuel(50_000_000, 2_000_000)
             .species(lavae::SPECIES, lavae::traits())
             .claim(json!({"kind": lavae::SPECIES}), 100)

@@ -13,8 +13,8 @@ mod safeguards;
 use std::collections::BTreeMap;
 
 use petwright_sdk::{
-    Button, Call, Click, Entity, EntityMap, Event, Guest, Json, Manifest, On, Result, Start, StopCause, Table, Tick,
-    attribute, json, log,
+    Button, Call, Click, Entity, EntityMap, Event, Grant, Guest, Json, Manifest, On, Result, Start, StopCause, Table,
+    Tick, attribute, json, log,
 };
 
 use crate::catalogue::Catalogue;
@@ -43,7 +43,12 @@ fn ours() -> Json {
 
 impl Guest for Pets {
     fn declare() -> Manifest {
-        commands::declare(Manifest::new(NAME).config::<Config>().fuel(50_000_000, 100_000))
+        commands::declare(
+            Manifest::new(NAME)
+                .config::<Config>()
+                .grants(&[Grant::Spawn, Grant::Entities, Grant::Store])
+                .fuel(50_000_000, 100_000),
+        )
     }
 
     fn start(start: &Start) -> Result<Self> {

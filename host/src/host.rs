@@ -98,6 +98,11 @@ impl Host {
         HostBuilder::default()
     }
 
+    /// Whether a guest's declarations would load into an empty host. It isn't started.
+    pub fn check(plugin: &Plugin) -> Result<(), Error> {
+        Self::builder().guest(plugin.clone(), Value::Null).assemble().map(drop)
+    }
+
     /// The clock, in ticks.
     pub fn now(&self) -> u64 {
         self.runtime.world.now

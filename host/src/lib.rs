@@ -44,7 +44,7 @@ pub use error::{Error, ErrorKind};
 pub use event::Event;
 pub use host::{Host, HostBuilder};
 pub use json::InputError;
-pub use runtime::{Compiler, Limits, Plugin};
+pub use runtime::{Compiler, Grant, Limits, Plugin};
 pub use store::{Entry, MemoryStore, Store};
 pub use time::TICKS_PER_SECOND;
 pub use world::SpeciesTable;

@@ -26,6 +26,11 @@ impl Manifest {
         self
     }
 
+    /// Asks for what it needs beyond driving what it claims and writing its own attributes.
+    pub fn grants(self, grants: &[Grant]) -> Self {
+        grants.iter().fold(self, |manifest, grant| manifest.push("grants", json!(grant)))
+    }
+
     /// Ticks it only on every so many ticks.
     pub fn tick_every(mut self, ticks: u32) -> Self {
         self.0["tick_every"] = ticks.into();
@@ -94,6 +99,21 @@ impl Manifest {
 fn schema_of<T: JsonSchema>() -> Json {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
     settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// Something that a guest must ask for, and that an operator can withhold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Grant {
+    /// Changing blocks.
+    Blocks,
+    /// Adding entities, dropped items among them.
+    Spawn,
+    /// Changing, removing, guarding and borrowing entities that it doesn't drive.
+    Entities,
+    /// Using the store.
+    Store,
 }
 
 /// What a command takes, and who may run it.

@@ -1,9 +1,12 @@
 //! The `petwright` command. It is a crate of its own, so it can use only the library's public API.
 
+mod check;
+mod compiling;
 mod narrate;
 mod run;
 mod timeline;
 mod trace;
+mod watch;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
@@ -28,6 +31,11 @@ struct Cli {
 enum Command {
     /// Run scenario files
     Run(run::Args),
+    /// Say what a guest exports, imports, declares and may do
+    Check {
+        #[arg(value_name = "FILE.wasm")]
+        file: std::path::PathBuf,
+    },
     /// Print the JSON Schema of a scenario file
     Schema,
 }
@@ -49,6 +57,7 @@ fn main() -> ExitCode {
 
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
+        Command::Check { file } => check::check(&file),
         Command::Schema => print_schema(),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| timeline::report_error(&error)) as u8)

@@ -1,16 +1,19 @@
 //! `petwright run`.
 
+use std::io::Write;
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use petwright::scenario::{Observer, Runner, StepReport};
-use petwright::{Compiler, Event, SpeciesTable};
+use petwright::{Event, SpeciesTable};
 use walkdir::WalkDir;
 
 use crate::Status;
+use crate::compiling::{compiler, with_spinner};
 use crate::timeline::{Timeline, report_error};
 use crate::trace::Trace;
+use crate::watch::Snapshot;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +35,9 @@ pub struct Args {
     /// Use this species table in place of the built-in one
     #[arg(long, value_name = "FILE")]
     species: Option<PathBuf>,
+    /// Run again whenever a scenario, a guest or the species table changes
+    #[arg(long)]
+    watch: bool,
 }
 
 struct Audience {
@@ -55,15 +61,34 @@ impl Observer for Audience {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    let mut runner = Runner::new(compiler()?);
+    if !args.watch {
+        return run_once(args, &mut runner);
+    }
+    let watched = |runner: &Runner| {
+        let scenarios = find_scenarios(&args.paths).unwrap_or_default().into_iter();
+        scenarios.chain(args.species.clone()).chain(runner.guest_files().map(PathBuf::from)).collect()
+    };
+    let mut seen = Snapshot::of(watched(&runner));
+    loop {
+        run_once(args, &mut runner).unwrap_or_else(|error| report_error(&error));
+        seen.widen(watched(&runner));
+        let _ = writeln!(std::io::stderr(), "watching for changes; Ctrl-C stops");
+        seen.wait_for_change(|| watched(&runner));
+        runner.refresh();
+    }
+}
+
+fn run_once(args: &Args, runner: &mut Runner) -> Result<Status> {
     let files = find_scenarios(&args.paths)?;
     let inputs = files.iter().chain(&args.guests).chain(&args.species);
     let trace = args.trace.as_deref().map(|path| Trace::new(path, inputs)).transpose()?;
-    let mut runner = runner(args)?;
+    with_spinner(|| configure(args, runner))?;
     let mut audience = Audience { timeline: Timeline::new(trace.as_ref().is_some_and(Trace::is_stdout)), trace };
 
     let mut statuses = Vec::new();
     for file in &files {
-        statuses.push(match runner.open(file) {
+        statuses.push(match with_spinner(|| runner.open(file)) {
             Err(error) => report_error(&error.into()),
             Ok(run) => {
                 if let Some(trace) = &mut audience.trace {
@@ -81,19 +106,17 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(statuses.into_iter().max().unwrap_or(Status::Passed))
 }
 
-fn runner(args: &Args) -> Result<Runner> {
-    let cached = Compiler::with_cache(std::env::var_os("PETWRIGHT_CACHE").as_deref().map(Path::new));
-    let compiler = cached.inspect_err(|error| tracing::debug!("{error}")).or_else(|_| Compiler::new())?;
-    let mut runner = Runner::new(compiler.clone());
+fn configure(args: &Args, runner: &mut Runner) -> Result<()> {
     if let Some(file) = &args.species {
         runner.set_species(SpeciesTable::open(file)?);
     }
     for file in &args.guests {
-        runner.add_guest(compiler.open(file)?);
+        let plugin = runner.open_guest(file)?;
+        runner.add_guest(plugin);
     }
     args.seed.into_iter().for_each(|seed| runner.set_seed(seed));
     args.states.into_iter().for_each(|ticks| runner.set_states(ticks));
-    Ok(runner)
+    Ok(())
 }
 
 /// Files as they were given, and each folder's `*.json` in order of name. Hidden ones are passed over.

@@ -153,7 +153,7 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 /// Text from a user or a guest, with nothing left in it that a terminal would obey.
-fn plain(text: impl Display) -> String {
+pub fn plain(text: impl Display) -> String {
     let is_command =
         |letter: char| letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.to_string()

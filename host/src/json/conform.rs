@@ -133,6 +133,9 @@ impl<'a> Conformer<'a> {
     fn conform_object(&self, object: &mut Object, schema: &'a Json, depth: usize) -> Result<()> {
         let properties = || schema["properties"].as_object().into_iter().flatten();
         let others = &schema["additionalProperties"];
+        if let Some(most) = schema["maxProperties"].as_u64().filter(|most| object.len() as u64 > *most) {
+            bail!(Limit, "{} names are over the limit of {most}", object.len());
+        }
         for (key, mut value) in std::mem::take(object) {
             let exact = schema["properties"].get(&key).map(|found| (&key, found));
             let (key, value_schema) = match exact.or_else(|| properties().find(|(known, _)| name::same(known, &key))) {

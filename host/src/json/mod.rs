@@ -33,8 +33,13 @@ fn schema_of<T: JsonSchema + 'static>() -> Arc<Json> {
 
 /// Reads a value leniently, by the type's own schema.
 pub(crate) fn read<T: DeserializeOwned + JsonSchema + 'static>(mut value: Json) -> Result<T> {
-    conform(&mut value, &schema_of::<T>(), &())?;
-    serde_json::from_value(value).map_err(|cause| error!(Invalid, "{cause}"))
+    respell_and_read(&mut value)
+}
+
+/// As [`read`], and leaves the value spelt as the schema spells it.
+pub(crate) fn respell_and_read<T: DeserializeOwned + JsonSchema + 'static>(value: &mut Json) -> Result<T> {
+    conform(value, &schema_of::<T>(), &())?;
+    T::deserialize(&*value).map_err(|cause| error!(Invalid, "{cause}"))
 }
 
 /// Parses text from a guest. Empty text is an empty object.

@@ -53,6 +53,7 @@ pub(crate) struct Registry {
     /// By id, which is also age.
     entries: BTreeMap<u64, Entry>,
     ids: BTreeMap<Topic, BTreeMap<(GuestId, String), u64>>,
+    counts: BTreeMap<GuestId, usize>,
     last_id: u64,
 }
 
@@ -60,6 +61,7 @@ impl Registry {
     /// Replacing an entry keeps its id, so an owner that starts again duplicates nothing and loses no rank.
     pub(crate) fn put(&mut self, topic: Topic, owner: GuestId, key: String, content: Content) {
         let id = *self.ids.entry(topic.clone()).or_default().entry((owner, key.clone())).or_insert_with(|| {
+            *self.counts.entry(owner).or_default() += 1;
             self.last_id += 1;
             self.last_id
         });
@@ -82,6 +84,16 @@ impl Registry {
         entries
     }
 
+    pub(crate) fn count_of(&self, owner: GuestId) -> usize {
+        self.counts.get(&owner).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn count_under(&self, topic: &Topic, owner: GuestId) -> usize {
+        self.ids
+            .get(topic)
+            .map_or(0, |ids| ids.range((owner, String::new())..).take_while(|((other, _), _)| *other == owner).count())
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
@@ -92,6 +104,7 @@ impl Registry {
 
     pub(crate) fn remove(&mut self, id: u64) {
         let Some(Entry { topic, owner, key, .. }) = self.entries.remove(&id) else { return };
+        self.counts.entry(owner).and_modify(|count| *count -= 1);
         if self.ids.get_mut(&topic).is_some_and(|ids| ids.remove(&(owner, key)).is_some() && ids.is_empty()) {
             self.ids.remove(&topic);
         }

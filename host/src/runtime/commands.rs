@@ -10,6 +10,7 @@ use crate::{Call, name};
 
 /// Who owns what a call registers, unless the call says.
 const DEFAULT_OWNER: &str = "scenario";
+const MAX_RESULT: usize = 1 << 20;
 
 /// Who asked for a command, with the owner of whatever it registers.
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ impl Call {
 
 impl Runtime {
     pub(crate) fn run_command(&mut self, call: &Call) -> Result<Json> {
-        self.errands.renew_quotas();
+        self.renew_quotas();
         let guest = self.find_guest(&call.guest).ok();
         let command = guest.map_or(&*call.command, |guest| guest.plugin.manifest.spelling_of(&call.command)).to_owned();
         let guest =
@@ -96,7 +97,8 @@ impl Runtime {
             is_guest: matches!(asker, Asker::Guest(_)),
             player: player.map(EntityId::bits),
         };
-        let outcome = self.enter(id, |exports, store| {
+        let client = if let Asker::Guest(client) = asker { Some(client) } else { None };
+        let outcome = self.enter_for(client, id, |exports, store| {
             store.data_mut().asker = Some(asker);
             let outcome = exports
                 .commands
@@ -106,6 +108,9 @@ impl Runtime {
             outcome.transpose()
         });
         match outcome {
+            Some(Ok(Some(Ok(result)))) if result.len() > MAX_RESULT => {
+                Err(error!(Limit, "the guest `{}` returned more than the limit of {MAX_RESULT} bytes", manifest.name))
+            }
             Some(Ok(Some(Ok(result)))) => {
                 json::parse(&result).map_err(|error| error.context(format_args!("the result of `{command}`")))
             }

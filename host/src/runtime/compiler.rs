@@ -8,6 +8,7 @@ use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Cache, CacheConfig, Config, Engine, Module};
 
 use super::bindings::{self, callbacks, commands, lifecycle, listener, ticker};
+use super::inspection;
 use super::instance::{self, Context};
 use super::manifest::Manifest;
 use crate::error::{Error, Result, bail, error};
@@ -120,6 +121,7 @@ impl Compiler {
             [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
                 // The encoder panics on a module that is cut short.
                 Module::validate(self.linker.engine(), bytes).map_err(not_valid)?;
+                inspection::require_wit(bytes)?;
                 wrapped = (wit_component::ComponentEncoder::default().module(bytes))
                     .and_then(|encoder| encoder.validate(true).encode())
                     .map_err(|cause| error!(Invalid, "this wasm module can't be made into a guest: {cause:#}"))?;
@@ -129,9 +131,7 @@ impl Compiler {
             _ => bail!(Invalid, "this is not a WebAssembly file"),
         };
         let component = Component::new(self.linker.engine(), component).map_err(not_valid)?;
-        let code = self
-            .link(&component)
-            .map_err(|cause| error!(Invalid, "this wasm doesn't fit petwright's WIT: {cause:#}"))?;
+        let code = self.link(&component).map_err(|cause| inspection::explain_misfit(&component, &cause))?;
         let declared = instance::declare(&code)
             .map_err(|fault| error!(Invalid, "the guest faulted while declaring itself: {fault}"))?;
         let manifest = Manifest::parse(&declared).map_err(|error| error.context("in the guest's manifest"))?;

@@ -82,7 +82,7 @@ impl Errands {
 impl Runtime {
     /// Counts one more request or notice against its sender.
     pub(super) fn admit_errand(&mut self, sender: GuestId) -> Result<()> {
-        let quota = MAX_SENT + MAX_SENT_PER_ENTITY * self.world.entities.count();
+        let quota = MAX_SENT + MAX_SENT_PER_ENTITY * self.entities_at_renewal;
         let sent = self.errands.sent.entry(sender).or_default();
         *sent += 1;
         let guest = self.world.guest_name(sender);
@@ -101,7 +101,7 @@ impl Runtime {
         let sent = self.errands.sent.entry(sender).or_default();
         *sent += 1;
         if self.errands.hops >= 2 * MAX_HOPS
-            || *sent > 100 * (MAX_SENT + MAX_SENT_PER_ENTITY * self.world.entities.count())
+            || *sent > 100 * (MAX_SENT + MAX_SENT_PER_ENTITY * self.entities_at_renewal)
         {
             return Err(error!(
                 Limit,
@@ -133,8 +133,15 @@ impl Runtime {
         if request.waits_for_load && self.find_guest(&request.to).is_err() {
             return self.errands.held.push((sender, request));
         }
-        // What an unloaded guest asked for as it stopped is done, but it can own nothing.
-        let outcome = self.dispatch(&request.to, &request.command, request.args, Asker::Guest(sender));
+        let limit = self.limits_of(sender).fuel;
+        let outcome = match self.tick_usage(sender).fuel_commissioned >= limit {
+            true => Err(error!(
+                Limit,
+                "the requests of the guest `{}` have used up its fuel limit of {limit}",
+                self.world.guest_name(sender)
+            )),
+            false => self.dispatch(&request.to, &request.command, request.args, Asker::Guest(sender)),
+        };
         self.errands.post(sender, std::iter::once(Errand::Reply(sender, request.ticket, outcome)));
     }
 

@@ -35,6 +35,8 @@ pub(super) struct Context {
     pub(super) asker: Option<Asker>,
     /// What it has left for other guests during this call.
     pub(super) outbox: Vec<Errand>,
+    /// How long the journal was when this call began.
+    pub(super) journal_mark: usize,
     memory: MemoryMeter,
 }
 
@@ -66,6 +68,10 @@ impl Fault {
         let message = match (error.downcast_ref::<Trap>(), context.last_words.take()) {
             (Some(Trap::OutOfFuel), _) => format!("it used up its fuel limit of {fuel}"),
             (Some(_), Some(words)) => words,
+            (Some(Trap::StackOverflow), _) => "it went over its stack limit".into(),
+            _ if error.root_cause().to_string().contains("hostcall") => {
+                "it went over its limit of 16 MiB handed to the host at once".into()
+            }
             _ => error.root_cause().to_string(),
         };
         Self { message, backtrace: error.downcast_ref::<WasmBacktrace>().map(ToString::to_string) }
@@ -101,6 +107,7 @@ impl Instance {
             has_consumed: false,
             asker: None,
             outbox: Vec::new(),
+            journal_mark: 0,
             memory: MemoryMeter::new(limits.memory_mib),
         };
         let mut store = Store::new(code.pre.engine(), context);
@@ -139,20 +146,42 @@ impl Runtime {
         id: GuestId,
         call: impl FnOnce(&Exports, &mut Store<Context>) -> wasmtime::Result<T>,
     ) -> Option<Result<T, Fault>> {
+        self.enter_for(None, id, call)
+    }
+
+    /// As [`Self::enter`]. With a `client`, the work counts against that guest's quotas for the tick.
+    pub(super) fn enter_for<T>(
+        &mut self,
+        client: Option<GuestId>,
+        id: GuestId,
+        call: impl FnOnce(&Exports, &mut Store<Context>) -> wasmtime::Result<T>,
+    ) -> Option<Result<T, Fault>> {
+        let spent = if client.is_some() { 0 } else { self.tick_usage(id).fuel };
         let (limits, entities) = (self.limits_of(id), self.world.entities.count() as u64);
         let guest = self.guest_mut(id)?;
         let mut instance = guest.instance.take()?;
         let manifest = guest.plugin.manifest.clone();
         let wanted = &manifest.fuel;
-        let fuel = wanted.base.saturating_add(wanted.per_entity.saturating_mul(entities)).min(limits.fuel);
+        let fuel = wanted
+            .base
+            .saturating_add(wanted.per_entity.saturating_mul(entities))
+            .min(limits.fuel.saturating_sub(spent));
+        let journal_mark = self.world.journal.len();
 
         let Instance { store, exports } = &mut *instance;
         (store.data_mut().guest, store.data_mut().memory.limit_mib) = (Some(id), limits.memory_mib);
+        store.data_mut().journal_mark = journal_mark;
         let (caller, first_event) = (self.world.journal.acting.replace(id), self.world.journal.events.len());
         std::mem::swap(self, &mut store.data_mut().runtime);
         let outcome = fuelled(store, fuel, |store| call(exports, store));
         std::mem::swap(self, &mut store.data_mut().runtime);
         self.world.journal.acting = caller;
+
+        let burnt = fuel - store.get_fuel().unwrap_or(0).min(store.data().allowance);
+        let caused = self.world.journal.len().saturating_sub(journal_mark);
+        let usage = self.tick_usage(client.unwrap_or(id));
+        *if client.is_some() { &mut usage.fuel_commissioned } else { &mut usage.fuel } += burnt;
+        usage.events += caused;
 
         if outcome.is_ok() {
             self.rows.commit(id);

@@ -52,6 +52,7 @@ impl Runtime {
     }
 
     pub(crate) fn start_admitted(&mut self) -> Result<()> {
+        self.renew_quotas();
         self.world.journal.notices.clear();
         self.guest_ids().into_iter().try_for_each(|id| self.start_first(id))?;
         self.settle();
@@ -59,6 +60,7 @@ impl Runtime {
     }
 
     pub(crate) fn load(&mut self, plugin: Plugin, config: Json) -> Result<()> {
+        self.renew_quotas();
         let id = self.admit(plugin, config)?;
         let started = self.start_first(id).inspect_err(|_| self.evict(id));
         self.settle();
@@ -93,6 +95,7 @@ impl Runtime {
         self.set_instance(id, Some(instance));
         self.world.remind_driver(id);
         self.errands.forget_held_by(id);
+        self.tick_usage(id).fuel = 0;
         tracing::debug!(guest = plugin.name(), cause, "starting");
 
         let started = self.enter(id, |exports, store| exports.lifecycle.call_start(store, cause, &config));
@@ -121,6 +124,7 @@ impl Runtime {
     }
 
     pub(crate) fn reload(&mut self, new: Plugin) -> Result<()> {
+        self.renew_quotas();
         let guest = self.find_guest(new.name())?;
         let (id, old) = (guest.id, guest.plugin.clone());
         self.world.check_additions(new.name(), &new.manifest.additions)?;
@@ -163,6 +167,7 @@ impl Runtime {
     }
 
     pub(crate) fn unload(&mut self, name: &str) -> Result<()> {
+        self.renew_quotas();
         let id = match self.world.guest_named(name) {
             Some(owner) if self.end_made_owner(owner) => owner,
             _ => {
@@ -196,6 +201,7 @@ impl Runtime {
     }
 
     pub(crate) fn shut_down(&mut self) {
+        self.renew_quotas();
         // Providers stop first, while there is still someone to hear their last notices.
         let mut order = self.guest_ids();
         order.sort_by_key(|&id| !self.registry.has_entries_for(self.world.guest_name(id)));

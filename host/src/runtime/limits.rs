@@ -1,21 +1,90 @@
 //! What an operator lets one guest use.
 
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
 use wasmtime::ResourceLimiter;
 
-/// The operator's caps on one guest. Going over one is a fault.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The operator's caps on one guest. Going over its fuel or memory is a fault, and the rest are refusals.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The most fuel for one call, however much the guest asks for. A unit is about one wasm instruction.
+    /// The most fuel in one tick or action, however much the guest asks for. A unit is about one wasm instruction.
     pub fuel: u64,
     /// The most memory, in MiB, over all of its memories and tables.
     pub memory_mib: u64,
+    /// Grants to withhold, though the guest asks for them.
+    pub deny: Vec<Grant>,
+    /// The most entities of its spawning that may exist at once.
+    pub entities: usize,
+    /// The most that the host keeps for it in rows, attributes and the store, in MiB.
+    pub state_mib: usize,
+    /// The most entries that it may have in the registry.
+    pub entries: usize,
+    /// The most lines that it may log in one tick or action.
+    pub log_lines: usize,
+}
+
+impl Limits {
+    pub(super) const DEFAULT: Self = Self {
+        fuel: 5_000_000_000,
+        memory_mib: 256,
+        deny: Vec::new(),
+        entities: 150_000,
+        state_mib: 64,
+        entries: 4096,
+        log_lines: 100,
+    };
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { fuel: 10_000_000_000, memory_mib: 256 }
+        Self::DEFAULT
     }
+}
+
+/// Something that a guest must ask for in its manifest, and that an operator can withhold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Grant {
+    /// Changing blocks.
+    Blocks,
+    /// Adding entities, items among them.
+    Spawn,
+    /// Changing, removing, guarding and borrowing entities that it doesn't drive.
+    Entities,
+    /// Using the store.
+    Store,
+}
+
+impl fmt::Display for Grant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What a guest has used. It outlasts the guest's instance, so a fault wins no fresh quota but fuel.
+#[derive(Default)]
+pub(super) struct Usage {
+    pub(super) tick: TickUsage,
+    pub(super) stored_bytes: usize,
+    /// When each refusal may next be logged.
+    pub(super) next_log: BTreeMap<String, u64>,
+}
+
+/// What it has used in this tick or action.
+#[derive(Default)]
+pub(super) struct TickUsage {
+    pub(super) fuel: u64,
+    /// What others burnt in serving its requests. That counts against it, and not against them.
+    pub(super) fuel_commissioned: u64,
+    pub(super) events: usize,
+    pub(super) event_text: usize,
+    pub(super) log_lines: usize,
 }
 
 /// Sums every memory and table, where wasmtime's own limiter caps each by itself.

@@ -9,8 +9,10 @@ use serde::Deserialize;
 use crate::error::{Result, bail};
 use crate::event::HOST_EVENTS;
 use crate::json::{self, Json};
-use crate::name;
 use crate::world::Additions;
+use crate::{Grant, name};
+
+const MAX_BYTES: usize = 256 << 10;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(extend("additionalProperties" = false))]
@@ -18,6 +20,9 @@ pub(crate) struct Manifest {
     pub(crate) name: String,
     #[serde(default)]
     pub(super) fuel: Fuel,
+    /// What it wants to do beyond driving what it claims.
+    #[serde(default)]
+    pub(super) grants: Vec<Grant>,
     /// Ticks it only on every so many ticks.
     #[schemars(range(min = 1))]
     pub(super) tick_every: Option<u32>,
@@ -32,6 +37,9 @@ pub(crate) struct Manifest {
     /// The prefixes of the rows that other guests may query.
     #[serde(default)]
     pub(super) publishes: Vec<String>,
+    /// As the guest wrote it, in the usual spelling.
+    #[serde(skip)]
+    pub(super) source: Json,
     #[serde(flatten)]
     pub(crate) additions: Arc<Additions>,
 }
@@ -76,7 +84,12 @@ impl Manifest {
     }
 
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let mut manifest: Self = json::read(json::parse(text)?).map_err(crate::Error::with_path_spelt_out)?;
+        if text.len() > MAX_BYTES {
+            bail!(Limit, "it is over the limit of {MAX_BYTES} bytes");
+        }
+        let mut source = json::parse(text)?;
+        let mut manifest: Self = json::respell_and_read(&mut source).map_err(crate::Error::with_path_spelt_out)?;
+        manifest.source = source;
         let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
         if !name::check("guest's name", &manifest.name)?.chars().all(is_allowed) {
             bail!(Invalid, "the name `{}` may hold only letters, digits, `-` and `_`", manifest.name);

@@ -7,6 +7,7 @@ mod delivery;
 mod errands;
 mod faults;
 mod imports;
+mod inspection;
 mod instance;
 mod lifecycle;
 mod limits;
@@ -19,7 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use self::compiler::{Compiler, Plugin};
 use self::faults::Health;
 use self::instance::Instance;
-pub use self::limits::Limits;
+pub use self::limits::{Grant, Limits};
 use crate::error::Result;
 use crate::json::Json;
 use crate::random::Random;
@@ -44,6 +45,9 @@ pub(crate) struct Runtime {
     /// In order of name, so that the order of loading never matters.
     guests: Vec<Guest>,
     limits: BTreeMap<GuestId, Limits>,
+    usage: BTreeMap<Option<GuestId>, limits::Usage>,
+    /// How many entities there were as this tick or action began, so that spawning wins no more quota.
+    entities_at_renewal: usize,
     /// Owners that calls have named, which are no guests.
     made_owners: BTreeSet<GuestId>,
     registry: Registry,
@@ -61,6 +65,8 @@ impl Runtime {
             world,
             guests: Vec::new(),
             limits: BTreeMap::new(),
+            usage: BTreeMap::new(),
+            entities_at_renewal: 0,
             made_owners: BTreeSet::new(),
             registry: Registry::default(),
             errands: Default::default(),
@@ -77,7 +83,7 @@ impl Runtime {
     }
 
     pub(crate) fn apply(&mut self, action: &Action) -> Result<()> {
-        self.errands.renew_quotas();
+        self.renew_quotas();
         match action {
             Action::Restart { crash } => self.restart(*crash),
             Action::Use { who, on, hold } => {
@@ -93,7 +99,7 @@ impl Runtime {
     }
 
     pub(crate) fn tick(&mut self) {
-        self.errands.renew_quotas();
+        self.renew_quotas();
         self.world.tick();
         self.settle();
         for index in 0..self.guests.len() {
@@ -104,6 +110,16 @@ impl Runtime {
 
     pub(crate) fn set_limits(&mut self, guest: &str, limits: Limits) {
         self.limits.insert(self.world.intern_guest(guest), limits);
+    }
+
+    fn renew_quotas(&mut self) {
+        self.errands.renew_quotas();
+        self.usage.values_mut().for_each(|usage| usage.tick = Default::default());
+        self.entities_at_renewal = self.world.entities.count();
+    }
+
+    fn tick_usage(&mut self, guest: GuestId) -> &mut limits::TickUsage {
+        &mut self.usage.entry(Some(guest)).or_default().tick
     }
 
     fn is_running(&self, id: GuestId) -> bool {

@@ -11,20 +11,31 @@ pub(super) struct Rows(BTreeMap<GuestId, Sheet>);
 #[derive(Default)]
 struct Sheet {
     rows: BTreeMap<String, String>,
+    bytes: usize,
     /// What each row written during this call held before it.
     undo: BTreeMap<String, Option<String>>,
 }
 
 impl Sheet {
     fn write(&mut self, key: String, value: Option<String>) -> Option<String> {
-        match value {
-            Some(value) => self.rows.insert(key, value),
-            None => self.rows.remove(&key),
-        }
+        let before = self.rows.remove(&key);
+        self.bytes -= before.as_ref().map_or(0, |before| size_of_row(&key, before));
+        self.bytes += value.as_ref().map_or(0, |value| size_of_row(&key, value));
+        self.rows.extend(value.map(|value| (key, value)));
+        before
     }
 }
 
+/// About how much memory a key and a value take in a map.
+pub(super) fn size_of_row(key: &str, value: &str) -> usize {
+    key.len() + value.len() + 96
+}
+
 impl Rows {
+    pub(super) fn bytes(&self, guest: GuestId) -> usize {
+        self.0.get(&guest).map_or(0, |sheet| sheet.bytes)
+    }
+
     pub(super) fn get(&self, guest: GuestId, key: &str) -> Option<&String> {
         self.0.get(&guest)?.rows.get(key)
     }
@@ -42,7 +53,11 @@ impl Rows {
     pub(super) fn set(&mut self, guest: GuestId, key: String, value: Option<String>) {
         let sheet = self.0.entry(guest).or_default();
         let before = sheet.write(key.clone(), value);
-        sheet.undo.entry(key).or_insert(before);
+        sheet.undo.entry(key.clone()).or_insert(before);
+        // A row that came and went within the call needs no undoing, and mustn't cost memory.
+        if sheet.undo[&key].is_none() && !sheet.rows.contains_key(&key) {
+            sheet.undo.remove(&key);
+        }
     }
 
     pub(super) fn commit(&mut self, guest: GuestId) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::json::{Json, Object};
 use crate::world::{Definitions, MAX_ENTITIES};
-use crate::{Action, Difficulty, Moon, Place, Position, Sky, Spawn, Target, Time};
+use crate::{Action, Difficulty, Limits, Moon, Place, Position, Sky, Spawn, Target, Time};
 
 pub(super) const MAX_TICKS: u64 = 100_000_000;
 
@@ -27,6 +27,9 @@ pub(super) struct Scenario {
     /// Each guest's config, by its name.
     #[serde(default)]
     pub(super) config: Object,
+    /// The operator's caps on each guest, by its name.
+    #[serde(default)]
+    pub(super) limits: IndexMap<String, Limits>,
     /// Species to add to the table.
     #[serde(default)]
     pub(super) species: Definitions,

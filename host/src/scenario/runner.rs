@@ -18,6 +18,8 @@ use crate::{Action, Call, Compiler, Host, HostBuilder, Plugin, SpeciesTable, nam
 pub struct Runner {
     compiler: Compiler,
     compiled: BTreeMap<Source, Plugin>,
+    /// Every guest file that was asked for, and whether it has been read since it might have changed.
+    files: BTreeMap<PathBuf, bool>,
     extra_guests: Vec<Plugin>,
     species: SpeciesTable,
     seed: Option<u64>,
@@ -55,6 +57,7 @@ impl Runner {
         Self {
             compiler,
             compiled: BTreeMap::new(),
+            files: BTreeMap::new(),
             extra_guests: Vec::new(),
             species: SpeciesTable::default(),
             seed: None,
@@ -66,6 +69,34 @@ impl Runner {
     pub fn add_guest(&mut self, plugin: Plugin) {
         self.extra_guests.retain(|extra| !name::same(extra.name(), plugin.name()));
         self.extra_guests.push(plugin);
+    }
+
+    /// Compiles a guest's file, unless it has been already. After [`Self::refresh`], a file that has
+    /// become unusable gives its last good build, and a warning.
+    pub fn open_guest(&mut self, file: impl AsRef<Path>) -> Result<Plugin, InputError> {
+        let (file, source) = (file.as_ref(), Source::File(file.as_ref().into()));
+        let is_fresh = self.files.insert(file.into(), true) == Some(true);
+        let plugin = match self.compiled.get(&source) {
+            Some(plugin) if is_fresh => plugin.clone(),
+            None => self.compiler.open(file)?,
+            Some(old) => self.compiler.open(file).unwrap_or_else(|error| {
+                tracing::warn!("{error}; its last good build runs instead");
+                old.clone()
+            }),
+        };
+        self.compiled.insert(source, plugin.clone());
+        Ok(plugin)
+    }
+
+    /// The guest files that have been asked for, usable or not.
+    pub fn guest_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(PathBuf::as_path)
+    }
+
+    /// Has each guest file read again when it is next needed, and drops the guests that were added.
+    pub fn refresh(&mut self) {
+        self.files.values_mut().for_each(|is_fresh| *is_fresh = false);
+        self.extra_guests.clear();
     }
 
     /// Uses this table in place of the built-in one.
@@ -101,11 +132,10 @@ impl Runner {
     fn stage(&mut self, file: &Path, source: Json) -> Result<Run> {
         let mut scenario: Scenario = json::read(source)?;
         let cast = self.cast(&scenario, file.parent().unwrap_or(Path::new("")))?;
-        for (guest, _) in pattern::entries(&scenario.config) {
+        let configured = pattern::entries(&scenario.config).map(|(guest, _)| ("config", guest));
+        for (section, guest) in configured.chain(scenario.limits.keys().map(|guest| ("limits", guest))) {
             if !cast.distinct().any(|plugin| name::same(plugin.name(), guest)) {
-                return Err(name::unknown("guest", guest, cast.distinct().map(Plugin::name))
-                    .at_key(guest)
-                    .at("config"));
+                return Err(name::unknown("guest", guest, cast.distinct().map(Plugin::name)).at_key(guest).at(section));
             }
         }
 
@@ -114,6 +144,11 @@ impl Runner {
         let mut builder = self.builder(&scenario);
         for plugin in &cast.opening {
             builder = builder.guest(plugin.clone(), scenario.config_of(plugin));
+        }
+        for plugin in cast.distinct() {
+            if let Some((_, limits)) = scenario.limits.iter().find(|(guest, _)| name::same(guest, plugin.name())) {
+                builder = builder.limits(plugin.name(), limits.clone());
+            }
         }
         builder.extra_species.clone_from(&scenario.species);
         let mut host = builder.assemble()?;
@@ -183,7 +218,8 @@ impl Runner {
     /// A name means the guest last seen under it, or else the built-in one.
     fn resolve(&mut self, guest: &str, folder: &Path, known: &[Plugin]) -> Result<Plugin> {
         let source = if guest.contains(['/', '\\', '.']) {
-            Source::File(folder.join(guest.replace('\\', "/")))
+            let file = folder.join(guest.replace('\\', "/"));
+            return self.open_guest(file).map_err(|error| error!(Invalid, "`{guest}`: {}", error.message));
         } else if let Some(plugin) =
             known.iter().chain(&self.extra_guests).find(|plugin| name::same(plugin.name(), guest))
         {
@@ -198,12 +234,7 @@ impl Runner {
         if let Some(plugin) = self.compiled.get(&source) {
             return Ok(plugin.clone());
         }
-        let plugin = match &source {
-            Source::BuiltIn(guest) => self.compiler.built_in(guest)?,
-            Source::File(file) => {
-                self.compiler.open(file).map_err(|error| error!(Invalid, "`{guest}`: {}", error.message))?
-            }
-        };
+        let plugin = self.compiler.built_in(guest)?;
         self.compiled.insert(source, plugin.clone());
         Ok(plugin)
     }

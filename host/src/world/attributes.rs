@@ -19,8 +19,10 @@ const MAX_ATTRIBUTES: usize = 1024;
 const MAX_TEXT_BYTES: usize = 4096;
 
 /// Keys of a `state` line or a pattern that aren't attributes.
-pub(super) const RESERVED: &[&str] =
-    &["id", "kind", "world", "at", "yaw", "driver", "animal", "hostile", "mob", "not", "any", "tick", "event", "guest"];
+pub(super) const RESERVED: &[&str] = &[
+    "id", "kind", "world", "at", "yaw", "driver", "claimant", "animal", "hostile", "mob", "not", "any", "tick",
+    "event", "guest",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct AttributeId(pub(crate) u16);

@@ -108,6 +108,10 @@ impl Blocks {
         self.kinds.contains_key(&*name::fold(kind))
     }
 
+    pub(super) fn state_count(&self) -> usize {
+        self.palette.len()
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.kinds.keys().map(String::as_str).chain(PLAIN.iter().copied())
     }

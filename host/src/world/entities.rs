@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::habits::Urges;
 use super::labels::{Label, Labels};
+use super::ledger::Ledger;
 use super::motion::Motion;
 use super::{AttributeId, GuestId, RealmId, SpeciesId, Value};
 use crate::error::{Result, bail};
@@ -70,6 +71,10 @@ pub(crate) struct Body {
     pub(crate) yaw: f64,
     pub(crate) size: Size,
     pub(crate) driver: Option<GuestId>,
+    /// Its driver, unless it is out on a lease.
+    pub(crate) claimant: Option<GuestId>,
+    /// The guest whose quota it counts against.
+    spawner: Option<GuestId>,
     /// The guest that spawned it to drive it, which outranks every claim.
     pub(crate) keeper: Option<GuestId>,
     /// The guest that it can't outlast.
@@ -103,6 +108,7 @@ pub(crate) struct Entities {
     columns: Vec<Vec<Value>>,
     free: Vec<usize>,
     pub(crate) labels: Labels,
+    ledger: Ledger,
 }
 
 impl Entities {
@@ -124,6 +130,8 @@ impl Entities {
             yaw: 0.0,
             size: Size::default(),
             driver: None,
+            claimant: None,
+            spawner: None,
             keeper: None,
             bound_to: None,
             grid_index: 0,
@@ -137,10 +145,33 @@ impl Entities {
     pub(super) fn free(&mut self, id: EntityId) {
         self[id].presence = Presence::Gone;
         self[id].label.set_bearer(None);
-        for value in self.columns.iter_mut().filter_map(|column| column.get_mut(id.slot())) {
-            *value = Value::None;
+        for (attribute, column) in self.columns.iter_mut().enumerate() {
+            if let Some(value) = column.get_mut(id.slot()) {
+                self.ledger.release(id, attribute, &std::mem::take(value));
+            }
+        }
+        if let Some(guest) = self[id].spawner {
+            self.ledger.account(guest).entities -= 1;
         }
         self.free.push(id.slot());
+    }
+
+    pub(super) fn set_spawner(&mut self, id: EntityId, guest: GuestId) {
+        self[id].spawner = Some(guest);
+        self.ledger.account(guest).entities += 1;
+    }
+
+    /// Counts the value that was just written against the guest that wrote it.
+    pub(super) fn bill(&mut self, id: EntityId, attribute: AttributeId, guest: GuestId) {
+        self.ledger.bill(id, attribute.index(), self.stored(id, attribute).heap_bytes(), guest);
+    }
+
+    pub(crate) fn spawned_by(&mut self, guest: GuestId) -> usize {
+        self.ledger.account(guest).entities
+    }
+
+    pub(crate) fn text_kept_for(&mut self, guest: GuestId) -> usize {
+        self.ledger.account(guest).bytes
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -217,7 +248,7 @@ impl Entities {
         if column.len() <= id.slot() {
             column.resize(id.slot() + 1, Value::None);
         }
-        column[id.slot()] = value;
+        self.ledger.release(id, attribute.index(), &std::mem::replace(&mut column[id.slot()], value));
     }
 
     pub(super) fn column_mut(&mut self, attribute: AttributeId) -> &mut [Value] {

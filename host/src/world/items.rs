@@ -91,6 +91,7 @@ impl World {
             bail!(Conflict, "no item can be here: the chunk is unloaded, or the world is full");
         };
         self.use_up(who, &item, 1);
+        self.set(thrown, A::OWNER, Value::Entity(self.entities[who].label.clone()));
         let apex = from.midpoint(to) + DVec3::Y * (from.distance(to) / 6.0).min(8.0);
         self.send_flying(thrown, &[apex, to], THROW_SPEED, None);
         Ok(())

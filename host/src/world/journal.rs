@@ -15,6 +15,12 @@ pub(crate) struct Journal {
     pub(crate) acting: Option<GuestId>,
 }
 
+impl Journal {
+    pub(crate) fn len(&self) -> usize {
+        self.events.len() + self.notices.len()
+    }
+}
+
 /// What a guest can subscribe to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {

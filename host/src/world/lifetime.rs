@@ -42,7 +42,8 @@ impl World {
         if species == SpeciesId::PLAYER {
             self.entities.store(id, A::TEMPERATURE, self[realm].temperature.into());
         }
-        attributes.into_iter().for_each(|(attribute, value)| self.entities.store(id, attribute, value));
+        attributes.into_iter().for_each(|(attribute, value)| self.write(id, attribute, value));
+        self.journal.acting.into_iter().for_each(|guest| self.entities.set_spawner(id, guest));
         self.supply_held_item(id);
         self.resize(id);
         self.enter_grid(id);
@@ -89,6 +90,7 @@ impl World {
         event.insert("reason".into(), reason.into());
         self.emit("remove", event);
         self.notify(Notice::about(id, Topic::Removed).with(fields!("id": self.label(id), "reason": reason)));
+        self.claims.forget(id);
         self.hand_over(id, None);
     }
 

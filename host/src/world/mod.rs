@@ -16,6 +16,7 @@ mod habits;
 mod items;
 mod journal;
 mod labels;
+mod ledger;
 mod lifetime;
 mod links;
 mod motion;
@@ -74,6 +75,8 @@ pub(crate) struct World {
     claims: claims::Claims,
     searches: path::Searches,
     fires: building::Fires,
+    /// How many sections of terrain and block states each guest has brought into being.
+    built: std::collections::BTreeMap<GuestId, (usize, usize)>,
     random: Random,
 }
 
@@ -99,6 +102,7 @@ impl World {
             claims: Default::default(),
             searches: Default::default(),
             fires: Default::default(),
+            built: Default::default(),
             random: Random::new(0, ""),
         }
     }
@@ -106,6 +110,7 @@ impl World {
     pub(crate) fn tick(&mut self) {
         self.now += 1;
         self.realms.values_mut().for_each(realm::Realm::tick);
+        self.expire_leases();
         self.move_entities();
         self.run_searches();
         self.hold_links();
@@ -126,6 +131,19 @@ impl World {
 
     pub(crate) fn guest_name(&self, guest: GuestId) -> &Arc<str> {
         &self.guests[guest.0 as usize]
+    }
+
+    pub(crate) fn built_by(&self, guest: GuestId) -> (usize, usize) {
+        self.built.get(&guest).copied().unwrap_or_default()
+    }
+
+    /// Does something for a guest, and counts the sections and block states that it adds.
+    pub(crate) fn build_for<T>(&mut self, guest: GuestId, realm: RealmId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let measure = |world: &Self| (world[realm].terrain.section_count(), world.blocks.state_count());
+        let (before, result, after) = (measure(self), work(self), measure(self));
+        let built = self.built.entry(guest).or_default();
+        *built = (built.0 + after.0 - before.0, built.1 + after.1 - before.1);
+        result
     }
 
     pub(crate) fn label(&self, id: EntityId) -> &str {

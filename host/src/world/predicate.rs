@@ -7,7 +7,7 @@ use crate::json::{self, Json};
 use crate::name;
 use crate::pattern::{self, Pattern};
 
-const TRAITS: &[&str] = &["id", "kind", "world", "at", "yaw", "driver", "animal", "hostile", "mob"];
+const TRAITS: &[&str] = &["id", "kind", "world", "at", "yaw", "driver", "claimant", "animal", "hostile", "mob"];
 
 /// Clauses that must all hold. With none, it matches everything.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ enum Clause {
     Driver(Pattern),
     /// The usual form of `Driver`, which every row of a table is tested against on every tick.
     DrivenBy(GuestId),
+    Claimant(Pattern),
+    ClaimedBy(GuestId),
     Animal(bool),
     Hostile(bool),
     Mob(bool),
@@ -44,8 +46,16 @@ pub(crate) enum Author {
 }
 
 impl Predicate {
-    pub(crate) fn driven_by(guest: GuestId) -> Self {
-        Self(vec![Clause::DrivenBy(guest)])
+    /// The entities that a guest drives, or has lent.
+    pub(super) fn held_by(guest: GuestId) -> Self {
+        Self(vec![Clause::Any(
+            [Clause::ClaimedBy(guest), Clause::DrivenBy(guest)].map(|clause| Self(vec![clause])).into(),
+        )])
+    }
+
+    pub(crate) fn and_driven_by(mut self, guest: GuestId) -> Self {
+        self.0.insert(0, Clause::DrivenBy(guest));
+        self
     }
 
     pub(crate) fn new(source: &Json, author: Author, world: &World) -> Result<Self> {
@@ -93,6 +103,10 @@ impl Clause {
                 Some(guest) => Ok(Self::DrivenBy(guest)),
                 None => names().map(Self::Driver),
             },
+            "claimant" => match source.as_str().and_then(|guest| world.guest_named(guest)) {
+                Some(guest) => Ok(Self::ClaimedBy(guest)),
+                None => names().map(Self::Claimant),
+            },
             "animal" => flag().map(Self::Animal),
             "hostile" => flag().map(Self::Hostile),
             "mob" => flag().map(Self::Mob),
@@ -124,6 +138,8 @@ impl Clause {
             Self::Yaw(pattern) => pattern.matches_number(body.yaw),
             Self::Driver(pattern) => pattern.matches(&body.driver.map(|guest| &**world.guest_name(guest)).into()),
             Self::DrivenBy(guest) => body.driver == Some(*guest),
+            Self::Claimant(pattern) => pattern.matches(&body.claimant.map(|guest| &**world.guest_name(guest)).into()),
+            Self::ClaimedBy(guest) => body.claimant == Some(*guest),
             Self::Animal(wanted) => species().animal == *wanted,
             Self::Hostile(wanted) => species().hostile == *wanted,
             Self::Mob(wanted) => species().mob == *wanted,

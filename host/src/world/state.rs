@@ -120,7 +120,7 @@ impl World {
         let value = value.into();
         let after = if value == Value::None { &self.attributes[attribute].default } else { &value };
         let is_change = after != self.get(id, attribute);
-        self.entities.store(id, attribute, value);
+        self.write(id, attribute, value);
         if attribute == A::HOLDING {
             self.supply_held_item(id);
         }
@@ -136,6 +136,14 @@ impl World {
             A::HEALTH if self.health(id) <= 0.0 => self.die(id),
             A::ONLINE | A::RIDING | A::MODE => self.halt(id),
             _ => {}
+        }
+    }
+
+    /// Stores a value, on the account of the guest that is running.
+    pub(super) fn write(&mut self, id: EntityId, attribute: AttributeId, value: Value) {
+        self.entities.store(id, attribute, value);
+        if let Some(guest) = self.journal.acting {
+            self.entities.bill(id, attribute, guest);
         }
     }
 

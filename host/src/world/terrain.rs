@@ -150,6 +150,10 @@ impl Terrain {
         self.ground
     }
 
+    pub(super) fn section_count(&self) -> usize {
+        self.sections.len()
+    }
+
     fn background(&self, y: i32) -> BlockId {
         if y < 0 { self.ground } else { BlockId::AIR }
     }

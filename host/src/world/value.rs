@@ -38,6 +38,17 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    /// About how much memory it points to.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let with_overhead = |text: &String| text.len() + size_of::<String>();
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Words(words) => words.iter().map(with_overhead).sum(),
+            Self::Counts(counts) => counts.keys().map(with_overhead).sum(),
+            _ => 0,
+        }
+    }
+
     pub(crate) fn to_json(&self) -> Json {
         match self {
             Self::None => Json::Null,

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::attributes::Scope;
 use super::blocks::{BlockKind, Blocks};
+use super::claims::Hold;
 use super::{AttributeId, Author, Definitions, GuestId, Notice, Predicate, Topic, Type, Value, World, items};
 use crate::error::{Result, bail};
 use crate::json::{Json, Names};
@@ -16,10 +17,13 @@ use crate::name;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Additions {
+    #[schemars(extend("maxProperties" = 64))]
     attributes: IndexMap<String, Declared>,
-    #[schemars(length(max = 1024))]
+    #[schemars(length(max = 16))]
     claims: Vec<Claim>,
+    #[schemars(extend("maxProperties" = 256))]
     species: Definitions,
+    #[schemars(extend("maxProperties" = 256))]
     blocks: IndexMap<String, BlockKind>,
     #[schemars(length(max = 4096))]
     items: Vec<String>,
@@ -116,7 +120,7 @@ impl World {
             for (name, declared) in &additions.attributes {
                 let scope =
                     declared.scope.as_ref().map(|scope| Predicate::new(scope, Author::Guest, self)).transpose()?;
-                let scope = scope.unwrap_or(Predicate::driven_by(guest));
+                let scope = scope.unwrap_or(Predicate::held_by(guest));
                 // Otherwise deciding whether an attribute applies could need the answer.
                 if self.attributes.iter().any(|(id, attribute)| attribute.is_from_guest() && scope.reads(id)) {
                     bail!(Invalid, "the `for` of `{name}` may use only the host's attributes");
@@ -133,7 +137,9 @@ impl World {
         }
         // Names break ties, so that the order of loading never matters.
         claims.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
-        self.set_claims(claims.into_iter().map(|(_, _, guest, pattern)| (guest, pattern)).collect());
+        self.set_claims(
+            claims.into_iter().map(|(priority, _, guest, pattern)| (Hold { guest, priority }, pattern)).collect(),
+        );
         Ok(())
     }
 

@@ -281,3 +281,33 @@ fn guests_that_answer_each_other_for_ever_do_not_stop_the_clock() {
     sim.wait(3);
     assert!(sim.get("cow", "name") != "c" && sim.host.now() == 3);
 }
+
+#[test]
+fn a_lease_outranks_a_weaker_hold_and_ends_when_it_expires_or_its_claimant_insists() {
+    let mut sim = stage(json!([{"name": "a", "claim": [{"kind": "cow"}, 200]}, {"name": "b"}, {"name": "c"}]));
+    sim.spawn("cow", "cow", ORIGIN, json!({}));
+    obey(&mut sim, "a", json!([{"spawn": {"id": "kept", "kind": "pig", "bound": true}}])).unwrap();
+    let borrow =
+        |sim: &mut Sim, guest, id, priority| obey(sim, guest, json!([{"borrow": [id, priority, 10]}])).unwrap();
+    assert_eq!([borrow(&mut sim, "b", "cow", 200), borrow(&mut sim, "b", "kept", i32::MIN)], [false, false]);
+    sim.events();
+    assert_eq!([borrow(&mut sim, "b", "cow", 100), borrow(&mut sim, "c", "cow", 100)], [true, false]);
+    sim.wait(9);
+    assert_eq!(heard(&mut sim), ["a lost cow", "b gained cow"]);
+    sim.wait(1);
+    assert_eq!(heard(&mut sim), ["a gained cow", "b lost cow"]);
+
+    assert_eq!([borrow(&mut sim, "b", "cow", 100), borrow(&mut sim, "c", "cow", 99)], [true, true]);
+    assert_fails(obey(&mut sim, "c", json!([{"insist": ["cow", 0]}])), "isn't the claimant");
+    sim.events();
+    obey(&mut sim, "a", json!([{"insist": ["cow", 50]}])).unwrap();
+    assert_eq!(
+        (heard(&mut sim), borrow(&mut sim, "b", "cow", 100)),
+        (vec!["a gained cow".into(), "c lost cow".into()], json!(false))
+    );
+    obey(&mut sim, "a", json!([{"insist": ["cow", null]}])).unwrap();
+    assert_eq!(borrow(&mut sim, "b", "cow", 100), true);
+    sim.events();
+    obey(&mut sim, "b", json!([{"panic": "x"}])).unwrap_err();
+    assert_eq!(heard(&mut sim), ["b start Fault", "a gained cow"]);
+}

@@ -8,6 +8,7 @@ use crate::world::{AttributeId, EntityId, Newcomer, SpeciesId, Value, cell_of};
 use crate::{json, name};
 
 pub(super) const MAX_RANGE: f64 = 128.0;
+const MAX_VALUE: usize = 16 << 10;
 
 impl Context {
     /// Checks one write of an attribute to an entity of this species.
@@ -19,7 +20,16 @@ impl Context {
         if !world.may_write(guest, attribute) {
             bail!(Denied, "`{}` is another guest's attribute", world.attributes[attribute].name);
         }
-        Ok((attribute, world.attributes[attribute].admit(value_in(value, world)?)?))
+        if matches!(attribute, AttributeId::PERMISSIONS | AttributeId::ONLINE) {
+            bail!(Denied, "`{}` is the game's alone to set", world.attributes[attribute].name);
+        }
+        let value = world.attributes[attribute].admit(value_in(value, world)?)?;
+        if let bytes @ 1.. = value.heap_bytes() {
+            self.charge(bytes)?;
+            self.quota(bytes, MAX_VALUE, "bytes in an attribute")?;
+            self.make_room_to_keep(bytes)?;
+        }
+        Ok((attribute, value))
     }
 }
 
@@ -38,6 +48,9 @@ impl entity::Host for Context {
     fn set(&mut self, id: u64, attribute: u32, value: wit::Value) -> Reply<()> {
         let id = self.entity(id, cost::LOOKUP)?;
         let (attribute, value) = self.admit(self.runtime.world.entities[id].species, attribute, value)?;
+        if !self.world().attributes[attribute].is_from_guest() {
+            self.require_hold_on(id)?;
+        }
         self.world().set(id, attribute, value);
         Ok(())
     }
@@ -111,6 +124,7 @@ impl entity::Host for Context {
         let guest = self.change(cost::EVENT)?;
         let (species, realm, at) =
             (self.world().species.find(&kind)?, self.world().resolve_realm(realm)?, at.checked()?);
+        self.make_room_to_spawn()?;
         if species == SpeciesId::PLAYER {
             bail!(Denied, "a guest can't spawn a player");
         }
@@ -132,12 +146,18 @@ impl entity::Host for Context {
         if self.world().entities[id].is_player() {
             bail!(Denied, "a guest can't remove a player");
         }
+        self.require_hold_on(id)?;
         self.world().remove(id, name::check("reason", &reason)?);
         Ok(())
     }
 
     fn give(&mut self, id: u64, item: String, count: i32) -> Reply<()> {
         let id = self.entity_to_change(id, cost::EVENT)?;
+        self.require_hold_on(id)?;
+        self.charge(self.runtime.world.get(id, AttributeId::INVENTORY).heap_bytes())?;
+        if count > 0 {
+            self.make_room_to_keep(item.len())?;
+        }
         Ok(self.world().give(id, &item, count.into())?)
     }
 }

@@ -8,14 +8,12 @@ use crate::runtime::instance::Context;
 use crate::world::Try;
 use crate::{Deed, name};
 
-const MAX_SUBSCRIPTIONS: usize = 256;
+const MAX_SUBSCRIPTIONS: usize = 64;
 
 impl events::Host for Context {
     fn listen(&mut self, event: String, pattern: String) -> Reply<u32> {
         let subscription = Subscription::new(&event, self.pattern(&pattern)?, self.world())?;
-        if self.subscriptions.len() >= MAX_SUBSCRIPTIONS {
-            bail!(Limit, "the limit is {MAX_SUBSCRIPTIONS} subscriptions");
-        }
+        self.quota(self.subscriptions.len() + 1, MAX_SUBSCRIPTIONS, "subscriptions")?;
         self.subscriptions.push(subscription);
         Ok(self.subscriptions.len() as u32 - 1)
     }
@@ -49,6 +47,7 @@ impl events::Host for Context {
 
     fn message(&mut self, to: u64, key: String, text: String) -> Reply<()> {
         let to = self.entity_to_change(to, cost::EVENT + text.len())?;
+        self.make_room_for_events(text.len())?;
         let world = self.world();
         world.emit("message", fields!("to": world.label(to), "key": name::check("key", &key)?, "text": text));
         Ok(())
@@ -56,6 +55,7 @@ impl events::Host for Context {
 
     fn dialog(&mut self, to: u64, fields: String) -> Reply<()> {
         let to = self.entity_to_change(to, cost::EVENT + 10 * fields.len())?;
+        self.make_room_for_events(fields.len())?;
         let fields = json::parse(&fields)?;
         let is_field = |field: &Json| field["key"].is_string() && field.get("value").is_some();
         if !fields.as_array().is_some_and(|fields| fields.iter().all(is_field)) {
@@ -71,6 +71,7 @@ impl Context {
     /// Checks one of the guest's own events against its manifest.
     pub(super) fn own_event(&mut self, event: &str, fields: &str) -> Reply<Object> {
         let guest = self.charge(cost::EVENT + 10 * fields.len())?;
+        self.make_room_for_events(fields.len())?;
         let Some(declared) = self.runtime.guest(guest).and_then(|guest| guest.plugin.manifest.events.get(event)) else {
             bail!(Invalid, "the manifest declares no event `{}`", name::shorten(event, 60));
         };

@@ -12,6 +12,11 @@ impl log::Host for Context {
             return Ok(());
         }
         let guest = self.charge(cost::EVENT + text.len())?;
+        self.usage().tick.log_lines += 1;
+        let (lines, limit) = (self.usage().tick.log_lines, self.limits().log_lines);
+        if self.quota(lines, limit, "log lines in a tick").is_err() {
+            return Ok(());
+        }
         let level = match level {
             Level::Debug => "debug",
             Level::Info => "info",

@@ -2,8 +2,10 @@
 
 mod entity;
 mod events;
+mod leases;
 mod log;
 mod motion;
+mod quotas;
 mod registry;
 mod requests;
 mod rows;
@@ -41,6 +43,9 @@ impl From<wasmtime::Error> for Refusal {
 
 type Reply<T> = Result<T, Refusal>;
 
+/// The host tests patterns on its own time, so they must be small.
+const MAX_PATTERN: usize = 4096;
+
 /// What imports cost, in units of fuel.
 mod cost {
     pub(super) const LOOKUP: usize = 50;
@@ -64,7 +69,7 @@ impl Context {
         if self.runtime.is_asking {
             bail!(Denied, "a callback that is answering an ask may only read");
         }
-        Ok(guest)
+        self.make_room_for_events(0).map(|()| guest)
     }
 
     /// As [`Self::entity`], for an import that changes something.
@@ -87,13 +92,14 @@ impl Context {
     fn driven(&mut self, id: u64, cost: usize) -> Reply<EntityId> {
         let id = self.entity_to_change(id, cost)?;
         if self.runtime.world.entities[id].driver != self.guest {
-            bail!(Denied, "this guest doesn't drive `{}`", self.world().label(id));
+            bail!(Denied, "the guest doesn't drive `{}`", self.world().label(id));
         }
         Ok(id)
     }
 
     fn pattern(&mut self, text: &str) -> Reply<Predicate> {
         self.charge(cost::EVENT + 10 * text.len())?;
+        self.quota(text.len(), MAX_PATTERN, "bytes in a pattern")?;
         Ok(Predicate::new(&json::parse(text)?, Author::Guest, self.world())?)
     }
 }

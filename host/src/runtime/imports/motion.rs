@@ -76,7 +76,7 @@ impl motion::Host for Context {
             height: in_range(needs.height, 0.0, MAX_SIZE).at("height")?,
         };
         let (spot, tried) = self.world().spot_beside(anchor, preferred.checked()?, size, needs.airborne);
-        self.charge(cost::CANDIDATE * tried)?;
+        self.charge(tried * (cost::CANDIDATE + (size.width * size.width * size.height) as usize))?;
         Ok(spot.map(Vec3::from))
     }
 }

@@ -10,6 +10,9 @@ use crate::world::{Author, GuestId, Predicate};
 use crate::{json, name};
 
 const MAX_ANSWER: usize = 64 << 10;
+const MAX_ENTRY: usize = 4096;
+/// A provider reads a whole topic with its own fuel, so no one guest may make a topic long.
+const MAX_PER_TOPIC: usize = 64;
 
 impl Context {
     fn is_provider(&self, provider: &str) -> bool {
@@ -53,6 +56,24 @@ impl wit::Host for Context {
         let topic = Topic::parse(&topic)?;
         let size = key.len() + data.len() + condition.as_ref().map_or(0, String::len);
         let owner = self.owner(whose, &topic.provider, cost::EVENT + 10 * size)?;
+        self.quota(size, MAX_ENTRY, "bytes in an entry")?;
+        if self.runtime.guest(owner).is_some() && self.runtime.registry.find(&topic, owner, key.clone()).is_none() {
+            let limit = self.runtime.limits_of(owner).entries;
+            if self.runtime.registry.count_under(&topic, owner) >= MAX_PER_TOPIC {
+                bail!(
+                    Limit,
+                    "the guest `{}` is over its limit of {MAX_PER_TOPIC} entries under one topic",
+                    self.world().guest_name(owner)
+                );
+            }
+            match self.runtime.registry.count_of(owner) + 1 {
+                count if self.guest == Some(owner) => self.quota(count, limit, "entries")?,
+                count if count > limit => {
+                    bail!(Limit, "the guest `{}` is over its limit of {limit} entries", self.world().guest_name(owner))
+                }
+                _ => {}
+            }
+        }
         let condition = condition.map(|condition| json::parse_object(&condition)).transpose()?;
         let content = Content {
             priority,
@@ -156,6 +177,8 @@ impl wit::Host for Context {
     fn notify(&mut self, recipients: Vec<wit::Recipient>, notice: String) -> Reply<()> {
         let provider = self.change(cost::EVENT + notice.len())?;
         self.runtime.admit_notice(provider)?;
+        self.quota(notice.len(), MAX_ANSWER, "bytes in a notice")?;
+        self.make_room_for_events(notice.len())?;
         let address = |recipient| match recipient {
             wit::Recipient::Callback((id, callback)) => {
                 name::check("callback's name", &callback)?;

@@ -13,6 +13,7 @@ impl Context {
         if self.runtime.errands.is_cut_off {
             bail!(Limit, "a request can't be made in answer to a `limit` reply");
         }
+        self.make_room_for_events(args.len().min(MAX_ARGS))?;
         let ticket = self.runtime.errands.ticket();
         let checked = self.runtime.admit_errand(sender).and_then(|()| {
             name::check("guest's name", &to).and(name::check("command's name", &command))?;

@@ -1,6 +1,7 @@
 use super::{Reply, cost};
 use crate::runtime::bindings::wit::rows;
 use crate::runtime::instance::Context;
+use crate::runtime::rows::size_of_row;
 use crate::world::GuestId;
 
 impl rows::Host for Context {
@@ -13,6 +14,12 @@ impl rows::Host for Context {
 
     fn set(&mut self, key: String, value: Option<String>) -> Reply<()> {
         let guest = self.change(cost::WRITE + key.len() + value.as_ref().map_or(0, String::len))?;
+        let size = |value: &String| size_of_row(&key, value);
+        if let growth @ 1.. =
+            value.as_ref().map_or(0, size).saturating_sub(self.runtime.rows.get(guest, &key).map_or(0, size))
+        {
+            self.make_room_to_keep(growth)?;
+        }
         self.runtime.rows.set(guest, key, value);
         Ok(())
     }

@@ -44,12 +44,15 @@ impl world::Host for Context {
     }
 
     fn set_block(&mut self, realm: u32, at: Cell, kind: String, state: String) -> Reply<()> {
-        self.change(3 * cost::EVENT + 10 * state.len())?;
+        let guest = self.change(3 * cost::EVENT + 10 * state.len())?;
+        self.make_room_to_build()?;
         let world = self.world();
         let (realm, at) = (world.resolve_realm(realm)?, at.checked()?);
-        let block = world.blocks.intern(&kind, &json::parse_object(&state)?)?;
-        world.place(realm, Region::cell(at), block, None);
-        Ok(())
+        world.build_for(guest, realm, |world| {
+            let block = world.blocks.intern(&kind, &json::parse_object(&state)?)?;
+            world.place(realm, Region::cell(at), block, None);
+            Ok(())
+        })
     }
 
     fn find_blocks(&mut self, realm: u32, near: Vec3, range: f64, kinds: Vec<String>, limit: u32) -> Reply<Vec<Cell>> {
@@ -70,14 +73,16 @@ impl world::Host for Context {
     }
 
     fn attempt(&mut self, what: String, who: Option<u64>, target: Option<u64>, details: String) -> Reply<bool> {
-        self.change(5 * cost::EVENT + 10 * details.len())?;
+        let guest = self.change(5 * cost::EVENT + 10 * details.len())?;
+        self.quota(details.len(), 1024, "bytes in an attempt")?;
         let mut details = json::parse_object(&details)?;
         details.insert("what".into(), what.into());
         let attempt: Attempt = json::read(details.into())?;
         let [who, target] = [who, target].map(|id| id.map(|id| self.runtime.world.entities.resolve(id)).transpose());
         let attempt = self.world().read_attempt(&attempt, who?, target?)?;
+        self.require_for(&attempt)?;
         let events_before = self.world().journal.events.len();
-        let allowed = self.world().attempt(attempt);
+        let allowed = self.world().build_for(guest, attempt.realm, |world| world.attempt(attempt));
         // An explosion is one attempt that makes thousands more.
         self.charge(cost::EVENT * (self.runtime.world.journal.events.len() - events_before))?;
         Ok(allowed)

@@ -74,6 +74,8 @@ enum Order {
     /// Answers each change of a name with another.
     Bicker,
     ReportTicks,
+    Borrow(String, i32, u64),
+    Insist(String, Option<i32>),
     Between(between::Order),
 }
 
@@ -96,6 +98,7 @@ impl Guest for Puppet {
         let part = part();
         let mut manifest = (Manifest::new(&part.name).fuel(5_000_000, 50_000).tick_every(part.tick_every.unwrap_or(1)))
             .event("heard", &["what", "about"])
+            .grants(&[Grant::Spawn, Grant::Entities, Grant::Store])
             .publish("open/")
             .command("obey", Command::unchecked())
             .command("secret", Command::unchecked().permission("puppet.secret"));
@@ -187,6 +190,8 @@ impl Puppet {
             Order::Reachable(id, goals) => return Ok(find(&id)?.nearest_reachable(&goals, 0.0)?.into()),
             Order::Random => return Ok(world::random(0.0, 1.0).into()),
             Order::Between(order) => return between::obey(order),
+            Order::Borrow(id, priority, ticks) => return find(&id)?.borrow(priority, Ticks(ticks)).map(Json::from),
+            Order::Insist(id, priority) => find(&id)?.insist(priority)?,
             Order::Bicker => self.is_bickering = true,
             Order::ReportTicks => self.reports_ticks = true,
         }

@@ -1,0 +1,39 @@
+//! Compiling guests for a person who is waiting.
+
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use petwright::{Compiler, Error};
+
+const PATIENCE: Duration = Duration::from_millis(500);
+const FRAME: Duration = Duration::from_millis(100);
+
+/// With no folder to cache in, it compiles afresh.
+pub fn compiler() -> Result<Compiler, Error> {
+    let cached = Compiler::with_cache(std::env::var_os("PETWRIGHT_CACHE").as_deref().map(Path::new));
+    cached.inspect_err(|error| tracing::debug!("{error}")).or_else(|_| Compiler::new())
+}
+
+/// Does something that may have to compile, with a spinner on the terminal if it takes a while.
+pub fn with_spinner<T>(work: impl FnOnce() -> T) -> T {
+    let (working, done) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let is_busy_after = |pause| done.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout);
+            if is_busy_after(PATIENCE) {
+                let style = ProgressStyle::with_template(
+                    "{spinner} preparing ({elapsed}); compiled guests are cached for next time",
+                );
+                let spinner = ProgressBar::new_spinner().with_style(style.unwrap_or(ProgressStyle::default_spinner()));
+                while is_busy_after(FRAME) {
+                    spinner.tick();
+                }
+                spinner.finish_and_clear();
+            }
+        });
+        let _working = working;
+        work()
+    })
+}

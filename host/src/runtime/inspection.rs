@@ -1,0 +1,73 @@
+//! What can be said of a guest without loading it, and why a file isn't one.
+
+use serde_json::json;
+use wasmtime::component::Component;
+use wasmtime::component::types::ComponentItem;
+
+use super::Plugin;
+use crate::error::{Error, error};
+use crate::json::Json;
+
+const PACKAGE: &str = "petwright:plugin/";
+const VERSION: [u32; 3] = [1, 0, 0];
+
+impl Plugin {
+    /// Its `imports` and `exports`, by interface, and the `manifest` that it declares, with the fuel filled in.
+    pub fn describe(&self) -> Json {
+        let (imports, exports) = interfaces(self.code.pre.component());
+        let mut manifest = self.manifest.source.clone();
+        manifest["fuel"] = json!({"base": self.manifest.fuel.base, "per_entity": self.manifest.fuel.per_entity});
+        json!({"imports": imports, "exports": exports, "manifest": manifest})
+    }
+}
+
+/// The imports and exports that have something to call.
+fn interfaces(component: &Component) -> (Vec<String>, Vec<String>) {
+    let (engine, shape) = (component.engine(), component.component_type());
+    let is_callable = |item: &ComponentItem| match item {
+        ComponentItem::ComponentInstance(instance) => {
+            instance.exports(engine).any(|(_, export)| matches!(export.ty, ComponentItem::ComponentFunc(_)))
+        }
+        other => matches!(other, ComponentItem::ComponentFunc(_)),
+    };
+    let imports =
+        shape.imports(engine).filter(|(_, item)| is_callable(&item.ty)).map(|(name, _)| name.into()).collect();
+    (imports, shape.exports(engine).filter(|(_, item)| is_callable(&item.ty)).map(|(name, _)| name.into()).collect())
+}
+
+/// Refuses a core module that was built without bindings, which leave their WIT in a section of this name.
+pub(super) fn require_wit(module: &[u8]) -> Result<(), Error> {
+    match module.windows(14).any(|window| window == b"component-type") {
+        true => Ok(()),
+        false => Err(error!(
+            Invalid,
+            "this is a wasm module with no WIT in it; build it with petwright's bindings, as `petwright new` sets up"
+        )),
+    }
+}
+
+/// Says in plain words why a component can't be linked.
+pub(super) fn explain_misfit(component: &Component, cause: &wasmtime::Error) -> Error {
+    let (imports, exports) = interfaces(component);
+    let version_of = |name: &String| -> Option<(Vec<u32>, String)> {
+        let version = name.strip_prefix(PACKAGE)?.split_once('@')?.1;
+        Some((version.split('.').map(|part| part.parse().unwrap_or(0)).collect(), version.into()))
+    };
+    let cause = format!("{cause:#}");
+    match imports.iter().chain(&exports).filter_map(version_of).max() {
+        Some((newest, version)) if newest[..] > VERSION[..] => {
+            let [major, minor, patch] = VERSION;
+            error!(
+                Invalid,
+                "this guest was built for WIT {version}, which is newer than this host's {major}.{minor}.{patch}; update petwright"
+            )
+        }
+        _ if let Some(import) = imports.iter().find(|import| cause.contains(&format!("`{import}`"))) => {
+            error!(Invalid, "this guest imports `{import}`, which this host lacks or has in another shape ({cause})")
+        }
+        _ if !exports.iter().any(|export| export.starts_with("petwright:plugin/lifecycle@")) => {
+            error!(Invalid, "this component is no guest: it doesn't export `petwright:plugin/lifecycle`")
+        }
+        _ => error!(Invalid, "this guest's exports don't fit petwright's WIT: {cause}"),
+    }
+}
