@@ -51,6 +51,8 @@ pub struct Mind {
     aimed_at: Option<Vec3>,
     next_aim: u64,
     next_snap: u64,
+    /// Whether blocks have been put where it stands, so that it can only snap out.
+    is_buried: bool,
     next_stroll: Option<u64>,
     /// What it was last told to look at, and where it stood then.
     looking: Option<(Vec3, Vec3)>,
@@ -63,7 +65,7 @@ pub fn step(pet: &Pet, species: &Species, mind: &mut Mind, config: &Movement, no
     let needs = Footprint { width: pet.width, height: pet.height, airborne: species.movement != Walks };
 
     let is_far = distance > config.snap_radius + extra;
-    if is_far && now >= mind.next_snap && snap(pet, owner, species, needs, mind, config, now)? {
+    if (is_far || mind.is_buried) && now >= mind.next_snap && snap(pet, owner, species, needs, mind, config, now)? {
         Ok(())
     } else if species.movement == Direct {
         orbit::step(pet, owner, config, now)
@@ -113,8 +115,9 @@ fn follow(pet: &Pet, owner: &Owner, needs: Footprint, mind: &mut Mind, config: &
 pub fn on_blocked(pet: Entity, mind: &mut Mind, config: &Movement) -> Result<()> {
     let now = world::now();
     let Some(owner) = pet.get(&attribute::OWNER)?.filter(|_| mind.next_aim <= now + AIM_EVERY) else { return Ok(()) };
-    mind.next_aim = now + PATIENCE;
-    run_beneath(pet, owner.body()?.at.with_y(pet.body()?.at.y), config)
+    let at = pet.body()?.at;
+    (mind.next_aim, mind.is_buried) = (now + PATIENCE, pet.foothold(at)? != Some(at) && !pet.has_clear_way(at)?);
+    run_beneath(pet, owner.body()?.at.with_y(at.y), config)
 }
 
 /// With its owner out of reach overhead, it keeps under them while the ground is open.

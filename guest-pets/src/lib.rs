@@ -64,7 +64,9 @@ impl Guest for Pets {
             start.listen(On::Changed(attribute), players.clone())?;
         }
         start.listen(On::Teleported, players.clone())?;
-        start.listen(On::Changed("owner"), ours())?;
+        for meddling in [On::Changed("owner"), On::Changed("team"), On::Teleported] {
+ start.listen(meddling, ours())?;
+ }
         start.listen(On::Changed("team"), json!({"team": config.team()}))?;
         start.listen(On::Appeared, json!({"any": [players, config.tagged(), {"team": config.team()}]}))?;
         for event in [On::Removed, On::Blocked, On::Used, On::Species] {
@@ -99,12 +101,11 @@ impl Guest for Pets {
 
     fn event(&mut self, event: Event) -> Result<()> {
         match event {
-            Event::Changed { entity: player, attribute: "online" }
-            | Event::Teleported { entity: player, new_world: true } => self.welcome(player),
-            Event::Changed { entity, attribute: "team" } => safeguards::keep_team_for_pets(entity, &self.config),
-            Event::Changed { entity: pet, attribute: "owner" } => {
+            Event::Changed { entity: pet, .. } | Event::Teleported { entity: pet, .. } if pet.matches(&ours())? => {
                 presence::player_of(&pet.label()?)?.map_or(Ok(()), |player| self.reconcile(player))
             }
+            Event::Changed { entity: player, attribute: "online" } | Event::Teleported { entity: player, new_world: true } => self.welcome(player),
+            Event::Changed { entity, attribute: "team" } => safeguards::keep_team_for_pets(entity, &self.config),
             Event::Changed { entity: player, .. } | Event::Teleported { entity: player, .. } => self.reconcile(player),
             Event::Appeared { entity, with_chunk } => self.on_appearance(entity, with_chunk),
             Event::Removed { label, .. } => self.on_removal(&label),

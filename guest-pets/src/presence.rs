@@ -33,10 +33,10 @@ impl NoPetZones {
             nearest(name, all.iter().map(|(_, known)| &**known)),
         ) {
             (Some((world, _)), _) => Ok(Some(*world)),
-            (None, Some(known)) => {
+            (None, Some(known)) if name.trim_end_matches(char::is_numeric) != known.trim_end_matches(char::is_numeric) => {
                 Err(Error::in_config(path, format!("unknown world `{name}`; did you mean `{known}`?")))
             }
-            (None, None) => Ok(None),
+            (None, _) => Ok(None),
         };
         let mut zones = Self { worlds: Vec::new(), boxes: Vec::new(), was_inside: EntityMap::default() };
         for (index, name) in config.disabled_worlds.iter().enumerate() {
@@ -201,6 +201,7 @@ impl Pets {
     fn refresh(&self, pet: Entity, player: Entity, species: &Species, profile: &Profile) -> Result<()> {
         let scale = self.scale_for(player, profile)?;
         pet.set(&OWNER, player)?;
+        pet.set(&TEAM, self.config.team())?;
         pet.set(&NAME, name_for(species, profile))?;
         pet.set(&SCALE, scale)?;
         pet.set(&VISIBLE_TO_OTHERS, profile.visible_to_others)?;

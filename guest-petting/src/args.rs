@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use petwright_sdk::petting::protocol::Handler;
 use petwright_sdk::petting::{Definition, HIGH, Hook, LOW, NORMAL, TargetKind};
-use petwright_sdk::{Error, Json, Result, fold_name, json};
+use petwright_sdk::{Entity, Error, Json, Result, fold_name, json};
 
 use crate::target::Named;
 
@@ -28,7 +28,15 @@ pub struct Test {
 impl Test {
     /// The same for equal tests, so that what was registered can be found again.
     pub fn key(&self) -> String {
-        json!([self.pattern, self.callback]).to_string()
+        json!([self.pattern.as_ref().map(with_folded_keys), self.callback]).to_string()
+    }
+}
+
+fn with_folded_keys(value: &Json) -> Json {
+    match value {
+        Json::Object(object) => object.iter().map(|(key, value)| (fold_name(key), with_folded_keys(value))).collect(),
+        Json::Array(items) => items.iter().map(with_folded_keys).collect(),
+        _ => value.clone(),
     }
 }
 
@@ -90,7 +98,20 @@ impl Args {
 
     /// Whether an id comes before the target.
     pub fn has_patter(&self) -> bool {
-        self.is_text_next() && self.rest.len() > 1
+        self.rest.len() > 1 && !self.is_kind_next()
+    }
+
+    /// A number written as text is a kind too, unless it is some entity's id.
+    fn is_kind_next(&self) -> bool {
+        match self.rest.front() {
+            Some(kind @ Json::String(text)) => number(kind).is_some() && self.rest.len() > 1 && Entity::find(text) == Ok(None),
+            other => other.is_some_and(Json::is_number),
+        }
+    }
+
+    /// Whether the next argument is the name of one of these cases.
+    pub fn is_next_among<T: Copy>(&self, cases: &[(T, &str)]) -> bool {
+        self.rest.front().is_some_and(|value| number(value).is_none() && case_of(value, cases).is_some())
     }
 
     pub fn text(&mut self, what: &str) -> Result<String> {
@@ -105,7 +126,7 @@ impl Args {
     }
 
     pub fn target(&mut self) -> Result<Named> {
-        let kind = self.rest.pop_front_if(|kind| kind.is_number());
+        let kind = self.is_kind_next().then(|| self.rest.pop_front()).flatten();
         let kind = kind.map(|kind| whole(&kind).ok_or_else(|| self.expected("a target's kind", &kind))).transpose()?;
         Named::find(self.text("the target's id")?, kind)
     }

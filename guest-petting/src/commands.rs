@@ -56,11 +56,11 @@ const TABLE: &[Row] = &[
     Row(&["RegisterEvents"], "{CanPet, OnPetStart, OnPetHold, OnPetEnd}", V1, Admin, |_, args, call| done(registering::bundle(args, call))),
 
     Row(&["UnregisterPettableNpc"], "kind", V2, Admin, |_, args, _| done(registering::forget_kind(args))),
-    Row(&["UnregisterPettableNpcRule"], "predicate", V2, Admin, |_, args, _| done(registering::forget_rule(Rule::Npc, args))),
-    Row(&["UnregisterPettablePlayer"], "predicate", V2, Admin, |_, args, _| done(registering::forget_rule(Rule::Player, args))),
+    Row(&["UnregisterPettableNpcRule"], "predicate", V2, Admin, |_, args, call| done(registering::forget_rule(Rule::Npc, args, call))),
+    Row(&["UnregisterPettablePlayer"], "predicate", V2, Admin, |_, args, call| done(registering::forget_rule(Rule::Player, args, call))),
     Row(&["UnregisterPettablePlayerRequirement", "UnregisterPlayerRequirement"], "predicate", V2, Admin,
-        |_, args, _| done(registering::forget_rule(Rule::PlayerRequirement, args))),
-    Row(&["UnregisterPetHandItem"], "predicate", V2, Admin, |_, args, _| done(registering::forget_rule(Rule::Hand, args))),
+        |_, args, call| done(registering::forget_rule(Rule::PlayerRequirement, args, call))),
+    Row(&["UnregisterPetHandItem"], "predicate", V2, Admin, |_, args, call| done(registering::forget_rule(Rule::Hand, args, call))),
     Row(&["UnregisterReachAngle"], "angle or callback, [options]", V2, Admin,
         |_, args, call| done(registering::unsubscribe(Hook::ReachAngle, args.angle_or_handler()?, args, call))),
     Row(&["Unsubscribe"], "event, handler, [options]", V2, Admin,
@@ -206,6 +206,7 @@ fn raise(_: &mut Engine, args: &mut Args, call: &Call) -> Result<Json> {
     let (hook, patter, target) = (args.hook()?, args.patter()?, args.target()?);
     let (mode, reason) = match hook {
         Hook::PetEnd => (None, Some(args.choice("a reason", Reason::ALL)?)),
+        _ if hook != Hook::PetStart && args.is_next_among(Source::ALL) => (None, None),
         _ => (Some(args.choice("a mode", Mode::ALL)?).filter(|_| hook == Hook::PetStart), None),
     };
     let source = args.choice("a source", Source::ALL)?;

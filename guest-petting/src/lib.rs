@@ -51,7 +51,7 @@ impl Guest for Engine {
 
     fn event(&mut self, event: Event) -> Result<()> {
         match event {
-            Event::Removed { entity, .. } => gates::set_last_pet_tick(entity, None),
+            Event::Removed { entity, reason, .. } if reason != "unloaded" => gates::set_last_pet_tick(entity, None),
             Event::Species => Species::all().map(|species| self.species = species),
             _ => Ok(()),
         }

@@ -35,19 +35,21 @@ pub fn rule(rule: Rule, args: &mut Args) -> Result<bool> {
 }
 
 fn put_rule(rule: Rule, test: Test, definition: Option<Definition>, priority: i32) -> Result<bool> {
-    let (key, terms) = (test.key(), Terms { predicate: test.callback, definition, ..Terms::default() });
+    let (key, terms) = (format!("{}{priority}", test.key()), Terms { predicate: test.callback, definition, ..Terms::default() });
     Registration { topic: rule.topic(), key, priority, condition: test.pattern, data: json!(terms) }
         .put(Callers)
         .map(|()| true)
 }
 
-pub fn forget_rule(rule: Rule, args: &mut Args) -> Result<bool> {
+pub fn forget_rule(rule: Rule, args: &mut Args, call: &Call) -> Result<bool> {
     let test = args.predicate()?;
     // All that was registered may be given again, though the predicate is enough.
-    if rule == Rule::Npc {
-        args.definition().and(args.priority())?;
-    }
-    args.finish().and_then(|()| service::remove(Callers, &rule.topic(), &test.key()))
+    let priority = if rule == Rule::Npc { args.definition().and(args.priority())? } else { NORMAL };
+    args.finish()?;
+    let (topic, predicate) = (rule.topic(), test.key());
+    let equals = owned(&topic, call)?.into_iter().filter(|entry| entry.key.starts_with(&predicate));
+    let chosen = equals.max_by_key(|entry| (entry.priority == priority, entry.id));
+    chosen.map_or(Ok(false), |entry| service::remove(Callers, &topic, &entry.key))
 }
 
 pub fn subscribe(hook: Hook, handler: Handler, args: &mut Args, call: &Call) -> Result<bool> {
@@ -74,7 +76,7 @@ fn put_handler(hook: Hook, handler: Handler, options: Options, is_bundled: bool,
     let mut key = options_key(&options) + &json!([handler, is_bundled]).to_string();
     // A guest subscribes again each time it starts, which must replace. Anyone else means a second handler.
     if !call.is_from_guest() {
-        key += &owned(hook, call)?.iter().map(|entry| entry.id).max().unwrap_or(0).to_string();
+        key += &owned(&hook.topic(), call)?.iter().map(|entry| entry.id).max().unwrap_or(0).to_string();
     }
     let Options { priority, target_kind, filter } = options;
     let terms = Terms { predicate: filter.callback, handler, target_kind, is_bundled, definition: None };
@@ -87,15 +89,15 @@ fn options_key(options: &Options) -> String {
     json!([options.priority, options.target_kind, options.filter.key()]).to_string()
 }
 
-fn owned(hook: Hook, call: &Call) -> Result<Vec<Entry<Terms>>> {
-    Ok(service::entries(&hook.topic())?.into_iter().filter(|entry| entry.owner == call.owner()).collect())
+fn owned(topic: &str, call: &Call) -> Result<Vec<Entry<Terms>>> {
+    Ok(service::entries(topic)?.into_iter().filter(|entry| entry.owner == call.owner()).collect())
 }
 
 /// Takes out one equal handler: the newest, of those with these options if there are any.
 pub fn unsubscribe(hook: Hook, handler: Handler, args: &mut Args, call: &Call) -> Result<bool> {
     let options = options_key(&args.options()?);
     args.finish()?;
-    let equals = owned(hook, call)?.into_iter().filter(|entry| entry.data.handler == handler && !entry.data.is_bundled);
+    let equals = owned(&hook.topic(), call)?.into_iter().filter(|entry| entry.data.handler == handler && !entry.data.is_bundled);
     let chosen = equals.max_by_key(|entry| (entry.key.starts_with(&options), entry.id));
     chosen.map_or(Ok(false), |entry| service::remove(Callers, &hook.topic(), &entry.key))
 }

@@ -143,7 +143,7 @@ impl Expect {
         }));
         words.push(match (self.exists, claims.is_empty()) {
             (Some(false), true) => "isn't there".into(),
-            (Some(false), false) => format!("never {}", claims.join(" and ")),
+            (Some(false), false) => format!("is not such that it {}", claims.join(" and ")),
             (_, true) => "is there".into(),
             (_, false) => claims.join(" and "),
         });

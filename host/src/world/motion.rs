@@ -94,7 +94,7 @@ impl Journey {
 }
 
 pub(super) fn wrap_degrees(yaw: f64) -> f64 {
-    if (-180.0..=180.0).contains(&yaw) { yaw } else { (yaw + 180.0).rem_euclid(360.0) - 180.0 }
+    if (-360.0..=360.0).contains(&yaw) { yaw } else { (yaw + 180.0).rem_euclid(360.0) - 180.0 }
 }
 
 fn face(body: &mut Body, point: DVec3) {

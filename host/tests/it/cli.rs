@@ -1,7 +1,8 @@
 //! The built binary, as a person runs it.
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -166,4 +167,46 @@ fn schema_prints_the_schema_and_verbose_logs_to_stderr() {
     );
     assert_eq!(petwright(workspace(), &["run", "scenarios/tour.json"]).stderr, "");
     assert!(petwright(workspace(), &["run", "-v", "scenarios/tour.json"]).stderr.contains("DEBUG"));
+}
+
+#[test]
+fn check_says_what_a_guest_is_and_may_do_or_why_it_is_none() {
+    let ran = petwright(workspace(), &["check", wasm_of("fetch").to_str().unwrap()]);
+    for expected in ["the guest `fetch`", "exports    lifecycle", "leases", "spawn entities (spawn)"] {
+        assert!(ran.status == 0 && ran.stdout.contains(expected), "{}", ran.stdout);
+    }
+    assert!(!ran.stdout.contains("change blocks"));
+    let ran = petwright(workspace(), &["check", "README.md"]);
+    assert_eq!((ran.status, ran.stderr.as_str()), (2, "error: README.md: this is not a WebAssembly file\n"));
+}
+
+#[test]
+fn watch_runs_again_on_each_change_and_keeps_the_old_guest_while_its_file_is_broken() {
+    struct Watcher(std::process::Child);
+    impl Drop for Watcher {
+        fn drop(&mut self) {
+            self.0.kill().and_then(|()| self.0.wait()).unwrap();
+        }
+    }
+
+    let scenario = |name| json!({"name": name, "guests": ["./g.wasm"], "steps": [{"do": "expect-event", "event": "guest", "has": {"guest": "one"}}]});
+    let folder = folder_of(&[("a.json", scenario("first"))]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_petwright"));
+    command.args(["run", "--watch", "a.json", "--trace", "-"]).current_dir(&folder).env("PETWRIGHT_CACHE", cache());
+    let mut watcher = Watcher(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(watcher.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut next_run = || lines.by_ref().take_while(|line| !line.starts_with("watching")).collect::<String>();
+    assert!(next_run().contains("no such file"));
+
+    let [one, two] = ["one", "two"].map(|name| bytes_playing("puppet", &json!({"name": name})));
+    for (file, bytes, expected) in [
+        ("g.wasm", &one[..], ["first", "passed"]),
+        ("g.wasm", &two[..9000], ["last good build", "passed"]),
+        ("a.json", scenario("second").to_string().as_bytes(), ["second", "passed"]),
+        ("g.wasm", &two[..], ["second", "FAILED"]),
+    ] {
+        std::fs::write(folder.path().join(file), bytes).unwrap();
+        let output = next_run();
+        assert!(expected.iter().all(|text| output.contains(text)), "{output}");
+    }
 }

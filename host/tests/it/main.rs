@@ -3,6 +3,8 @@
 mod bad_input;
 mod broker;
 mod cli;
+mod containment;
+mod examples;
 mod guests;
 mod habits;
 mod lavae;

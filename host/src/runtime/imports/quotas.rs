@@ -6,7 +6,7 @@ use crate::error::{Error, error};
 use crate::runtime::instance::Context;
 use crate::runtime::limits::Usage;
 use crate::time::seconds;
-use crate::world::{EntityId, Try};
+use crate::world::{EntityId, GuestId, Try};
 use crate::{Deed, Limits};
 
 /// How long before the same refusal is logged again.
@@ -30,22 +30,27 @@ impl Context {
     }
 
     /// The guest may well ignore the error, so the operator is told too, once in a while.
-    fn refuse<T>(&mut self, error: Error) -> Reply<T> {
-        let name = self.guest.map(|guest| self.runtime.world.guest_name(guest).clone()).unwrap_or_default();
+    fn refuse<T>(&mut self, guest: Option<GuestId>, error: Error) -> Reply<T> {
+        let name = guest.map(|guest| self.runtime.world.guest_name(guest).clone()).unwrap_or_default();
         let (now, text) = (self.world().now, format!("the guest `{name}` {error}"));
         // Figures that grow with the world mustn't make one complaint look like many.
         let next_log =
             self.usage().next_log.entry(text.replace(|letter: char| letter.is_ascii_digit(), "")).or_default();
         if *next_log <= now {
             *next_log = now + NAG_EVERY;
-            self.runtime.world.log(self.guest, "warn", &text);
+            self.runtime.world.log(guest, "warn", &text);
         }
         Err(Error::new(error.kind(), text).into())
     }
 
     /// Refuses if `used` is over `limit`.
     pub(super) fn quota(&mut self, used: usize, limit: usize, what: &str) -> Reply<()> {
-        if used > limit { self.refuse(error!(Limit, "is over its limit of {limit} {what}")) } else { Ok(()) }
+        self.quota_of(self.guest, used, limit, what)
+    }
+
+    /// As [`Self::quota`], for what is done on another guest's behalf.
+    pub(super) fn quota_of(&mut self, guest: Option<GuestId>, used: usize, limit: usize, what: &str) -> Reply<()> {
+        if used > limit { self.refuse(guest, error!(Limit, "is over its limit of {limit} {what}")) } else { Ok(()) }
     }
 
     fn has_declared(&self, grant: Grant) -> bool {
@@ -61,8 +66,8 @@ impl Context {
     pub(super) fn require(&mut self, grant: Grant) -> Reply<()> {
         match self.has_declared(grant) {
             _ if self.has(grant) => Ok(()),
-            true => self.refuse(error!(Denied, "needs the grant `{grant}`, which the operator has withheld")),
-            false => self.refuse(error!(Denied, "needs the grant `{grant}`, which its manifest doesn't ask for")),
+            true => self.refuse(self.guest, error!(Denied, "needs the grant `{grant}`, which the operator has withheld")),
+            false => self.refuse(self.guest, error!(Denied, "needs the grant `{grant}`, which its manifest doesn't ask for")),
         }
     }
 

@@ -58,21 +58,9 @@ impl wit::Host for Context {
         let owner = self.owner(whose, &topic.provider, cost::EVENT + 10 * size)?;
         self.quota(size, MAX_ENTRY, "bytes in an entry")?;
         if self.runtime.guest(owner).is_some() && self.runtime.registry.find(&topic, owner, key.clone()).is_none() {
-            let limit = self.runtime.limits_of(owner).entries;
-            if self.runtime.registry.count_under(&topic, owner) >= MAX_PER_TOPIC {
-                bail!(
-                    Limit,
-                    "the guest `{}` is over its limit of {MAX_PER_TOPIC} entries under one topic",
-                    self.world().guest_name(owner)
-                );
-            }
-            match self.runtime.registry.count_of(owner) + 1 {
-                count if self.guest == Some(owner) => self.quota(count, limit, "entries")?,
-                count if count > limit => {
-                    bail!(Limit, "the guest `{}` is over its limit of {limit} entries", self.world().guest_name(owner))
-                }
-                _ => {}
-            }
+            let (in_all, under_topic) = (self.runtime.registry.count_of(owner), self.runtime.registry.count_under(&topic, owner));
+            self.quota_of(Some(owner), in_all + 1, self.runtime.limits_of(owner).entries, "entries")?;
+            self.quota_of(Some(owner), under_topic + 1, MAX_PER_TOPIC, "entries under one topic")?;
         }
         let condition = condition.map(|condition| json::parse_object(&condition)).transpose()?;
         let content = Content {

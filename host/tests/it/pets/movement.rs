@@ -163,3 +163,15 @@ fn a_pet_follows_to_the_very_edge_of_the_world() {
         assert!(sim.apart(PET, "ana") <= 4.0 && sim.events().count(json!({"event": "log"})) == 0);
     }
 }
+
+#[test]
+fn a_pet_that_is_buried_or_sent_to_another_world_finds_its_way_back() {
+    let mut sim = ana_with("fox");
+    sim.act(json!({"do": "teleport", "who": "ana", "to": [10, 0, 0]}));
+    sim.fill("stone", [-3, 0, -3], [3, 3, 3]);
+    sim.wait(40);
+    assert!(sim.apart(PET, "ana") < 4.0);
+    sim.act(json!({"do": "teleport", "who": PET, "to": [10, 0, 0], "world": "nether"}));
+    sim.set(PET, json!({"team": "red"}));
+    assert_eq!([sim.get(PET, "world"), sim.get(PET, "team")], ["overworld", "petwright_pets"]);
+}

@@ -1,10 +1,10 @@
 //! The petting engine, through the real guest, with real consumers.
 
 mod commands;
-mod consumers;
 mod hooks;
 mod registry;
 mod sessions;
+mod sync;
 
 use crate::support::*;
 

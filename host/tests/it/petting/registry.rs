@@ -146,3 +146,14 @@ fn clearing_an_owner_counts_its_entries_and_leaves_the_others() {
     run(&mut sim, "Clear", json!([]));
     assert_eq!(run(&mut sim, "IsPettable", json!(["bun"])), false);
 }
+
+#[test]
+fn one_predicate_at_two_priorities_is_two_rules_and_any_spelling_takes_one_back() {
+    let mut sim = yard(json!([]));
+    for (text, priority) in [("high", 0), ("low", 200)] {
+        run(&mut sim, "RegisterPettableNpc", json!([{"not": {"baby": true}}, {"button_text": text}, priority]));
+    }
+    assert_eq!(run(&mut sim, "GetDefinition", json!(["1", "bun"]))["button_text"], "high");
+    assert_eq!(run(&mut sim, "UnregisterPettableNpcRule", json!([{"Not": {"Baby": true}}, null, "High"])), true);
+    assert_eq!(button(&mut sim, "bun"), "low");
+}

@@ -1,18 +1,8 @@
-//! The example consumer, and the recipe for keeping two hosts in step.
+//! The recipe for keeping two hosts in step.
 
 use proptest::prelude::*;
 
 use super::*;
-
-#[test]
-fn the_hearts_example_passes_its_scenario() {
-    let mut runner = runner();
-    runner.add_guest(COMPILER.open(wasm_of("hearts")).unwrap());
-    let mut events = Vec::<petwright::Event>::new();
-    let outcome = runner.open(workspace().join("examples/rust/hearts/scenario.json")).unwrap().play(&mut events);
-    assert!(outcome.passed(), "{outcome:#?}");
-    assert!(events.iter().all(|event| event.name() != "log"));
-}
 
 /// What a host sends for one of its own events. What it was sent itself is never sent back.
 fn message_for(event: &Value) -> Option<(&'static str, Value)> {

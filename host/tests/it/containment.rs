@@ -1,0 +1,194 @@
+//! Misbehaving guests, each run beside the built-in ones, from inside a tokio task.
+
+use std::sync::LazyLock;
+
+use petwright::{Compiler, Event, Grant, Host, Limits, Plugin};
+
+use crate::support::*;
+
+static ROGUE: LazyLock<Plugin> = LazyLock::new(|| COMPILER.open(wasm_of("rogue")).unwrap());
+
+/// The defaults, scaled down so that reaching them is quick.
+fn modest() -> Limits {
+    let mut limits = Limits::default();
+    (limits.fuel, limits.memory_mib, limits.entities, limits.state_mib, limits.entries) = (200_000_000, 64, 2000, 4, 500);
+    limits
+}
+
+/// A minute of a household. Returns the rogue's reply to a command, and every event.
+fn household(rogue: Option<(Value, Limits)>) -> (Option<Result<Value, petwright::Error>>, Trace) {
+    let builder = Compiler::built_in_names().fold(Host::builder(), |builder, name| builder.guest(built_in(name), json!({})));
+    let mut sim = Sim { host: builder.build().unwrap() };
+    sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({"permissions": ["petwright.*"]}));
+    sim.spawn("rex", "wolf", [2.5, 0.0, 0.5], json!({"owner": "ana", "hunger": 20}));
+    sim.spawn("ember", "lavae", [-3.5, 0.0, 0.5], json!({"owner": "ana"}));
+    sim.act(json!({"do": "place", "block": "food_bowl", "at": [9, 0, 0], "state": {"servings": 3}}));
+    sim.fill("stone", [5, 0, -4], [5, 2, 4]);
+    sim.call("pets", "select", json!({"player": "ana", "pet": "creeper"})).unwrap();
+    let reply = rogue.map(|(config, limits)| {
+        sim.host.set_limits("rogue", limits);
+        sim.host.load(ROGUE.clone(), config).unwrap();
+        sim.call("rogue", "go", Value::Null)
+    });
+    let play = async move {
+        sim.act(json!({"do": "use", "who": "ana", "on": "rex"}));
+        sim.act(json!({"do": "attempt", "what": "damage", "target": "ember"}));
+        sim.act(json!({"do": "walk", "who": "ana", "to": [12.5, 0, 0.5]}));
+        sim.wait(200);
+        let mut events = sim.events().0;
+        events.extend(sim.host.states().filter(|state| state.fields()["kind"] != "cow").map(|state| state.to_json()));
+        events.extend(sim.host.stop().iter().map(Event::to_json));
+        Trace(events)
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    (reply, runtime.block_on(runtime.spawn(play)).unwrap())
+}
+
+/// Checks that the others' events are what they are without the rogue, and that the trace stays small.
+/// Returns its reply, and all that was said against it.
+#[track_caller]
+fn contained(config: Value, limits: Limits) -> (Result<Value, petwright::Error>, String) {
+    static UNDISTURBED: LazyLock<Trace> = LazyLock::new(|| household(None).1);
+    let (reply, trace) = household(Some((config.clone(), limits)));
+    let (its, others): (Vec<_>, Vec<_>) = trace.0.into_iter().partition(|event| event["guest"] == "rogue");
+    assert!(UNDISTURBED.count(json!({"event": "pet-start"})) == 1 && UNDISTURBED.count(json!({"activity": "eat"})) == 1);
+    assert!(others == UNDISTURBED.0, "{config}: {:?}", others.iter().zip(&UNDISTURBED.0).find(|(a, b)| a != b));
+    assert!(its.len() < 70_000, "{config}");
+    let complaints = its.iter().filter(|event| event["level"] == "warn" || event.get("error").is_some());
+    (reply.unwrap(), complaints.map(Value::to_string).collect())
+}
+
+#[test]
+fn a_guest_that_runs_away_in_any_export_is_faulted_by_name() {
+    for export in ["start", "stop", "tick", "handle", "call", "call-back", "reply"] {
+        for (mischief, limit) in [
+            ("loop", "fuel limit of"),
+            ("pester", "fuel limit of"),
+            ("recurse", "stack limit"),
+            ("grow", "memory limit of 64 MiB"),
+            ("trap", "unreachable"),
+        ] {
+            let mut limits = modest();
+            limits.fuel = 5_000_000;
+            let (_, complaints) = contained(json!({"in": export, "do": mischief}), limits);
+            assert!(complaints.contains("faulted") && complaints.contains(limit), "{mischief} in {export}: {complaints}");
+        }
+    }
+}
+
+#[test]
+fn a_flood_meets_a_quota_that_names_the_guest_and_the_limit() {
+    for (mischief, limit) in [
+        ("log", "`rogue` is over its limit of 100 log lines"),
+        ("spawns", "`rogue` is over its limit of 2000 entities"),
+        ("entries", "`rogue` is over its limit of 500 entries"),
+        ("hooks", "`rogue` is over its limit of 64 entries under one topic"),
+        ("guards", "`rogue` is over its limit of 64 guards"),
+        ("subscriptions", "`rogue` is over its limit of 64 subscriptions"),
+        ("tables", "`rogue` is over its limit of 8 tables"),
+        ("rows", "`rogue` is over its limit of 4 MiB"),
+        ("store", "`rogue` is over its limit of 4 MiB"),
+        ("names", "`rogue` is over its limit of 4 MiB"),
+        ("blocks", "`rogue` is over its limit of 8192 new block states"),
+        ("sounds", "events in a tick"),
+        ("requests", "`rogue` is over the limit of 100"),
+        ("searches", "share of path searches"),
+        ("huge list", "limit of 16 MiB"),
+    ] {
+        let (_, complaints) = contained(json!({"in": "tick", "do": mischief}), modest());
+        assert!(complaints.contains(limit), "{mischief}: {}", &complaints[..complaints.len().min(400)]);
+    }
+}
+
+#[test]
+fn a_huge_result_is_refused() {
+    assert_fails(contained(json!({"do": "long string"}), modest()).0, "`rogue` returned more than the limit");
+    assert_fails(contained(json!({"do": "huge string"}), modest()).0, "`rogue` faulted: it went over its limit of 16 MiB");
+}
+
+#[test]
+fn every_import_refuses_nonsense_and_the_guest_lives_on() {
+    assert_eq!(contained(json!({"do": "nonsense"}), modest()).0.unwrap(), json!({"accepted": [], "refused": 225}));
+}
+
+#[test]
+fn a_guest_cannot_reach_past_its_own_without_a_grant() {
+    let mut limits = modest();
+    limits.deny = vec![Grant::Blocks, Grant::Spawn, Grant::Entities, Grant::Store];
+    let (reply, complaints) = contained(json!({"do": "trespass"}), limits);
+    let [entities, blocks, spawn, store] = ["entities", "blocks", "spawn", "store"].map(|grant| format!("`rogue` needs the grant `{grant}`"));
+    let expected = [
+        "doesn't drive `rex`", "doesn't drive `ana/pet`", "another guest's attribute", "the game's alone",
+        &entities, &entities, &entities, &entities, &entities, &blocks, &blocks, &spawn, &spawn, &store,
+    ];
+    let told: Vec<String> = serde_json::from_value(reply.unwrap()).unwrap();
+    assert!(told.len() == expected.len() && told.iter().zip(expected).all(|(told, expected)| told.contains(expected)), "{told:#?}");
+    assert_eq!(complaints.matches("withheld").count(), 4);
+}
+
+#[test]
+fn a_scenario_sets_limits_and_withholds_grants() {
+    let select = json!({"do": "call", "guest": "pets", "command": "select", "args": {"player": "ana", "pet": "cat"}, "fails": "`spawn`"});
+    let ana = json!({"id": "ana", "kind": "player", "permissions": ["petwright.*"]});
+    check(json!({"limits": {"Pets": {"fuel": 5e8, "Memory MiB": "64", "deny": ["Spawn"]}}, "entities": [ana], "steps": [select]}));
+    let starved = json!({"limits": {"pets": {"fuel": 10}}, "steps": []});
+    assert_eq!(play_with(&mut runner(), &starved).0.faults.len(), 3);
+    for (limits, hint) in [(json!({"pest": {}}), "`pets`"), (json!({"pets": {"deny": ["block"]}}), "`blocks`")] {
+        let error = runner().read("a.json", json!({"limits": limits, "steps": []}).to_string().as_bytes()).err().unwrap();
+        assert!(error.message.contains(hint), "{error}");
+    }
+}
+
+/// A core module whose `declare` has this body and returns this manifest, with the WIT of a guest that exports only `lifecycle`.
+fn bare_guest(extra: &str, body: &str, manifest: &str) -> Vec<u8> {
+    let text = format!(
+        r#"(module (memory (export "memory") 9) (data (i32.const 64) "{}") {extra}
+            (func (export "cabi_realloc") (param i32 i32 i32 i32) (result i32) i32.const 32)
+            (func (export "petwright:plugin/lifecycle@1.0.0#declare") (result i32)
+                {body} (i32.store (i32.const 0) (i32.const 64)) (i32.store (i32.const 4) (i32.const {})) i32.const 0)
+            (func (export "petwright:plugin/lifecycle@1.0.0#start") (param i32 i32 i32 i32) (result i32) i32.const 8)
+            (func (export "petwright:plugin/lifecycle@1.0.0#stop") (param i32 i32) (result i32) i32.const 8))"#,
+        manifest.replace('"', "\\\""),
+        manifest.len(),
+    );
+    let mut resolve = wit_parser::Resolve::default();
+    resolve.push_dir(workspace().join("wit")).unwrap();
+    let package = resolve.push_str("bare.wit", "package test:bare; world bare { export petwright:plugin/lifecycle@1.0.0; }").unwrap();
+    let (mut module, world) = (wat::parse_str(text).unwrap(), resolve.select_world(&[package], None).unwrap());
+    wit_component::embed_component_metadata(&mut module, &resolve, world, wit_component::StringEncoding::UTF8).unwrap();
+    module
+}
+
+#[test]
+fn a_guest_that_runs_away_before_it_starts_never_loads() {
+    let name = r#"{"name": "bare"}"#;
+    let mut sim = Sim::new([(COMPILER.compile(&bare_guest("", "", name)).unwrap(), json!({}))]);
+    sim.wait(2);
+    assert_eq!(sim.events().column(json!({"guest": "bare"}), "state"), json!(["loaded"]));
+
+    let grow_table = "(loop $l (drop (table.grow $t (ref.null func) (i32.const 1000000))) br $l)";
+    let names: Value = (0..65).map(|n| (format!("a{n}"), json!({"holds": {"type": "flag"}}))).collect();
+    for (bytes, why) in [
+        (bare_guest("(func $s (loop $l br $l)) (start $s)", "", name), "fuel limit"),
+        (bare_guest("", "(loop $l br $l)", name), "fuel limit"),
+        (bare_guest("(table $t 1 funcref)", grow_table, name), "memory limit"),
+        (bare_guest("(memory 3000) (memory 3000)", "", name), "memory limit"),
+        (bare_guest("", "", &json!({"name": "bare", "attributes": names}).to_string()), "limit of 64"),
+        (bare_guest("", "", r#"{"name": "bare", "grnats": []}"#), "did you mean `grants`?"),
+    ] {
+        assert_fails(COMPILER.compile(&bytes), why);
+    }
+}
+
+#[test]
+fn a_file_that_will_not_load_says_why_in_plain_words() {
+    let importing = |name: &str| format!(r#"(component (import "{name}" (instance (export "dance" (func)))))"#);
+    for (text, why) in [
+        ("(module)".into(), "a wasm module with no WIT in it"),
+        ("(component)".into(), "is no guest"),
+        (importing("acme:game/disco"), "imports `acme:game/disco`, which this host lacks"),
+        (importing("petwright:plugin/motion@1.3.0"), "WIT 1.3.0, which is newer than this host's 1.0.0"),
+    ] {
+        assert_fails(COMPILER.compile(&wat::parse_str(text).unwrap()), why);
+    }
+}

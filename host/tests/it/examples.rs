@@ -1,0 +1,65 @@
+//! The examples in Rust, and the docs that are made from code.
+
+use std::fs::read_to_string;
+
+use crate::support::*;
+
+#[test]
+fn each_example_passes_its_scenario_and_logs_nothing() {
+    let mut passed = 0;
+    for folder in std::fs::read_dir(workspace().join("examples/rust")).unwrap().map(|entry| entry.unwrap().path()) {
+        let mut runner = runner();
+        runner.add_guest(COMPILER.open(wasm_of(folder.file_name().unwrap().to_str().unwrap())).unwrap());
+        let mut events = Vec::<petwright::Event>::new();
+        let outcome = runner.open(folder.join("scenario.json")).unwrap_or_else(|error| panic!("{error}")).play(&mut events);
+        assert!(outcome.passed(), "{}: {outcome:#?}", folder.display());
+        assert_eq!(events.iter().find(|event| event.name() == "log"), None);
+        passed += 1;
+    }
+    assert!(passed >= 3);
+}
+
+#[test]
+fn the_guide_shows_all_of_the_tested_code_and_no_other() {
+    let guide = read_to_string(workspace().join("docs/guide.md")).unwrap();
+    for (language, file) in [("rust", "src/lib.rs"), ("json", "scenario.json")] {
+        let shown: String = guide.split(&format!("```{language}\n")).skip(1).map(|block| block.split("```").next().unwrap()).collect();
+        let source = read_to_string(workspace().join("examples/rust/fetch").join(file)).unwrap();
+        assert!(shown.split_whitespace().eq(source.split_whitespace()), "{file}");
+    }
+}
+
+/// Each interface and each of its items, under the comment that documents it.
+fn wit_reference() -> String {
+    let mut page = String::from("# WIT reference\n\nMade from the comments in [`wit/`](../wit) by `UPDATE_DOCS=1 cargo test --workspace wit_reference`.\n");
+    let mut files: Vec<_> = std::fs::read_dir(workspace().join("wit")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort_by_key(|file| (!file.ends_with("plugin.wit"), !file.ends_with("types.wit"), file.clone()));
+    for source in files.iter().map(|file| read_to_string(file).unwrap()) {
+        let (mut lines, mut comment) = (source.lines(), String::new());
+        while let Some(line) = lines.next() {
+            let text = line.trim();
+            if let Some(prose) = text.strip_prefix("///") {
+                comment += &format!("{}\n", prose.trim());
+            } else if let Some(name) = text.strip_prefix("interface ") {
+                page += &format!("\n## `{}`\n\n{}", name.trim_matches(['%', ' ', '{']), std::mem::take(&mut comment));
+            } else if !text.is_empty() && text != "}" && !text.starts_with("use ") {
+                let indent = &line[..line.len() - text.len()];
+                let body = lines.by_ref().take(if text.ends_with('{') { usize::MAX } else { 0 }).take_while(|line| *line != format!("{indent}}}"));
+                let body: String = body.map(|line| format!("\n{}", line.strip_prefix(indent).unwrap_or(line))).collect();
+                let close = if body.is_empty() { "" } else { "\n}" };
+                assert!(!comment.is_empty(), "`{text}` has no comment");
+                page += &format!("\n```wit\n{text}{body}{close}\n```\n\n{}", std::mem::take(&mut comment));
+            }
+        }
+    }
+    page
+}
+
+#[test]
+fn the_wit_reference_is_up_to_date() {
+    let file = workspace().join("docs/wit.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&file, wit_reference()).unwrap();
+    }
+    assert!(read_to_string(file).unwrap() == wit_reference(), "run this test with UPDATE_DOCS=1");
+}
