@@ -66,4 +66,21 @@ impl Entity {
     ) -> Result<Option<Vec3>> {
         Ok(wit::spot_beside(self.0, preferred.into(), wit::Footprint { width, height, airborne })?.map(Vec3::from))
     }
+
+    /// Where it could stand on a floor at, a little above, or some way below a point: for one that
+    /// flies, where it would land. Any guest may ask.
+    pub fn foothold(self, near: Vec3) -> Result<Option<Vec3>> {
+        Ok(wit::foothold(self.0, near.into())?.map(Vec3::from))
+    }
+
+    /// Jumps to a point at most 8 blocks off. Returns whether there was room to.
+    pub fn leap(self, to: Vec3) -> Result<bool> {
+        Ok(wit::leap(self.0, to.into())?)
+    }
+
+    /// The empty cell with the shortest path that has nothing overhead, one of these blocks as its floor,
+    /// and is within `range` of `around`. It can fail as [`Self::nearest_reachable`] does.
+    pub fn nearest_outdoors(self, floors: &[String], around: Vec3, range: f64) -> Result<Option<Vec3>> {
+        Ok(wit::nearest_outdoors(self.0, floors, around.into(), range)?.map(Vec3::from))
+    }
 }

@@ -36,6 +36,11 @@ impl World {
         Ok((0..).map(Self).zip(wit::names()?).collect())
     }
 
+    /// What scenarios and traces call it.
+    pub fn name(self) -> Result<String> {
+        wit::names()?.into_iter().nth(self.0 as usize).ok_or_else(|| crate::Error::new("there is no such world"))
+    }
+
     /// Its time and weather.
     pub fn sky(self) -> Result<Sky> {
         Ok(serde_json::from_str(&wit::sky(self.0)?)?)
@@ -95,6 +100,13 @@ pub struct Block {
     /// An object, with the kind's defaults filled in.
     #[serde(flatten)]
     pub state: Json,
+}
+
+impl Block {
+    /// A key of its state that counts something. It is 0 if there is no such number, or it is negative.
+    pub fn count(&self, key: &str) -> u32 {
+        self.state[key].as_f64().map_or(0, |count| count as u32)
+    }
 }
 
 /// A row of the species table.

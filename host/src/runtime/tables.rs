@@ -29,6 +29,8 @@ enum Source {
     At(usize),
     Gaze(usize),
     Attribute(AttributeId),
+    /// One axis of an attribute that holds a position.
+    Position(AttributeId, usize),
 }
 
 const BUILT_IN: &[(&str, Source)] = &[
@@ -53,6 +55,10 @@ impl Column {
             return Ok(Self { via: None, source: Source::new(name, world)? });
         };
         let via = world.attributes.find(link, &["at", "gaze"])?;
+        let axis = ["x", "y", "z"].iter().position(|axis| *axis == rest);
+        if let (Type::Position {}, Some(axis)) = (&world.attributes[via].kind, axis) {
+            return Ok(Self { via: None, source: Source::Position(via, axis) });
+        }
         if !matches!(world.attributes[via].kind, Type::Entity {}) {
             bail!(Invalid, "`{link}` names no entity, so there is no column `{name}`");
         }
@@ -100,6 +106,12 @@ impl Table {
                     Source::At(axis) => append(&mut numbers, &bodies, |body| body.at[axis]),
                     Source::Attribute(attribute) => {
                         append(&mut numbers, &bodies, |body| as_number(world, body.id, attribute))
+                    }
+                    Source::Position(attribute, axis) => {
+                        append(&mut numbers, &bodies, |body| match world.get(body.id, attribute) {
+                            Value::Position(at) => at[axis],
+                            _ => f64::NAN,
+                        })
                     }
                     Source::Gaze(axis) => {
                         let gaze = |body: &Option<&Body>| body.map_or(DVec3::NAN, |body| world.gaze(body.id));

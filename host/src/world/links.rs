@@ -18,7 +18,11 @@ impl World {
                 Some(mount) => {
                     let Body { realm, at, yaw, size, .. } = self.entities[mount];
                     self.entities[rider].yaw = yaw;
-                    self.relocate(rider, realm, at + DVec3::Y * size.height * 0.8);
+                    // Under a low ceiling it ducks, rather than be carried with its head in a block.
+                    let (own, seat) = (self.entities[rider].size, at + DVec3::Y * size.height * 0.8);
+                    let ducked = seat.min(at + DVec3::Y * (size.height - own.height).max(0.0));
+                    let has_headroom = self.footing_for(realm, own, true).fits(seat);
+                    self.relocate(rider, realm, if has_headroom { seat } else { ducked });
                 }
                 None => self.unlink(rider, A::RIDING),
             }

@@ -16,6 +16,7 @@ mod habits;
 mod items;
 mod journal;
 mod labels;
+mod leap;
 mod lifetime;
 mod links;
 mod motion;

@@ -4,17 +4,19 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use glam::{DVec3, IVec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blocks::Shape;
+use super::blocks::{BlockId, Shape};
 use super::footing::{Footing, SKIN};
-use super::{EntityId, GuestId, World};
+use super::{EntityId, GuestId, World, cell_of};
 use crate::error::{Result, bail};
 
 /// The ground is endless, so a search for what can't be reached has to give up.
 pub(super) const NODES_PER_SEARCH: usize = 6_000;
 const NODES_PER_TICK: usize = 12_000;
 const LONGEST_DROP: i32 = 3;
+/// How far past its range the way outdoors may lead, as it does through a door on the far side.
+const DETOUR: f64 = 8.0;
 
 /// Costs are in hundredths of a block.
 const STRAIGHT: u32 = 100;
@@ -76,6 +78,24 @@ impl Footing<'_> {
             });
         }
         (None, expanded)
+    }
+
+    /// The place with the shortest path that passes a test, and how many nodes it took to tell.
+    fn flood(&self, from: DVec3, radius: f64, is_goal: impl Fn(DVec3) -> bool) -> (Option<DVec3>, usize) {
+        let start = |node: IVec3| ((self.stance(node).distance(from) * f64::from(STRAIGHT)) as u32, node.to_array());
+        let mut frontier: BinaryHeap<_> = self.first_nodes(from).into_iter().map(start).map(Reverse).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(Reverse((cost, node))) = frontier.pop().filter(|_| seen.len() < NODES_PER_SEARCH) {
+            let here = self.stance(node.into());
+            if here.distance(from) > radius || !seen.insert(node) {
+                continue;
+            }
+            if is_goal(here) {
+                return (Some(here), seen.len());
+            }
+            self.for_each_move(node.into(), |next, price| frontier.push(Reverse((cost + price, next.to_array()))));
+        }
+        (None, seen.len())
     }
 
     fn distance_by_grid(&self, a: DVec3, b: DVec3) -> f64 {
@@ -164,6 +184,13 @@ impl Searches {
     pub(super) fn enqueue(&mut self, id: EntityId, driver: Option<GuestId>) {
         self.waiting.entry(driver).or_default().push_back(id);
     }
+
+    fn check_share(&self, guest: GuestId) -> Result<()> {
+        if self.asked.get(&guest).is_some_and(|&spent| spent >= NODES_PER_TICK) {
+            bail!(Limit, "this tick's share of path searches is spent");
+        }
+        Ok(())
+    }
 }
 
 impl World {
@@ -191,9 +218,7 @@ impl World {
         goals: &[DVec3],
         within: f64,
     ) -> Result<Option<usize>> {
-        if self.searches.asked.get(&guest).is_some_and(|&spent| spent >= NODES_PER_TICK) {
-            bail!(Limit, "this tick's share of path searches is spent");
-        }
+        self.searches.check_share(guest)?;
         let (footing, from) = (self.footing(id), self.entities[id].at);
         let usable = goals.iter().enumerate().filter_map(|(index, &goal)| Some((index, self.aim(id, goal, within)?)));
         let (indexes, goals): (Vec<_>, Vec<_>) = usable.unzip();
@@ -209,5 +234,28 @@ impl World {
         let (path, nodes) = footing.search(from, &goals, within, NODES_PER_SEARCH);
         *self.searches.asked.entry(guest).or_default() += nodes + 1;
         Ok(path.map(|path| indexes[path.goal]))
+    }
+
+    /// The empty cell under the sky, on one of these floors, with the shortest path. Paid for likewise.
+    pub(crate) fn nearest_outdoors(
+        &mut self,
+        guest: GuestId,
+        id: EntityId,
+        floors: &[impl AsRef<str>],
+        around: DVec3,
+        range: f64,
+    ) -> Result<Option<DVec3>> {
+        self.searches.check_share(guest)?;
+        let (realm, from) = (self.entities[id].realm, self.entities[id].at);
+        let is_outdoors = |at: DVec3| {
+            let floor = &*self.blocks[self.block_at(realm, cell_of(at) - IVec3::Y)].kind;
+            at.distance(around) <= range
+                && floors.iter().any(|wanted| wanted.as_ref() == floor)
+                && self.block_at(realm, cell_of(at)) == BlockId::AIR
+                && self.is_under_sky(realm, cell_of(at))
+        };
+        let (found, nodes) = self.footing(id).flood(from, from.distance(around) + range + DETOUR, is_outdoors);
+        *self.searches.asked.entry(guest).or_default() += nodes + 1;
+        Ok(found)
     }
 }

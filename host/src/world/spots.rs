@@ -1,4 +1,4 @@
-//! Finding room for a body beside an entity.
+//! Finding room for a body: beside an entity, or on a floor.
 
 use glam::DVec3;
 
@@ -6,8 +6,18 @@ use super::{Body, EntityId, Region, Size, World};
 
 /// How far from the preferred place, and from the anchor, room is looked for.
 const SEARCH_RADIUS: i32 = 2;
+/// How far below a point a floor is looked for.
+const DEEPEST_LANDING: i32 = 32;
 
 impl World {
+    /// Where an entity could stand on a floor at or below a point, even one that flies.
+    pub(crate) fn foothold(&self, id: EntityId, near: DVec3) -> Option<DVec3> {
+        let body = &self.entities[id];
+        let footing = self.footing_for(body.realm, body.size, false);
+        let below = (0..=DEEPEST_LANDING).map(|drop| near.with_y(near.y.floor() - f64::from(drop)));
+        footing.ground(near).or_else(|| below.take_while(|&at| footing.fits(at)).find(|&at| footing.has_floor(at)))
+    }
+
     /// The place closest to `preferred` where the body fits in the anchor's sight, and clear of the
     /// anchor if that can be had. Also returns how many places were tried.
     pub(crate) fn spot_beside(

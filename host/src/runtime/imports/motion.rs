@@ -9,6 +9,7 @@ use crate::world::{Size, cell_of};
 
 const MAX_WITHIN: f64 = 256.0;
 const MAX_GOALS: usize = 64;
+const MAX_OUTDOORS_RANGE: f64 = 64.0;
 const MAX_SIZE: f64 = 128.0;
 
 impl motion::Host for Context {
@@ -78,5 +79,22 @@ impl motion::Host for Context {
         let (spot, tried) = self.world().spot_beside(anchor, preferred.checked()?, size, needs.airborne);
         self.charge(cost::CANDIDATE * tried)?;
         Ok(spot.map(Vec3::from))
+    }
+
+    fn foothold(&mut self, id: u64, near: Vec3) -> Reply<Option<Vec3>> {
+        let id = self.entity(id, cost::EVENT)?;
+        Ok(self.world().foothold(id, near.checked()?).map(Vec3::from))
+    }
+
+    fn leap(&mut self, id: u64, to: Vec3) -> Reply<bool> {
+        let id = self.driven(id, cost::EVENT)?;
+        Ok(self.world().leap(id, to.checked()?))
+    }
+
+    fn nearest_outdoors(&mut self, id: u64, floors: Vec<String>, around: Vec3, range: f64) -> Reply<Option<Vec3>> {
+        let (guest, id) = (self.charge(cost::EVENT * floors.len())?, self.driven(id, cost::EVENT)?);
+        let floors: Vec<_> = floors.iter().map(|floor| crate::name::fold(floor)).collect();
+        let range = in_range(range, 0.0, MAX_OUTDOORS_RANGE).at("range")?;
+        Ok(self.world().nearest_outdoors(guest, id, &floors, around.checked()?, range)?.map(Vec3::from))
     }
 }

@@ -1,0 +1,48 @@
+//! Nothing in particular: standing about, with a short stroll now and then.
+
+use petwright_sdk::Result;
+
+use super::{Activity, Step, Urge, Urgency, Want};
+use crate::doing::Doing;
+use crate::orders::Order;
+use crate::pet::Pet;
+
+pub const URGE: Urge = Urge::new("idle", Urgency::Idle, wants);
+
+fn wants(pet: &Pet) -> Result<Want> {
+    let why = if pet.order == Order::Stay { "it was told to stay" } else { "it has nothing else to do" };
+    Ok(Want::to(Idle { next_stroll: None }, why))
+}
+
+struct Idle {
+    next_stroll: Option<u64>,
+}
+
+impl Activity for Idle {
+    fn step(&mut self, pet: &mut Pet) -> Result<Step> {
+        match self.next_stroll {
+            Some(due) if pet.now < due => return Ok(Step::Do(Doing::Idle)),
+            Some(_) if pet.may_wander() => stroll(pet)?,
+            None if pet.nature.flies => land(pet)?,
+            _ => {}
+        }
+        self.next_stroll = Some(pet.now + pet.config.movement.stroll_every.roughly());
+        Ok(Step::Do(Doing::Idle))
+    }
+}
+
+fn land(pet: &Pet) -> Result<()> {
+    pet.id.foothold(pet.at)?.map_or(Ok(()), |floor| pet.id.go(floor, pet.amble()))
+}
+
+/// It strolls only in a straight line, which takes no search.
+fn stroll(pet: &Pet) -> Result<()> {
+    let config = &pet.config.movement;
+    let bounds = pet.home()?.or(pet.leader().map(|leader| (leader.at, config.idle_radius)));
+    match (bounds, pet.random_spot(config.stroll_length)?) {
+        (Some((centre, radius)), Some(spot)) if spot.distance(centre) <= radius && pet.id.has_clear_way(spot)? => {
+            pet.id.go(spot, pet.amble())
+        }
+        _ => pet.leader().map_or(Ok(()), |leader| pet.id.look(leader.at)),
+    }
+}

@@ -1,0 +1,62 @@
+//! Eating and drinking. Bowls aren't reserved: whoever gets there first has the serving.
+
+use petwright_sdk::{Result, json};
+
+use super::{Activity, Step, Urge, Urgency, Want};
+use crate::doing::Doing;
+use crate::furniture::Furniture::{FoodBowl, Trough, WaterBowl};
+use crate::pet::Pet;
+use crate::trip::Progress;
+use crate::visit::{Piece, Visit};
+
+pub const EAT: Urge = Urge::new("eat", Urgency::Need, wants_food);
+pub const DRINK: Urge = Urge::new("drink", Urgency::Need, wants_water);
+
+fn wants_food(pet: &Pet) -> Result<Want> {
+    if !pet.is_hungry() {
+        return Ok(Want::No);
+    }
+    let bowl = Visit::nearest(pet, &[FoodBowl, Trough])?;
+    Ok(Want::if_able(bowl.map(|bowl| Meal { bowl, doing: Doing::Eat, until: None }), "it is hungry"))
+}
+
+fn wants_water(pet: &Pet) -> Result<Want> {
+    if !pet.is_thirsty() {
+        return Ok(Want::No);
+    }
+    let bowl = Visit::nearest(pet, &[WaterBowl, Trough])?;
+    Ok(Want::if_able(bowl.map(|bowl| Meal { bowl, doing: Doing::Drink, until: None }), "it is thirsty"))
+}
+
+struct Meal {
+    bowl: Visit,
+    doing: Doing,
+    /// When it will have finished, once it has started.
+    until: Option<u64>,
+}
+
+impl Activity for Meal {
+    fn step(&mut self, pet: &mut Pet) -> Result<Step> {
+        if let Some(until) = self.until {
+            return Ok(Step::until(until, pet, self.doing));
+        }
+        match self.bowl.step(pet)? {
+            Progress::Underway => Ok(Step::Do(Doing::Go)),
+            Progress::Arrived => self.take_serving(pet).map(|()| Step::Do(self.doing)),
+            Progress::Blocked | Progress::Late => Ok(Step::Done),
+        }
+    }
+}
+
+impl Meal {
+    /// The serving counts at once, so that no interruption can waste it.
+    fn take_serving(&mut self, pet: &mut Pet) -> Result<()> {
+        let Piece { furniture, cell, .. } = self.bowl.piece;
+        let servings = pet.world.block(cell)?.count("servings").saturating_sub(1);
+        pet.surroundings.set_block(pet.world, cell, furniture.name(), &json!({"servings": servings}))?;
+        let need = if self.doing == Doing::Eat { &mut pet.needs.hunger } else { &mut pet.needs.thirst };
+        *need += pet.config.meals.serving;
+        self.until = Some(pet.now + pet.config.meals.time);
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! Where a pet sleeps.
+
+use petwright_sdk::{Entity, Result, Vec3};
+
+use crate::furniture::Furniture;
+use crate::orders::{self, Order};
+use crate::pet::{Owner, Pet};
+use crate::species::Bed;
+use crate::trip::{Progress, Trip};
+use crate::visit::{Piece, Visit};
+
+pub enum Berth {
+    Furniture(Visit),
+    /// A place that it has been given, which it keeps trying for until it runs out of patience.
+    Spot(Trip),
+    /// A place that it can do without: if it fails to get there, it sleeps wherever it has got to.
+    Anywhere(Trip),
+    Here,
+}
+
+impl Berth {
+    pub fn choose(pet: &Pet) -> Result<Self> {
+        let berth = match pet.leader() {
+            Some(leader) => Self::bed_beside(pet, &leader)?,
+            None if pet.order == Order::Follow && pet.tied_to.is_none() => None,
+            None => Self::rest_spot(pet)?.map_or_else(|| Self::bed_or_tree(pet), |berth| Ok(Some(berth)))?,
+        };
+        berth.map_or_else(|| Self::on_the_spot(pet), |berth| Ok(berth.with_patience(pet)))
+    }
+
+    /// A bed close to its owner, or else the floor beside them.
+    pub fn beside(pet: &Pet, owner: &Owner) -> Result<Self> {
+        let berth = match Self::bed_beside(pet, owner)? {
+            Some(bed) => Some(bed),
+            None => {
+                let side = owner.at + Vec3::facing((pet.at - owner.at).yaw()) * (1.0 + pet.size.width / 2.0);
+                let on_foot = petwright_sdk::Footprint { airborne: false, ..pet.size };
+                owner.id.spot_beside(side, on_foot)?.map(|spot| Self::Spot(Trip::new(pet, spot, 0.0)))
+            }
+        };
+        berth.map_or_else(|| Self::on_the_spot(pet), |berth| Ok(berth.with_patience(pet)))
+    }
+
+    pub fn close_by(pet: &Pet) -> Result<Self> {
+        match pet.random_spot(pet.config.sleep.fallback_range)? {
+            Some(spot) => Ok(Self::Anywhere(Trip::new(pet, spot, 0.0)).with_patience(pet)),
+            None => Self::on_the_spot(pet),
+        }
+    }
+
+    /// Where it is, or for one that flies, the floor beneath. It moves off a bed that another has.
+    fn on_the_spot(pet: &Pet) -> Result<Self> {
+        let mut places = vec![pet.at];
+        places.extend([0.0, 90.0, 180.0, 270.0].map(|yaw| pet.at + Vec3::facing(yaw)));
+        for place in places {
+            let Some(floor) = pet.id.foothold(place)? else { continue };
+            if Piece::under(pet.world, floor)?.is_none() {
+                return Ok(Self::Anywhere(Trip::new(pet, floor, 0.0)).with_patience(pet));
+            }
+        }
+        Ok(Self::Here)
+    }
+
+    /// Whatever is at this point: furniture, or the floor. `None` if another pet has it.
+    pub fn at(pet: &Pet, point: Vec3) -> Result<Option<Self>> {
+        Ok(match Piece::under(pet.world, point)? {
+            Some(piece) => Visit::to(pet, piece).map(Self::Furniture),
+            None => Some(Self::Spot(Trip::new(pet, pet.id.foothold(point)?.unwrap_or(point), 0.0))),
+        })
+    }
+
+    fn rest_spot(pet: &Pet) -> Result<Option<Self>> {
+        let (post, reach) = pet.range();
+        let spot = orders::rest_spot(pet.id, pet.world)?;
+        match spot.filter(|spot| pet.tied_to.is_none() || spot.distance(post) <= reach) {
+            Some(spot) => Ok(match Self::at(pet, spot)? {
+                // One that it has just failed to reach gives way to any other bed.
+                Some(Self::Furniture(visit)) if visit.piece.is_out_of_reach(pet) => None,
+                berth => berth,
+            }),
+            None => Ok(None),
+        }
+    }
+
+    fn bed_beside(pet: &Pet, owner: &Owner) -> Result<Option<Self>> {
+        if !pet.nature.beds.contains(&Bed::PetBed) || owner.world != pet.world {
+            return Ok(None);
+        }
+        Ok(Visit::nearest_in(pet, &[Furniture::PetBed], (owner.at, pet.config.sleep.bedside))?.map(Self::Furniture))
+    }
+
+    fn bed_or_tree(pet: &Pet) -> Result<Option<Self>> {
+        let mut beds = pet.nature.beds.clone();
+        if beds.contains(&Bed::CatTree) {
+            let prefers_tree = pet.config.sleep.tree_chance.happens();
+            beds.sort_by_key(|bed| (*bed == Bed::CatTree) != prefers_tree);
+        }
+        for bed in beds {
+            if let Some(visit) = Visit::nearest(pet, &[bed.into()])? {
+                return Ok(Some(Self::Furniture(visit)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn with_patience(mut self, pet: &Pet) -> Self {
+        if let Self::Furniture(Visit { trip, .. }) | Self::Spot(trip) | Self::Anywhere(trip) = &mut self {
+            trip.allow(pet, pet.config.sleep.patience.0);
+        }
+        self
+    }
+
+    /// `Blocked` means that it should choose again, and `Late` that it should make do.
+    pub fn step(&mut self, pet: &mut Pet) -> Result<Progress> {
+        Ok(match self {
+            Self::Furniture(visit) => visit.step_to_seat(pet)?,
+            Self::Spot(trip) => match trip.step(pet)? {
+                Progress::Blocked => {
+                    if pet.sees_change() {
+                        trip.try_again();
+                    }
+                    Progress::Underway
+                }
+                progress => progress,
+            },
+            Self::Anywhere(trip) => match trip.step(pet)? {
+                Progress::Blocked | Progress::Late => Progress::Arrived,
+                progress => progress,
+            },
+            Self::Here => Progress::Arrived,
+        })
+    }
+
+    pub fn is_spoilt(&self, pet: &Pet) -> Result<bool> {
+        if let Self::Furniture(visit) = self { visit.is_spoilt(pet) } else { Ok(false) }
+    }
+
+    pub fn leave(&self, pet: Entity) -> Result<()> {
+        if let Self::Furniture(visit) = self { visit.piece.jump_down(pet) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,53 @@
+//! Litter boxes, and what comes out of them.
+
+use petwright_sdk::{Cell, Result, json};
+
+use super::Chore;
+use crate::Life;
+use crate::config::FULL_LITTER;
+use crate::pet::Pet;
+
+pub const SHOVEL: &str = "shovel";
+pub const WASTE_BAG: &str = "pet_waste_bag";
+
+pub fn soil(pet: &mut Pet, cell: Cell) -> Result<()> {
+    let block = pet.world.block(cell)?;
+    let state = json!({"waste": block.count("waste") + 1, "litter": block.count("litter")});
+    pet.surroundings.set_block(pet.world, cell, &block.kind, &state)
+}
+
+impl Life {
+    pub(super) fn tend_litter_box(&mut self, chore: &Chore) -> Result<bool> {
+        let config = &self.config.toilet;
+        let (waste, litter) = (chore.block.count("waste"), chore.block.count("litter"));
+        match chore.item {
+            None => {
+                let status =
+                    format!("Litter box: waste {waste} of {}, litter {litter} of {FULL_LITTER}.", config.box_uses);
+                chore.player.message("life.litter-status", &status)?;
+            }
+            Some(SHOVEL) if waste > 0 => {
+                chore.player.give(WASTE_BAG, 1)?;
+                self.restate(chore, &json!({"waste": 0, "litter": litter.saturating_sub(1)}))?;
+            }
+            Some(item) if config.litters.has(item) && litter < FULL_LITTER => {
+                chore.player.give(item, -1)?;
+                self.restate(chore, &json!({"waste": waste, "litter": FULL_LITTER}))?;
+            }
+            Some(_) => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// A waste bag acts as bone meal.
+    pub(super) fn fertilise(&mut self, chore: &Chore) -> Result<bool> {
+        let (config, age) = (&self.config.toilet, chore.block.count("age"));
+        if !config.crops.has(&chore.block.kind) || age >= config.ripe_age {
+            return Ok(false);
+        }
+        let mut state = chore.block.state.clone();
+        state["age"] = (age + 1).into();
+        chore.player.give(WASTE_BAG, -1)?;
+        self.restate(chore, &state).map(|()| true)
+    }
+}

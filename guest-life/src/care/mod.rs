@@ -1,0 +1,75 @@
+//! What players do for their pets, by clicking on them and on their things.
+
+mod bowls;
+pub mod lead;
+pub mod litter;
+pub mod pad;
+mod whistle;
+
+use petwright_sdk::world::Block;
+use petwright_sdk::{Button, Cell, Click, Entity, Json, Manifest, Result, World, attribute};
+
+use crate::config::FOODS;
+use crate::furniture::Furniture;
+use crate::pet::name_of;
+use crate::{Life, ours};
+
+/// A click on a block.
+pub struct Chore<'a> {
+    player: Entity,
+    item: Option<&'a str>,
+    world: World,
+    cell: Cell,
+    block: Block,
+}
+
+pub fn declare(manifest: Manifest) -> Manifest {
+    manifest.items(&[whistle::WHISTLE, litter::SHOVEL, litter::WASTE_BAG, "cat_litter", "pee_pad"]).items(FOODS)
+}
+
+impl Life {
+    /// Returns whether the click meant something here.
+    pub fn on_click(&mut self, click: &Click) -> Result<bool> {
+        let (player, item) = (click.player, click.item.as_deref());
+        match (click.entity, click.block) {
+            _ if click.button == Button::Release => Ok(false),
+            (Some(pet), _) if pet.matches(&ours())? => self.handle(pet, player, item),
+            (_, Some(cell)) => {
+                let world = player.body()?.world;
+                self.do_chore(&Chore { player, item, world, cell, block: world.block(cell)? })
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn handle(&mut self, pet: Entity, player: Entity, item: Option<&str>) -> Result<bool> {
+        match item {
+            Some(whistle::WHISTLE | lead::LEAD) if pet.get(&attribute::OWNER)? != Some(player) => {
+                player.message("life.not-yours", &format!("{} isn't yours.", name_of(pet)?))?
+            }
+            Some(whistle::WHISTLE) => self.whistle_at(pet, player)?,
+            Some(lead::LEAD) => self.clip_or_unclip(pet, player)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn do_chore(&mut self, chore: &Chore) -> Result<bool> {
+        match (Furniture::of(&chore.block), chore.item) {
+            (_, Some(whistle::WHISTLE)) => whistle::mark_rest_spot(chore).map(|()| true),
+            (Some(bowl @ (Furniture::FoodBowl | Furniture::WaterBowl | Furniture::Trough)), _) => {
+                self.refill(bowl, chore)
+            }
+            (Some(Furniture::LitterBox), _) => self.tend_litter_box(chore),
+            (Some(Furniture::PeePad), _) => pad::inspect(chore, &self.config).map(|()| true),
+            _ if chore.block.kind == lead::POST => self.hitch_or_unhitch(chore),
+            (_, Some(litter::WASTE_BAG)) => self.fertilise(chore),
+            _ => Ok(false),
+        }
+    }
+
+    /// Gives the block that was clicked a new state.
+    fn restate(&mut self, chore: &Chore, state: &Json) -> Result<()> {
+        self.surroundings.set_block(chore.world, chore.cell, &chore.block.kind, state)
+    }
+}

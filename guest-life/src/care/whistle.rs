@@ -1,0 +1,39 @@
+//! The whistle, which gives orders and marks rest spots.
+
+use petwright_sdk::{Entity, Result, attribute, rows};
+
+use super::Chore;
+use crate::furniture::Furniture;
+use crate::orders::{self, Order};
+use crate::pet::name_of;
+use crate::{Life, ours};
+
+pub const WHISTLE: &str = "pet_whistle";
+
+/// The row that holds the id of the pet that a player last whistled at.
+fn row_key(player: Entity) -> Result<String> {
+    Ok(format!("whistled/{}", player.label()?))
+}
+
+impl Life {
+    pub(super) fn whistle_at(&mut self, pet: Entity, owner: Entity) -> Result<()> {
+        let order = Order::of(pet)?.next();
+        rows::set(&row_key(owner)?, &pet.label()?)?;
+        self.give_order(pet, order)?;
+        owner.message("life.order", &format!("{} will {}.", name_of(pet)?, order.name()))
+    }
+}
+
+pub(super) fn mark_rest_spot(chore: &Chore) -> Result<()> {
+    let whistled = rows::get::<String>(&row_key(chore.player)?)?.map(|label| Entity::find(&label)).transpose()?;
+    match whistled.flatten() {
+        Some(pet) if pet.matches(&ours())? && pet.get(&attribute::OWNER)? == Some(chore.player) => {
+            // It rests in a block that it can walk into, and on top of any other.
+            let is_open = chore.block.kind == "air"
+                || Furniture::of(&chore.block).is_some_and(|furniture| furniture.is_walked_into());
+            orders::set_rest_spot(pet, chore.world, Some(chore.cell.offset(0, i32::from(!is_open), 0).floor()))?;
+            chore.player.message("life.rest-spot", &format!("{} will rest here.", name_of(pet)?))
+        }
+        _ => chore.player.message("life.no-pet", "Whistle at one of your pets first."),
+    }
+}

@@ -1,0 +1,101 @@
+//! Messes: leaving one, stepping in one, and puddles drying.
+
+use std::collections::BTreeSet;
+
+use petwright_sdk::world::{self, Block};
+use petwright_sdk::{Cell, Result, Vec3, World, json, rows};
+
+use crate::config::Config;
+use crate::pet::Pet;
+use crate::surroundings::Surroundings;
+
+pub const MESS: &str = "pet_mess";
+const ROW_PREFIX: &str = "puddle/";
+/// How far off a free cell is looked for.
+const REACH: i32 = 3;
+/// A pet that has gone farther than this since its last turn didn't walk.
+const LONGEST_STRIDE: f64 = 8.0;
+
+/// When a puddle dries, and where it is.
+type Puddle = (u64, World, Cell);
+
+/// The puddles, soonest to dry first. Each is a row as well, so that it dries after a restart too.
+pub struct Puddles(BTreeSet<Puddle>);
+
+fn row_key(world: World, at: Cell) -> String {
+    format!("{ROW_PREFIX}{}", json!((world, at)))
+}
+
+fn is_puddle(block: &Block) -> bool {
+    block.kind == MESS && block.state["type"] == "puddle"
+}
+
+impl Puddles {
+    pub fn load() -> Result<Self> {
+        Ok(Self(rows::scan(ROW_PREFIX)?.into_iter().map(|(_, puddle)| puddle).collect()))
+    }
+
+    /// Starts the clock on whatever puddle is here, in place of any earlier one.
+    pub fn watch(&mut self, world: World, at: Cell, config: &Config) -> Result<()> {
+        if !is_puddle(&world.block(at)?) {
+            return Ok(());
+        }
+        let (key, puddle) = (row_key(world, at), (world::now() + config.toilet.puddle_time, world, at));
+        if let Some(earlier) = rows::get(&key)? {
+            self.0.remove(&earlier);
+        }
+        self.0.insert(puddle);
+        rows::set(&key, &puddle)
+    }
+}
+
+pub fn dry_puddles(surroundings: &mut Surroundings, now: u64) -> Result<()> {
+    while let Some(&(_, world, at)) = surroundings.puddles.0.first().filter(|(due, ..)| *due <= now) {
+        surroundings.puddles.0.pop_first();
+        rows::remove(&row_key(world, at))?;
+        if is_puddle(&world.block(at)?) {
+            surroundings.set_block(world, at, "air", &json!({}))?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts a mess in the nearest cell that is empty and has a floor.
+pub fn leave(pet: &mut Pet) -> Result<()> {
+    let (here, span) = (pet.at.cell(), || -REACH..=REACH);
+    let mut cells: Vec<_> =
+        span().flat_map(|x| span().flat_map(move |y| span().map(move |z| here.offset(x, y, z)))).collect();
+    cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
+    for cell in cells {
+        if pet.world.block(cell)?.kind == "air" && pet.id.foothold(cell.floor())?.map(Vec3::cell) == Some(cell) {
+            let form = if pet.config.toilet.puddle_chance.happens() { "puddle" } else { "solid" };
+            pet.surroundings.set_block(pet.world, cell, MESS, &json!({"type": form}))?;
+            return pet.surroundings.puddles.watch(pet.world, cell, pet.config);
+        }
+    }
+    Ok(())
+}
+
+/// Soils a pet for each mess that it has walked into since its last turn.
+pub fn watch_step(pet: &mut Pet) -> Result<()> {
+    let Some(before) = pet.memory.was_at.replace(pet.at).filter(|before| before.cell() != pet.at.cell()) else {
+        return Ok(());
+    };
+    let from = if before.distance(pet.at) <= LONGEST_STRIDE { before } else { pet.at };
+    let (way, length) = (pet.at - from, from.distance(pet.at));
+    let samples = (length * 4.0).ceil().max(1.0);
+    let was_entered = |mess: Cell| {
+        mess != before.cell()
+            && (1..=samples as u32).any(|step| (from + way * (f64::from(step) / samples)).cell() == mess)
+    };
+    for mess in pet.world.find_blocks(pet.at, length + 1.0, &[MESS.into()], 64)? {
+        if was_entered(mess) {
+            pet.needs.hygiene -= pet.config.toilet.mess_hygiene;
+        }
+        // One that the world began with was never announced.
+        if rows::get::<Puddle>(&row_key(pet.world, mess))?.is_none() {
+            pet.surroundings.puddles.watch(pet.world, mess, pet.config)?;
+        }
+    }
+    Ok(())
+}

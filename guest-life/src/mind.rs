@@ -1,0 +1,170 @@
+//! Choosing what to do. An activity runs to its end unless something strictly more urgent comes up,
+//! which is why two never flicker.
+
+use petwright_sdk::attribute::{POSE, RIDING};
+use petwright_sdk::{Entity, Result, Ticks};
+
+use crate::activity::{self, Plan, Step, URGES, Urgency, Want};
+use crate::config::Config;
+use crate::doing::Doing;
+use crate::orders::{self, LEFT_AT};
+use crate::pet::{Memory, Pet};
+use crate::visit::Piece;
+
+#[derive(Default)]
+pub struct Mind {
+    pub memory: Memory,
+    pub will: Will,
+}
+
+#[derive(Default)]
+pub struct Will {
+    current: Option<Current>,
+    /// For each urge, when it last found no way to be met.
+    thwarted: [Option<u64>; URGES.len()],
+    has_come_to: bool,
+    /// Whether a choice had to be put off, for want of path searches.
+    is_undecided: bool,
+}
+
+struct Current {
+    /// An index into [`URGES`].
+    urge: usize,
+    plan: Plan,
+}
+
+impl Will {
+    pub fn take_turn(&mut self, pet: &mut Pet) -> Result<()> {
+        // Choosing waits a turn, so that every pet has back what it held before another can take it.
+        if !std::mem::replace(&mut self.has_come_to, true) {
+            return self.come_to(pet);
+        }
+        self.step(pet)?;
+        if self.current.is_none() || self.is_undecided || pet.is_new_second() || pet.sees_change() {
+            self.is_undecided = true;
+            let choice = self.choose(pet)?;
+            self.is_undecided = false;
+            if let Some(next) = choice {
+                self.stop(pet.id)?;
+                self.begin(next, pet);
+                self.step(pet)?;
+            }
+        }
+        if self.current.is_none() { show(pet, Doing::Idle) } else { Ok(()) }
+    }
+
+    /// Picks up from what the pet's attributes say, after a restart, a reload, a fault or the loading of its chunk.
+    fn come_to(&mut self, pet: &mut Pet) -> Result<()> {
+        if pet.id.get(&LEFT_AT)?.is_none() {
+            orders::leave_here(pet.id)?;
+        }
+        pet.id.halt()?;
+        pet.memory.has_asked_out = pet.doing == Doing::WaitAtDoor;
+        activity::tied::check_post(pet)?;
+        for (urge, resume) in URGES.iter().enumerate().filter_map(|(index, urge)| Some((index, urge.resume?))) {
+            if let Want::To(plan) = resume(pet)? {
+                self.begin(Current { urge, plan }, pet);
+                return Ok(());
+            }
+        }
+        if let Some(piece) = Piece::under(pet.world, pet.at)? {
+            piece.jump_down(pet.id)?;
+        }
+        stand_up(pet.id)
+    }
+
+    fn urgency(&self) -> Option<Urgency> {
+        self.current.as_ref().map(|current| URGES[current.urge].urgency)
+    }
+
+    /// The most urgent thing that it wants to do and can, if that outranks what it is doing.
+    fn choose(&mut self, pet: &mut Pet) -> Result<Option<Current>> {
+        let bar = self.urgency();
+        pet.is_idle = bar <= Some(Urgency::Idle);
+        for (index, urge) in URGES.iter().enumerate().take_while(|(_, urge)| Some(urge.urgency) > bar) {
+            let pause = |since| if pet.changed_at >= since { Ticks::SECOND } else { pet.config.search.retry.0 };
+            if self.thwarted[index].is_some_and(|since| pet.now < since + pause(since)) {
+                continue;
+            }
+            let want = (urge.wants)(pet);
+            let is_thwarted =
+                want.as_ref().map_or_else(|error| !error.is_limit(), |want| matches!(want, Want::ButCannot));
+            self.thwarted[index] = is_thwarted.then_some(pet.now);
+            if let Want::To(plan) = want? {
+                return Ok(Some(Current { urge: index, plan }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn begin(&mut self, next: Current, pet: &mut Pet) {
+        self.current = Some(next);
+        (pet.memory.began, pet.memory.owner_was_at) = (pet.now, pet.owner.map(|owner| owner.at));
+    }
+
+    fn step(&mut self, pet: &mut Pet) -> Result<()> {
+        let Some(current) = &mut self.current else { return Ok(()) };
+        match current.plan.activity.step(pet) {
+            Ok(Step::Do(doing)) => show(pet, doing),
+            Ok(Step::Done) => self.stop(pet.id),
+            failure => {
+                self.thwarted[current.urge] = Some(pet.now);
+                self.stop(pet.id).and(failure.map(drop))
+            }
+        }
+    }
+
+    /// Ends its activity. Whatever that had reserved is freed as it drops.
+    fn stop(&mut self, pet: Entity) -> Result<()> {
+        let Some(current) = self.current.take() else { return Ok(()) };
+        pet.halt()?;
+        current.plan.activity.let_go(pet)
+    }
+
+    /// Why it is doing what it is.
+    pub fn reason(&self) -> &'static str {
+        self.current.as_ref().map_or("it is about to choose", |current| current.plan.why)
+    }
+
+    /// What it wants to do and has found no way to.
+    pub fn frustrations(&self) -> impl Iterator<Item = &'static str> {
+        let is_need = |urge: &&activity::Urge| urge.urgency == Urgency::Need;
+        URGES
+            .iter()
+            .zip(&self.thwarted)
+            .filter_map(move |(urge, since)| since.and(Some(urge).filter(is_need)))
+            .map(|urge| urge.name)
+    }
+}
+
+impl Mind {
+    /// Has it drop everything at once and think afresh, as a blow or an order does.
+    pub fn rouse(&mut self, pet: Entity, config: &Config) -> Result<()> {
+        if Doing::of(pet)? == Doing::Sleep {
+            self.memory.awake_until = petwright_sdk::world::now() + config.sleep.stay_up;
+        }
+        self.will.thwarted = Default::default();
+        self.will.stop(pet)?;
+        stand_up(pet)
+    }
+
+    pub fn is_flinching(&self) -> bool {
+        self.memory.hurt_from.is_some() || self.will.urgency() == Some(Urgency::Pain)
+    }
+}
+
+fn show(pet: &mut Pet, doing: Doing) -> Result<()> {
+    if std::mem::replace(&mut pet.doing, doing) == doing {
+        return Ok(());
+    }
+    doing.show(pet.id, if doing == Doing::Sleep { &pet.nature.sleep_pose } else { doing.pose() })
+}
+
+/// Leaves a pet showing no trace of an activity.
+pub fn stand_up(pet: Entity) -> Result<()> {
+    match Doing::of(pet)? {
+        Doing::Idle => pet.set(&POSE, Doing::Idle.pose()),
+        Doing::Shoulder => pet.set(&RIDING, None).and_then(|()| Doing::Idle.show(pet, Doing::Idle.pose())),
+        _ => Doing::Idle.show(pet, Doing::Idle.pose()),
+    }
+}
