@@ -5,6 +5,7 @@ mod cli;
 mod guests;
 mod habits;
 mod lavae;
+mod life;
 mod paths;
 mod pets;
 mod scenarios;
