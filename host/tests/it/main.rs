@@ -1,6 +1,7 @@
 //! Every integration test, in one binary. They use the public API and real wasm guests.
 
 mod bad_input;
+mod broker;
 mod cli;
 mod guests;
 mod habits;
@@ -8,6 +9,7 @@ mod lavae;
 mod life;
 mod paths;
 mod pets;
+mod petting;
 mod scenarios;
 mod support;
 mod world;
