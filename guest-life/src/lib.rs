@@ -25,11 +25,11 @@ mod visit;
 
 use petwright_sdk::{
     Call, Click, Entity, EntityMap, Error, Event, Guest, Json, Manifest, On, Result, Start, StopCause, Table, Tick,
-    Ticks, json, log,
+    Ticks, json, log, petting,
 };
 
 use crate::config::Config;
-use crate::mind::Mind;
+use crate::mind::{Mind, Will};
 use crate::orders::{ORDER, Order, REST_SPOT};
 use crate::pet::{Pet, Row};
 use crate::reservations::Thing;
@@ -51,6 +51,8 @@ struct Life {
     surroundings: Surroundings,
     /// The row whose turn comes first: the first that missed out when path searches last ran short.
     first_row: usize,
+    /// Whether it has gained a pet since the last turn.
+    has_newcomers: bool,
 }
 
 /// The pattern for living pets.
@@ -79,15 +81,17 @@ impl Guest for Life {
         start.listen(On::Teleported, ours())?;
         start.listen(On::Attempted("damage"), ours())?;
         start.listen(On::Attempted("target"), json!({"kind": "player"}))?;
-        for event in [On::Lost, On::Used, On::Block, On::Sky, On::Species] {
+        for event in [On::Gained, On::Lost, On::Used, On::Block, On::Sky, On::Species] {
             start.listen(event, json!({}))?;
         }
+        care::stroking::install()?;
         Ok(Self {
             natures: Nature::of_all(&config.species)?,
             pets: start.table(ours())?,
             minds: EntityMap::default(),
             surroundings: Surroundings::new()?,
             first_row: 0,
+            has_newcomers: false,
             config,
         })
     }
@@ -96,11 +100,20 @@ impl Guest for Life {
         if tick.now().is_multiple_of(Ticks::SECOND.0) {
             self.surroundings.forget_skies();
         }
+        if tick.now().is_multiple_of(petting::REFRESH.0) {
+            log::unless_gone(care::stroking::keep_stroking());
+        }
+        // Newcomers take back what they held before any other pet can choose it.
+        if std::mem::take(&mut self.has_newcomers) {
+            for row in tick.rows(&self.pets) {
+                log::unless_gone(self.as_pet(&row, tick.now(), Will::come_to));
+            }
+        }
         let rows = || tick.rows(&self.pets).enumerate();
         let in_turn = rows().skip(self.first_row).chain(rows().take(self.first_row));
         let mut first_to_miss_out = None;
         for (index, row) in in_turn {
-            match self.take_turn(&row, tick.now()) {
+            match self.as_pet(&row, tick.now(), take_turn) {
                 Err(error) if error.is_limit() => first_to_miss_out = first_to_miss_out.or(Some(index)),
                 outcome => log::unless_gone(outcome),
             }
@@ -117,6 +130,10 @@ impl Guest for Life {
             Event::Changed { entity: pet, .. } | Event::Teleported { entity: pet, .. } => self.start_afresh(pet),
             Event::Attempted { what: "damage", subject: pet, who, .. } => self.hurt(pet, who),
             Event::Attempted { subject: player, who: Some(hunter), .. } => self.warn_of(hunter, player),
+            Event::Gained(_) => {
+                self.has_newcomers = true;
+                Ok(())
+            }
             Event::Lost(pet) => {
                 self.minds.remove(pet);
                 mind::stand_up(pet)
@@ -149,15 +166,12 @@ impl Guest for Life {
 }
 
 impl Life {
-    fn take_turn(&mut self, row: &Row, now: u64) -> Result<()> {
+    fn as_pet(&mut self, row: &Row, now: u64, act: impl FnOnce(&mut Will, &mut Pet) -> Result<()>) -> Result<()> {
         let Some(nature) = self.natures.get(row.species.0) else { return Ok(()) };
         let Mind { memory, will } = self.minds.get_or_insert_with(row.id, Mind::default);
         let pet = &mut Pet::new(row, now, nature, &self.config, memory, &mut self.surroundings);
         let as_read = pet.needs;
-        let outcome = notice_things(pet).and_then(|()| will.take_turn(pet));
-        if pet.is_new_second() {
-            needs::pass_a_second(pet);
-        }
+        let outcome = act(will, pet);
         pet.needs.save(&as_read, pet.id).and(outcome)
     }
 
@@ -197,6 +211,14 @@ impl Life {
         }
         Ok(())
     }
+}
+
+fn take_turn(will: &mut Will, pet: &mut Pet) -> Result<()> {
+    let outcome = notice_things(pet).and_then(|()| will.take_turn(pet));
+    if pet.is_new_second() {
+        needs::pass_a_second(pet);
+    }
+    outcome
 }
 
 /// What goes on whatever a pet is doing.

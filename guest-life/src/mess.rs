@@ -76,12 +76,15 @@ pub fn leave(pet: &mut Pet) -> Result<()> {
     Ok(())
 }
 
-/// Soils a pet for each mess that it has walked into since its last turn.
+/// Soils a pet for each mess that it has walked into, or landed in, since its last turn.
 pub fn watch_step(pet: &mut Pet) -> Result<()> {
+    if pet.riding.is_some() || (pet.nature.flies && pet.is_moving) {
+        return Ok(());
+    }
     let Some(before) = pet.memory.was_at.replace(pet.at).filter(|before| before.cell() != pet.at.cell()) else {
         return Ok(());
     };
-    let from = if before.distance(pet.at) <= LONGEST_STRIDE { before } else { pet.at };
+    let from = if before.distance(pet.at) <= LONGEST_STRIDE && !pet.nature.flies { before } else { pet.at };
     let (way, length) = (pet.at - from, from.distance(pet.at));
     let samples = (length * 4.0).ceil().max(1.0);
     let was_entered = |mess: Cell| {

@@ -22,7 +22,7 @@ pub struct Will {
     current: Option<Current>,
     /// For each urge, when it last found no way to be met.
     thwarted: [Option<u64>; URGES.len()],
-    has_come_to: bool,
+    came_to_at: Option<u64>,
     /// Whether a choice had to be put off, for want of path searches.
     is_undecided: bool,
 }
@@ -35,9 +35,9 @@ struct Current {
 
 impl Will {
     pub fn take_turn(&mut self, pet: &mut Pet) -> Result<()> {
-        // Choosing waits a turn, so that every pet has back what it held before another can take it.
-        if !std::mem::replace(&mut self.has_come_to, true) {
-            return self.come_to(pet);
+        // Coming to was its turn, and has left its row out of date.
+        if self.came_to_at == Some(pet.now) {
+            return Ok(());
         }
         self.step(pet)?;
         if self.current.is_none() || self.is_undecided || pet.is_new_second() || pet.sees_change() {
@@ -54,7 +54,10 @@ impl Will {
     }
 
     /// Picks up from what the pet's attributes say, after a restart, a reload, a fault or the loading of its chunk.
-    fn come_to(&mut self, pet: &mut Pet) -> Result<()> {
+    pub fn come_to(&mut self, pet: &mut Pet) -> Result<()> {
+        if *self.came_to_at.get_or_insert(pet.now) != pet.now {
+            return Ok(());
+        }
         if pet.id.get(&LEFT_AT)?.is_none() {
             orders::leave_here(pet.id)?;
         }

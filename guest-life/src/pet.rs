@@ -67,6 +67,8 @@ pub struct Memory {
     pub is_cut_off: bool,
     /// Whether its owner has been told, since it last went to the toilet.
     pub has_asked_out: bool,
+    pub stroked_at: u64,
+    pub next_purr: u64,
     /// Where a blow came from, until it has flinched.
     pub hurt_from: Option<Vec3>,
     /// Hostiles that have targeted its owner, until it has given warning.

@@ -4,6 +4,7 @@ mod bowls;
 pub mod lead;
 pub mod litter;
 pub mod pad;
+pub mod stroking;
 mod whistle;
 
 use petwright_sdk::world::Block;
@@ -31,9 +32,10 @@ impl Life {
     /// Returns whether the click meant something here.
     pub fn on_click(&mut self, click: &Click) -> Result<bool> {
         let (player, item) = (click.player, click.item.as_deref());
+        stroking::lift_hand(player)?;
         match (click.entity, click.block) {
             _ if click.button == Button::Release => Ok(false),
-            (Some(pet), _) if pet.matches(&ours())? => self.handle(pet, player, item),
+            (Some(pet), _) if pet.matches(&ours())? => self.handle(pet, click),
             (_, Some(cell)) => {
                 let world = player.body()?.world;
                 self.do_chore(&Chore { player, item, world, cell, block: world.block(cell)? })
@@ -42,14 +44,16 @@ impl Life {
         }
     }
 
-    fn handle(&mut self, pet: Entity, player: Entity, item: Option<&str>) -> Result<bool> {
-        match item {
+    fn handle(&mut self, pet: Entity, click: &Click) -> Result<bool> {
+        let player = click.player;
+        match click.item.as_deref() {
             Some(whistle::WHISTLE | lead::LEAD) if pet.get(&attribute::OWNER)? != Some(player) => {
                 player.message("life.not-yours", &format!("{} isn't yours.", name_of(pet)?))?
             }
             Some(whistle::WHISTLE) => self.whistle_at(pet, player)?,
             Some(lead::LEAD) => self.clip_or_unclip(pet, player)?,
-            _ => return Ok(false),
+            // An item may be one to pet with, and may have another use as well.
+            item => return stroking::touch(pet, player, click.button).map(|()| item.is_none()),
         }
         Ok(true)
     }

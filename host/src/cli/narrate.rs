@@ -49,6 +49,10 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         "sound" => format!("{}: *{}*", key("id"), key("sound")),
         "message" => format!("{} is told: {}", key("to"), key("text")),
         "dialog" => format!("{} is shown a dialog", key("to")),
+        // A guest's event may word itself, or with no words, ask to be left out.
+        _ if has("story") && key("story").is_empty() => return None,
+        _ if has("story") => format!("{} {}", key("id"), key("story")).trim_start().into(),
+        other if has("id") => format!("{}: {other}{}", key("id"), other_keys(event, &["id"])),
         other => format!("{other}{}", other_keys(event, &[])),
     };
     Some((Tone::Story, text))

@@ -44,6 +44,15 @@ fn restock(sim: &mut Sim) {
     sim.put_down("litter_box", [3, 0, -3]);
 }
 
+/// Whether it changes its mind four times in a second, or goes to and fro twice in three.
+fn flickers(trace: &Trace, pet: &str) -> bool {
+    trace.all(json!({"event": "activity", "id": pet})).windows(4).any(|run| {
+        let span = run[3]["tick"].as_u64().unwrap() - run[0]["tick"].as_u64().unwrap();
+        let goes_to_and_fro = (0..2).all(|index| run[index]["activity"] == run[index + 2]["activity"]);
+        span < if goes_to_and_fro { 3 * SECOND } else { SECOND }
+    })
+}
+
 fn run(seed: u64) {
     let mut sim = household(seed);
     let mut tally = BTreeMap::<(&str, String), u64>::new();
@@ -53,6 +62,9 @@ fn run(seed: u64) {
             sim.ana_walks(if half_minute % 2 == 0 { [9.5, 0.0, 0.5] } else { [0.5, 0.0, 2.5] });
         }
         let trace = sim.after(30);
+        for mess in trace.all(json!({"block": "pet_mess", "type": "solid"})) {
+            sim.act(json!({"do": "break", "at": mess["at"], "who": "ana"}));
+        }
         let mut reserved = Vec::new();
         for (pet, _) in HOUSEHOLD {
             let status = sim.status(pet);
@@ -66,7 +78,7 @@ fn run(seed: u64) {
                 reserved.push(status["reserved"].clone());
             }
             let activities = trace.activities(pet);
-            assert!(activities.len() <= 16, "{pet} flickers on seed {seed}: {activities:?}");
+            assert!(!flickers(&trace, pet), "{pet} flickers on seed {seed}: {activities:?}");
             assert!(trace.count(json!({"event": "sound", "id": pet})) <= 6);
             activities.into_iter().for_each(|activity| *tally.entry((pet, activity.into())).or_default() += 1);
         }

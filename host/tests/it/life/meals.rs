@@ -17,7 +17,7 @@ fn an_owned_animal_is_a_living_pet_and_nothing_else_is() {
     sim.spawn("stray", "cat", ORIGIN, json!({}));
     let orders = ["cow", "golem", "stray", "ana/pet"].map(|id| sim.get(id, "order"));
     assert_eq!(json!(orders), json!(["roam", null, null, null]));
-    let needs = json!({"energy": 100.0, "hunger": 100.0, "thirst": 100.0, "mood": 100.0, "hygiene": 100.0});
+    let needs = json!({"energy": 100, "hunger": 100, "thirst": 100, "mood": 100, "hygiene": 100});
     assert_eq!(sim.status("cow")["needs"], needs);
 }
 

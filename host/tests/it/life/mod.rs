@@ -6,6 +6,7 @@ mod meals;
 mod orders;
 mod parrots;
 mod pastimes;
+mod petting;
 mod recovery;
 mod sleep;
 mod toilet;

@@ -25,9 +25,9 @@ fn a_whistle_on_a_block_sets_the_rest_spot_of_the_pet_last_whistled_even_after_a
     sim.ana_uses(WHISTLE, json!(PET));
     restart(&mut sim, true);
     sim.put_down("pet_bed", [6, 0, 0]);
-    for (clicked, spot) in [([5, -1, 0], [5, 0, 0]), ([6, 0, 0], [6, 0, 0])] {
+    for (clicked, spot) in [([5, -1, 0], json!([5.5, 0, 0.5])), ([6, 0, 0], json!([6.5, 0, 0.5]))] {
         sim.ana_uses(WHISTLE, json!(clicked));
-        assert_eq!(sim.status(PET)["rest_spot"], json!(floor(spot)));
+        assert_eq!(sim.status(PET)["rest_spot"], spot);
     }
     assert_eq!(sim.get("tom", "rest_spot"), Value::Null);
 }
@@ -132,7 +132,7 @@ fn commands_give_orders_and_status_says_why() {
     assert!(status["needs"]["hunger"].as_f64().unwrap() <= 10.0 && status["needs"]["bladder"].is_number());
 
     assert_eq!(sim.call_by("ana", "life", "order", json!({"pet": PET, "order": "Stay"})).unwrap()["order"], "stay");
-    for at in [json!([1.5, 0.0, 2.5]), Value::Null] {
+    for at in [json!([1.5, 0, 2.5]), Value::Null] {
         assert_eq!(sim.call("life", "rest-spot", json!({"pet": PET, "at": at})).unwrap()["rest_spot"], at);
     }
     assert_fails(sim.call("life", "order", json!({"pet": PET, "order": "folow"})), "did you mean `follow`");

@@ -115,7 +115,7 @@ fn after_15_seconds_without_arriving_it_tries_close_by_and_then_sleeps_on_the_sp
     for is_shut_in in [false, true] {
         let mut sim = yard();
         sim.wall_off(if is_shut_in { [0, 0, 0] } else { BED });
-        sim.adopt(PET, "cow", ORIGIN, json!({"energy": 10, "rest_spot": floor(BED)}));
+        sim.adopt(PET, "pig", ORIGIN, json!({"energy": 10, "rest_spot": floor(BED)}));
         assert!(sim.until(PET, "sleep", 20) >= 15 * SECOND);
         let moved = distance(sim.at(PET), ORIGIN);
         assert!(if is_shut_in { moved == 0.0 } else { (1.0..=3.5).contains(&moved) }, "{moved}");
