@@ -1,6 +1,6 @@
 //! Where a pet sleeps.
 
-use petwright_sdk::{Entity, Result, Vec3};
+use petwright_sdk::{Entity, Footprint, Result, Vec3};
 
 use crate::furniture::Furniture;
 use crate::orders::{self, Order};
@@ -34,7 +34,7 @@ impl Berth {
             Some(bed) => Some(bed),
             None => {
                 let side = owner.at + Vec3::facing((pet.at - owner.at).yaw()) * (1.0 + pet.size.width / 2.0);
-                let on_foot = petwright_sdk::Footprint { airborne: false, ..pet.size };
+                let on_foot = Footprint { airborne: false, ..pet.size };
                 owner.id.spot_beside(side, on_foot)?.map(|spot| Self::Spot(Trip::new(pet, spot, 0.0)))
             }
         };

@@ -1,4 +1,5 @@
 //! What an operator can set, under `config.life`. Distances are in blocks, and speeds in blocks a second.
+//! A comment speaks for the fields below it, as far as the next.
 
 use std::collections::BTreeMap;
 
@@ -91,6 +92,7 @@ settings! {
     struct Meals {
         /// What one serving gives.
         serving: Percent = Percent(50.0),
+        /// How long a meal takes.
         time: Ticks = seconds(3.0),
         /// How many servings each holds.
         #[schemars(range(min = 1, max = 64))]
@@ -144,6 +146,7 @@ settings! {
         fallback_range: f64 = 3.0,
         /// How long it circles or kneads first.
         settle_time: Period = every(2.0),
+        /// The usual time between twitches.
         twitch_every: Period = every(40.0),
         /// On `follow`: how close to its owner a bed must be, how far off a sleeping owner draws it in
         /// from, and how far its owner can go without waking it.
@@ -160,23 +163,27 @@ settings! {
     struct Pastimes {
         /// How long it idles before it starts on one.
         pause: Ticks = seconds(3.0),
+        /// Grooming: the usual time idled before it, how long it takes, and the hygiene that it gives.
         groom_every: Period = every(60.0),
         groom_time: Ticks = seconds(4.0),
         groom_hygiene: Percent = Percent(5.0),
+        /// The same for clawing a tree, which gives mood.
         scratch_post_every: Period = every(90.0),
         scratch_post_time: Ticks = seconds(4.0),
         scratch_post_mood: Percent = Percent(8.0),
+        /// The same for lounging on a tree, and for perching.
         lounge_every: Period = every(90.0),
         lounge_time: Period = every(20.0),
         perch_every: Period = every(45.0),
         perch_time: Period = every(30.0),
+        /// The usual time that a baby idles before it plays, and how long it wiggles.
         play_every: Period = every(30.0),
+        wiggle_time: Period = every(1.0),
         /// How near a littermate must be, and how near it creeps before it pounces.
         #[schemars(range(min = 1, max = 32))]
         play_range: f64 = 8.0,
         #[schemars(range(min = 1, max = 6))]
         pounce_length: f64 = 2.0,
-        wiggle_time: Period = every(1.0),
         /// How long a tumble, or a chase of its tail, lasts, and the mood that it gives.
         play_time: Period = every(3.0),
         play_mood: Percent = Percent(8.0),
@@ -197,6 +204,7 @@ settings! {
         needs_pace: Share = Share(0.5),
         /// How long it stays off after being let down.
         stay_down: Ticks = seconds(20.0),
+        /// The usual time between impressions, and how far off it hears a mob.
         mimic_every: Period = every(45.0),
         #[schemars(range(min = 0, max = 64))]
         mimic_range: f64 = 12.0,
@@ -210,6 +218,7 @@ settings! {
     struct Toilet {
         /// The bladder at which it looks for a place.
         urge: Percent = Percent(70.0),
+        /// How long it squats, and outside, scratches the ground.
         squat_time: Period = every(3.0),
         scratch_time: Ticks = seconds(2.0),
         /// The floors that will do outside, and the chance of a mess there.
@@ -226,6 +235,7 @@ settings! {
         crops: Names = Names::of(&["wheat", "carrots", "potatoes"]),
         #[schemars(range(min = 1, max = 64))]
         ripe_age: u32 = 7,
+        /// The usual time between whines at the door.
         whine_every: Period = every(15.0),
         /// What an accident costs.
         accident_hygiene: Percent = Percent(20.0),
@@ -238,6 +248,7 @@ settings! {
     }
 
     struct Walks {
+        /// How fast mood rises on a walk.
         mood_rate: PerMinute = PerMinute(30.0),
         /// The usual time between toilet stops, and the floors that it stops on.
         stop_every: Period = every(15.0),

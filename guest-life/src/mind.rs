@@ -2,7 +2,7 @@
 //! which is why two never flicker.
 
 use petwright_sdk::attribute::{POSE, RIDING};
-use petwright_sdk::{Entity, Result, Ticks};
+use petwright_sdk::{Entity, Result, Ticks, world};
 
 use crate::activity::{self, Plan, Step, URGES, Urgency, Want};
 use crate::config::Config;
@@ -129,14 +129,10 @@ impl Will {
         self.current.as_ref().map_or("it is about to choose", |current| current.plan.why)
     }
 
-    /// What it wants to do and has found no way to.
+    /// The needs that it has found no way to meet.
     pub fn frustrations(&self) -> impl Iterator<Item = &'static str> {
-        let is_need = |urge: &&activity::Urge| urge.urgency == Urgency::Need;
-        URGES
-            .iter()
-            .zip(&self.thwarted)
-            .filter_map(move |(urge, since)| since.and(Some(urge).filter(is_need)))
-            .map(|urge| urge.name)
+        let thwarted = URGES.iter().zip(&self.thwarted).filter(|(_, since)| since.is_some());
+        thwarted.filter(|(urge, _)| urge.urgency == Urgency::Need).map(|(urge, _)| urge.name)
     }
 }
 
@@ -144,7 +140,7 @@ impl Mind {
     /// Has it drop everything at once and think afresh, as a blow or an order does.
     pub fn rouse(&mut self, pet: Entity, config: &Config) -> Result<()> {
         if Doing::of(pet)? == Doing::Sleep {
-            self.memory.awake_until = petwright_sdk::world::now() + config.sleep.stay_up;
+            self.memory.awake_until = world::now() + config.sleep.stay_up;
         }
         self.will.thwarted = Default::default();
         self.will.stop(pet)?;

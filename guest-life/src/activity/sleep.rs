@@ -13,12 +13,11 @@ use crate::trip::Progress;
 pub const URGE: Urge = Urge::new("sleep", Urgency::Tiredness, wants).resumed_by(resume);
 
 fn wants(pet: &Pet) -> Result<Want> {
-    let why = match () {
-        () if pet.now < pet.memory.awake_until || has_to_keep_up(pet) => return Ok(Want::No),
-        () if pet.is_tired() => "it is tired",
-        () if pet.is_idle && pet.surroundings.is_night(pet.world)? => "it is night, and it has nothing to do",
-        () => return Ok(Want::No),
-    };
+    let is_sleepy = pet.is_tired() || (pet.is_idle && pet.surroundings.is_night(pet.world)?);
+    if !is_sleepy || pet.now < pet.memory.awake_until || has_to_keep_up(pet) {
+        return Ok(Want::No);
+    }
+    let why = if pet.is_tired() { "it is tired" } else { "it is night, and it has nothing to do" };
     Ok(Want::to(Sleep::going_to(Berth::choose(pet)?, Until::Rested), why))
 }
 

@@ -10,6 +10,7 @@ mod petting;
 mod recovery;
 mod sleep;
 mod toilet;
+mod tour;
 mod walks;
 
 use petwright::{Host, Limits};

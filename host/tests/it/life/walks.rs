@@ -33,6 +33,14 @@ fn a_dog_or_fox_on_a_lead_walks_with_its_owner_wagging_and_cheers_up() {
 }
 
 #[test]
+fn any_other_pet_on_a_lead_just_follows() {
+    let mut sim = on_lead("cow", json!({"mood": 40}));
+    sim.ana_walks([60.5, 0.0, 3.5]);
+    assert_eq!(sim.after(18).activities(PET), words("follow idle"));
+    assert!(sim.get(PET, "leash") == "ana" && sim.number(PET, "mood") <= 40.0);
+}
+
+#[test]
 fn a_walk_has_toilet_stops_only_on_grass_dirt_or_sand() {
     for (ground, stops) in [("grass", true), ("dirt", true), ("sand", true), ("moss", false), ("stone", false)] {
         let mut sim = on_lead("wolf", json!({"bladder": 40}));
