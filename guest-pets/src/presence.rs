@@ -33,7 +33,9 @@ impl NoPetZones {
             nearest(name, all.iter().map(|(_, known)| &**known)),
         ) {
             (Some((world, _)), _) => Ok(Some(*world)),
-            (None, Some(known)) if name.trim_end_matches(char::is_numeric) != known.trim_end_matches(char::is_numeric) => {
+            (None, Some(known))
+                if name.trim_end_matches(char::is_numeric) != known.trim_end_matches(char::is_numeric) =>
+            {
                 Err(Error::in_config(path, format!("unknown world `{name}`; did you mean `{known}`?")))
             }
             (None, _) => Ok(None),

@@ -104,7 +104,9 @@ impl Args {
     /// A number written as text is a kind too, unless it is some entity's id.
     fn is_kind_next(&self) -> bool {
         match self.rest.front() {
-            Some(kind @ Json::String(text)) => number(kind).is_some() && self.rest.len() > 1 && Entity::find(text) == Ok(None),
+            Some(kind @ Json::String(text)) => {
+                number(kind).is_some() && self.rest.len() > 1 && Entity::find(text) == Ok(None)
+            }
             other => other.is_some_and(Json::is_number),
         }
     }

@@ -35,7 +35,8 @@ pub fn rule(rule: Rule, args: &mut Args) -> Result<bool> {
 }
 
 fn put_rule(rule: Rule, test: Test, definition: Option<Definition>, priority: i32) -> Result<bool> {
-    let (key, terms) = (format!("{}{priority}", test.key()), Terms { predicate: test.callback, definition, ..Terms::default() });
+    let (key, terms) =
+        (format!("{}{priority}", test.key()), Terms { predicate: test.callback, definition, ..Terms::default() });
     Registration { topic: rule.topic(), key, priority, condition: test.pattern, data: json!(terms) }
         .put(Callers)
         .map(|()| true)
@@ -97,7 +98,8 @@ fn owned(topic: &str, call: &Call) -> Result<Vec<Entry<Terms>>> {
 pub fn unsubscribe(hook: Hook, handler: Handler, args: &mut Args, call: &Call) -> Result<bool> {
     let options = options_key(&args.options()?);
     args.finish()?;
-    let equals = owned(&hook.topic(), call)?.into_iter().filter(|entry| entry.data.handler == handler && !entry.data.is_bundled);
+    let equals =
+        owned(&hook.topic(), call)?.into_iter().filter(|entry| entry.data.handler == handler && !entry.data.is_bundled);
     let chosen = equals.max_by_key(|entry| (entry.key.starts_with(&options), entry.id));
     chosen.map_or(Ok(false), |entry| service::remove(Callers, &hook.topic(), &entry.key))
 }

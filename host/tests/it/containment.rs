@@ -11,13 +11,15 @@ static ROGUE: LazyLock<Plugin> = LazyLock::new(|| COMPILER.open(wasm_of("rogue")
 /// The defaults, scaled down so that reaching them is quick.
 fn modest() -> Limits {
     let mut limits = Limits::default();
-    (limits.fuel, limits.memory_mib, limits.entities, limits.state_mib, limits.entries) = (200_000_000, 64, 2000, 4, 500);
+    (limits.fuel, limits.memory_mib, limits.entities, limits.state_mib, limits.entries) =
+        (200_000_000, 64, 2000, 4, 500);
     limits
 }
 
 /// A minute of a household. Returns the rogue's reply to a command, and every event.
 fn household(rogue: Option<(Value, Limits)>) -> (Option<Result<Value, petwright::Error>>, Trace) {
-    let builder = Compiler::built_in_names().fold(Host::builder(), |builder, name| builder.guest(built_in(name), json!({})));
+    let builder =
+        Compiler::built_in_names().fold(Host::builder(), |builder, name| builder.guest(built_in(name), json!({})));
     let mut sim = Sim { host: builder.build().unwrap() };
     sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({"permissions": ["petwright.*"]}));
     sim.spawn("rex", "wolf", [2.5, 0.0, 0.5], json!({"owner": "ana", "hunger": 20}));
@@ -51,7 +53,9 @@ fn contained(config: Value, limits: Limits) -> (Result<Value, petwright::Error>,
     static UNDISTURBED: LazyLock<Trace> = LazyLock::new(|| household(None).1);
     let (reply, trace) = household(Some((config.clone(), limits)));
     let (its, others): (Vec<_>, Vec<_>) = trace.0.into_iter().partition(|event| event["guest"] == "rogue");
-    assert!(UNDISTURBED.count(json!({"event": "pet-start"})) == 1 && UNDISTURBED.count(json!({"activity": "eat"})) == 1);
+    assert!(
+        UNDISTURBED.count(json!({"event": "pet-start"})) == 1 && UNDISTURBED.count(json!({"activity": "eat"})) == 1
+    );
     assert!(others == UNDISTURBED.0, "{config}: {:?}", others.iter().zip(&UNDISTURBED.0).find(|(a, b)| a != b));
     assert!(its.len() < 70_000, "{config}");
     let complaints = its.iter().filter(|event| event["level"] == "warn" || event.get("error").is_some());
@@ -71,7 +75,10 @@ fn a_guest_that_runs_away_in_any_export_is_faulted_by_name() {
             let mut limits = modest();
             limits.fuel = 5_000_000;
             let (_, complaints) = contained(json!({"in": export, "do": mischief}), limits);
-            assert!(complaints.contains("faulted") && complaints.contains(limit), "{mischief} in {export}: {complaints}");
+            assert!(
+                complaints.contains("faulted") && complaints.contains(limit),
+                "{mischief} in {export}: {complaints}"
+            );
         }
     }
 }
@@ -103,7 +110,10 @@ fn a_flood_meets_a_quota_that_names_the_guest_and_the_limit() {
 #[test]
 fn a_huge_result_is_refused() {
     assert_fails(contained(json!({"do": "long string"}), modest()).0, "`rogue` returned more than the limit");
-    assert_fails(contained(json!({"do": "huge string"}), modest()).0, "`rogue` faulted: it went over its limit of 16 MiB");
+    assert_fails(
+        contained(json!({"do": "huge string"}), modest()).0,
+        "`rogue` faulted: it went over its limit of 16 MiB",
+    );
 }
 
 #[test]
@@ -116,13 +126,29 @@ fn a_guest_cannot_reach_past_its_own_without_a_grant() {
     let mut limits = modest();
     limits.deny = vec![Grant::Blocks, Grant::Spawn, Grant::Entities, Grant::Store];
     let (reply, complaints) = contained(json!({"do": "trespass"}), limits);
-    let [entities, blocks, spawn, store] = ["entities", "blocks", "spawn", "store"].map(|grant| format!("`rogue` needs the grant `{grant}`"));
+    let [entities, blocks, spawn, store] =
+        ["entities", "blocks", "spawn", "store"].map(|grant| format!("`rogue` needs the grant `{grant}`"));
     let expected = [
-        "doesn't drive `rex`", "doesn't drive `ana/pet`", "another guest's attribute", "the game's alone",
-        &entities, &entities, &entities, &entities, &entities, &blocks, &blocks, &spawn, &spawn, &store,
+        "doesn't drive `rex`",
+        "doesn't drive `ana/pet`",
+        "another guest's attribute",
+        "the game's alone",
+        &entities,
+        &entities,
+        &entities,
+        &entities,
+        &entities,
+        &blocks,
+        &blocks,
+        &spawn,
+        &spawn,
+        &store,
     ];
     let told: Vec<String> = serde_json::from_value(reply.unwrap()).unwrap();
-    assert!(told.len() == expected.len() && told.iter().zip(expected).all(|(told, expected)| told.contains(expected)), "{told:#?}");
+    assert!(
+        told.len() == expected.len() && told.iter().zip(expected).all(|(told, expected)| told.contains(expected)),
+        "{told:#?}"
+    );
     assert_eq!(complaints.matches("withheld").count(), 4);
 }
 
@@ -130,11 +156,14 @@ fn a_guest_cannot_reach_past_its_own_without_a_grant() {
 fn a_scenario_sets_limits_and_withholds_grants() {
     let select = json!({"do": "call", "guest": "pets", "command": "select", "args": {"player": "ana", "pet": "cat"}, "fails": "`spawn`"});
     let ana = json!({"id": "ana", "kind": "player", "permissions": ["petwright.*"]});
-    check(json!({"limits": {"Pets": {"fuel": 5e8, "Memory MiB": "64", "deny": ["Spawn"]}}, "entities": [ana], "steps": [select]}));
+    check(
+        json!({"limits": {"Pets": {"fuel": 5e8, "Memory MiB": "64", "deny": ["Spawn"]}}, "entities": [ana], "steps": [select]}),
+    );
     let starved = json!({"limits": {"pets": {"fuel": 10}}, "steps": []});
     assert_eq!(play_with(&mut runner(), &starved).0.faults.len(), 3);
     for (limits, hint) in [(json!({"pest": {}}), "`pets`"), (json!({"pets": {"deny": ["block"]}}), "`blocks`")] {
-        let error = runner().read("a.json", json!({"limits": limits, "steps": []}).to_string().as_bytes()).err().unwrap();
+        let error =
+            runner().read("a.json", json!({"limits": limits, "steps": []}).to_string().as_bytes()).err().unwrap();
         assert!(error.message.contains(hint), "{error}");
     }
 }
@@ -153,7 +182,9 @@ fn bare_guest(extra: &str, body: &str, manifest: &str) -> Vec<u8> {
     );
     let mut resolve = wit_parser::Resolve::default();
     resolve.push_dir(workspace().join("wit")).unwrap();
-    let package = resolve.push_str("bare.wit", "package test:bare; world bare { export petwright:plugin/lifecycle@1.0.0; }").unwrap();
+    let package = resolve
+        .push_str("bare.wit", "package test:bare; world bare { export petwright:plugin/lifecycle@1.0.0; }")
+        .unwrap();
     let (mut module, world) = (wat::parse_str(text).unwrap(), resolve.select_world(&[package], None).unwrap());
     wit_component::embed_component_metadata(&mut module, &resolve, world, wit_component::StringEncoding::UTF8).unwrap();
     module

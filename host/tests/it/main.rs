@@ -8,6 +8,7 @@ mod examples;
 mod guests;
 mod habits;
 mod lavae;
+mod life;
 mod paths;
 mod pets;
 mod petting;

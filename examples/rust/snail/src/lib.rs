@@ -1,6 +1,8 @@
 //! A species of a guest's own, with an attribute and a command: a snail whose shell dulls until it is polished.
 
-use petwright_sdk::{Attribute, Call, Command, Declared, Entity, Error, Guest, Json, Manifest, Result, Start, Table, Tick, json, row};
+use petwright_sdk::{
+    Attribute, Call, Command, Declared, Entity, Error, Guest, Json, Manifest, Result, Start, Table, Tick, json, row,
+};
 
 static SHINE: Attribute<f64> = Attribute::new("snail:shine");
 
@@ -25,7 +27,9 @@ impl Guest for Snails {
     }
 
     fn tick(&mut self, tick: &Tick) -> Result<()> {
-        tick.rows(&self.0).filter(|snail| snail.shine > 0.0).try_for_each(|snail| snail.id.set(&SHINE, (snail.shine - 1.0).max(0.0)))
+        tick.rows(&self.0)
+            .filter(|snail| snail.shine > 0.0)
+            .try_for_each(|snail| snail.id.set(&SHINE, (snail.shine - 1.0).max(0.0)))
     }
 
     /// Takes a snail's id, and returns how shiny it was.

@@ -66,8 +66,12 @@ impl Context {
     pub(super) fn require(&mut self, grant: Grant) -> Reply<()> {
         match self.has_declared(grant) {
             _ if self.has(grant) => Ok(()),
-            true => self.refuse(self.guest, error!(Denied, "needs the grant `{grant}`, which the operator has withheld")),
-            false => self.refuse(self.guest, error!(Denied, "needs the grant `{grant}`, which its manifest doesn't ask for")),
+            true => {
+                self.refuse(self.guest, error!(Denied, "needs the grant `{grant}`, which the operator has withheld"))
+            }
+            false => {
+                self.refuse(self.guest, error!(Denied, "needs the grant `{grant}`, which its manifest doesn't ask for"))
+            }
         }
     }
 

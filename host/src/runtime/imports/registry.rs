@@ -58,7 +58,8 @@ impl wit::Host for Context {
         let owner = self.owner(whose, &topic.provider, cost::EVENT + 10 * size)?;
         self.quota(size, MAX_ENTRY, "bytes in an entry")?;
         if self.runtime.guest(owner).is_some() && self.runtime.registry.find(&topic, owner, key.clone()).is_none() {
-            let (in_all, under_topic) = (self.runtime.registry.count_of(owner), self.runtime.registry.count_under(&topic, owner));
+            let (in_all, under_topic) =
+                (self.runtime.registry.count_of(owner), self.runtime.registry.count_under(&topic, owner));
             self.quota_of(Some(owner), in_all + 1, self.runtime.limits_of(owner).entries, "entries")?;
             self.quota_of(Some(owner), under_topic + 1, MAX_PER_TOPIC, "entries under one topic")?;
         }

@@ -62,13 +62,17 @@ fn misbehave_in(export: &str) {
         "log" => (0..5000).for_each(|_| log::write(log::Level::Info, "hello")),
         "spawns" => flood(|n| spawn(&n.to_string())),
         "entries" => flood(|n| registry::put(registry::Whose::Own, &format!("petting/kind/{n}"), "k", 0, None, "{}")),
-        "hooks" => flood(|n| registry::put(registry::Whose::Own, "petting/hook/PetStart", &n.to_string(), 0, None, "{}")),
+        "hooks" => {
+            flood(|n| registry::put(registry::Whose::Own, "petting/hook/PetStart", &n.to_string(), 0, None, "{}"))
+        }
         "guards" => flood(|n| rules::guard(&n.to_string(), &[], rules::Role::Actor, "{}")),
         "subscriptions" => flood(|_| events::listen("sky", "{}")),
         "tables" => flood(|_| tables::open("{}", &["id".into()])),
         "rows" => flood(|n| rows::set(&n.to_string(), Some(&long))),
         "store" => flood(|n| store::put(&n.to_string(), &long, 0)),
-        "names" => flood(|n| entity::set(spawn(&n.to_string())?, entity::attribute("name")?, &Value::Text(long.clone()))),
+        "names" => {
+            flood(|n| entity::set(spawn(&n.to_string())?, entity::attribute("name")?, &Value::Text(long.clone())))
+        }
         "blocks" => flood(|n| world::set_block(0, Cell { x: 900, y: 9, z: 900 }, &format!("b{n}"), "")),
         "sounds" => flood(|_| events::sound(minion(), "moo")),
         "requests" => (0..12_000).for_each(|_| drop(requests::send("petting", "GetVersion", "[]"))),
@@ -187,7 +191,15 @@ impl lifecycle::Guest for Rogue {
         *CONFIG.lock().unwrap() = config;
         events::listen("used", "{}").unwrap();
         for hook in ["CanPet", "PetStart"].into_iter().filter(|_| setting("in") == "call-back") {
-            registry::put(registry::Whose::Own, &format!("petting/hook/{hook}"), "k", 0, None, r#"{"handler": {"callback": "x"}}"#).unwrap();
+            registry::put(
+                registry::Whose::Own,
+                &format!("petting/hook/{hook}"),
+                "k",
+                0,
+                None,
+                r#"{"handler": {"callback": "x"}}"#,
+            )
+            .unwrap();
         }
         requests::send("petting", "GetVersion", "[]").unwrap();
         misbehave_in("start");
