@@ -10,6 +10,7 @@ mod commands;
 mod config;
 mod doing;
 mod furniture;
+mod lending;
 mod mess;
 mod mimicry;
 mod mind;
@@ -24,8 +25,8 @@ mod units;
 mod visit;
 
 use petwright_sdk::{
-    Call, Click, Entity, EntityMap, Error, Event, Guest, Json, Manifest, On, Result, Start, StopCause, Table, Tick,
-    Ticks, json, log, petting,
+    Call, Click, Entity, EntityMap, Error, Event, Grant, Guest, Json, Manifest, On, Result, Start, StopCause, Table,
+    Tick, Ticks, json, log, petting,
 };
 
 use crate::config::Config;
@@ -47,6 +48,7 @@ struct Life {
     /// By the host's index of species.
     natures: Vec<Nature>,
     pets: Table<Row>,
+    loans: lending::Loans,
     minds: EntityMap<Mind>,
     surroundings: Surroundings,
     /// The row whose turn comes first: the first that missed out when path searches last ran short.
@@ -64,6 +66,7 @@ impl Guest for Life {
     fn declare() -> Manifest {
         let manifest = Manifest::new(NAME)
             .config::<Config>()
+            .grants(&[Grant::Blocks, Grant::Spawn, Grant::Entities])
             .fuel(200_000_000, 500_000)
             .tick_every(TURN.0 as u32)
             .claim(json!({"animal": true, "not": {"owner": null}}), CLAIM_PRIORITY);
@@ -88,6 +91,7 @@ impl Guest for Life {
         Ok(Self {
             natures: Nature::of_all(&config.species)?,
             pets: start.table(ours())?,
+            loans: lending::Loans::new(start)?,
             minds: EntityMap::default(),
             surroundings: Surroundings::new()?,
             first_row: 0,
@@ -119,6 +123,7 @@ impl Guest for Life {
             }
         }
         self.first_row = first_to_miss_out.unwrap_or(0);
+        self.mind_loans(tick);
         mess::dry_puddles(&mut self.surroundings, tick.now())
     }
 

@@ -13,6 +13,7 @@ use crate::error::{Result, bail};
 
 /// The ground is endless, so a search for what can't be reached has to give up.
 pub(super) const NODES_PER_SEARCH: usize = 6_000;
+/// For each guest, so that how busy one is never changes when another's pet sets off.
 const NODES_PER_TICK: usize = 12_000;
 const LONGEST_DROP: i32 = 3;
 /// How far past its range the way outdoors may lead, as it does through a door on the far side.
@@ -197,10 +198,9 @@ impl World {
     pub(super) fn run_searches(&mut self) {
         self.searches.asked.clear();
         let mut waiting = std::mem::take(&mut self.searches.waiting);
-        let share = NODES_PER_TICK / waiting.len().max(1);
         for queue in waiting.values_mut() {
             let mut spent = 0;
-            while spent < share
+            while spent < NODES_PER_TICK
                 && let Some(id) = queue.pop_front()
             {
                 spent += self.search_for_journey(id);
