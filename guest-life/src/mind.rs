@@ -2,11 +2,12 @@
 //! which is why two never flicker.
 
 use petwright_sdk::attribute::{POSE, RIDING};
-use petwright_sdk::{Entity, Result, Ticks, world};
+use petwright_sdk::{Entity, Result, Ticks};
 
 use crate::activity::{self, Plan, Step, URGES, Urgency, Want};
 use crate::config::Config;
 use crate::doing::Doing;
+use crate::needs;
 use crate::orders::{self, LEFT_AT};
 use crate::pet::{Memory, Pet};
 use crate::visit::Piece;
@@ -140,7 +141,7 @@ impl Mind {
     /// Has it drop everything at once and think afresh, as a blow or an order does.
     pub fn rouse(&mut self, pet: Entity, config: &Config) -> Result<()> {
         if Doing::of(pet)? == Doing::Sleep {
-            self.memory.awake_until = world::now() + config.sleep.stay_up;
+            needs::stay_up(pet, config.sleep.stay_up)?;
         }
         self.will.thwarted = Default::default();
         self.will.stop(pet)?;

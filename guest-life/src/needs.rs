@@ -1,6 +1,6 @@
 //! A pet's needs, and how they change as time passes. They live in attributes, which outlast this guest.
 
-use petwright_sdk::{Attribute, Declared, Entity, Json, Manifest, Result, Ticks, json};
+use petwright_sdk::{Attribute, Declared, Entity, Json, Manifest, Result, Ticks, json, world};
 
 use crate::doing::Doing;
 use crate::pet::Pet;
@@ -14,6 +14,8 @@ static MOOD: Attribute<f64> = Attribute::new("mood");
 static HYGIENE: Attribute<f64> = Attribute::new("hygiene");
 static BLADDER: Attribute<f64> = Attribute::new("bladder");
 static RELIEVED_FOR: Attribute<f64> = Attribute::new("relieved_for");
+/// The tick until which it stays up after waking.
+static AWAKE_UNTIL: Attribute<f64> = Attribute::new("awake_until");
 
 /// Those that are best at 100.
 static LEVELS: [&Attribute<f64>; 5] = [&ENERGY, &HUNGER, &THIRST, &MOOD, &HYGIENE];
@@ -35,6 +37,7 @@ pub fn declare(manifest: Manifest) -> Manifest {
     let has_bladder = json!({"driver": NAME, "any": kinds});
     (LEVELS.iter())
         .fold(manifest, |manifest, need| manifest.attribute(need, Declared::number(0.0..=100.0, 100.0)))
+        .attribute(&AWAKE_UNTIL, Declared::number(0.0..=1e15, 0.0))
         .attribute(&BLADDER, Declared::number(0.0..=100.0, 0.0).on(has_bladder.clone()))
         .attribute(&RELIEVED_FOR, Declared::number(0.0..=1e9, 0.0).on(has_bladder))
 }
@@ -66,7 +69,15 @@ pub fn change_mood(pet: Entity, change: impl FnOnce(&mut Percent)) -> Result<()>
     pet.set(&MOOD, mood.0)
 }
 
+pub fn stay_up(pet: Entity, time: Ticks) -> Result<()> {
+    pet.set(&AWAKE_UNTIL, (world::now() + time) as f64)
+}
+
 impl Pet<'_> {
+    pub fn is_staying_up(&self) -> Result<bool> {
+        Ok(self.id.get(&AWAKE_UNTIL)? > self.now as f64)
+    }
+
     pub fn is_hungry(&self) -> bool {
         self.needs.hunger <= self.config.needs.hungry
     }

@@ -9,7 +9,7 @@ use crate::doing::Doing;
 use crate::needs::Needs;
 use crate::orders::{self, LEFT_AT, Order};
 use crate::reservations::{Reservation, Thing};
-use crate::species::{Habit, Nature};
+use crate::species::{CRAWL, Habit, Nature};
 use crate::surroundings::Surroundings;
 use crate::units::{Name, Percent, Period};
 
@@ -59,7 +59,6 @@ pub struct Memory {
     /// When its activity began, and where its owner was then.
     pub began: u64,
     pub owner_was_at: Option<Vec3>,
-    pub awake_until: u64,
     pub off_shoulder_until: u64,
     /// Furniture that it failed to get to, and when.
     pub out_of_reach: Vec<(Cell, u64)>,
@@ -222,7 +221,6 @@ impl<'a> Pet<'a> {
 
     /// Its speed when it is in no hurry.
     pub fn amble(&self) -> f64 {
-        const CRAWL: f64 = 0.5;
         (self.nature.speed * self.config.movement.stroll_pace.0).max(CRAWL)
     }
 

@@ -9,6 +9,9 @@ use serde::Deserialize;
 
 use crate::units::Name;
 
+/// The least speed that a pet is sent at, in blocks a second. The host refuses 0.
+pub const CRAWL: f64 = 0.01;
+
 /// A row of the table. What it leaves out comes from the species that it is like.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -117,7 +120,7 @@ impl Nature {
         let layers = || [own, configured.get(model), built_in.get(model)].into_iter().flatten();
         Self {
             id: species.id.clone(),
-            speed: species.speed,
+            speed: species.speed.max(CRAWL),
             flies: species.movement != Movement::Walks,
             sleep_pose: layers().find_map(|layer| layer.sleep_pose.clone()).map_or("lying".into(), |pose| pose.0),
             beds: layers().find_map(|layer| layer.beds.clone()).unwrap_or_default(),

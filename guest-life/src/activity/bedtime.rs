@@ -16,8 +16,10 @@ fn sleeping_leader(pet: &Pet, within: f64) -> Option<Owner> {
 }
 
 fn wants(pet: &Pet) -> Result<Want> {
-    let leader = sleeping_leader(pet, pet.config.sleep.bedtime_range);
-    let Some(leader) = leader.filter(|_| pet.now >= pet.memory.awake_until) else { return Ok(Want::No) };
+    let Some(leader) = sleeping_leader(pet, pet.config.sleep.bedtime_range) else { return Ok(Want::No) };
+    if pet.is_staying_up()? {
+        return Ok(Want::No);
+    }
     match stays_put(pet)? {
         Want::No => Ok(Want::to(Sleep::going_to(Berth::beside(pet, &leader)?, Until::OwnerRises), WHY)),
         carrying_on => Ok(carrying_on),

@@ -3,18 +3,18 @@
 use petwright_sdk::{Entity, Result, Vec3, emit, json};
 
 use super::{Activity, Step, Urge, Urgency, Want};
-use crate::TURN;
 use crate::berth::Berth;
 use crate::doing::Doing;
 use crate::pet::Pet;
 use crate::species::Habit;
 use crate::trip::Progress;
+use crate::{TURN, needs};
 
 pub const URGE: Urge = Urge::new("sleep", Urgency::Tiredness, wants).resumed_by(resume);
 
 fn wants(pet: &Pet) -> Result<Want> {
     let is_sleepy = pet.is_tired() || (pet.is_idle && pet.surroundings.is_night(pet.world)?);
-    if !is_sleepy || pet.now < pet.memory.awake_until || has_to_keep_up(pet) {
+    if !is_sleepy || has_to_keep_up(pet) || pet.is_staying_up()? {
         return Ok(Want::No);
     }
     let why = if pet.is_tired() { "it is tired" } else { "it is night, and it has nothing to do" };
@@ -106,7 +106,7 @@ impl Activity for Sleep {
         let has_slept_enough = self.has_slept_enough(pet)?;
         if has_slept_enough || pet.is_left_behind(config.wake_distance) {
             if pet.doing == Doing::Sleep {
-                pet.memory.awake_until = pet.now + config.stay_up;
+                needs::stay_up(pet.id, config.stay_up)?;
                 if pet.needs.energy >= config.rested && pet.tied_to.is_none() {
                     pet.needs.mood += config.mood;
                 }

@@ -1,5 +1,6 @@
 //! The living pets, through the real guest.
 
+mod chaos;
 mod config;
 mod endurance;
 mod meals;

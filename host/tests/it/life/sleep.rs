@@ -37,6 +37,7 @@ fn a_blow_or_an_order_wakes_it_at_once_and_it_stays_up_a_while() {
         sim.until(PET, "sleep", 2);
         raise(&mut sim);
         assert_eq!(sim.get(PET, "pose"), "stand", "{alarm}");
+        sim.host.reload(built_in("life")).unwrap();
         assert!(sim.until(PET, "sleep", 35) >= 30 * SECOND, "{alarm}");
     }
 }
