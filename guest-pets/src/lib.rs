@@ -13,8 +13,8 @@ mod safeguards;
 use std::collections::BTreeMap;
 
 use petwright_sdk::{
-    Button, Call, Click, Entity, EntityMap, Event, Guest, Json, Manifest, On, Result, Start, StopCause, Table, Tick,
-    attribute, json, log,
+    Button, Call, Click, Entity, EntityMap, Event, Grant, Guest, Json, Manifest, On, Result, Start, StopCause, Table,
+    Tick, attribute, json, log,
 };
 
 use crate::catalogue::Catalogue;
@@ -43,7 +43,12 @@ fn ours() -> Json {
 
 impl Guest for Pets {
     fn declare() -> Manifest {
-        commands::declare(Manifest::new(NAME).config::<Config>().fuel(50_000_000, 100_000))
+        commands::declare(
+            Manifest::new(NAME)
+                .config::<Config>()
+                .grants(&[Grant::Spawn, Grant::Entities, Grant::Store])
+                .fuel(50_000_000, 100_000),
+        )
     }
 
     fn start(start: &Start) -> Result<Self> {
@@ -59,7 +64,9 @@ impl Guest for Pets {
             start.listen(On::Changed(attribute), players.clone())?;
         }
         start.listen(On::Teleported, players.clone())?;
-        start.listen(On::Changed("owner"), ours())?;
+        for meddling in [On::Changed("owner"), On::Changed("team"), On::Teleported] {
+            start.listen(meddling, ours())?;
+        }
         start.listen(On::Changed("team"), json!({"team": config.team()}))?;
         start.listen(On::Appeared, json!({"any": [players, config.tagged(), {"team": config.team()}]}))?;
         for event in [On::Removed, On::Blocked, On::Used, On::Species] {
@@ -94,12 +101,12 @@ impl Guest for Pets {
 
     fn event(&mut self, event: Event) -> Result<()> {
         match event {
+            Event::Changed { entity: pet, .. } | Event::Teleported { entity: pet, .. } if pet.matches(&ours())? => {
+                presence::player_of(&pet.label()?)?.map_or(Ok(()), |player| self.reconcile(player))
+            }
             Event::Changed { entity: player, attribute: "online" }
             | Event::Teleported { entity: player, new_world: true } => self.welcome(player),
             Event::Changed { entity, attribute: "team" } => safeguards::keep_team_for_pets(entity, &self.config),
-            Event::Changed { entity: pet, attribute: "owner" } => {
-                presence::player_of(&pet.label()?)?.map_or(Ok(()), |player| self.reconcile(player))
-            }
             Event::Changed { entity: player, .. } | Event::Teleported { entity: player, .. } => self.reconcile(player),
             Event::Appeared { entity, with_chunk } => self.on_appearance(entity, with_chunk),
             Event::Removed { label, .. } => self.on_removal(&label),

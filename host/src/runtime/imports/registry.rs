@@ -10,6 +10,9 @@ use crate::world::{Author, GuestId, Predicate};
 use crate::{json, name};
 
 const MAX_ANSWER: usize = 64 << 10;
+const MAX_ENTRY: usize = 4096;
+/// A provider reads a whole topic with its own fuel, so no one guest may make a topic long.
+const MAX_PER_TOPIC: usize = 64;
 
 impl Context {
     fn is_provider(&self, provider: &str) -> bool {
@@ -53,6 +56,13 @@ impl wit::Host for Context {
         let topic = Topic::parse(&topic)?;
         let size = key.len() + data.len() + condition.as_ref().map_or(0, String::len);
         let owner = self.owner(whose, &topic.provider, cost::EVENT + 10 * size)?;
+        self.quota(size, MAX_ENTRY, "bytes in an entry")?;
+        if self.runtime.guest(owner).is_some() && self.runtime.registry.find(&topic, owner, key.clone()).is_none() {
+            let (in_all, under_topic) =
+                (self.runtime.registry.count_of(owner), self.runtime.registry.count_under(&topic, owner));
+            self.quota_of(Some(owner), in_all + 1, self.runtime.limits_of(owner).entries, "entries")?;
+            self.quota_of(Some(owner), under_topic + 1, MAX_PER_TOPIC, "entries under one topic")?;
+        }
         let condition = condition.map(|condition| json::parse_object(&condition)).transpose()?;
         let content = Content {
             priority,
@@ -156,6 +166,8 @@ impl wit::Host for Context {
     fn notify(&mut self, recipients: Vec<wit::Recipient>, notice: String) -> Reply<()> {
         let provider = self.change(cost::EVENT + notice.len())?;
         self.runtime.admit_notice(provider)?;
+        self.quota(notice.len(), MAX_ANSWER, "bytes in a notice")?;
+        self.make_room_for_events(notice.len())?;
         let address = |recipient| match recipient {
             wit::Recipient::Callback((id, callback)) => {
                 name::check("callback's name", &callback)?;
