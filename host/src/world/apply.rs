@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::motion::Gaze;
+use super::sight::Gaze;
 use super::{AttributeId as A, EntityId, Newcomer, Notice, Region, Topic, Try, World};
 use crate::action::{Action, MAX_SPEED, MIN_SPEED, Place, Spawn, Target};
 use crate::error::{At, Result, bail};

@@ -11,6 +11,7 @@ mod claims;
 mod effects;
 mod entities;
 mod footing;
+mod gravity;
 mod grid;
 mod habits;
 mod items;

@@ -1,12 +1,13 @@
-//! Journeys, gazes and gravity: how entities move from tick to tick.
+//! Journeys: how entities move from tick to tick.
 
 use glam::DVec3;
 use smallvec::{SmallVec, smallvec};
 
 use super::footing::HORIZON;
 use super::path::NODES_PER_SEARCH;
+use super::sight::{Gaze, face};
 use super::species::Movement;
-use super::{AttributeId, Body, EntityId, GuestId, Notice, RealmId, SpeciesId, Topic, World};
+use super::{AttributeId, Body, EntityId, GuestId, Notice, RealmId, Topic, World};
 use crate::action::WORLD_EDGE;
 use crate::error::{Result, bail};
 use crate::event::fields;
@@ -15,13 +16,8 @@ use crate::time::{TICKS_PER_SECOND, seconds};
 
 /// Within this of its goal, an entity is there.
 const THERE: f64 = 1e-3;
-/// How far ahead an entity looks when nothing has caught its eye.
-const IDLE_GAZE: f64 = 16.0;
-/// These are in blocks a tick.
+/// In blocks a tick.
 const CLIMB: f64 = 0.5;
-const GRAVITY: f64 = 0.08;
-const TERMINAL_SPEED: f64 = 3.0;
-const SAFE_FALL: f64 = 3.0;
 const REMEMBER_FAILURE: u64 = seconds(2);
 /// A scenario's `walk` is rare, and may be a long way round.
 const NODES_FOR_A_STEP: usize = 200_000;
@@ -29,27 +25,25 @@ const NODES_FOR_A_STEP: usize = 200_000;
 #[derive(Debug, Default)]
 pub(super) struct Motion {
     journey: Option<Journey>,
-    gaze: Option<Gaze>,
+    pub(super) gaze: Option<Gaze>,
     /// Held in the air by `fly`.
-    is_hovering: bool,
+    pub(super) is_hovering: bool,
     /// The terrain's revision when it was last found to be standing.
-    settled_at: Option<u64>,
+    pub(super) settled_at: Option<u64>,
     /// The height it fell from, and its speed.
-    fall: Option<(f64, f64)>,
+    pub(super) fall: Option<(f64, f64)>,
     is_queued: bool,
     failure: Option<Box<Failure>>,
 }
 
 impl Motion {
+    pub(super) fn is_travelling(&self) -> bool {
+        self.journey.is_some()
+    }
+
     pub(super) fn unsettle(&mut self) {
         self.settled_at = None;
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Gaze {
-    Point(DVec3),
-    Entity(EntityId),
 }
 
 #[derive(Debug)]
@@ -97,13 +91,6 @@ pub(super) fn wrap_degrees(yaw: f64) -> f64 {
     if (-360.0..=360.0).contains(&yaw) { yaw } else { (yaw + 180.0).rem_euclid(360.0) - 180.0 }
 }
 
-fn face(body: &mut Body, point: DVec3) {
-    let ahead = point - body.at;
-    if ahead.x.abs().max(ahead.z.abs()) > 1e-9 {
-        body.yaw = libm::atan2(-ahead.x, ahead.z).to_degrees();
-    }
-}
-
 impl World {
     pub(crate) fn is_moving(&self, id: EntityId) -> bool {
         let motion = &self.entities.motions[id.slot()];
@@ -112,37 +99,6 @@ impl World {
 
     pub(super) fn moves_directly(&self, id: EntityId) -> bool {
         self.species_of(id).movement == Movement::Direct || self.footing(id).is_giant()
-    }
-
-    /// The point that it is looking at.
-    pub(crate) fn gaze(&self, id: EntityId) -> DVec3 {
-        self.fixed_gaze(id).unwrap_or_else(|| {
-            let body = &self.entities[id];
-            let (sin, cos) = libm::sincos(body.yaw.to_radians());
-            body.eyes() + DVec3::new(-sin, 0.0, cos) * IDLE_GAZE
-        })
-    }
-
-    fn fixed_gaze(&self, id: EntityId) -> Option<DVec3> {
-        match self.entities.motions[id.slot()].gaze? {
-            Gaze::Point(point) => Some(point),
-            Gaze::Entity(other) => self.entities.is_here(other).then(|| self.entities[other].centre()),
-        }
-    }
-
-    pub(crate) fn look_at_point(&mut self, id: EntityId, point: DVec3) {
-        self.look(id, Gaze::Point(point));
-    }
-
-    pub(super) fn look(&mut self, id: EntityId, gaze: Gaze) {
-        self.entities.motions[id.slot()].gaze = Some(gaze);
-        self.turn_to_gaze(id);
-    }
-
-    fn turn_to_gaze(&mut self, id: EntityId) {
-        if let Some(point) = self.fixed_gaze(id).filter(|_| self.entities.motions[id.slot()].journey.is_none()) {
-            face(&mut self.entities[id], point);
-        }
     }
 
     pub(crate) fn halt(&mut self, id: EntityId) {
@@ -250,13 +206,8 @@ impl World {
         if at.distance(journey.goal) <= journey.within && !is_climbing {
             return self.end_journey(id, Topic::Arrived);
         }
-        if journey.planned_at.is_some_and(|revision| revision != self[realm].terrain.revision)
-            && journey
-                .route
-                .last()
-                .is_some_and(|&next| !is_climbing && !self.moves_directly(id) && !self.can_take_leg(id, next))
-        {
-            self.set_route(id, smallvec![]);
+        if journey.planned_at.is_some_and(|revision| revision != self[realm].terrain.revision) {
+            self.recheck_route(id);
         }
         if !is_climbing {
             self.plan(id);
@@ -264,8 +215,20 @@ impl World {
         self.advance(id);
     }
 
-    fn can_take_leg(&self, id: EntityId, next: DVec3) -> bool {
-        self.footing(id).is_clear(self.entities[id].at, next)
+    /// Drops a route that the terrain no longer allows. One that it still allows is walked as if nothing had changed.
+    fn recheck_route(&mut self, id: EntityId) {
+        let (Body { realm, at, .. }, footing) = (&self.entities[id], self.footing(id));
+        let Some(journey) = &self.entities.motions[id.slot()].journey else { return };
+        let starts = std::iter::once(at).chain(journey.route.iter().rev());
+        let can_take = |(&from, &to): (&DVec3, &DVec3)| {
+            if from.with_y(0.0) == to.with_y(0.0) { footing.can_sweep(from, to) } else { footing.is_clear(from, to) }
+        };
+        let is_open = self.moves_directly(id) || starts.zip(journey.route.iter().rev()).all(can_take);
+        let revision = self[*realm].terrain.revision;
+        if let Some(journey) = &mut self.entities.motions[id.slot()].journey {
+            journey.planned_at = Some(revision);
+            journey.route.retain(|_| is_open);
+        }
     }
 
     /// Finds a new route if one is needed and a straight line will do, or else queues for a search.
@@ -367,7 +330,6 @@ impl World {
     /// Covers one tick's distance along the route.
     fn advance(&mut self, id: EntityId) {
         let Body { realm, at: start, .. } = self.entities[id];
-        let revision = self[realm].terrain.revision;
         let Some(journey) = &mut self.entities.motions[id.slot()].journey else { return };
         let (mut at, mut time_left, mut heading) = (start, 1.0, None);
         while let Some(&next) = journey.route.last().filter(|_| time_left > 0.0) {
@@ -379,10 +341,6 @@ impl World {
             time_left -= time_needed;
             if at == next {
                 journey.route.pop();
-                // On terrain that has changed, each leg is checked before it is begun.
-                if journey.planned_at.is_some_and(|planned_at| planned_at != revision) {
-                    break;
-                }
             }
         }
         let has_arrived = journey.route.is_empty() && at.distance(journey.goal) <= journey.within;
@@ -414,36 +372,5 @@ impl World {
             }
             None => {}
         }
-    }
-
-    /// Lets gravity act. Returns whether the entity is in the air.
-    fn fall(&mut self, id: EntityId) -> bool {
-        let Body { realm, at, species, .. } = self.entities[id];
-        let (footing, motion) = (self.footing(id), &self.entities.motions[id.slot()]);
-        let is_carried = self.entities.linked(id, AttributeId::RIDING).is_some();
-        let is_weightless = footing.is_airborne
-            || motion.is_hovering
-            || is_carried
-            || species.is_projectile()
-            || self.is_untouchable(id);
-        let stops_at = |at: DVec3| footing.is_held_up(at) || self.is_in_void(realm, at);
-        if is_weightless || stops_at(at) || !self.is_active(id) {
-            let revision = self[realm].terrain.revision;
-            let motion = &mut self.entities.motions[id.slot()];
-            (motion.settled_at, motion.fall) = (Some(revision), None);
-            return false;
-        }
-        let (height, speed) =
-            motion.fall.map_or((at.y, GRAVITY), |(height, speed)| (height, (speed + GRAVITY).min(TERMINAL_SPEED)));
-        let levels = ((at.y - speed).ceil() as i32..=at.y.floor() as i32).rev();
-        let landing = levels.map(|level| at.with_y(level.into())).find(|&at| stops_at(at));
-        let is_soft = landing.is_some_and(|at| footing.is_swimming(at) || self.is_in_void(realm, at))
-            || species == SpeciesId::ITEM;
-        self.entities.motions[id.slot()].fall = landing.is_none().then_some((height, speed));
-        self.relocate(id, realm, landing.unwrap_or(at - DVec3::Y * speed));
-        if let Some(landing) = landing.filter(|landing| height - landing.y > SAFE_FALL && !is_soft) {
-            self.harm(id, "fall", (height - landing.y - SAFE_FALL).ceil());
-        }
-        true
     }
 }

@@ -1,10 +1,57 @@
-//! What lies along an entity's line of sight.
+//! Where an entity looks, and what lies along its line of sight.
 
 use glam::DVec3;
 
 use super::{Body, EntityId, World};
 
+/// How far ahead an entity looks when nothing has caught its eye.
+const IDLE_GAZE: f64 = 16.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Gaze {
+    Point(DVec3),
+    Entity(EntityId),
+}
+
+pub(super) fn face(body: &mut Body, point: DVec3) {
+    let ahead = point - body.at;
+    if ahead.x.abs().max(ahead.z.abs()) > 1e-9 {
+        body.yaw = libm::atan2(-ahead.x, ahead.z).to_degrees();
+    }
+}
+
 impl World {
+    /// The point that it is looking at.
+    pub(crate) fn gaze(&self, id: EntityId) -> DVec3 {
+        self.fixed_gaze(id).unwrap_or_else(|| {
+            let body = &self.entities[id];
+            let (sin, cos) = libm::sincos(body.yaw.to_radians());
+            body.eyes() + DVec3::new(-sin, 0.0, cos) * IDLE_GAZE
+        })
+    }
+
+    fn fixed_gaze(&self, id: EntityId) -> Option<DVec3> {
+        match self.entities.motions[id.slot()].gaze? {
+            Gaze::Point(point) => Some(point),
+            Gaze::Entity(other) => self.entities.is_here(other).then(|| self.entities[other].centre()),
+        }
+    }
+
+    pub(crate) fn look_at_point(&mut self, id: EntityId, point: DVec3) {
+        self.look(id, Gaze::Point(point));
+    }
+
+    pub(super) fn look(&mut self, id: EntityId, gaze: Gaze) {
+        self.entities.motions[id.slot()].gaze = Some(gaze);
+        self.turn_to_gaze(id);
+    }
+
+    pub(super) fn turn_to_gaze(&mut self, id: EntityId) {
+        if let Some(point) = self.fixed_gaze(id).filter(|_| !self.entities.motions[id.slot()].is_travelling()) {
+            face(&mut self.entities[id], point);
+        }
+    }
+
     /// The entities in range whose hit boxes the viewer's gaze meets before any block, nearest first.
     pub(crate) fn in_line_of_sight(&self, viewer: EntityId, range: f64) -> Vec<EntityId> {
         let viewer = &self.entities[viewer];

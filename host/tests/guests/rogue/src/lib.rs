@@ -189,7 +189,7 @@ impl lifecycle::Guest for Rogue {
 
     fn start(_: String, config: String) -> Result<(), lifecycle::StartError> {
         *CONFIG.lock().unwrap() = config;
-        events::listen("used", "{}").unwrap();
+        events::listen("attempted:damage", "{}").unwrap();
         for hook in ["CanPet", "PetStart"].into_iter().filter(|_| setting("in") == "call-back") {
             registry::put(
                 registry::Whose::Own,
