@@ -3,6 +3,7 @@
 mod chaos;
 mod config;
 mod endurance;
+mod lending;
 mod meals;
 mod orders;
 mod parrots;
