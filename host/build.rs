@@ -1,5 +1,8 @@
-//! Compiles the built-in guests to wasm, so that the library can embed them.
+//! Compiles the built-in guests to wasm, so that the library can embed them, and gathers what `new` copies.
 
+#[cfg(feature = "cli")]
+#[path = "build/scaffold.rs"]
+mod scaffold;
 #[path = "build/wasm.rs"]
 mod wasm;
 
@@ -32,6 +35,9 @@ fn embed() -> Result<(), String> {
     for input in packages.iter().map(String::as_str).chain(["sdk", "wit", "Cargo.toml", "Cargo.lock"]) {
         println!("cargo::rerun-if-changed={}", workspace.join(input).display());
     }
+
+    #[cfg(feature = "cli")]
+    scaffold::gather(workspace, &out).map_err(|error| format!("the files for `new` weren't gathered: {error}"))?;
 
     let built = wasm::build(workspace, &out.join("guests"), &packages)?;
     let entry = |guest| format!("({guest:?}, include_bytes!({:?})),", built.join(format!("guest_{guest}.wasm")));

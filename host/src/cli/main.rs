@@ -1,6 +1,7 @@
 //! The `petwright` command. It is a crate of its own, so it can use only the library's public API.
 
 mod narrate;
+mod new;
 mod run;
 mod timeline;
 mod trace;
@@ -28,6 +29,8 @@ struct Cli {
 enum Command {
     /// Run scenario files
     Run(run::Args),
+    /// Start a guest: a project with a behaviour and a scenario that proves it
+    New(new::Args),
     /// Print the JSON Schema of a scenario file
     Schema,
 }
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
 
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
+        Command::New(args) => new::create(&args),
         Command::Schema => print_schema(),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| timeline::report_error(&error)) as u8)

@@ -7,5 +7,17 @@ wasmtime::component::bindgen!({
     trappable_error_type: { "petwright:plugin/types.error" => super::imports::Refusal },
 });
 
+/// The one export that the world `plugin` lacks.
+mod packed {
+    wasmtime::component::bindgen!({
+        path: "../wit",
+        inline: "package petwright:host; world packed { export petwright:plugin/packed-ticker@1.0.0; }",
+        world: "petwright:host/packed",
+        imports: { default: trappable },
+        with: { "petwright:plugin/types": super::petwright::plugin::types },
+    });
+}
+
 pub(super) use self::exports::petwright::plugin::{callbacks, commands, lifecycle, listener, ticker};
+pub(super) use self::packed::exports::petwright::plugin::packed_ticker;
 pub(super) use self::petwright::plugin as wit;

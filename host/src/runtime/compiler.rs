@@ -7,9 +7,11 @@ use std::sync::Arc;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Cache, CacheConfig, Config, Engine, Module};
 
-use super::bindings::{self, callbacks, commands, lifecycle, listener, ticker};
+use super::bindings::{self, callbacks, commands, lifecycle, listener};
 use super::instance::{self, Context};
 use super::manifest::Manifest;
+use super::ticker::TickerIndices;
+use super::wasi;
 use crate::error::{Error, Result, bail, error};
 use crate::{InputError, name};
 
@@ -34,7 +36,7 @@ pub struct Plugin {
 pub(super) struct Code {
     pub(super) pre: InstancePre<Context>,
     pub(super) lifecycle: lifecycle::GuestIndices,
-    pub(super) ticker: Option<ticker::GuestIndices>,
+    pub(super) ticker: Option<TickerIndices>,
     pub(super) listener: Option<listener::GuestIndices>,
     pub(super) commands: Option<commands::GuestIndices>,
     pub(super) callbacks: Option<callbacks::GuestIndices>,
@@ -121,6 +123,7 @@ impl Compiler {
                 // The encoder panics on a module that is cut short.
                 Module::validate(self.linker.engine(), bytes).map_err(not_valid)?;
                 wrapped = (wit_component::ComponentEncoder::default().module(bytes))
+                    .and_then(|encoder| encoder.adapter(wasi::PREVIEW1, wasi::PREVIEW1_ADAPTER))
                     .and_then(|encoder| encoder.validate(true).encode())
                     .map_err(|cause| error!(Invalid, "this wasm module can't be made into a guest: {cause:#}"))?;
                 &wrapped
@@ -140,14 +143,14 @@ impl Compiler {
     }
 
     fn link(&self, component: &Component) -> wasmtime::Result<Code> {
-        let pre = self.linker.instantiate_pre(component)?;
+        let pre = wasi::link(&self.linker, component)?.instantiate_pre(component)?;
         // Asking first tells an export that was left out from one of the wrong shape.
         let has = |interface: &str| {
             component.get_export_index(None, &*format!("petwright:plugin/{interface}@1.0.0")).is_some()
         };
         Ok(Code {
             lifecycle: lifecycle::GuestIndices::new(&pre)?,
-            ticker: has("ticker").then(|| ticker::GuestIndices::new(&pre)).transpose()?,
+            ticker: TickerIndices::find(&pre, has)?,
             listener: has("listener").then(|| listener::GuestIndices::new(&pre)).transpose()?,
             commands: has("commands").then(|| commands::GuestIndices::new(&pre)).transpose()?,
             callbacks: has("callbacks").then(|| callbacks::GuestIndices::new(&pre)).transpose()?,

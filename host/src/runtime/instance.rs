@@ -4,7 +4,7 @@ use std::fmt;
 
 use wasmtime::{Store, Trap, WasmBacktrace};
 
-use super::bindings::{callbacks, commands, lifecycle, listener, ticker};
+use super::bindings::{callbacks, commands, lifecycle, listener};
 use super::commands::Asker;
 use super::compiler::Code;
 use super::delivery::Subscription;
@@ -12,6 +12,8 @@ use super::errands::Errand;
 use super::limits::MemoryMeter;
 use super::manifest::Fuel;
 use super::tables::Table;
+use super::ticker::Ticker;
+use super::wasi::Wasi;
 use super::{Limits, Runtime};
 use crate::Event;
 use crate::world::GuestId;
@@ -28,6 +30,7 @@ pub(super) struct Context {
     /// Imports can't reach the store's fuel, so they spend from an equal allowance of their own.
     pub(super) allowance: u64,
     pub(super) last_words: Option<String>,
+    pub(super) wasi: Wasi,
     pub(super) subscriptions: Vec<Subscription>,
     pub(super) tables: Vec<Table>,
     pub(super) has_consumed: bool,
@@ -40,7 +43,7 @@ pub(super) struct Context {
 
 pub(super) struct Exports {
     pub(super) lifecycle: lifecycle::Guest,
-    pub(super) ticker: Option<ticker::Guest>,
+    pub(super) ticker: Option<Ticker>,
     pub(super) listener: Option<listener::Guest>,
     pub(super) commands: Option<commands::Guest>,
     pub(super) callbacks: Option<callbacks::Guest>,
@@ -85,7 +88,8 @@ fn fuelled<T>(
     run: impl FnOnce(&mut Store<Context>) -> wasmtime::Result<T>,
 ) -> Result<T, Fault> {
     (store.data_mut().allowance, store.data_mut().last_words) = (fuel, None);
-    store.set_fuel(fuel).and_then(|()| run(store)).map_err(|error| Fault::of(&error, store.data_mut(), fuel))
+    let outcome = store.set_fuel(fuel).and_then(|()| run(store));
+    store.data_mut().finish_output(outcome).map_err(|error| Fault::of(&error, store.data_mut(), fuel))
 }
 
 impl Instance {
@@ -96,6 +100,7 @@ impl Instance {
             guest: None,
             allowance: 0,
             last_words: None,
+            wasi: Wasi::default(),
             subscriptions: Vec::new(),
             tables: Vec::new(),
             has_consumed: false,

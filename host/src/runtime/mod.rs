@@ -13,6 +13,8 @@ mod limits;
 mod manifest;
 mod rows;
 mod tables;
+mod ticker;
+mod wasi;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -8,6 +8,8 @@ mod habits;
 mod paths;
 mod pets;
 mod petting;
+mod scaffolds;
 mod scenarios;
 mod support;
+mod wasi;
 mod world;

@@ -1,0 +1,176 @@
+//! `petwright new`: writes a guest's project, which needs nothing from this repository.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use petwright::Compiler;
+
+use crate::{Status, trace};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new or empty folder. The guest is named after it
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The language to write it in
+    #[arg(long, value_enum, ignore_case = true, default_value = "rust")]
+    lang: Language,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    Rust,
+    C,
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "javascript")]
+    Js,
+}
+
+/// Paths in the project, each with its content.
+type Files<T> = &'static [(&'static str, &'static T)];
+
+/// The name of the example that each project starts as. The templates use the word for nothing else.
+const EXAMPLE: &str = "heel";
+const MAX_NAME: usize = 32;
+const COMMAND: &str = "sh build.sh && petwright run scenario.json";
+
+macro_rules! templates {
+    ($($path:literal: $source:literal),* $(,)?) => {
+        &[$(($path, include_str!(concat!("../../../", $source)))),*]
+    };
+}
+
+macro_rules! gathered {
+    ($table:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/", $table))
+    };
+}
+
+const SHARED: Files<str> = templates! {
+    "README.md": "host/templates/README.md",
+    "scenario.json": "host/templates/scenario.json",
+    ".gitignore": "host/templates/gitignore",
+};
+const WIT: Files<[u8]> = gathered!("wit.rs");
+
+impl Language {
+    /// One whose path is in [`SHARED`] too continues that file.
+    fn templates(self) -> Files<str> {
+        match self {
+            Self::Rust => templates! {
+                "README.md": "host/templates/rust/README.md",
+                ".gitignore": "host/templates/rust/gitignore",
+                "build.sh": "host/templates/rust/build.sh",
+                "Cargo.toml": "host/templates/rust/package.toml",
+                "src/lib.rs": "examples/rust/heel/src/lib.rs",
+            },
+            Self::C => templates! {
+                "README.md": "host/templates/c/README.md",
+                ".gitignore": "host/templates/c/gitignore",
+                "build.sh": "host/templates/c/build.sh",
+                "requirements.txt": "host/templates/c/requirements.txt",
+                "defaults.c": "host/templates/c/defaults.c",
+                "guest.c": "examples/c/heel/guest.c",
+            },
+            Self::Python => templates! {
+                "README.md": "host/templates/python/README.md",
+                ".gitignore": "host/templates/python/gitignore",
+                "build.sh": "host/templates/python/build.sh",
+                "requirements.txt": "host/templates/python/requirements.txt",
+                "pyproject.toml": "host/templates/python/pyproject.toml",
+                "petwright.py": "host/templates/python/petwright.py",
+                "petwright_exports.py": "host/templates/python/petwright_exports.py",
+                "guest.py": "examples/python/heel/guest.py",
+            },
+            Self::Js => templates! {
+                "README.md": "host/templates/js/README.md",
+                ".gitignore": "host/templates/js/gitignore",
+                "build.sh": "host/templates/js/build.sh",
+                "package.json": "host/templates/js/package.json",
+                "jsconfig.json": "host/templates/js/jsconfig.json",
+                "petwright/index.js": "host/templates/js/petwright/index.js",
+                "petwright/exports.js": "host/templates/js/petwright/exports.js",
+                "petwright/globals.js": "host/templates/js/petwright/globals.js",
+                "petwright/host.d.ts": "host/templates/js/petwright/host.d.ts",
+                "guest.js": "examples/js/heel/guest.js",
+            },
+        }
+    }
+
+    /// What is copied as it is.
+    fn library(self) -> Files<[u8]> {
+        match self {
+            Self::Rust => gathered!("sdk.rs"),
+            Self::C => gathered!("c_bindings.rs"),
+            Self::Python | Self::Js => &[],
+        }
+    }
+}
+
+pub fn create(args: &Args) -> Result<Status> {
+    let folder = &args.folder;
+    match fs::read_dir(folder).map(|mut entries| entries.next()) {
+        Ok(None) => {}
+        Ok(Some(_)) => bail!("`{}` isn't empty, and `new` never overwrites: name another folder", folder.display()),
+        Err(error) if error.kind() == ErrorKind::NotFound && !folder.as_os_str().is_empty() => {}
+        Err(error) => bail!("`{}` can't be the project's folder: {error}", folder.display()),
+    }
+    let name = guest_name(folder);
+    for (path, content) in project(args.lang, &name) {
+        let path = folder.join(path);
+        write_new(&path, &content).with_context(|| format!("`{}` can't be written", path.display()))?;
+    }
+    let next = format!("Wrote the guest `{name}` in `{}`. To build and test it, run there:", folder.display());
+    trace::unless_reader_left(writeln!(std::io::stdout(), "{next}\n\n    {COMMAND}"))?;
+    Ok(Status::Passed)
+}
+
+fn project(language: Language, name: &str) -> Vec<(&'static str, Cow<'static, [u8]>)> {
+    let mut texts: Vec<(&str, String)> = Vec::new();
+    let mut append = |path, text: &str| match texts.iter_mut().find(|(known, _)| *known == path) {
+        Some((_, start)) => start.push_str(text),
+        None => texts.push((path, text.into())),
+    };
+    for &(path, template) in SHARED.iter().chain(language.templates()) {
+        append(path, &template.replace(EXAMPLE, name));
+    }
+    if matches!(language, Language::Rust) {
+        append("Cargo.toml", &what_the_sdk_inherits());
+        // The versions that the SDK was tested with. Cargo drops the rest on the first build.
+        append("Cargo.lock", include_str!("../../../Cargo.lock"));
+    }
+    let copies = WIT.iter().chain(language.library()).map(|&(path, bytes)| (path, bytes.into()));
+    texts.into_iter().map(|(path, text)| (path, text.into_bytes().into())).chain(copies).collect()
+}
+
+/// The `[workspace.*]` tables of this repository's `Cargo.toml`.
+fn what_the_sdk_inherits() -> String {
+    let tables = include_str!("../../../Cargo.toml").split("\n[").filter(|table| table.starts_with("workspace."));
+    tables.map(|table| format!("\n[{table}")).collect()
+}
+
+/// The folder's name, as far as a manifest allows it.
+fn guest_name(folder: &Path) -> String {
+    let folder = std::path::absolute(folder).unwrap_or_default();
+    let spelt = folder.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let words = spelt.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut name = words.collect::<Vec<_>>().join("-");
+    name.truncate(MAX_NAME);
+    match name.trim_end_matches('-') {
+        "" => EXAMPLE.into(),
+        // It would take the place of the built-in guest, or of the host in an attribute's name.
+        name if Compiler::built_in_names().chain(["petwright", "minecraft"]).any(|taken| taken == name) => {
+            format!("my-{name}")
+        }
+        name => name.into(),
+    }
+}
+
+fn write_new(path: &Path, content: &[u8]) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(content)
+}

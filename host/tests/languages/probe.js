@@ -1,0 +1,56 @@
+// Tries the helper. helper.json holds the expectations.
+
+import { Entity, callback, column, emit, onCommand, onEvent, onStop, refusal, request, table } from "./petwright/index.js";
+
+const COPIES = {
+  "probe:flag": "sneaking",
+  "probe:text": "name",
+  "probe:item": "holding",
+  "probe:words": "tags",
+  "probe:counts": "inventory",
+  "probe:entity": "riding",
+};
+
+export const manifest = {
+  name: "probe",
+  fuel: { base: 200_000_000 },
+  config: { type: "object", properties: { word: { type: "string" } } },
+  claims: [{ pattern: { kind: "cow" }, priority: 0 }],
+  attributes: Object.fromEntries(
+    [...Object.keys(COPIES), "probe:position"].map((name) => [name, { holds: { type: name.split(":")[1] } }]),
+  ),
+  events: { probed: { keys: ["what"] } },
+  commands: Object.fromEntries("print sleep random copy rows refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
+};
+
+/** @param {import("./petwright/index.js").Start} begun */
+export function start(begun) {
+  const cows = table({ id: column.entity(), at: column.position(), owner: column.linked({ id: column.entity() }) }, { kind: "cow" });
+  onEvent("teleported", { kind: "cow" }, (event) => emit("probed", { what: event.subject?.label() }));
+  onStop((cause) => emit("probed", { what: cause }));
+  request("petting", "GetVersion", [], (version) => emit("probed", { what: version }));
+  request("petting", "RegisterReachAngle", [2, callback("petting", "angle", () => 0.5)]);
+
+  onCommand("print", () => {
+    console.log(begun.config.word, "one\ntwo");
+    console.warn("three");
+  });
+  onCommand("sleep", () => Date.now() / 1000);
+  onCommand("random", () => Math.random());
+  onCommand("copy", ({ player }) => {
+    const cow = player?.get("riding");
+    for (const [name, attribute] of Object.entries(COPIES)) cow.set(name, player?.get(attribute));
+    cow.set("probe:position", player?.at());
+    cow.set("probe:position", cow.get("probe:position"));
+  });
+  onCommand("rows", () => [...cows].map((cow) => [cow.id.label(), cow.at.z, cow.owner?.id.label()]));
+  onCommand("refuse", () => {
+    throw refusal("not today");
+  });
+  onCommand("stale", () => new Entity(999).label());
+  onCommand("crash", crash);
+}
+
+function crash() {
+  throw new RangeError("the bowl is empty");
+}

@@ -1,0 +1,98 @@
+"""Tries the helper, and what Python's own library can reach. The scenarios beside it hold the expectations."""
+
+import random
+import socket
+import sys
+import time
+from dataclasses import dataclass
+
+from petwright import (
+    Call,
+    Entity,
+    Start,
+    Table,
+    Vec3,
+    callback,
+    emit,
+    on_command,
+    on_event,
+    on_stop,
+    refusal,
+    request,
+)
+
+COPIES = {
+    "probe:flag": "sneaking",
+    "probe:text": "name",
+    "probe:item": "holding",
+    "probe:words": "tags",
+    "probe:counts": "inventory",
+    "probe:entity": "riding",
+}
+
+MANIFEST = {
+    "name": "probe",
+    "fuel": {"base": 200_000_000},
+    "config": {"type": "object", "properties": {"word": {"type": "string"}}},
+    "claims": [{"pattern": {"kind": "cow"}, "priority": 0}],
+    "attributes": {name: {"holds": {"type": name.removeprefix("probe:")}} for name in [*COPIES, "probe:position"]},
+    "events": {"probed": {"keys": ["what"]}},
+    "commands": {name: {} for name in "print sleep random copy rows refuse stale crash forgotten open connect".split()},
+}
+
+
+@dataclass
+class Owner:
+    id: Entity
+
+
+@dataclass
+class Row:
+    id: Entity
+    at: Vec3
+    owner: Owner | None
+
+
+def start(begun: Start) -> None:
+    cows = Table(Row, {"kind": "cow"})
+    on_event("teleported", {"kind": "cow"}, lambda event: emit("probed", what=event.subject and event.subject.label()))
+    on_stop(lambda cause: emit("probed", what=cause))
+    request("petting", "GetVersion", [], lambda version: emit("probed", what=version))
+    request("petting", "RegisterReachAngle", [2, callback("petting", "angle", lambda _: 0.5)])
+
+    def say(_: Call) -> None:
+        print(begun.config["word"], "one\ntwo")
+        print("three", file=sys.stderr)
+
+    def sleep(_: Call) -> float:
+        time.sleep(3600)
+        return time.time()
+
+    on_command("print", say)
+    on_command("sleep", sleep)
+    on_command("random", lambda _: random.random())
+    on_command("copy", copy)
+    on_command("rows", lambda _: [[cow.id.label(), cow.at.z, cow.owner and cow.owner.id.label()] for cow in cows])
+    on_command("refuse", refuse)
+    on_command("stale", lambda _: Entity(999).label())
+    on_command("crash", crash)
+    on_command("open", lambda _: open("guest.py").read())
+    on_command("connect", lambda _: socket.socket().fileno())
+
+
+def copy(call: Call) -> None:
+    """Copies the host's attributes of the player who asks to the cow's own."""
+    assert call.player
+    cow = call.player.get("riding")
+    for name, attribute in COPIES.items():
+        cow.set(name, call.player.get(attribute))
+    cow.set("probe:position", call.player.at())
+    cow.set("probe:position", cow.get("probe:position"))
+
+
+def refuse(_: Call) -> None:
+    raise refusal("not today")
+
+
+def crash(_: Call) -> None:
+    raise ValueError("the bowl is empty")
