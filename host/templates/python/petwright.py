@@ -2,6 +2,7 @@
 
 import json
 import math
+from array import array
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
@@ -139,7 +140,7 @@ class Table(Generic[Row]):
         packed = registered.tables[self._index] if self._index < len(registered.tables) else b""
         if not packed:
             return iter(())
-        numbers = memoryview(packed).cast("d")
+        numbers = array("d", packed)
         rows = len(numbers) // len(self._columns)
         return iter(self._read([numbers[start : start + rows].tolist() for start in range(0, len(numbers), rows)]))
 

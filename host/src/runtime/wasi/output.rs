@@ -28,6 +28,10 @@ impl Context {
     pub(super) fn print(&mut self, stream: Stream, bytes: &[u8]) -> Result<()> {
         self.pay_for_wasi(bytes.len() as u64)?;
         if stream == Stream::Err {
+            // What follows last words is the runtime describing its own abort, which would mislead.
+            if self.last_words.is_some() {
+                return Ok(());
+            }
             let tail = &mut self.wasi.output.stderr_tail;
             tail.extend(&bytes[bytes.len().saturating_sub(MAX_BYTES)..]);
             tail.drain(..tail.len().saturating_sub(MAX_BYTES));
