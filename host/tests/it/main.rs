@@ -3,8 +3,12 @@
 mod bad_input;
 mod broker;
 mod cli;
+mod containment;
+mod examples;
 mod guests;
 mod habits;
+mod lavae;
+mod life;
 mod paths;
 mod pets;
 mod petting;
