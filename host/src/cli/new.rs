@@ -36,7 +36,7 @@ type Files<T> = &'static [(&'static str, &'static T)];
 /// The name of the example that each project starts as. The templates use the word for nothing else.
 const EXAMPLE: &str = "heel";
 const MAX_NAME: usize = 32;
-const COMMAND: &str = "sh build.sh && petwright run scenario.json";
+const COMMAND: &str = "sh build.sh && petwright run scenario.json --guest guest.wasm";
 
 macro_rules! templates {
     ($($path:literal: $source:literal),* $(,)?) => {
@@ -52,7 +52,7 @@ macro_rules! gathered {
 
 const SHARED: Files<str> = templates! {
     "README.md": "host/templates/README.md",
-    "scenario.json": "host/templates/scenario.json",
+    "scenario.json": "examples/heel/scenario.json",
     ".gitignore": "host/templates/gitignore",
 };
 const WIT: Files<[u8]> = gathered!("wit.rs");
@@ -66,7 +66,7 @@ impl Language {
                 ".gitignore": "host/templates/rust/gitignore",
                 "build.sh": "host/templates/rust/build.sh",
                 "Cargo.toml": "host/templates/rust/package.toml",
-                "src/lib.rs": "examples/rust/heel/src/lib.rs",
+                "src/lib.rs": "examples/heel/rust/src/lib.rs",
             },
             Self::C => templates! {
                 "README.md": "host/templates/c/README.md",
@@ -74,7 +74,7 @@ impl Language {
                 "build.sh": "host/templates/c/build.sh",
                 "requirements.txt": "host/templates/c/requirements.txt",
                 "defaults.c": "host/templates/c/defaults.c",
-                "guest.c": "examples/c/heel/guest.c",
+                "guest.c": "examples/heel/c/guest.c",
             },
             Self::Python => templates! {
                 "README.md": "host/templates/python/README.md",
@@ -84,7 +84,7 @@ impl Language {
                 "pyproject.toml": "host/templates/python/pyproject.toml",
                 "petwright.py": "host/templates/python/petwright.py",
                 "petwright_exports.py": "host/templates/python/petwright_exports.py",
-                "guest.py": "examples/python/heel/guest.py",
+                "guest.py": "examples/heel/python/guest.py",
             },
             Self::Js => templates! {
                 "README.md": "host/templates/js/README.md",
@@ -96,7 +96,7 @@ impl Language {
                 "petwright/exports.js": "host/templates/js/petwright/exports.js",
                 "petwright/globals.js": "host/templates/js/petwright/globals.js",
                 "petwright/host.d.ts": "host/templates/js/petwright/host.d.ts",
-                "guest.js": "examples/js/heel/guest.js",
+                "guest.js": "examples/heel/js/guest.js",
             },
         }
     }

@@ -27,7 +27,7 @@ fn the_rust_example_passes_the_projects_scenario() {
     let folder = TempDir::new().unwrap();
     assert_eq!(petwright(folder.path(), &["new", "heel"]).status, 0);
     fs::copy(wasm_of("heel"), folder.path().join("heel/guest.wasm")).unwrap();
-    let ran = petwright(folder.path(), &["run", "heel/scenario.json"]);
+    let ran = petwright(folder.path(), &["run", "heel/scenario.json", "--guest", "heel/guest.wasm"]);
     assert_eq!(ran.status, 0, "{}{}", ran.stdout, ran.stderr);
 }
 
