@@ -3,6 +3,7 @@
 mod check;
 mod compiling;
 mod narrate;
+mod new;
 mod run;
 mod timeline;
 mod trace;
@@ -31,6 +32,8 @@ struct Cli {
 enum Command {
     /// Run scenario files
     Run(run::Args),
+    /// Start a guest: a project with a behaviour and a scenario that proves it
+    New(new::Args),
     /// Say what a guest exports, imports, declares and may do
     Check {
         #[arg(value_name = "FILE.wasm")]
@@ -57,6 +60,7 @@ fn main() -> ExitCode {
 
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
+        Command::New(args) => new::create(&args),
         Command::Check { file } => check::check(&file),
         Command::Schema => print_schema(),
     };

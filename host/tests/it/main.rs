@@ -12,6 +12,8 @@ mod life;
 mod paths;
 mod pets;
 mod petting;
+mod scaffolds;
 mod scenarios;
 mod support;
+mod wasi;
 mod world;
