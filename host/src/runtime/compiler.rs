@@ -133,6 +133,7 @@ impl Compiler {
             [0, b'a', b's', b'm', ..] => bytes,
             _ => bail!(Invalid, "this is not a WebAssembly file"),
         };
+        inspection::refuse_own_resources(component)?;
         let component = Component::new(self.linker.engine(), component).map_err(not_valid)?;
         let code = self.link(&component).map_err(|cause| inspection::explain_misfit(&component, &cause))?;
         let declared = instance::declare(&code)

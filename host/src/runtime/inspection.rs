@@ -1,6 +1,7 @@
 //! What can be said of a guest without loading it, and why a file isn't one.
 
 use serde_json::json;
+use wasmparser::{CanonicalFunction, Parser, Payload};
 use wasmtime::component::Component;
 use wasmtime::component::types::ComponentItem;
 
@@ -44,6 +45,21 @@ pub(super) fn require_wit(module: &[u8]) -> Result<(), Error> {
             "this is a wasm module with no WIT in it; build it with petwright's bindings, as `petwright new` sets up"
         )),
     }
+}
+
+/// Handles to a component's own resources are kept by wasmtime where no limit reaches, and our WIT needs none.
+pub(super) fn refuse_own_resources(component: &[u8]) -> Result<(), Error> {
+    for payload in Parser::new(0).parse_all(component).map_while(Result::ok) {
+        if let Payload::ComponentCanonicalSection(functions) = payload
+            && functions.into_iter().flatten().any(|function| matches!(function, CanonicalFunction::ResourceNew { .. }))
+        {
+            return Err(error!(
+                Invalid,
+                "this component makes resources of its own, which the memory limit can't count"
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Says in plain words why a component can't be linked.

@@ -32,7 +32,7 @@ fn household(rogue: Option<(Value, Limits)>) -> (Option<Result<Value, petwright:
         sim.host.load(ROGUE.clone(), config).unwrap();
         sim.call("rogue", "go", Value::Null)
     });
-    let play = async move {
+    let play = move || {
         sim.act(json!({"do": "use", "who": "ana", "on": "rex"}));
         sim.act(json!({"do": "attempt", "what": "damage", "target": "ember"}));
         sim.act(json!({"do": "walk", "who": "ana", "to": [12.5, 0, 0.5]}));
@@ -42,8 +42,7 @@ fn household(rogue: Option<(Value, Limits)>) -> (Option<Result<Value, petwright:
         events.extend(sim.host.stop().iter().map(Event::to_json));
         Trace(events)
     };
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    (reply, runtime.block_on(runtime.spawn(play)).unwrap())
+    (reply, in_a_tokio_task(play))
 }
 
 /// Checks that the others' events are what they are without the rogue, and that the trace stays small.
@@ -217,6 +216,10 @@ fn a_file_that_will_not_load_says_why_in_plain_words() {
     for (text, why) in [
         ("(module)".into(), "a wasm module with no WIT in it"),
         ("(component)".into(), "is no guest"),
+        (
+            "(component (type $r (resource (rep i32))) (core func (canon resource.new $r)))".into(),
+            "resources of its own",
+        ),
         (importing("acme:game/disco"), "imports `acme:game/disco`, which this host lacks"),
         (importing("petwright:plugin/motion@1.3.0"), "WIT 1.3.0, which is newer than this host's 1.0.0"),
     ] {

@@ -219,3 +219,8 @@ pub fn assert_fails<T: std::fmt::Debug>(outcome: Result<T, Error>, text: &str) {
     let error = outcome.unwrap_err().to_string();
     assert!(error.contains(text), "`{text}` isn't in: {error}");
 }
+
+pub fn in_a_tokio_task<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    runtime.block_on(runtime.spawn(async { work() })).unwrap()
+}

@@ -19,9 +19,12 @@ fn ticking(text: &str, tick: &str) -> Sim {
     Sim::new([(compile(&source(text, "", tick)).unwrap(), Value::Null)])
 }
 
+/// From inside a tokio task, where a WASI that blocked on a runtime of its own would panic.
 fn after(ticks: u64, mut sim: Sim) -> Trace {
-    sim.wait(ticks);
-    sim.events()
+    in_a_tokio_task(move || {
+        sim.wait(ticks);
+        sim.events()
+    })
 }
 
 #[track_caller]
