@@ -29,6 +29,7 @@ pub struct Timeline {
     /// What has been told since the last expectation, so that a repeat isn't told again.
     told: HashSet<String>,
     untold: usize,
+    errors_logged: usize,
     progress: ProgressBar,
     started: Instant,
 }
@@ -36,7 +37,14 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(use_stderr: bool) -> Self {
         let out: Box<dyn Write> = if use_stderr { Box::new(anstream::stderr()) } else { Box::new(anstream::stdout()) };
-        Self { out, told: HashSet::new(), untold: 0, progress: ProgressBar::hidden(), started: Instant::now() }
+        Self {
+            out,
+            told: HashSet::new(),
+            untold: 0,
+            errors_logged: 0,
+            progress: ProgressBar::hidden(),
+            started: Instant::now(),
+        }
     }
 
     pub fn begin(&mut self, name: &str, file: &Path, most_ticks: u64) {
@@ -57,6 +65,8 @@ impl Timeline {
     }
 
     pub fn event(&mut self, event: &Event) {
+        self.errors_logged +=
+            usize::from(event.name() == "log" && event.fields().get("level") == Some(&"error".into()));
         let Some((tone, text)) = narrate(event) else { return };
         let room = if tone == Tone::Story { MAX_LINES } else { 2 * MAX_LINES };
         if self.told.len() >= room {
@@ -85,6 +95,9 @@ impl Timeline {
         let mut tally = format!("{} held", count(outcome.held, "expectation"));
         if !outcome.failures.is_empty() {
             tally += &format!(", {} failed", outcome.failures.len());
+        }
+        if let errors @ 1.. = std::mem::take(&mut self.errors_logged) {
+            tally += &format!(", {} logged", count(errors, "error"));
         }
         if let Some(first) = outcome.faults.first() {
             let guest = first.guest().unwrap_or_default();

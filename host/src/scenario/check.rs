@@ -54,6 +54,11 @@ impl<'a> Checker<'a> {
         self.define_ids()?;
         for plugin in &self.cast {
             plugin.read_config(&scenario.config_of(plugin), &self.world)?;
+            // The species may be one that another table has, so this is only a warning.
+            for kind in plugin.manifest.additions.claimed_kinds() {
+                let unknown = self.world.species.find(kind).err();
+                self.warnings.extend(unknown.map(|error| format!("the guest `{}` claims an {error}", plugin.name())));
+            }
         }
         for (name, world) in &scenario.worlds {
             world.ground.iter().filter(|ground| !name::same(ground, "none")).for_each(|ground| self.note_block(ground));

@@ -46,6 +46,13 @@ struct Claim {
     priority: i32,
 }
 
+impl Additions {
+    /// The species that its claims name outright.
+    pub(crate) fn claimed_kinds(&self) -> impl Iterator<Item = &str> {
+        self.claims.iter().filter_map(|claim| claim.pattern["kind"].as_str())
+    }
+}
+
 impl World {
     /// Refuses additions that clash with the host's or another guest's, or don't hang together.
     pub(crate) fn check_additions(&self, guest: &str, new: &Arc<Additions>) -> Result<()> {

@@ -52,6 +52,11 @@ class Entity(int):
         at = entity.body_of(self).at
         return Vec3(at.x, at.y, at.z)
 
+    def nearest(self, distance: float, pattern: Pattern, limit: int = 16) -> list["Entity"]:
+        """The matching entities within this distance of it, nearest first. It is among them if it matches."""
+        body = entity.body_of(self)
+        return [Entity(found) for found in entity.nearest(body.world, body.at, distance, json.dumps(pattern), limit)]
+
     def get(self, attribute: str) -> Any:
         return _from_value(entity.get(self, _attribute(attribute)))
 

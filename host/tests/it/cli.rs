@@ -210,3 +210,25 @@ fn watch_runs_again_on_each_change_and_keeps_the_old_guest_while_its_file_is_bro
         assert!(expected.iter().all(|text| output.contains(text)), "{output}");
     }
 }
+
+#[test]
+fn an_authors_quiet_mistakes_are_pointed_out() {
+    let calls = [("RegisterPettableNpc", json!([2, {"helth": 1}])), ("IsPettable", json!([2, "cow"]))];
+    let steps =
+        calls.map(|(command, args)| json!({"do": "call", "guest": "petting", "command": command, "args": args}));
+    let folder = folder_of(&[(
+        "a.json",
+        json!({"guests": ["petting", "g.wasm"], "entities": [{"id": "cow", "kind": "cow"}], "steps": steps}),
+    )]);
+    std::fs::write(
+        folder.path().join("g.wasm"),
+        bytes_playing("puppet", &json!({"name": "g", "claim": [{"kind": "chiken"}, 1]})),
+    )
+    .unwrap();
+    let output = petwright(folder.path(), &["run", "a.json"]).stdout;
+    assert!(
+        output.contains("`g` claims an unknown species `chiken`; did you mean `chicken`?")
+            && output.contains("1 error logged"),
+        "{output}"
+    );
+}

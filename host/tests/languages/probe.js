@@ -20,7 +20,7 @@ export const manifest = {
     [...Object.keys(COPIES), "probe:position"].map((name) => [name, { holds: { type: name.split(":")[1] } }]),
   ),
   events: { probed: { keys: ["what"] } },
-  commands: Object.fromEntries("print sleep random copy rows refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
+  commands: Object.fromEntries("print sleep random copy rows nearest refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
 };
 
 /** @param {import("./petwright/index.js").Start} begun */
@@ -47,6 +47,7 @@ export function start(begun) {
   onCommand("refuse", () => {
     throw refusal("not today");
   });
+  onCommand("nearest", ({ player }) => player?.nearest(9, { kind: "cow" }).map((cow) => cow.label()));
   onCommand("stale", () => new Entity(999).label());
   onCommand("crash", crash);
 }

@@ -30,6 +30,7 @@ COPIES = {
     "probe:entity": "riding",
 }
 
+COMMANDS = "print sleep random copy rows nearest refuse stale crash forgotten open connect"
 MANIFEST = {
     "name": "probe",
     "fuel": {"base": 200_000_000},
@@ -37,7 +38,7 @@ MANIFEST = {
     "claims": [{"pattern": {"kind": "cow"}, "priority": 0}],
     "attributes": {name: {"holds": {"type": name.removeprefix("probe:")}} for name in [*COPIES, "probe:position"]},
     "events": {"probed": {"keys": ["what"]}},
-    "commands": {name: {} for name in "print sleep random copy rows refuse stale crash forgotten open connect".split()},
+    "commands": {name: {} for name in COMMANDS.split()},
 }
 
 
@@ -73,6 +74,7 @@ def start(begun: Start) -> None:
     on_command("random", lambda _: random.random())
     on_command("copy", copy)
     on_command("rows", lambda _: [[cow.id.label(), cow.at.z, cow.owner and cow.owner.id.label()] for cow in cows])
+    on_command("nearest", lambda call: call.player and [cow.label() for cow in call.player.nearest(9, {"kind": "cow"})])
     on_command("refuse", refuse)
     on_command("stale", lambda _: Entity(999).label())
     on_command("crash", crash)

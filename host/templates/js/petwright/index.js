@@ -52,6 +52,18 @@ export class Entity {
   }
 
   /**
+   * The matching entities within `range` of it, nearest first. It is among them if it matches.
+   * @param {number} range
+   * @param {Pattern} pattern
+   * @returns {Entity[]}
+   */
+  nearest(range, pattern, limit = 16) {
+    const { world, at } = entity.bodyOf(this.id);
+    const ids = entity.nearest(world, at, checked(range, "number"), JSON.stringify(checked(pattern, "object")), limit);
+    return Array.from(ids, (/** @type {bigint} */ id) => new Entity(id));
+  }
+
+  /**
    * @param {string} attribute
    * @returns {any}
    */
@@ -75,7 +87,7 @@ export class Entity {
    * @param {number} speed In blocks a second.
    */
   go(to, speed, within = 0) {
-    motion.go(this.id, to, speed, within);
+    motion.go(this.id, position(to), checked(speed, "number"), checked(within, "number"));
   }
 
   halt() {
@@ -84,17 +96,17 @@ export class Entity {
 
   /** @param {Vec3} at */
   look(at) {
-    motion.look(this.id, at);
+    motion.look(this.id, position(at));
   }
 
   /** @param {string} sound */
   sound(sound) {
-    events.sound(this.id, sound);
+    events.sound(this.id, checked(sound, "string"));
   }
 
   /** @param {string} particle */
   particle(particle) {
-    events.particle(this.id, particle);
+    events.particle(this.id, checked(particle, "string"));
   }
 
   /**
@@ -103,8 +115,25 @@ export class Entity {
    * @param {string} text
    */
   message(key, text) {
-    events.message(this.id, key, text);
+    events.message(this.id, checked(key, "string"), checked(text, "string"));
   }
+}
+
+/**
+ * The runtime aborts on an argument of the wrong type, with no word of where. An exception has a stack.
+ * @template T
+ * @param {T} value
+ * @param {string} type
+ */
+function checked(value, type) {
+  if (typeof value !== type) throw new TypeError(`expected a value of type ${type}, found ${JSON.stringify(value)}`);
+  return value;
+}
+
+/** @param {Vec3} at */
+function position(at) {
+  if ([at?.x, at?.y, at?.z].every((coordinate) => typeof coordinate === "number")) return at;
+  throw new TypeError(`expected a position {x, y, z}, found ${JSON.stringify(at)}`);
 }
 
 /** @type {Map<string, number>} */
@@ -112,7 +141,7 @@ const handles = new Map();
 
 /** @param {string} attribute */
 function handleOf(attribute) {
-  if (!handles.has(attribute)) handles.set(attribute, entity.attribute(attribute));
+  if (!handles.has(attribute)) handles.set(attribute, entity.attribute(checked(attribute, "string")));
   return handles.get(attribute);
 }
 
