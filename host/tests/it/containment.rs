@@ -16,8 +16,8 @@ fn modest() -> Limits {
     limits
 }
 
-/// A minute of a household. Returns the rogue's reply to a command, and every event.
-fn household(rogue: Option<(Value, Limits)>) -> (Option<Result<Value, petwright::Error>>, Trace) {
+/// Ten seconds of a household. Returns the rogue's reply to a command, and every event.
+fn household(rogue: Option<(&Plugin, Value, Limits)>) -> (Option<Result<Value, petwright::Error>>, Trace) {
     let builder =
         Compiler::built_in_names().fold(Host::builder(), |builder, name| builder.guest(built_in(name), json!({})));
     let mut sim = Sim { host: builder.build().unwrap() };
@@ -27,10 +27,10 @@ fn household(rogue: Option<(Value, Limits)>) -> (Option<Result<Value, petwright:
     sim.act(json!({"do": "place", "block": "food_bowl", "at": [9, 0, 0], "state": {"servings": 3}}));
     sim.fill("stone", [5, 0, -4], [5, 2, 4]);
     sim.call("pets", "select", json!({"player": "ana", "pet": "creeper"})).unwrap();
-    let reply = rogue.map(|(config, limits)| {
-        sim.host.set_limits("rogue", limits);
-        sim.host.load(ROGUE.clone(), config).unwrap();
-        sim.call("rogue", "go", Value::Null)
+    let reply = rogue.map(|(plugin, config, limits)| {
+        sim.host.set_limits(plugin.name(), limits);
+        sim.host.load(plugin.clone(), config).unwrap();
+        sim.call(plugin.name(), "go", Value::Null)
     });
     let play = move || {
         sim.act(json!({"do": "use", "who": "ana", "on": "rex"}));
@@ -48,10 +48,14 @@ fn household(rogue: Option<(Value, Limits)>) -> (Option<Result<Value, petwright:
 /// Checks that the others' events are what they are without the rogue, and that the trace stays small.
 /// Returns its reply, and all that was said against it.
 #[track_caller]
-fn contained(config: Value, limits: Limits) -> (Result<Value, petwright::Error>, String) {
+pub fn beside_the_built_in(
+    plugin: &Plugin,
+    config: Value,
+    limits: Limits,
+) -> (Result<Value, petwright::Error>, String) {
     static UNDISTURBED: LazyLock<Trace> = LazyLock::new(|| household(None).1);
-    let (reply, trace) = household(Some((config.clone(), limits)));
-    let (its, others): (Vec<_>, Vec<_>) = trace.0.into_iter().partition(|event| event["guest"] == "rogue");
+    let (reply, trace) = household(Some((plugin, config.clone(), limits)));
+    let (its, others): (Vec<_>, Vec<_>) = trace.0.into_iter().partition(|event| event["guest"] == plugin.name());
     assert!(
         UNDISTURBED.count(json!({"event": "pet-start"})) == 1 && UNDISTURBED.count(json!({"activity": "eat"})) == 1
     );
@@ -59,6 +63,11 @@ fn contained(config: Value, limits: Limits) -> (Result<Value, petwright::Error>,
     assert!(its.len() < 70_000, "{config}");
     let complaints = its.iter().filter(|event| event["level"] == "warn" || event.get("error").is_some());
     (reply.unwrap(), complaints.map(Value::to_string).collect())
+}
+
+#[track_caller]
+fn contained(config: Value, limits: Limits) -> (Result<Value, petwright::Error>, String) {
+    beside_the_built_in(&ROGUE, config, limits)
 }
 
 #[test]

@@ -101,6 +101,19 @@ fn there_is_no_folder_variable_or_socket() {
 }
 
 #[test]
+fn a_guest_that_sleeps_or_reaches_out_disturbs_no_other() {
+    for (tick, is_fault) in [
+        ("(call $block (call $timer (i64.const 3155760000000000000)))", false),
+        ("(call $folders (i32.const 80)) (call $socket (i32.const 0) (i32.const 80))", false),
+        ("(drop (call $headers))", true),
+    ] {
+        let plugin = compile(&source("", "", tick)).unwrap();
+        let (_, complaints) = crate::containment::beside_the_built_in(&plugin, Value::Null, Default::default());
+        assert_eq!(complaints.contains("faulted"), is_fault, "{complaints}");
+    }
+}
+
+#[test]
 fn randomness_follows_the_seed() {
     let tick = "(call $say (call $random))
         (call $random-bytes (i64.const 11) (i32.const 80))
