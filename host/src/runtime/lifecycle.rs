@@ -101,9 +101,9 @@ impl Runtime {
         let started = self.enter(id, |exports, store| exports.lifecycle.call_start(store, cause, &config));
         let Some(Err(refusal)) = started.transpose().map_err(StartFailure::Faulted)? else { return Ok(()) };
         self.set_instance(id, None);
-        let error = error!(Invalid, "the guest `{}` won't start: {}", plugin.name(), refusal.message);
-        let path =
-            refusal.config_path.iter().flat_map(|pointer| pointer.rsplit('/').filter(|key| !key.is_empty()).take(64));
+        let message = format!("the guest `{}` won't start: {}", plugin.name(), refusal.message);
+        let Some(pointer) = refusal.config_path else { return Err(StartFailure::Refused(error!(Failed, "{message}"))) };
+        let (error, path) = (error!(Invalid, "{message}"), pointer.rsplit('/').filter(|key| !key.is_empty()).take(64));
         Err(StartFailure::Refused(path.fold(error, Error::at).at(plugin.name()).at("config")))
     }
 

@@ -173,7 +173,12 @@ impl<'a> Checker<'a> {
         }
         // A step that is meant to fail may well call a guest that isn't there.
         if call.fails.is_none() && !self.cast.iter().any(|plugin| name::same(plugin.name(), &call.guest)) {
-            return Err(name::unknown("guest", &call.guest, self.cast.iter().map(|plugin| plugin.name())).at("guest"));
+            return Err(error!(
+                Invalid,
+                "{}. A guest of your own goes in `guests` or `--guest`",
+                name::unknown("guest", &call.guest, self.cast.iter().map(|plugin| plugin.name()))
+            )
+            .at("guest"));
         }
         Ok(())
     }

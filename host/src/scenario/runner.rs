@@ -11,7 +11,7 @@ use super::play::Run;
 use crate::error::{At, Error, Result, error};
 use crate::json::{self, Document, InputError, Json};
 use crate::world::World;
-use crate::{Action, Call, Compiler, Host, HostBuilder, Plugin, SpeciesTable, name, pattern};
+use crate::{Action, Call, Compiler, ErrorKind, Host, HostBuilder, Plugin, SpeciesTable, name, pattern};
 
 /// Prepares scenario files, compiling each guest once however many of them use it.
 #[derive(Clone)]
@@ -126,7 +126,11 @@ impl Runner {
 
     fn prepare(&mut self, file: &Path, document: Document) -> Result<Run, InputError> {
         let source = document.parse()?;
-        self.stage(file, source).map_err(|error| document.locate(&error))
+        self.stage(file, source).map_err(|error| match error.kind() {
+            // A guest's own failure is at no line of the scenario.
+            ErrorKind::Failed => InputError::whole_file(file, error),
+            _ => document.locate(&error),
+        })
     }
 
     fn stage(&mut self, file: &Path, source: Json) -> Result<Run> {

@@ -259,3 +259,12 @@ fn no_mutation_of_a_valid_scenario_panics_hangs_or_faults_a_guest() {
         try_to_play(&mut runner(), &bytes);
     });
 }
+
+#[test]
+fn a_guest_that_is_missing_or_will_not_start_is_not_blamed_on_the_wrong_thing() {
+    assert!(refusal(br#"{"steps": [{"do": "call", "guest": "goose", "command": "honk"}]}"#).contains("`--guest`"));
+    let mut runner = runner();
+    runner.add_guest(puppet(json!({"name": "goose", "start": "refuse"})));
+    let error = runner.read("a.json", br#"{"steps": []}"#).err().unwrap();
+    assert_eq!(error.to_string(), "a.json: the guest `goose` won't start: not today");
+}
