@@ -80,29 +80,29 @@ impl Errands {
 }
 
 impl Runtime {
-    /// Counts one more request or notice against its sender.
-    pub(super) fn admit_errand(&mut self, sender: GuestId) -> Result<()> {
-        let quota = MAX_SENT + MAX_SENT_PER_ENTITY * self.entities_at_renewal;
+    /// Counts one more request or notice against its sender. Returns how many that makes, and its quota.
+    fn count_errand(&mut self, sender: GuestId) -> (usize, usize) {
         let sent = self.errands.sent.entry(sender).or_default();
         *sent += 1;
+        (*sent, MAX_SENT + MAX_SENT_PER_ENTITY * self.entities_at_renewal)
+    }
+
+    pub(super) fn admit_request(&mut self, sender: GuestId) -> Result<()> {
+        let (sent, quota) = self.count_errand(sender);
         let guest = self.world.guest_name(sender);
         if self.errands.hops >= MAX_HOPS {
             Err(error!(Limit, "the guest `{guest}` is over the limit of {MAX_HOPS} requests and replies in a chain"))
-        } else if *sent > quota || self.errands.held.iter().filter(|(from, _)| *from == sender).nth(MAX_SENT).is_some()
-        {
+        } else if sent > quota || self.errands.held.iter().filter(|(from, _)| *from == sender).nth(MAX_SENT).is_some() {
             Err(error!(Limit, "the guest `{guest}` is over the limit of {quota} requests in a tick"))
         } else {
             Ok(())
         }
     }
 
-    /// A notice can't be refused without breaking what its sender promised, so it is given twice the room.
+    /// A notice can't be refused without breaking what its sender promised, so it is given far more room.
     pub(super) fn admit_notice(&mut self, sender: GuestId) -> Result<()> {
-        let sent = self.errands.sent.entry(sender).or_default();
-        *sent += 1;
-        if self.errands.hops >= 2 * MAX_HOPS
-            || *sent > 100 * (MAX_SENT + MAX_SENT_PER_ENTITY * self.entities_at_renewal)
-        {
+        let (sent, quota) = self.count_errand(sender);
+        if self.errands.hops >= 2 * MAX_HOPS || sent > 100 * quota {
             return Err(error!(
                 Limit,
                 "the guest `{}` is over the limit of notices in a tick",

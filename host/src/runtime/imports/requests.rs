@@ -15,7 +15,7 @@ impl Context {
         }
         self.make_room_for_events(args.len().min(MAX_ARGS))?;
         let ticket = self.runtime.errands.ticket();
-        let checked = self.runtime.admit_errand(sender).and_then(|()| {
+        let checked = self.runtime.admit_request(sender).and_then(|()| {
             name::check("guest's name", &to).and(name::check("command's name", &command))?;
             // A huge request would use up the fuel of the guest that has to read it.
             if args.len() > MAX_ARGS {
