@@ -61,16 +61,19 @@ impl Pets {
             "select" => {
                 let Select { pet, .. } = call.args()?;
                 self.catalogue.allow(&pet, player, &self.config)?;
-                let profile = Profile::update(player, |profile| profile.pet = Some(pet.clone()))?;
+                let profile = Profile::change(player, [("pet", pet.into())])?;
                 self.welcome(player).map(|()| json!(profile))
             }
             "dismiss" => {
-                let profile = Profile::update(player, |profile| profile.pet = None)?;
+                let profile = Profile::change(player, [("pet", Json::Null)])?;
                 self.reconcile(player).map(|()| json!(profile))
             }
             "recall" => self.recall(player).map(|()| true.into()),
             "edit" => self.edit(player, call.args()?),
-            _ => editor::open(player, &self.config).and_then(|()| Ok(json!(Profile::of(player)?))),
+            _ => match Profile::of(player)? {
+                profile if profile.is_loading => Err(Error::new("the pet's settings are still loading")),
+                profile => editor::open(player, &self.config).map(|()| json!(profile)),
+            },
         }
     }
 
@@ -79,7 +82,7 @@ impl Pets {
         let Some(label) = call.args::<Whose>()?.player else {
             return call.player().ok_or_else(|| Error::new(format!("`{}` needs a `player`", call.command())));
         };
-        let player = Entity::find(&label)?.filter(|found| found.kind().is_ok_and(|kind| kind == "player"));
+        let player = presence::find_player(&label)?;
         if player != call.player() {
             self.require_admin(call)?;
         }
@@ -98,12 +101,13 @@ impl Pets {
 
     fn edit(&mut self, player: Entity, edit: Edit) -> Result<Json> {
         let name = edit.custom_name.as_deref().map(editor::clean_name).transpose()?;
-        let profile = Profile::update(player, |profile| {
-            name.iter().for_each(|name| profile.custom_name.clone_from(name));
-            profile.scale = edit.scale.unwrap_or(profile.scale);
-            profile.visible_to_others = edit.visible_to_others.unwrap_or(profile.visible_to_others);
-            profile.glowing = edit.glowing.unwrap_or(profile.glowing);
-        })?;
+        let settings = [
+            ("custom_name", name.map(Json::from)),
+            ("scale", edit.scale.map(Json::from)),
+            ("visible_to_others", edit.visible_to_others.map(Json::from)),
+            ("glowing", edit.glowing.map(Json::from)),
+        ];
+        let profile = Profile::change(player, settings.into_iter().filter_map(|(key, value)| Some((key, value?))))?;
         self.reconcile(player).map(|()| json!(profile))
     }
 

@@ -13,6 +13,9 @@ pub fn open(player: Entity, config: &Config) -> Result<()> {
         return player.message("pets.editor-unavailable", "The pet editor isn't available in this game.");
     }
     let profile = Profile::of(player)?;
+    if profile.is_loading {
+        return player.message("pets.loading", "Your pet's settings are still loading. Try again in a moment.");
+    }
     let (min, max) = slider(player, config)?;
     player.dialog(&json!([
         {"key": "custom_name", "value": profile.custom_name, "max_length": LONGEST_NAME},

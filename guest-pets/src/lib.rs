@@ -21,6 +21,7 @@ use crate::catalogue::Catalogue;
 use crate::config::Config;
 use crate::follow::{Mind, Pet};
 use crate::presence::{NoPetZones, Player};
+use crate::profile::Profile;
 
 const NAME: &str = "pets";
 
@@ -69,7 +70,7 @@ impl Guest for Pets {
         }
         start.listen(On::Changed("team"), json!({"team": config.team()}))?;
         start.listen(On::Appeared, json!({"any": [players, config.tagged(), {"team": config.team()}]}))?;
-        for event in [On::Removed, On::Blocked, On::Used, On::Species] {
+        for event in [On::Removed, On::Blocked, On::Used, On::Species, On::Stored] {
             start.listen(event, json!({}))?;
         }
 
@@ -113,6 +114,7 @@ impl Guest for Pets {
             Event::Blocked(pet) => {
                 self.minds.get_mut(pet).map_or(Ok(()), |mind| follow::on_blocked(pet, mind, &self.config.movement))
             }
+            Event::Stored { key, .. } => Profile::player_at(&key)?.map_or(Ok(()), |player| self.reconcile(player)),
             Event::Species => {
                 self.catalogue = Catalogue::new(&self.config)?;
                 self.reconcile_everyone()

@@ -63,10 +63,13 @@ impl NoPetZones {
     }
 }
 
+pub fn find_player(label: &str) -> Result<Option<Entity>> {
+    Ok(Entity::find(label)?.filter(|player| player.kind().is_ok_and(|kind| kind == "player")))
+}
+
 /// The player whose pet would have this label.
 pub fn player_of(label: &str) -> Result<Option<Entity>> {
-    let player = label.strip_suffix(SUFFIX).map(Entity::find).transpose()?.flatten();
-    Ok(player.filter(|player| player.kind().is_ok_and(|kind| kind == "player")))
+    label.strip_suffix(SUFFIX).map_or(Ok(None), find_player)
 }
 
 /// The pet that the player of this label has out.
@@ -114,7 +117,8 @@ impl Pets {
 
     pub fn on_removal(&mut self, label: &str) -> Result<()> {
         self.waiting.extend(player_of(label)?.map(|player| (player, 0)));
-        pet_of(label)?.map_or(Ok(()), |pet| pet.remove("owner-gone"))
+        pet_of(label)?.map_or(Ok(()), |pet| pet.remove("owner-gone"))?;
+        if find_player(label)?.is_none() { Profile::forget(label) } else { Ok(()) }
     }
 
     pub fn watch_regions(&mut self, tick: &Tick) {

@@ -83,9 +83,17 @@ pub enum Action {
         #[serde(default)]
         crash: bool,
     },
+    /// The store says what a key holds. Only a recording does this by hand.
+    Stored(Stored),
+    /// The store's database has gone away for this `cause`, or come back. Only a recording does this by hand.
+    Database { up: bool, cause: Option<String> },
 }
 
 impl Action {
+    pub(crate) fn is_from_store(&self) -> bool {
+        matches!(self, Self::Stored(_) | Self::Database { .. })
+    }
+
     /// Reads an action written as a scenario's step, as forgivingly as a scenario is read.
     pub fn from_json(step: Value) -> Result<Self, crate::Error> {
         crate::json::read(step).map_err(crate::Error::with_path_spelt_out)
@@ -254,6 +262,35 @@ pub enum Difficulty {
     Easy,
     Normal,
     Hard,
+}
+
+/// What the store holds under one key.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stored {
+    /// Whose key it is.
+    pub guest: String,
+    /// The key.
+    pub key: String,
+    /// Its value, if it has one.
+    pub value: Option<String>,
+    /// How many times it has been written.
+    #[serde(default)]
+    pub version: u64,
+    /// How this host's oldest unsaved write to the key went, if that is the news.
+    pub write: Option<WriteOutcome>,
+}
+
+/// What became of a write to the store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum WriteOutcome {
+    /// The database has committed it.
+    Saved,
+    /// Another host changed the key first.
+    Refused,
 }
 
 /// A command for a guest.

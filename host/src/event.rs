@@ -34,6 +34,7 @@ pub(crate) const HOST_EVENTS: &[(&str, &[&str])] = &[
     ("call", &["command", "result", "error"]),
     ("guest", &["state", "error"]),
     ("log", &["level", "text"]),
+    ("saved", &["key", "version"]),
 ];
 
 impl Event {

@@ -4,14 +4,27 @@ use serde_json::{Map, Value};
 
 use crate::error::{At, Error};
 use crate::runtime::Runtime;
+use crate::store::Patience;
+use crate::syncing::{Line, Source};
 use crate::world::{Definitions, World};
-use crate::{Action, Call, Event, Limits, MemoryStore, Plugin, SpeciesTable, Store};
+use crate::{Action, Call, Event, Limits, Plugin, SpeciesTable, Store};
 
 /// A world, and the guests that drive its pets.
 ///
 /// Given the same seed, guests and calls, it gives the same events on any machine.
 pub struct Host {
     pub(crate) runtime: Runtime,
+    pub(crate) line: Line,
+}
+
+/// What is left of a [`Host`] that has stopped.
+#[must_use = "writes may have been left unsaved"]
+#[non_exhaustive]
+pub struct Stopped {
+    /// The events that hadn't been taken.
+    pub events: Vec<Event>,
+    /// How many writes never reached the store.
+    pub unsaved: usize,
 }
 
 /// Sets up a [`Host`].
@@ -24,7 +37,7 @@ pub struct HostBuilder {
     worlds: Vec<(String, String)>,
     guests: Vec<(Plugin, Value)>,
     limits: Vec<(String, Limits)>,
-    store: Option<Box<dyn Store>>,
+    pub(crate) store: Source,
 }
 
 impl HostBuilder {
@@ -59,15 +72,16 @@ impl HostBuilder {
         self
     }
 
-    /// Uses this store in place of a new [`MemoryStore`].
-    pub fn store(mut self, store: impl Store + 'static) -> Self {
-        self.store = Some(Box::new(store));
+    /// Keeps guests' values in this store, and leaves it to the caller to [`Host::sync`]. With none, they are
+    /// kept in memory and end with the host.
+    pub fn store(mut self, store: Store) -> Self {
+        self.store = Source::Shared(store);
         self
     }
 
     /// Starts the host and its guests.
     pub fn build(self) -> Result<Host, Error> {
-        let started = self.assemble().and_then(|mut host| host.runtime.start_admitted().map(|()| host));
+        let started = self.assemble().and_then(|mut host| host.then_tell_store(Runtime::start_admitted).map(|()| host));
         started.map_err(Error::with_path_spelt_out)
     }
 
@@ -80,15 +94,14 @@ impl HostBuilder {
         for (name, ground) in &self.worlds {
             world.add_realm(name, ground).at(name).at("worlds")?;
         }
-        let mut runtime =
-            Runtime::new(world, self.seed, self.store.unwrap_or_else(|| Box::new(MemoryStore::default())));
+        let mut runtime = Runtime::new(world, self.seed);
         self.limits.into_iter().for_each(|(guest, limits)| runtime.set_limits(&guest, limits));
         self.guests.sort_by(|a, b| a.0.name().cmp(b.0.name()));
         for (plugin, config) in self.guests {
             runtime.admit(plugin, config).at("guests")?;
         }
         runtime.world.species.extend(&self.extra_species).at("species")?;
-        Ok(Host { runtime })
+        Ok(Host { runtime, line: Line::to(&self.store)? })
     }
 }
 
@@ -110,17 +123,18 @@ impl Host {
 
     /// Does an action, and lets the guests react until all is quiet. One that fails changes nothing.
     pub fn apply(&mut self, action: &Action) -> Result<(), Error> {
-        self.runtime.apply(action)
+        self.line.admit(action)?;
+        self.then_tell_store(|runtime| runtime.apply(action))
     }
 
     /// Adds 1 to the clock, moves the world on, and ticks each guest. A guest's fault is an event.
     pub fn tick(&mut self) {
-        self.runtime.tick();
+        self.then_tell_store(Runtime::tick);
     }
 
     /// Runs a guest's command, and lets the guests react until all is quiet.
     pub fn call(&mut self, call: &Call) -> Result<Value, Error> {
-        self.runtime.run_command(call)
+        self.then_tell_store(|runtime| runtime.run_command(call))
     }
 
     /// Takes what has happened since this was last called. Events pile up until it is.
@@ -130,18 +144,18 @@ impl Host {
 
     /// Loads one more guest.
     pub fn load(&mut self, plugin: Plugin, config: Value) -> Result<(), Error> {
-        self.runtime.load(plugin, config).map_err(Error::with_path_spelt_out)
+        self.then_tell_store(|runtime| runtime.load(plugin, config)).map_err(Error::with_path_spelt_out)
     }
 
     /// Replaces the guest of the same name, keeping its config. If the new one won't start, the old one runs on.
     pub fn reload(&mut self, plugin: Plugin) -> Result<(), Error> {
-        self.runtime.reload(plugin).map_err(Error::with_path_spelt_out)
+        self.then_tell_store(|runtime| runtime.reload(plugin)).map_err(Error::with_path_spelt_out)
     }
 
     /// Stops a guest, and removes its entries, guards and claims, and the entities bound to it. It also
     /// ends an owner that a [`Call`] named.
     pub fn unload(&mut self, guest: &str) -> Result<(), Error> {
-        self.runtime.unload(guest)
+        self.then_tell_store(|runtime| runtime.unload(guest))
     }
 
     /// Changes a guest's caps, from its next call on.
@@ -149,10 +163,15 @@ impl Host {
         self.runtime.set_limits(guest, limits);
     }
 
-    /// Stops every guest cleanly, and returns the last events.
-    pub fn stop(mut self) -> Vec<Event> {
-        self.runtime.shut_down();
-        self.take_events()
+    /// Stops every guest cleanly, and waits for their last writes, unless the database fails to answer.
+    pub fn stop(mut self) -> Stopped {
+        // While they run, guests can still make a refused write again.
+        self.hear(Patience::WhileUp);
+        self.then_tell_store(Runtime::shut_down);
+        if self.unsaved() > 0 {
+            self.flush();
+        }
+        Stopped { events: self.take_events(), unsaved: self.unsaved() + self.runtime.writes_abandoned }
     }
 
     /// An entity's id, kind, place and attributes, if it is there.

@@ -36,15 +36,18 @@ mod registry;
 mod runtime;
 pub mod scenario;
 mod store;
+mod syncing;
 mod time;
 mod world;
 
-pub use action::{Action, Attempt, Call, Deed, Difficulty, Moon, Place, Position, Sky, Spawn, Target, Time};
+pub use action::{
+    Action, Attempt, Call, Deed, Difficulty, Moon, Place, Position, Sky, Spawn, Stored, Target, Time, WriteOutcome,
+};
 pub use error::{Error, ErrorKind};
 pub use event::Event;
-pub use host::{Host, HostBuilder};
+pub use host::{Host, HostBuilder, Stopped};
 pub use json::InputError;
 pub use runtime::{Compiler, Grant, Limits, Plugin};
-pub use store::{Entry, MemoryStore, Store};
+pub use store::Store;
 pub use time::TICKS_PER_SECOND;
 pub use world::SpeciesTable;

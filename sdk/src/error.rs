@@ -45,7 +45,7 @@ impl Error {
         self.code == "faulted"
     }
 
-    /// Whether it needed a guest or a chunk that isn't loaded.
+    /// Whether it needed a guest, a chunk or a stored value that isn't loaded.
     pub fn is_unavailable(&self) -> bool {
         self.code == "unavailable"
     }

@@ -28,6 +28,7 @@ pub enum On {
     Block,
     Sky,
     Species,
+    Stored,
 }
 
 /// Something that happened. A guest isn't told of what it did itself, except by `Gained` and `Lost`.
@@ -59,6 +60,9 @@ pub enum Event {
     Sky(World),
     /// The species table changed.
     Species,
+    /// A key of the [`store`](crate::store) has loaded, or another host changed it. If `refused`, that cost
+    /// this guest an [`update`](crate::store::update).
+    Stored { key: String, refused: bool },
 }
 
 /// A player's right-click.
@@ -133,6 +137,8 @@ struct Details {
     was: Block,
     item: Option<String>,
     button: Button,
+    key: String,
+    refused: bool,
 }
 
 pub(crate) fn decode(event: &listener::Event) -> Result<Incoming> {
@@ -157,6 +163,7 @@ pub(crate) fn decode(event: &listener::Event) -> Result<Incoming> {
         }
         On::Sky => Event::Sky(World(details()?.world)),
         On::Species => Event::Species,
+        On::Stored => details().map(|Details { key, refused, .. }| Event::Stored { key, refused })?,
         On::Used => {
             let Details { at, item, button, .. } = details()?;
             return Ok(Incoming::Click(Click { player: entity, entity: other, block: at, item, button }));

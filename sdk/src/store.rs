@@ -1,34 +1,45 @@
-//! Values that outlast the world, in a key space of the guest's own.
+//! Values that outlast the world, in a key space of the guest's own, shared between hosts.
+//!
+//! Nothing here waits for the database. Using a key watches it, and [`Event::Stored`](crate::Event::Stored)
+//! follows when it has loaded, and whenever another host changes it.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::bindings::wit::store as wit;
-use crate::{Error, Result};
+use crate::{Json, Result};
 
-const TRIES: usize = 8;
-
-/// The value under this key, or the default.
-pub fn get<T: DeserializeOwned + Default>(key: &str) -> Result<T> {
-    read(key).map(|(value, _)| value)
+/// What a key holds, with this guest's unsaved writes on top.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stored<T> {
+    /// The database hasn't answered yet. This is only what has been merged here meanwhile.
+    Loading(Option<T>),
+    /// `None` if the key has no value.
+    Loaded(Option<T>),
 }
 
-/// Changes a value, and returns it. If another host writes it meanwhile, the change is made again on top.
-pub fn update<T: Serialize + DeserializeOwned + Default>(key: &str, change: impl Fn(&mut T)) -> Result<T> {
-    for _ in 0..TRIES {
-        let (mut value, version) = read(key)?;
-        change(&mut value);
-        match wit::put(key, &serde_json::to_string(&value)?, version).map_err(Error::from) {
-            Err(error) if error.is_conflict() => {}
-            written => return written.map(|_| value),
-        }
-    }
-    Err(Error::new(format!("`{key}` kept changing while it was being saved")))
+/// The value under this key.
+pub fn get<T: DeserializeOwned>(key: &str) -> Result<Stored<T>> {
+    let entry = wit::get(key)?;
+    let value = entry.value.as_deref().map(serde_json::from_str).transpose()?;
+    Ok(if entry.loading { Stored::Loading(value) } else { Stored::Loaded(value) })
 }
 
-fn read<T: DeserializeOwned + Default>(key: &str) -> Result<(T, u64)> {
-    match wit::get(key)? {
-        Some(entry) => Ok((serde_json::from_str(&entry.value)?, entry.version)),
-        None => Ok((T::default(), 0)),
-    }
+/// Sets the keys of an object that `patch` has, and removes those that it gives as null. It works while the key
+/// is loading, and never undoes another host's change to the other keys, so prefer it to [`update`].
+pub fn merge(key: &str, patch: &Json) -> Result<()> {
+    Ok(wit::merge(key, &patch.to_string())?)
+}
+
+/// Replaces a value with one worked out from it, or with `None` removes it. It is unavailable while the key is
+/// loading. If another host got there first, a `refused` event follows, and the update can be made again.
+pub fn update<T: Serialize + DeserializeOwned>(key: &str, change: impl FnOnce(Option<T>) -> Option<T>) -> Result<()> {
+    let entry = wit::get(key)?;
+    let value = change(entry.value.as_deref().map(serde_json::from_str).transpose()?);
+    Ok(wit::put(key, value.as_ref().map(serde_json::to_string).transpose()?.as_deref(), entry.version)?)
+}
+
+/// Stops watching a key. Its writes are still saved.
+pub fn unwatch(key: &str) -> Result<()> {
+    Ok(wit::unwatch(key)?)
 }

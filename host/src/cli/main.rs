@@ -5,6 +5,7 @@ mod compiling;
 mod narrate;
 mod new;
 mod run;
+mod storage;
 mod timeline;
 mod trace;
 mod watch;

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use crate::Status;
 use crate::compiling::{compiler, with_spinner};
+use crate::storage::Storage;
 use crate::timeline::{Timeline, report_error};
 use crate::trace::Trace;
 use crate::watch::Snapshot;
@@ -35,6 +36,8 @@ pub struct Args {
     /// Use this species table in place of the built-in one
     #[arg(long, value_name = "FILE")]
     species: Option<PathBuf>,
+    #[command(flatten)]
+    storage: Storage,
     /// Run again whenever a scenario, a guest or the species table changes
     #[arg(long)]
     watch: bool,
@@ -116,7 +119,7 @@ fn configure(args: &Args, runner: &mut Runner) -> Result<()> {
     }
     args.seed.into_iter().for_each(|seed| runner.set_seed(seed));
     args.states.into_iter().for_each(|ticks| runner.set_states(ticks));
-    Ok(())
+    args.storage.configure(runner, None)
 }
 
 /// Files as they were given, and each folder's `*.json` in order of name. Hidden ones are passed over.

@@ -99,6 +99,9 @@ impl Timeline {
         if let errors @ 1.. = std::mem::take(&mut self.errors_logged) {
             tally += &format!(", {} logged", count(errors, "error"));
         }
+        if outcome.unsaved > 0 {
+            tally += &format!(", {} left unsaved", count(outcome.unsaved, "write"));
+        }
         if let Some(first) = outcome.faults.first() {
             let guest = first.guest().unwrap_or_default();
             tally += &format!(

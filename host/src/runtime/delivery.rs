@@ -25,6 +25,7 @@ const PLAIN_TOPICS: &[(&str, Topic)] = &[
     ("block", Topic::Block),
     ("sky", Topic::Sky),
     ("species", Topic::Species),
+    ("stored", Topic::Stored),
 ];
 
 pub(super) struct Subscription {

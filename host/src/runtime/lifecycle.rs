@@ -196,6 +196,7 @@ impl Runtime {
         self.world.guards.retain(|(owner, _), _| *owner != id);
         self.registry.remove_where(|entry| entry.owner == id);
         self.errands.forget_held_by(id);
+        self.shelf.unwatch_all(self.world.guest_name(id));
         self.world.withdraw(id);
         self.guests.retain(|guest| guest.id != id);
     }

@@ -22,6 +22,8 @@ pub struct Limits {
     pub entities: usize,
     /// The most that the host keeps for it in rows, attributes and the store, in MiB.
     pub state_mib: usize,
+    /// The most writes of its own that may be waiting for the store.
+    pub unsaved_writes: usize,
     /// The most entries that it may have in the registry.
     pub entries: usize,
     /// The most lines that it may log in one tick or action.
@@ -35,6 +37,7 @@ impl Limits {
         deny: Vec::new(),
         entities: 150_000,
         state_mib: 64,
+        unsaved_writes: 100_000,
         entries: 4096,
         log_lines: 100,
     };
@@ -71,7 +74,7 @@ impl fmt::Display for Grant {
 #[derive(Default)]
 pub(super) struct Usage {
     pub(super) tick: TickUsage,
-    pub(super) stored_bytes: usize,
+    pub(super) bytes_added_to_store: usize,
     /// When each refusal may next be logged.
     pub(super) next_log: BTreeMap<String, u64>,
 }
@@ -85,6 +88,7 @@ pub(super) struct TickUsage {
     pub(super) events: usize,
     pub(super) event_text: usize,
     pub(super) log_lines: usize,
+    pub(super) keys_watched: usize,
 }
 
 /// Sums every memory and table, where wasmtime's own limiter caps each by itself.

@@ -13,6 +13,7 @@ mod lifecycle;
 mod limits;
 mod manifest;
 mod rows;
+mod store_news;
 mod tables;
 mod ticker;
 mod wasi;
@@ -27,8 +28,9 @@ use crate::error::Result;
 use crate::json::Json;
 use crate::random::Random;
 use crate::registry::Registry;
+use crate::store::Shelf;
 use crate::world::{GuestId, World};
-use crate::{Action, MemoryStore, Store, name};
+use crate::{Action, name};
 
 /// A loaded guest: everything about it that must outlast a fault.
 struct Guest {
@@ -57,12 +59,14 @@ pub(crate) struct Runtime {
     /// Whether the running guest is answering another's ask, and so may only read.
     is_asking: bool,
     rows: rows::Rows,
-    store: Box<dyn Store>,
+    pub(crate) shelf: Shelf,
+    /// Writes that the store refused when their guest was no longer there to try again.
+    pub(crate) writes_abandoned: usize,
     seed: u64,
 }
 
 impl Runtime {
-    pub(crate) fn new(world: World, seed: u64, store: Box<dyn Store>) -> Self {
+    pub(crate) fn new(world: World, seed: u64) -> Self {
         Self {
             world,
             guests: Vec::new(),
@@ -74,19 +78,25 @@ impl Runtime {
             errands: Default::default(),
             is_asking: false,
             rows: Default::default(),
-            store,
+            shelf: Shelf::default(),
+            writes_abandoned: 0,
             seed,
         }
     }
 
     /// What an instance holds between calls, in place of the real thing.
     fn vacant() -> Self {
-        Self::new(World::void(), 0, Box::new(MemoryStore::default()))
+        Self::new(World::void(), 0)
     }
 
     pub(crate) fn apply(&mut self, action: &Action) -> Result<()> {
-        self.renew_quotas();
+        // Guests bring the store's answers about, so those mustn't win them fresh fuel.
+        if !action.is_from_store() {
+            self.renew_quotas();
+        }
         match action {
+            Action::Stored(news) => self.hear_stored(news)?,
+            Action::Database { up, cause } => self.hear_of_database(*up, cause.as_deref()),
             Action::Restart { crash } => self.restart(*crash),
             Action::Use { who, on, hold } => {
                 let click = self.world.read_click(who, on.as_ref(), *hold)?;

@@ -128,6 +128,9 @@ impl<'a> Checker<'a> {
             Action::Teleport { world, .. } | Action::Break { world, .. } | Action::Chunk { world, .. } => {
                 self.world.realm_or(world.as_deref(), None).map(drop)
             }
+            _ if action.is_from_store() && self.scenario.store.is_none() => {
+                Err(error!(Invalid, "this step speaks for the store, so it needs \"store\": \"recorded\"").at("do"))
+            }
             Action::World(sky) => self.world.realm_or(sky.world.as_deref(), None).map(drop),
             _ => Ok(()),
         }

@@ -33,6 +33,8 @@ pub(super) struct Scenario {
     /// Species to add to the table.
     #[serde(default)]
     pub(super) species: Definitions,
+    /// Set in a recording, whose steps hold all that the store said.
+    pub(super) store: Option<Answers>,
     /// The first is the default. With none, there is one `overworld`.
     #[serde(default)]
     pub(super) worlds: IndexMap<String, World>,
@@ -42,6 +44,13 @@ pub(super) struct Scenario {
     pub(super) entities: Vec<Spawn>,
     /// Done in order, between ticks.
     pub(super) steps: Vec<Step>,
+}
+
+/// Where the store's answers come from, when it isn't a store.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Answers {
+    Recorded,
 }
 
 /// A world as it starts.

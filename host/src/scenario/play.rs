@@ -10,6 +10,7 @@ use super::runner::Cast;
 use super::watch::Watch;
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::store::Patience;
 use crate::{Call, Event, Host, TICKS_PER_SECOND, json};
 
 /// A scenario that has been checked, with its host started.
@@ -66,14 +67,16 @@ pub struct Outcome {
     pub failures: Vec<StepReport>,
     /// The guests' faults that no `expect-event` claimed.
     pub faults: Vec<Event>,
+    /// How many writes never reached the store.
+    pub unsaved: usize,
     /// The clock at the end.
     pub ticks: u64,
 }
 
 impl Outcome {
-    /// Whether everything held.
+    /// Whether everything held, and was saved.
     pub fn passed(&self) -> bool {
-        self.failures.is_empty() && self.faults.is_empty()
+        self.failures.is_empty() && self.faults.is_empty() && self.unsaved == 0
     }
 }
 
@@ -102,7 +105,9 @@ impl Run {
 
         let Player { host, mut record, .. } = player;
         record.outcome.ticks = host.now();
-        host.stop().iter().for_each(|event| record.see(event));
+        let stopped = host.stop();
+        stopped.events.iter().for_each(|event| record.see(event));
+        record.outcome.unsaved = stopped.unsaved;
         Outcome { faults: record.faults.into_iter().flatten().collect(), ..record.outcome }
     }
 }
@@ -261,6 +266,7 @@ impl Player<'_> {
     }
 
     fn flush(&mut self) {
+        self.host.hear(Patience::WhileUp);
         self.host.take_events().iter().for_each(|event| self.record.see(event));
     }
 

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::check::Checker;
-use super::format::{Scenario, Step};
+use super::format::{Answers, Scenario, Step};
 use super::play::Run;
 use crate::error::{At, Error, Result, error};
 use crate::json::{self, Document, InputError, Json};
+use crate::runtime::Runtime;
+use crate::syncing;
 use crate::world::World;
-use crate::{Action, Call, Compiler, ErrorKind, Host, HostBuilder, Plugin, SpeciesTable, name, pattern};
+use crate::{Action, Call, Compiler, ErrorKind, Host, HostBuilder, Plugin, SpeciesTable, Store, name, pattern};
 
 /// Prepares scenario files, compiling each guest once however many of them use it.
 #[derive(Clone)]
@@ -22,6 +24,7 @@ pub struct Runner {
     files: BTreeMap<PathBuf, bool>,
     extra_guests: Vec<Plugin>,
     species: SpeciesTable,
+    store: Option<Store>,
     seed: Option<u64>,
     states: Option<NonZeroU64>,
 }
@@ -60,6 +63,7 @@ impl Runner {
             files: BTreeMap::new(),
             extra_guests: Vec::new(),
             species: SpeciesTable::default(),
+            store: None,
             seed: None,
             states: None,
         }
@@ -102,6 +106,11 @@ impl Runner {
     /// Uses this table in place of the built-in one.
     pub fn set_species(&mut self, table: SpeciesTable) {
         self.species = table;
+    }
+
+    /// Has every scenario use this store, in place of an empty one in memory. A recording uses neither.
+    pub fn set_store(&mut self, store: Store) {
+        self.store = Some(store);
     }
 
     /// Overrides every scenario's seed.
@@ -155,10 +164,14 @@ impl Runner {
             }
         }
         builder.extra_species.clone_from(&scenario.species);
+        builder.store = match scenario.store {
+            Some(Answers::Recorded) => syncing::Source::Recording,
+            None => self.store.clone().map(syncing::Source::Shared).unwrap_or_default(),
+        };
         let mut host = builder.assemble()?;
         warnings.iter().for_each(|warning| host.runtime.world.log(None, "warn", warning));
         populate(&mut host, &mut scenario)?;
-        host.runtime.start_admitted()?;
+        host.then_tell_store(Runtime::start_admitted)?;
 
         let name =
             scenario.name.take().unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());

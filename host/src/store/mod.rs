@@ -1,51 +1,96 @@
 //! Values that outlast the world: what a player chose, as opposed to where things are.
+//!
+//! Guests only ever touch the [`Shelf`], which does no IO. It leaves [`Request`]s for a [`Link`] to carry
+//! out, and the answers come back as actions, so that a run can be replayed without its database.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+mod backlog;
+mod entry;
+mod memory;
+mod shelf;
+#[cfg(any(feature = "sqlite", feature = "mysql"))]
+mod sql;
 
-use crate::error::{Error, bail};
+pub(crate) use self::entry::{Change, Entry, Key};
+pub(crate) use self::shelf::Shelf;
+use crate::Action;
+use crate::error::Error;
 
-/// A stored value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// The value.
-    pub value: String,
-    /// Counts the writes to its key, from 1.
-    pub version: u64,
+/// Where guests' values are kept. Its clones are the same place, and any number of hosts may share one.
+///
+/// A host that is given one must be told when to hear from it, with [`Host::sync`](crate::Host::sync).
+#[derive(Clone)]
+pub struct Store(Place);
+
+#[derive(Clone)]
+enum Place {
+    Memory(memory::Entries),
+    #[cfg(any(feature = "sqlite", feature = "mysql"))]
+    Database(sql::Address),
 }
 
-/// Keyed values, in a space for each guest. It is called during the tick, so it must not block.
-pub trait Store: Send {
-    /// The entry under a guest's key.
-    fn get(&mut self, guest: &str, key: &str) -> Result<Option<Entry>, Error>;
-
-    /// Writes a value if the key's version is still `expected` (0 for a new key), and returns the new
-    /// version. Otherwise it fails with [`ErrorKind::Conflict`](crate::ErrorKind::Conflict).
-    fn put(&mut self, guest: &str, key: &str, value: String, expected: u64) -> Result<u64, Error>;
-}
-
-/// A [`Store`] in memory. Its clones share their entries.
-#[derive(Clone, Debug, Default)]
-pub struct MemoryStore(Arc<Mutex<BTreeMap<(String, String), Entry>>>);
-
-impl MemoryStore {
-    fn entries(&self) -> MutexGuard<'_, BTreeMap<(String, String), Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Store for MemoryStore {
-    fn get(&mut self, guest: &str, key: &str) -> Result<Option<Entry>, Error> {
-        Ok(self.entries().get(&(guest.into(), key.into())).cloned())
+impl Store {
+    /// An empty store that lasts as long as any of its clones.
+    pub fn in_memory() -> Self {
+        Self(Place::Memory(Default::default()))
     }
 
-    fn put(&mut self, guest: &str, key: &str, value: String, expected: u64) -> Result<u64, Error> {
-        let (mut entries, place) = (self.entries(), (guest.into(), key.into()));
-        let current = entries.get(&place).map_or(0, |entry| entry.version);
-        if current != expected {
-            bail!(Conflict, "`{key}` is at version {current}, not {expected}");
+    /// Opens a SQLite file, creating it if need be, or a `mysql://user:password@host:port/database`.
+    ///
+    /// It blocks while it looks. A server that can't be reached is no error: hosts keep trying. A file
+    /// that isn't a store, a store from a newer release, and a refused login are. No error holds a password.
+    pub fn open(location: &str) -> Result<Self, Error> {
+        if location.trim() == ":memory:" {
+            return Ok(Self::in_memory());
         }
-        entries.insert(place, Entry { value, version: current + 1 });
-        Ok(current + 1)
+        cfg_select! {
+            any(feature = "sqlite", feature = "mysql") => { sql::open(location).map(|at| Self(Place::Database(at))) }
+            _ => { crate::error::bail!(Invalid, "this build has neither of the cargo features `sqlite` and `mysql`") }
+        }
     }
+
+    pub(crate) fn link(&self) -> Result<Box<dyn Link>, Error> {
+        Ok(match &self.0 {
+            Place::Memory(entries) => Box::new(memory::MemoryLink::to(entries.clone())),
+            #[cfg(any(feature = "sqlite", feature = "mysql"))]
+            Place::Database(address) => Box::new(sql::SqlLink::to(address.clone())?),
+        })
+    }
+}
+
+impl std::fmt::Debug for Store {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.0 {
+            Place::Memory(_) => f.write_str("Store(in memory)"),
+            #[cfg(any(feature = "sqlite", feature = "mysql"))]
+            Place::Database(address) => write!(f, "Store({address})"),
+        }
+    }
+}
+
+/// What a host wants of its store.
+pub(crate) enum Request {
+    /// Report this key's entry, now and whenever it changes.
+    Watch(Key),
+    Unwatch(Key),
+    /// Make this change, after all that were asked for before it, and report how it went.
+    Write(Key, Change),
+}
+
+/// How long to wait for answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Patience {
+    None,
+    /// Until every request is answered, or the database is known to be down.
+    WhileUp,
+    /// As `WhileUp`, and a database that is down gets one more try.
+    LastTry,
+}
+
+/// One host's line to a store.
+pub(crate) trait Link: Send {
+    /// Never waits.
+    fn send(&mut self, requests: Vec<Request>);
+
+    /// The answers so far, as [`Action::Stored`] and [`Action::Database`].
+    fn receive(&mut self, patience: Patience) -> Vec<Action>;
 }

@@ -88,6 +88,7 @@ impl World {
                 self.set_chunk_loaded(self.realm_or(world.as_deref(), None)?, at.point()?, *loaded)
             }
             Action::Restart { crash } => self.restart(*crash),
+            Action::Stored(_) | Action::Database { .. } => {}
         }
         Ok(())
     }

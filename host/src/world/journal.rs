@@ -38,6 +38,7 @@ pub(crate) enum Topic {
     Block,
     Sky,
     Species,
+    Stored,
 }
 
 #[derive(Clone, Debug)]

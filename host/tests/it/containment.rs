@@ -39,7 +39,7 @@ fn household(rogue: Option<(&Plugin, Value, Limits)>) -> (Option<Result<Value, p
         sim.wait(200);
         let mut events = sim.events().0;
         events.extend(sim.host.states().filter(|state| state.fields()["kind"] != "cow").map(|state| state.to_json()));
-        events.extend(sim.host.stop().iter().map(Event::to_json));
+        events.extend(sim.host.stop().events.iter().map(Event::to_json));
         Trace(events)
     };
     (reply, in_a_tokio_task(play))

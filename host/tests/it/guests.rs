@@ -1,6 +1,6 @@
 //! The runtime, through a guest that does as it is told: life cycle, claims, state and faults.
 
-use petwright::{Error, Host, Limits, MemoryStore};
+use petwright::{Error, Host, Limits};
 
 use crate::support::*;
 
@@ -146,18 +146,6 @@ fn rows_are_a_guests_own_outlast_its_instance_and_are_undone_by_a_trap() {
         ["a", "b"].map(|guest| obey(&mut sim, guest, json!([{"get_row": "k"}])).unwrap()),
         [json!(1), json!(null)]
     );
-}
-
-#[test]
-fn the_store_outlasts_a_host_and_keeps_guests_apart() {
-    let store = MemoryStore::default();
-    let add = |name| {
-        let host =
-            Host::builder().store(store.clone()).guest(puppet(json!({"name": name})), json!({})).build().unwrap();
-        obey(&mut Sim { host }, name, json!([{"store": ["k", 2]}])).unwrap()
-    };
-    assert_eq!([add("a"), add("a"), add("b")], [2, 4, 2]);
-    assert_fails(petwright::Store::put(&mut store.clone(), "a", "k", "0".into(), 1), "at version 2");
 }
 
 #[test]

@@ -113,7 +113,7 @@ impl Context {
     /// Checks that the host may keep this many more bytes for the guest.
     pub(super) fn make_room_to_keep(&mut self, bytes: usize) -> Reply<()> {
         let Some(guest) = self.guest else { return Ok(()) };
-        let kept = self.usage().stored_bytes
+        let kept = self.runtime.shelf.tally(self.runtime.world.guest_name(guest)).bytes
             + self.runtime.rows.bytes(guest)
             + self.runtime.world.entities.text_kept_for(guest);
         self.quota(

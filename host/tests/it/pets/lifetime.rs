@@ -69,7 +69,7 @@ fn a_clean_stop_or_an_unload_removes_pets_and_strays_and_a_reload_moves_nothing(
     assert!(!sim.exists(PET) && !sim.exists("stray"));
     sim.host.load(built_in("pets"), json!({})).unwrap();
     assert_eq!(
-        sim.host.stop().iter().filter(|event| event.name() == "remove" && event.fields()["id"] == PET).count(),
+        sim.host.stop().events.iter().filter(|event| event.name() == "remove" && event.fields()["id"] == PET).count(),
         2
     );
 }

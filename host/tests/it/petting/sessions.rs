@@ -121,7 +121,12 @@ fn consumers_hear_the_end_that_a_clean_stop_brings() {
     let mut sim = hutch(json!([{"name": "a", "opening": [{"listen": ["x", "PetEnd", 0, "nothing"]}]}]));
     tap(&mut sim, "ana", "bun");
     assert_eq!(
-        sim.host.stop().iter().filter(|event| event.to_json()["about"]["pet"]["reason"] == "WorldUnload").count(),
+        sim.host
+            .stop()
+            .events
+            .iter()
+            .filter(|event| event.to_json()["about"]["pet"]["reason"] == "WorldUnload")
+            .count(),
         1
     );
 }
@@ -201,7 +206,7 @@ fn paired(events: impl Iterator<Item = (bool, String)>) -> usize {
 /// Stops the host, and checks both what the trace shows and what a consumer heard.
 fn sessions_of(mut sim: Sim) -> usize {
     let mut events = sim.events().0;
-    events.extend(sim.host.stop().iter().map(petwright::Event::to_json));
+    events.extend(sim.host.stop().events.iter().map(petwright::Event::to_json));
     let heard = events.iter().filter(|event| event["what"] == "PetStart" || event["what"] == "PetEnd");
     let starts = paired(heard.map(|event| {
         (

@@ -59,7 +59,12 @@ enum Order {
     Rot(bool),
     SetRow(String, Json),
     GetRow(String),
-    Store(String, u32),
+    /// Adds to a stored number, by compare-and-set.
+    Add(String, u32),
+    Put(String, Option<Json>),
+    Merge(String, Json),
+    Get(String),
+    Unwatch(String),
     Spawn {
         id: String,
         kind: String,
@@ -120,7 +125,7 @@ impl Guest for Puppet {
             _ => report("start", format!("{:?}", start.cause()).into())?,
         }
         part.opening.into_iter().try_for_each(|order| between::obey(order).map(drop))?;
-        for on in [On::Gained, On::Lost, On::Arrived, On::Blocked, On::Used, On::Changed("name")] {
+        for on in [On::Gained, On::Lost, On::Arrived, On::Blocked, On::Used, On::Changed("name"), On::Stored] {
             start.listen(on, json!({}))?;
         }
         Ok(Self { table: start.table(json!({"driver": part.name}))?, is_bickering: false, reports_ticks: false })
@@ -143,6 +148,7 @@ impl Guest for Puppet {
             Event::Lost(entity) => ("lost", entity),
             Event::Arrived(entity) => ("arrived", entity),
             Event::Blocked(entity) => ("blocked", entity),
+            Event::Stored { key, refused } => return report(if refused { "refused" } else { "stored" }, key.into()),
             Event::Changed { entity, .. } if self.is_bickering => return entity.set(&NAME, part().name),
             _ => return Ok(()),
         };
@@ -176,7 +182,16 @@ impl Puppet {
             Order::Rot(is_rotten) => rows::set("rot", &is_rotten)?,
             Order::SetRow(key, value) => rows::set(&key, &value)?,
             Order::GetRow(key) => return Ok(rows::get(&key)?.unwrap_or_default()),
-            Order::Store(key, add) => return Ok(store::update(&key, |total: &mut u32| *total += add)?.into()),
+            Order::Add(key, more) => store::update(&key, |total: Option<u32>| Some(total.unwrap_or(0) + more))?,
+            Order::Put(key, value) => store::update(&key, |_| value)?,
+            Order::Merge(key, patch) => store::merge(&key, &patch)?,
+            Order::Get(key) => {
+                return Ok(match store::get::<Json>(&key)? {
+                    store::Stored::Loading(so_far) => json!({"loading": so_far}),
+                    store::Stored::Loaded(value) => value.into(),
+                });
+            }
+            Order::Unwatch(key) => store::unwatch(&key)?,
             Order::Spawn { id, kind, bound } => {
                 let spawn = Spawn::new(&id, &kind).driven().with(&TAGS, vec!["puppet".to_owned()]);
                 if bound { spawn.bound() } else { spawn }.at(world, Vec3::new(0.5, 0.0, 0.5))?;

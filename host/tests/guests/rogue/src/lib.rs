@@ -69,7 +69,7 @@ fn misbehave_in(export: &str) {
         "subscriptions" => flood(|_| events::listen("sky", "{}")),
         "tables" => flood(|_| tables::open("{}", &["id".into()])),
         "rows" => flood(|n| rows::set(&n.to_string(), Some(&long))),
-        "store" => flood(|n| store::put(&n.to_string(), &long, 0)),
+        "store" => flood(|n| store::merge(&n.to_string(), &format!(r#"{{"a": "{long}"}}"#))),
         "names" => {
             flood(|n| entity::set(spawn(&n.to_string())?, entity::attribute("name")?, &Value::Text(long.clone())))
         }
