@@ -1,0 +1,137 @@
+// Turns the entities of a scene into what is drawn of them: where each is at this instant, and how it looks.
+
+import { propOf } from "viewer/art/furniture.js";
+import { figureOf } from "viewer/art/species.js";
+import { add, isPoint, noiseOf, TURN } from "viewer/maths.js";
+import { atRest, placeAt, yawAt } from "viewer/motion.js";
+import { TICKS_A_SECOND } from "viewer/scene.js";
+
+/** @import { Figure, Look } from "viewer/art/species.js" */
+/** @import { Cue } from "viewer/cues.js" */
+/** @import { Vec } from "viewer/maths.js" */
+/** @import { Scene, State } from "viewer/scene.js" */
+/**
+ * @typedef {object} Actor
+ * @property {string} id
+ * @property {State} state
+ * @property {Vec} at
+ * @property {number} yaw In radians, as a model turns.
+ * @property {number} width
+ * @property {number} height As it is drawn, which is lower when it lies down.
+ * @property {number} scale Blocks to a unit of its figure.
+ * @property {Figure} figure
+ * @property {Look} look
+ */
+
+const SLEEPING_POSES = new Set([
+  "sleep", "chin-on-paws", "curled", "legs-folded", "roost", "head-in", "hunkered", "flat", "wings-folded", "ball",
+]);
+/** The host treats no hit box as larger. */
+const LARGEST = 128;
+/** How long a pat shows, in ticks. A held one is renewed sooner than this. */
+const PAT_TICKS = 16;
+
+/** @param {State} state */
+export const isAsleep = ({ pose, asleep, sleeping, activity }) =>
+  asleep === true || sleeping === true || activity === "sleep" || SLEEPING_POSES.has(pose);
+
+/** What to call an entity. @param {State} state */
+export function nameOf({ id, kind, name, item }) {
+  return String(name || (kind === "item" && item ? wordsOf(item) : id));
+}
+
+/** `pet_bed` as `pet bed`. @param {unknown} name */
+export const wordsOf = (name) => String(name).replace(/(?<=[^_-])[_-](?=[^_-])/g, " ");
+
+/** The scene's clock between two frames, in ticks. @param {Scene} scene @param {number} fraction */
+export const timeIn = ({ tick, previousTick }, fraction) => tick - Math.max(0, tick - previousTick) * (1 - fraction);
+
+/** How an entity looks when it is standing still. @param {State} state @returns {Look} */
+export function lookOf(state) {
+  const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value : "");
+  const carried = state.kind === "player" ? state.holding : (state.item ?? Object.keys(state.inventory ?? {})[0]);
+  const isDown = state.kind === "player" && state.health <= 0;
+  return {
+    pose: isDown ? "lying" : state.sneaking ? "crouch" : text(state.pose),
+    activity: text(state.activity),
+    holding: text(carried),
+    dye: text(state.dye),
+    variant: Math.floor(noiseOf(state.id) * 60),
+    vigour: typeof state.heat === "number" ? Math.min(1, Math.max(0, Math.round(state.heat / 10) / 10)) : 1,
+    isAsleep: isDown || isAsleep(state),
+    isBaby: state.baby === true,
+    isWagging: state.wagging === true,
+    isPatted: false,
+    isPatting: false,
+    time: 0,
+    gait: null,
+  };
+}
+
+/** @param {Scene} scene @param {string} world @param {number} fraction */
+export function actorsIn(scene, world, fraction) {
+  const time = timeIn(scene, fraction);
+  const pats = scene.cues.filter((cue) => cue.type === "pat" && time - cue.tick < PAT_TICKS);
+  /** @type {Map<string, Actor>} */
+  const actors = new Map();
+  for (const state of scene.entities.values()) {
+    if (state.world === world && state.online !== false) actors.set(state.id, actorOf(scene, state, fraction, pats));
+  }
+  for (const actor of actors.values()) {
+    const mount = actors.get(actor.state.riding);
+    if (mount) seat(actor, mount);
+  }
+  return actors;
+}
+
+/** @param {Scene} scene @param {State} state @param {number} fraction @param {Cue[]} pats @returns {Actor} */
+function actorOf(scene, state, fraction, pats) {
+  const { id, kind } = state;
+  const [species, motion] = [scene.speciesOf(kind), scene.motions.get(id) ?? atRest(state)];
+  const figure = figureOf(kind, species);
+  const growth = ((state.baby ? 0.6 : 1) * (state.scale ?? 100)) / 100;
+  const size = Math.min(growth, LARGEST / Math.max(species.width, species.height));
+  const { at, isWalking, walked } = placeAt(motion, state.at, scene.tick, fraction);
+  const time = timeIn(scene, fraction);
+
+  const look = lookOf(state);
+  look.time = time / TICKS_A_SECOND + look.variant * 0.37;
+  look.gait = isWalking ? ((walked / (0.9 + 0.6 * species.height * size)) * TURN) % TURN : null;
+  look.isPatted = pats.some((pat) => pat.id === id);
+  const patted = scene.entities.get(pats.findLast((pat) => pat.name === id)?.id ?? "");
+  look.isPatting = patted !== undefined;
+  const [east, , south] = add(patted?.at ?? at, at, -1);
+  const yaw = patted ? Math.atan2(east, south) : (-yawAt(motion, state.yaw, time) * TURN) / 360;
+
+  const scale = figure.scaleFor(species) * size;
+  const height = figure.height * scale * (look.isAsleep ? (kind === "player" ? 0.35 : 0.65) : 1);
+  return { id, state, at: settled(scene, state.world, at), yaw, width: species.width * size, height, scale, figure, look };
+}
+
+/** Furniture is drawn lower than its cell, or with a cushion in it. @param {Scene} scene @param {string} world
+ * @param {Vec} at */
+function settled(scene, world, at) {
+  if (at[1] % 1 !== 0) return at;
+  const [inside, under] = [0, -1].map((y) => propOf(scene.blockAt(world, add(at, [0, y, 0])).block)?.seat);
+  return add(at, [0, inside ?? (under !== undefined && under > 0.5 ? under - 1 : 0), 0]);
+}
+
+/** @param {Actor} rider @param {Actor} mount */
+function seat(rider, mount) {
+  const isOnShoulder = mount.state.kind === "player" && rider.height < mount.height;
+  const [aside, up] = isOnShoulder ? [mount.width * 0.8, 0.56] : [0, 0.5];
+  rider.at = add(mount.at, [Math.cos(mount.yaw) * aside, mount.height * up, -Math.sin(mount.yaw) * aside]);
+  rider.yaw = mount.yaw;
+  rider.look.gait = null;
+  if (isOnShoulder) [rider.scale, rider.height] = [rider.scale * 0.8, rider.height * 0.8];
+  else if (rider.look.pose === "stand") rider.look.pose = "sit";
+}
+
+/** The other end of an actor's lead, if it has one. @param {Actor} actor @param {Map<string, Actor>} actors */
+export function tetherOf({ state }, actors) {
+  if (isPoint(state.tied_to)) return add(state.tied_to.map(Math.floor), [0.5, 0.8, 0.5]);
+  const holder = actors.get(state.leash);
+  if (!holder) return undefined;
+  const hand = holder.yaw - 0.9;
+  return add(holder.at, [Math.sin(hand) * holder.width * 0.7, holder.height * 0.34, Math.cos(hand) * holder.width * 0.7]);
+}

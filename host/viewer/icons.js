@@ -1,0 +1,69 @@
+// Small pictures of species, items and blocks, for menus and lists.
+
+import { lookOf } from "viewer/actors.js";
+import { propOf, sampleOf } from "viewer/art/furniture.js";
+import { buildItem, isItem } from "viewer/art/items.js";
+import { isMaterial, materialOf } from "viewer/art/materials.js";
+import { modelOf } from "viewer/art/model.js";
+import { paint } from "viewer/art/paint.js";
+import { figureOf, isSpecies } from "viewer/art/species.js";
+import { paintCube } from "viewer/backdrop.js";
+import { Camera } from "viewer/camera.js";
+import { sheet } from "viewer/dom.js";
+
+/** @import { Model } from "viewer/art/model.js" */
+/** @import { Species, State } from "viewer/scene.js" */
+
+/** Three quarters on, which shows both a face and a flank. */
+const PORTRAIT_YAW = 0.2;
+
+/**
+ * A picture of whatever goes by this name.
+ * @param {string} name @param {number} size In CSS pixels.
+ * @param {"species" | "item" | "block"} [sort] Settles a name that is more than one, as `chicken` and `wheat` are.
+ */
+export function icon(name, size = 32, sort = sortOf(name)) {
+  if (sort === "species") return portrait({ id: "", kind: name, world: "", at: [0, 0, 0], yaw: 0 }, undefined, size);
+  if (sort === "item") return framed(modelOf((model) => buildItem(model, name)), size);
+  const prop = propOf(name);
+  if (prop) return framed(modelOf((model) => sampleOf(model, name, prop)), size);
+  const { pen, density } = blank(size);
+  const camera = Object.assign(new Camera(), { width: size, height: size, unit: size * 0.56, centre: [0.5, 0.5, 0.5] });
+  const cube = { min: [0, 0, 0], max: [1, 1, 1], faces: [true, true, true], isCut: false, shaded: [] };
+  paintCube(pen, camera, density, { ...cube, material: materialOf(name) });
+  return pen.canvas;
+}
+
+/** A picture of one entity, in its own colours and pose. @param {State} state @param {Species | undefined} species
+ * @param {number} size */
+export function portrait(state, species, size) {
+  const [figure, look] = [figureOf(state.kind, species), lookOf(state)];
+  const still = { ...look, time: 1, variant: state.id ? look.variant : 0 };
+  return framed(modelOf((model) => figure.build(model, still), { yaw: PORTRAIT_YAW }), size);
+}
+
+/** @param {string} name @returns {"species" | "item" | "block"} */
+function sortOf(name) {
+  if (isSpecies(name)) return "species";
+  return !isItem(name) && (propOf(name) || isMaterial(name)) ? "block" : "item";
+}
+
+/** @param {number} size */
+function blank(size) {
+  const density = Math.max(2, Math.ceil(window.devicePixelRatio));
+  const pen = sheet(size * density, size * density);
+  pen.scale(density, density);
+  Object.assign(pen.canvas, { className: "icon", ariaHidden: "true" });
+  Object.assign(pen.canvas.style, { width: `${size}px`, height: `${size}px` });
+  return { pen, density };
+}
+
+/** @param {Model} model @param {number} size */
+function framed(model, size) {
+  const { pen } = blank(size);
+  const [left, top, right, bottom] = model.bounds;
+  const unit = (size * 0.94 - 2) / Math.max(right - left, bottom - top);
+  pen.translate((size - (left + right) * unit) / 2, (size - (top + bottom) * unit) / 2);
+  paint(pen, model, unit, {});
+  return pen.canvas;
+}

@@ -1,0 +1,72 @@
+// Name tags and speech bubbles.
+
+import { nameOf, wordsOf } from "viewer/actors.js";
+import { INK, WHITE } from "viewer/art/colour.js";
+import { add } from "viewer/maths.js";
+
+/** @import { Actor } from "viewer/actors.js" */
+/** @import { Vec } from "viewer/maths.js" */
+/** @import { Shot } from "viewer/stage.js" */
+
+export const FONT = 'ui-rounded, "SF Pro Rounded", system-ui, sans-serif';
+/** With more creatures than this in view, only players and those that were given names wear tags. */
+const FEW = 16;
+const [MOST_TAGS, LONGEST, TAG_HEIGHT] = [60, 28, 17];
+
+/** @param {string} text */
+function shortened(text) {
+  const letters = [...text.slice(0, 4 * LONGEST)];
+  return letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : text;
+}
+
+/** The pixel just over an actor's head. @param {Shot} shot @param {Actor} actor */
+export const overhead = ({ camera }, { at, height, width }) => camera.project(add(at, [0, height + width * 0.15, 0]));
+
+/**
+ * A word in a bubble, whose tail points at a pixel.
+ * @param {CanvasRenderingContext2D} pen @param {Vec} pixel @param {string} text
+ */
+export function drawBubble(pen, [x, y], text) {
+  const words = shortened(text);
+  Object.assign(pen, { font: `italic 600 12px ${FONT}`, textAlign: "left", textBaseline: "middle" });
+  pen.beginPath();
+  pen.roundRect(x, y - 22, pen.measureText(words).width + 16, 22, [11, 11, 11, 1]);
+  Object.assign(pen, { fillStyle: WHITE, strokeStyle: INK, lineWidth: 1.25 });
+  pen.fill();
+  pen.stroke();
+  pen.fillStyle = INK;
+  pen.fillText(words, x + 8, y - 10.5);
+}
+
+/** Tags go in order of importance, and one that would cover another moves up, or is left out. @param {Shot} shot */
+export function drawTags(shot) {
+  const { pen, camera, visible, selected, hovered } = shot;
+  const isRoomy = visible.length <= FEW && camera.unit > 24;
+  /** @param {Actor} actor */
+  const rankOf = ({ id, state, figure }) => {
+    if (id === selected || id === hovered) return 3;
+    if (state.kind === "player") return 2;
+    return state.name || (isRoomy && !figure.isThing && !state.riding) ? 1 : 0;
+  };
+  const tagged = visible.filter(rankOf).sort((a, b) => rankOf(b) - rankOf(a));
+  /** @type {{x: number, y: number, width: number}[]} */
+  const taken = [];
+  Object.assign(pen, { font: `600 11px ${FONT}`, textAlign: "center", textBaseline: "middle" });
+  for (const actor of tagged.slice(0, MOST_TAGS)) {
+    const { id, state, look } = actor;
+    const doing = id === selected && look.activity && look.activity !== "idle" ? ` · ${wordsOf(look.activity)}` : "";
+    const text = shortened(nameOf(state)) + (state.count > 1 ? ` × ${state.count}` : "") + shortened(doing);
+    const [[x, top], width] = [overhead(shot, actor), pen.measureText(text).width + 13];
+    const isFree = (/** @type {number} */ y) =>
+      taken.every((tag) => Math.abs(tag.x - x) * 2 > tag.width + width || Math.abs(tag.y - y) > TAG_HEIGHT);
+    const y = [top - 14, top - 24, top - 34].find(isFree);
+    if (y === undefined) continue;
+    taken.push({ x, y, width });
+    pen.beginPath();
+    pen.roundRect(x - width / 2, y - TAG_HEIGHT / 2, width, TAG_HEIGHT, TAG_HEIGHT / 2);
+    pen.fillStyle = id === selected ? "#c9501f" : state.kind === "player" ? "rgb(58 43 51 / 0.8)" : "rgb(255 250 240 / 0.86)";
+    pen.fill();
+    pen.fillStyle = id === selected || state.kind === "player" ? WHITE : INK;
+    pen.fillText(text, x, y + 0.5);
+  }
+}

@@ -1,0 +1,132 @@
+// The blocks in view. Only chunks that have been built on and are on the screen cost anything.
+
+import { ACROSS, UP, view } from "viewer/camera.js";
+import { ABOVE, BELOW, CHUNK, MARGIN, cutAway, surfaceFor } from "viewer/cutaway.js";
+import { add, areSame, remember } from "viewer/maths.js";
+
+/** @import { Camera } from "viewer/camera.js" */
+/** @import { Chunk, Cube, Piece } from "viewer/cutaway.js" */
+/** @import { Vec } from "viewer/maths.js" */
+/** @import { World } from "viewer/scene.js" */
+/** @import { Edit } from "viewer/terrain.js" */
+
+/** How far past the edges of the picture it reaches, in pixels, so that a small pan needs nothing new. */
+export const OVERSCAN = 160;
+
+const chunkOf = (/** @type {number} */ coordinate) => Math.floor(coordinate / CHUNK);
+
+export class Landscape {
+  /** Far ones first. @type {Cube[]} */
+  cubes = [];
+  /** The cubes that shine. @type {Cube[]} */
+  lamps = [];
+  /** @type {Piece[]} */
+  pieces = [];
+  /** The corners of cells where the ground's surface is open. @type {Vec[]} */
+  holes = [];
+  ground = "none";
+  /** The height of the ground's surface. */
+  surface = 0;
+  /** The height of the floor that is being looked at. */
+  floor = 0;
+  /** @type {Map<string, {inputs: unknown[], chunk: Chunk}>} */
+  #chunks = new Map();
+  /** Cubes by x - z, which is their column on the screen. @type {Map<number, Cube[]>} */
+  #columns = new Map();
+  /** @type {unknown[]} */
+  #inputs = [];
+
+  /** @param {World} world @param {Camera} camera @param {number} floor */
+  update({ sky: { ground }, blocks }, camera, floor) {
+    const [right, bottom] = [camera.width + OVERSCAN, camera.height + OVERSCAN];
+    const [low, high] = [floor - BELOW, floor + ABOVE];
+    const [x0, , z0] = [0, 1, 2].map((axis) => camera.unproject([axis ? right : -OVERSCAN, -OVERSCAN], low)[axis]);
+    const [x1, , z1] = [0, 1, 2].map((axis) => camera.unproject([axis ? -OVERSCAN : right, bottom], high)[axis]);
+    const bounds = [x0, z0, x1, z1].map(chunkOf);
+    const inputs = [blocks.latest, ground, floor, ...bounds];
+    if (areSame(inputs, this.#inputs)) return;
+    this.#inputs = inputs;
+
+    const min = [bounds[0] * CHUNK - MARGIN, low, bounds[1] * CHUNK - MARGIN];
+    const max = [(bounds[2] + 1) * CHUNK + MARGIN, high, (bounds[3] + 1) * CHUNK + MARGIN];
+    const known = this.#chunks;
+    this.#chunks = new Map();
+    for (const [key, { corner, edits }] of byChunk(blocks.within(min, max), bounds, floor)) {
+      const [old, inputs] = [known.get(key), [ground, floor, ...edits]];
+      const isCurrent = old && areSame(old.inputs, inputs);
+      this.#chunks.set(key, isCurrent ? old : { inputs, chunk: cutAway(edits, corner, ground) });
+    }
+    [this.ground, this.floor, this.surface] = [ground, floor, surfaceFor(floor)];
+    if (!areSame([...known.values()], [...this.#chunks.values()])) this.#gather();
+  }
+
+  /** The cubes that may be within `reach` blocks of a point, across the screen. @param {Vec} point
+   * @param {number} reach */
+  cubesInLine([x, , z], reach) {
+    const found = [];
+    const spread = Math.min(reach, 64) / ACROSS + 1;
+    for (let column = Math.ceil(x - z - spread); column <= x - z + spread; column++) {
+      found.push(this.#columns.get(column) ?? []);
+    }
+    return found;
+  }
+
+  /**
+   * The cubes that stand between the viewer and some of an upright body.
+   * @param {Vec} at Its feet. @param {number} radius @param {number} height
+   */
+  cubesBefore(at, radius, height) {
+    const reach = radius * 2 + 0.4;
+    /** @param {Cube} cube */
+    const isBefore = ({ min, max, material }) => {
+      if (max[1] <= at[1] + 0.05 || max[0] <= at[0] || max[2] <= at[2] || material.alpha) return false;
+      const [top, bottom] = [[min[0], max[1], min[2]], [max[0], min[1], max[2]]].map((p) => view(add(p, at, -1))[1]);
+      return top < reach / 2 && bottom > -height * UP - reach;
+    };
+    return this.cubesInLine(at, reach).flatMap((column) => column.filter(isBefore));
+  }
+
+  /** Whether a point is in a storey that has been cut away. @param {Vec} point */
+  isCutOff(point) {
+    return point[1] >= Math.max(this.floor + 2, this.#ceilingOver(point));
+  }
+
+  /** Whether a roof has been taken off this place. @param {Vec} point */
+  isIndoors(point) {
+    return this.#ceilingOver(point) < Infinity;
+  }
+
+  /** @param {Vec} point */
+  #ceilingOver([x, , z]) {
+    const chunk = this.#chunks.get(`${chunkOf(x)},${chunkOf(z)}`)?.chunk;
+    const [column, row] = [x, z].map((value) => Math.floor(value) - chunkOf(value) * CHUNK);
+    const ceiling = chunk?.ceilings[column * CHUNK + row] ?? Infinity;
+    return ceiling < this.floor + ABOVE ? ceiling : Infinity;
+  }
+
+  #gather() {
+    const chunks = [...this.#chunks.values()].map(({ chunk }) => chunk);
+    this.cubes = chunks.flatMap((chunk) => chunk.cubes);
+    this.cubes.sort(({ min: a }, { min: b }) => a[1] - b[1] || a[0] + a[2] - b[0] - b[2]);
+    this.lamps = this.cubes.filter((cube) => cube.material.light);
+    this.pieces = chunks.flatMap((chunk) => chunk.pieces);
+    this.holes = chunks.flatMap((chunk) => chunk.holes);
+    this.#columns.clear();
+    for (const cube of this.cubes) remember(this.#columns, cube.min[0] - cube.min[2], () => []).push(cube);
+  }
+}
+
+/** @param {Edit[]} edits @param {number[]} bounds The first and last chunks' x and z. @param {number} floor */
+function byChunk(edits, [x0, z0, x1, z1], floor) {
+  /** @type {Map<string, {corner: Vec, edits: Edit[]}>} */
+  const chunks = new Map();
+  for (const edit of edits) {
+    const { min, max } = edit;
+    for (let x = Math.max(x0, chunkOf(min[0] - MARGIN)); x <= Math.min(x1, chunkOf(max[0] + MARGIN)); x++) {
+      for (let z = Math.max(z0, chunkOf(min[2] - MARGIN)); z <= Math.min(z1, chunkOf(max[2] + MARGIN)); z++) {
+        remember(chunks, `${x},${z}`, () => ({ corner: [x * CHUNK, floor, z * CHUNK], edits: [] })).edits.push(edit);
+      }
+    }
+  }
+  return chunks;
+}

@@ -1,0 +1,148 @@
+// What there is to see at one tick, built up from the feed's frames. It knows nothing of drawing.
+
+import { CUE_TICKS, cueOf } from "viewer/cues.js";
+import { isPoint, remember } from "viewer/maths.js";
+import { advance, atRest } from "viewer/motion.js";
+import { Terrain } from "viewer/terrain.js";
+
+/** @import { Cue } from "viewer/cues.js" */
+/** @import { Vec } from "viewer/maths.js" */
+/** @import { Motion } from "viewer/motion.js" */
+/** @import { Block } from "viewer/terrain.js" */
+/** @typedef {{event: string, [key: string]: any}} FeedEvent */
+/** @typedef {{tick: number, events: FeedEvent[]}} Frame */
+/** @typedef {{id: string, kind: string, world: string, at: Vec, yaw: number, [attribute: string]: any}} State */
+/** @typedef {{ground: string, time: number, cycle: boolean, moon: string, rain: boolean}} Sky */
+/** @typedef {{sky: Sky, blocks: Terrain}} World */
+/** @typedef {{width: number, height: number, like?: string, hostile?: boolean}} Species */
+/** @typedef {{tick: number, story: string, activity?: string}} Moment Something that an entity did. */
+
+export const TICKS_A_SECOND = 20;
+export const TICKS_A_DAY = 24000;
+const MOMENTS_KEPT = 6;
+const CUES_KEPT = 400;
+/** @type {Sky} */
+const PLAIN_SKY = { ground: "grass", time: 6000, cycle: false, moon: "new", rain: false };
+/** @type {Species} */
+const PLAIN_SPECIES = { width: 0.6, height: 1.8 };
+
+/** @param {FeedEvent} event @param {...string} keys @returns {any} Its own keys, but for these. */
+function fieldsOf(event, ...keys) {
+  const isWanted = (/** @type {string} */ key) => key !== "event" && key !== "tick" && !keys.includes(key);
+  return Object.fromEntries(Object.entries(event).filter(([key]) => isWanted(key)));
+}
+
+/** The values in its maps are replaced and never changed, so that a clone can share them. */
+export class Scene {
+  tick = 0;
+  /** The tick of the frame before this one. */
+  previousTick = 0;
+  /** How many frames it has taken in. */
+  revision = 0;
+  /** @type {Map<string, State>} */
+  entities = new Map();
+  /** @type {Map<string, World>} */
+  worlds = new Map();
+  /** @type {Map<string, Species>} */
+  species = new Map();
+  /** @type {Map<string, Motion>} */
+  motions = new Map();
+  /** What each entity did lately, oldest first. @type {Map<string, Moment[]>} */
+  moments = new Map();
+  /** @type {Cue[]} */
+  cues = [];
+
+  /** @param {Frame} frame */
+  applyFrame({ tick, events }) {
+    if (tick !== this.tick) this.#passTime(tick);
+    this.revision++;
+    this.cues = this.cues.filter((cue) => tick - cue.tick <= CUE_TICKS);
+    for (const event of events) {
+      const cue = this.cues.length < CUES_KEPT && cueOf(event, tick, this.entities);
+      if (cue) this.cues.push(cue);
+      this.#apply(event);
+    }
+  }
+
+  clone() {
+    const copy = Object.assign(new Scene(), this);
+    copy.entities = new Map(this.entities);
+    copy.species = new Map(this.species);
+    copy.motions = new Map(this.motions);
+    copy.moments = new Map(this.moments);
+    copy.worlds = new Map([...this.worlds].map(([name, { sky, blocks }]) => [name, { sky, blocks: blocks.clone() }]));
+    return copy;
+  }
+
+  /** The block at a point, as `{block: "door", open: true}`. @param {string} world @param {Vec} at @returns {Block} */
+  blockAt(world, at) {
+    const known = this.worlds.get(world);
+    const ground = at[1] < 0 && known && known.sky.ground !== "none" ? known.sky.ground : "air";
+    return known?.blocks.at(at.map(Math.floor)) ?? { block: ground };
+  }
+
+  /** @param {string} kind */
+  speciesOf(kind) {
+    return this.species.get(kind) ?? PLAIN_SPECIES;
+  }
+
+  /** @param {number} tick */
+  #passTime(tick) {
+    [this.previousTick, this.tick] = [this.tick, tick];
+    for (const world of this.worlds.values()) {
+      const time = (world.sky.time + tick - this.previousTick) % TICKS_A_DAY;
+      if (world.sky.cycle) world.sky = { ...world.sky, time };
+    }
+  }
+
+  /** @param {FeedEvent} event */
+  #apply(event) {
+    switch (event.event) {
+      case "state":
+        return this.#update(event);
+      case "teleport":
+        return this.#update({ event: "state", id: event.id, world: event.world, at: event.at }, true);
+      case "remove":
+      case "hide":
+        return [this.entities, this.motions, this.moments].forEach((map) => map.delete(event.id));
+      case "block": {
+        const block = fieldsOf(event, "world", "at", "to", "guest");
+        return this.#world(event.world).blocks.fill(event.at, event.to ?? event.at, block);
+      }
+      case "sky": {
+        const world = this.#world(event.world);
+        return void (world.sky = { ...world.sky, ...fieldsOf(event, "world") });
+      }
+      case "species":
+        return void this.species.set(event.id, fieldsOf(event, "id"));
+      default:
+        return this.#recount(event);
+    }
+  }
+
+  /** @param {string} name */
+  #world(name) {
+    return remember(this.worlds, name, () => ({ sky: PLAIN_SKY, blocks: new Terrain() }));
+  }
+
+  /** @param {FeedEvent} changes @param {boolean} [isJump] */
+  #update(changes, isJump = false) {
+    const before = this.entities.get(changes.id);
+    /** @type {State} */
+    const after = { yaw: 0, ...before, ...fieldsOf(changes) };
+    for (const key in changes) if (changes[key] === null) delete after[key];
+    // Changes to an entity that was never shown whole are nothing to draw.
+    if (typeof after.kind !== "string" || !isPoint(after.at)) return;
+    const motion = this.motions.get(after.id);
+    this.entities.set(after.id, after);
+    this.motions.set(after.id, before && motion && !isJump ? advance(motion, before, after, this.tick) : atRest(after));
+  }
+
+  /** Any guest's event with an `id` and a `story` is part of that entity's story. @param {FeedEvent} event */
+  #recount({ id, story, activity }) {
+    if (typeof id !== "string" || typeof story !== "string") return;
+    const earlier = (this.moments.get(id) ?? []).filter((moment) => moment.story).slice(1 - MOMENTS_KEPT);
+    const moment = { tick: this.tick, story, activity: typeof activity === "string" ? activity : undefined };
+    this.moments.set(id, [...earlier, moment]);
+  }
+}
