@@ -20,7 +20,7 @@ impl From<[f64; 3]> for Position {
 }
 
 /// An entity or a place.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Target {
@@ -30,8 +30,8 @@ pub enum Target {
     Position(Position),
 }
 
-/// One thing done to the host, between ticks. It deserialises from a scenario's step.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+/// One thing done to the host, between ticks. Serialised, it is a scenario's step.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's summary explains its fields")]
@@ -104,7 +104,7 @@ pub(crate) const MIN_SPEED: f64 = 0.001;
 pub(crate) const MAX_SPEED: f64 = 10_000.0;
 
 /// A new entity.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 pub struct Spawn {
     /// What actions and events call it.
     pub id: String,
@@ -124,7 +124,7 @@ pub struct Spawn {
 }
 
 /// A block, or a box of them.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Place {
     /// Its kind. `air` clears.
@@ -143,7 +143,7 @@ pub struct Place {
 }
 
 /// Something that the world asks leave for. Keys that it lacks make it do less, or nothing.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Attempt {
     /// What is attempted.
@@ -202,7 +202,7 @@ pub enum Deed {
 }
 
 /// A world's time and weather. What is left out stays as it is.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sky {
     /// The default is the first world.
@@ -223,7 +223,7 @@ pub struct Sky {
 }
 
 /// A time of day.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Time {

@@ -1,7 +1,7 @@
 //! From the bytes of a `.wasm` file to a guest that is ready to load.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
@@ -31,6 +31,13 @@ pub struct Compiler {
 pub struct Plugin {
     pub(super) code: Arc<Code>,
     pub(crate) manifest: Arc<Manifest>,
+    pub(crate) origin: Option<Arc<Origin>>,
+}
+
+/// The file that a guest was compiled from. A recording needs the bytes, as the next build overwrites them.
+pub(crate) struct Origin {
+    pub(crate) file: PathBuf,
+    pub(crate) wasm: Vec<u8>,
 }
 
 /// Linked code, and where its exports are.
@@ -47,6 +54,11 @@ impl Plugin {
     /// The name that it declares.
     pub fn name(&self) -> &str {
         &self.manifest.name
+    }
+
+    /// The file that [`Compiler::open`] read it from.
+    pub fn file(&self) -> Option<&Path> {
+        self.origin.as_ref().map(|origin| &*origin.file)
     }
 }
 
@@ -111,8 +123,9 @@ impl Compiler {
             found if found.len() > MAX_BYTES => Err(std::io::Error::other("it is over the limit of 256 MiB")),
             _ => std::fs::read(file),
         };
-        let bytes = read().map_err(|cause| InputError::unreadable(file, &cause))?;
-        self.compile(&bytes).map_err(|error| InputError::whole_file(file, error))
+        let wasm = read().map_err(|cause| InputError::unreadable(file, &cause))?;
+        let plugin = self.compile(&wasm).map_err(|error| InputError::whole_file(file, error))?;
+        Ok(Plugin { origin: Some(Origin { file: file.into(), wasm }.into()), ..plugin })
     }
 
     /// Compiles a component, or a core module that carries its WIT, and asks it to declare itself.
@@ -140,7 +153,7 @@ impl Compiler {
             .map_err(|fault| error!(Invalid, "the guest faulted while declaring itself: {fault}"))?;
         let manifest = Manifest::parse(&declared).map_err(|error| error.context("in the guest's manifest"))?;
         tracing::debug!(guest = manifest.name, bytes = bytes.len(), "compiled");
-        Ok(Plugin { code: code.into(), manifest: manifest.into() })
+        Ok(Plugin { code: code.into(), manifest: manifest.into(), origin: None })
     }
 
     fn link(&self, component: &Component) -> wasmtime::Result<Code> {

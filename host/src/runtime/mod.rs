@@ -20,6 +20,7 @@ mod wasi;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use self::compiler::Origin;
 pub use self::compiler::{Compiler, Plugin};
 use self::faults::Health;
 use self::instance::Instance;

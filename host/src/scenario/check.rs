@@ -52,8 +52,13 @@ impl<'a> Checker<'a> {
     pub(super) fn check(mut self) -> Result<Vec<String>> {
         let scenario = self.scenario;
         self.define_ids()?;
+        let mut names = BTreeSet::new();
         for plugin in &self.cast {
             plugin.read_config(&scenario.config_of(plugin), &self.world)?;
+            // A later build adds no warning, which a recording would then show and its live run didn't.
+            if !names.insert(plugin.name()) {
+                continue;
+            }
             // The species may be one that another table has, so this is only a warning.
             for kind in plugin.manifest.additions.claimed_kinds() {
                 let unknown = self.world.species.find(kind).err();

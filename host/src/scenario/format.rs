@@ -120,8 +120,8 @@ pub(super) enum Step {
     Load { guest: String },
     /// Unloads a guest, or ends an owner that a call named with `as`.
     Unload { guest: String },
-    /// Reloads a guest, from the path if one is given.
-    Reload { guest: String },
+    /// Reloads a guest, from the path if one is given. With `fails` it must fail, with that text in its error.
+    Reload { guest: String, fails: Option<String> },
     /// Runs a guest's command.
     Call(Call),
     /// Checks an entity or a block.
@@ -165,6 +165,12 @@ pub(super) struct Call {
     pub(super) returns: Option<Json>,
     /// The call must fail, with this text in its error.
     pub(super) fails: Option<String>,
+}
+
+impl From<&Call> for crate::Call {
+    fn from(step: &Call) -> Self {
+        Self { by: step.by.clone(), owner: step.r#as.clone(), ..Self::new(&step.guest, &step.command, step.args.clone()) }
+    }
 }
 
 fn even_if_null<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Json>, D::Error> {

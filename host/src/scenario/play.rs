@@ -8,10 +8,10 @@ use super::expect::{Expectation, describe_pattern};
 use super::format::{self, Expect, ExpectEvent, Scenario, Step, Ticks};
 use super::runner::Cast;
 use super::watch::Watch;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::pattern::Pattern;
 use crate::store::Patience;
-use crate::{Call, Event, Host, TICKS_PER_SECOND, json};
+use crate::{Event, Host, TICKS_PER_SECOND, json};
 
 /// A scenario that has been checked, with its host started.
 pub struct Run {
@@ -163,11 +163,16 @@ impl Player<'_> {
                 Ok(())
             }
             Step::Act(action) => self.host.apply(action),
-            Step::Unload { guest } | Step::Reload { guest } if !self.cast.by_step.contains_key(&index) => {
+            Step::Unload { guest } | Step::Reload { guest, .. } if !self.cast.by_step.contains_key(&index) => {
                 self.host.unload(guest)
             }
             Step::Load { .. } => self.host.load(plugin(), self.scenario.config_of(&plugin())),
-            Step::Reload { .. } => self.host.reload(plugin()),
+            Step::Reload { fails: None, .. } => self.host.reload(plugin()),
+            Step::Reload { fails: Some(text), .. } => match self.host.reload(plugin()) {
+                Ok(()) => Err(error!(Failed, "the reload succeeded, and was to fail with \"{text}\"")),
+                Err(error) if error.to_string().contains(text) => Ok(()),
+                unexpected => unexpected,
+            },
             Step::Unload { .. } => self.host.unload(plugin().name()),
             Step::Call(call) => return self.call(index, call),
             Step::Expect(expect) => self.expect(index, expect),
@@ -194,12 +199,7 @@ impl Player<'_> {
     }
 
     fn call(&mut self, index: usize, step: &format::Call) -> ControlFlow<()> {
-        let call = Call {
-            by: step.by.clone(),
-            owner: step.r#as.clone(),
-            ..Call::new(&step.guest, &step.command, step.args.clone())
-        };
-        let outcome = self.host.call(&call);
+        let outcome = self.host.call(&step.into());
         self.flush();
         let (promise, is_kept) = match (&step.fails, &step.returns, &outcome) {
             (Some(text), _, _) => (

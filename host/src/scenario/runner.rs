@@ -217,15 +217,17 @@ impl Runner {
         for (index, step) in scenario.steps.iter().enumerate() {
             if let Step::Call(call) = step {
                 owners.insert(name::fold(Call::owner_name(call.r#as.as_deref())));
-            } else if let Step::Reload { guest } | Step::Unload { guest } = step
+            } else if let Step::Reload { guest, .. } | Step::Unload { guest } = step
                 && owners.contains(&name::fold(guest))
                 && !known.iter().any(|plugin| name::same(plugin.name(), guest))
             {
                 continue;
-            } else if let Step::Load { guest } | Step::Reload { guest } | Step::Unload { guest } = step {
+            } else if let Step::Load { guest } | Step::Reload { guest, .. } | Step::Unload { guest } = step {
                 let plugin = self.resolve(guest, folder, &known).at("guest").at(index).at("steps")?;
-                known.retain(|other| !name::same(other.name(), plugin.name()));
-                known.push(plugin.clone());
+                if !matches!(step, Step::Reload { fails: Some(_), .. }) {
+                    known.retain(|other| !name::same(other.name(), plugin.name()));
+                    known.push(plugin.clone());
+                }
                 cast.by_step.insert(index, plugin);
             }
         }
