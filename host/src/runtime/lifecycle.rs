@@ -123,6 +123,13 @@ impl Runtime {
         }
     }
 
+    /// Finds what would refuse a new build without running it.
+    pub(crate) fn check_reload(&self, new: &Plugin) -> Result<()> {
+        let guest = self.find_guest(new.name())?;
+        self.world.check_additions(new.name(), &new.manifest.additions)?;
+        new.read_config(&guest.config, &self.world).map(drop)
+    }
+
     pub(crate) fn reload(&mut self, new: Plugin) -> Result<()> {
         self.renew_quotas();
         let guest = self.find_guest(new.name())?;

@@ -169,7 +169,11 @@ pub(super) struct Call {
 
 impl From<&Call> for crate::Call {
     fn from(step: &Call) -> Self {
-        Self { by: step.by.clone(), owner: step.r#as.clone(), ..Self::new(&step.guest, &step.command, step.args.clone()) }
+        Self {
+            by: step.by.clone(),
+            owner: step.r#as.clone(),
+            ..Self::new(&step.guest, &step.command, step.args.clone())
+        }
     }
 }
 

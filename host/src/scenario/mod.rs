@@ -1,14 +1,19 @@
 //! Scenario files: a world, some steps, and what should come of them.
 //!
-//! A [`Runner`] checks a whole file before anything runs, and gives a [`Run`] to play.
+//! A [`Runner`] checks a whole file before anything runs, and gives a [`Run`] to play. A [`Live`] session starts
+//! from the same file, takes its steps as they come, and keeps a [`Recording`] of them.
 
 mod check;
 mod expect;
 mod format;
+mod live;
 mod play;
+mod recording;
 mod runner;
 mod watch;
 
 pub use self::format::schema;
+pub use self::live::Live;
 pub use self::play::{Observer, Outcome, Run, StepReport};
+pub use self::recording::Recording;
 pub use self::runner::Runner;

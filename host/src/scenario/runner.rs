@@ -24,8 +24,8 @@ pub struct Runner {
     files: BTreeMap<PathBuf, bool>,
     extra_guests: Vec<Plugin>,
     species: SpeciesTable,
-    store: Option<Store>,
-    seed: Option<u64>,
+    pub(super) store: Option<Store>,
+    pub(super) seed: Option<u64>,
     states: Option<NonZeroU64>,
 }
 
@@ -135,14 +135,10 @@ impl Runner {
 
     fn prepare(&mut self, file: &Path, document: Document) -> Result<Run, InputError> {
         let source = document.parse()?;
-        self.stage(file, source).map_err(|error| match error.kind() {
-            // A guest's own failure is at no line of the scenario.
-            ErrorKind::Failed => InputError::whole_file(file, error),
-            _ => document.locate(&error),
-        })
+        self.stage(file, source).map_err(|error| blame(file, &document, &error))
     }
 
-    fn stage(&mut self, file: &Path, source: Json) -> Result<Run> {
+    pub(super) fn stage(&mut self, file: &Path, source: Json) -> Result<Run> {
         let mut scenario: Scenario = json::read(source)?;
         let cast = self.cast(&scenario, file.parent().unwrap_or(Path::new("")))?;
         let configured = pattern::entries(&scenario.config).map(|(guest, _)| ("config", guest));
@@ -256,6 +252,14 @@ impl Runner {
         let plugin = self.compiler.built_in(guest)?;
         self.compiled.insert(source, plugin.clone());
         Ok(plugin)
+    }
+}
+
+pub(super) fn blame(file: &Path, document: &Document, error: &Error) -> InputError {
+    match error.kind() {
+        // A guest's own failure is at no line of the scenario.
+        ErrorKind::Failed => InputError::whole_file(file, error),
+        _ => document.locate(error),
     }
 }
 

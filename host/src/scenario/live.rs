@@ -1,0 +1,212 @@
+//! A scenario whose steps aren't written yet: they are played as they come, and recorded.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::format::Step;
+use super::recording::Recording;
+use super::runner::{Runner, blame};
+use crate::error::{Error, bail};
+use crate::json::{self, Document, InputError, Json};
+use crate::{Event, Host, Plugin, Stopped, Store, name};
+
+/// A host that is driven from outside, with everything done to it kept in a [`Recording`].
+///
+/// ```
+/// use petwright::Compiler;
+/// use petwright::scenario::{Live, Runner};
+/// use serde_json::json;
+///
+/// let start = br#"{"guests": [], "entities": [{"id": "ana", "kind": "player"}]}"#;
+/// let mut live = Live::read(&Runner::new(Compiler::new()?), "start.json", start, &json!({}), &json!({}))?;
+/// live.play(&json!({"do": "walk", "who": "ana", "to": [4, 0, 0]}))?;
+/// live.tick();
+///
+/// let folder = tempfile::tempdir()?;
+/// live.recording().save(folder.path().join("walk.json"))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Live {
+    name: String,
+    host: Host,
+    guests: Vec<Plugin>,
+    recording: Recording,
+}
+
+impl Live {
+    /// Starts from a scenario file, leaving out its steps. The file's keys are laid over `defaults`, and `overrides`
+    /// over both, at any depth. Unless the runner has a store, the key `store` may give one's path or URL.
+    pub fn open(
+        runner: &Runner,
+        file: impl AsRef<Path>,
+        defaults: &Json,
+        overrides: &Json,
+    ) -> Result<Self, InputError> {
+        Self::start(runner.clone(), file.as_ref(), &Document::open(file.as_ref())?, defaults, overrides)
+    }
+
+    /// As [`Self::open`], for a scenario that is in memory. `file` names it, and anchors its paths.
+    pub fn read(
+        runner: &Runner,
+        file: impl AsRef<Path>,
+        bytes: &[u8],
+        defaults: &Json,
+        overrides: &Json,
+    ) -> Result<Self, InputError> {
+        Self::start(runner.clone(), file.as_ref(), &Document::from_bytes(file.as_ref(), bytes)?, defaults, overrides)
+    }
+
+    fn start(
+        mut runner: Runner,
+        file: &Path,
+        document: &Document,
+        defaults: &Json,
+        overrides: &Json,
+    ) -> Result<Self, InputError> {
+        let (mut opening, mut source) = (defaults.clone(), document.parse()?);
+        if let Json::Object(keys) = &mut source {
+            // A recording's store was its steps.
+            keys.retain(|key, value| !(name::same(key, "store") && value == "recorded"));
+        }
+        overlay(&mut opening, &source);
+        if opening.is_object() {
+            overlay(&mut opening, overrides);
+            overlay(&mut opening, &json!({"steps": []}));
+        }
+        if let (Some(Json::String(location)), None) = (take(&mut opening, "store"), &runner.store) {
+            // With no excerpt, as that could show a password.
+            runner.set_store(open_store(file, &location).map_err(|error| InputError::whole_file(file, error))?);
+        }
+
+        let run = runner.stage(file, opening.clone()).map_err(|error| match is_set_by(overrides, error.path()) {
+            true => InputError::whole_file(file, error.with_path_spelt_out().context("in an override")),
+            false => blame(file, document, &error),
+        })?;
+        overlay(&mut opening, &json!({"name": run.name, "seed": runner.seed.unwrap_or(run.scenario.seed)}));
+        if runner.store.is_some() {
+            opening["store"] = "recorded".into();
+        }
+        let recording = Recording::new(&opening, &run.cast.opening);
+        Ok(Self { name: run.name, host: run.host, guests: run.cast.opening, recording })
+    }
+
+    /// The scenario's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The host, to look at. Whatever changes it goes through `self`, so that the recording misses nothing.
+    pub fn host(&self) -> &Host {
+        &self.host
+    }
+
+    /// The guests, each as the build that is running.
+    pub fn guests(&self) -> &[Plugin] {
+        &self.guests
+    }
+
+    /// The blocks that the world and the guests declare.
+    pub fn blocks(&self) -> impl Iterator<Item = &str> {
+        self.host.runtime.world.blocks.names()
+    }
+
+    /// The items that the world and the guests declare.
+    pub fn items(&self) -> impl Iterator<Item = &str> {
+        self.host.runtime.world.item_names()
+    }
+
+    /// The run so far.
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// As [`Host::take_events`].
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.host.take_events()
+    }
+
+    /// As [`Host::sync`].
+    pub fn sync(&mut self) {
+        self.host.sync().iter().for_each(|answer| self.recording.add(json!(answer), None));
+    }
+
+    /// As [`Host::tick`].
+    pub fn tick(&mut self) {
+        self.host.tick();
+        self.recording.wait();
+    }
+
+    /// Does an action or a `call`, written as a scenario's step, and returns the call's result.
+    pub fn play(&mut self, step: &Json) -> Result<Json, Error> {
+        let mut step = as_read_back(step)?;
+        let outcome = match json::respell_and_read(&mut step).map_err(Error::with_path_spelt_out)? {
+            // An action that fails changes nothing, so it leaves no step.
+            Step::Act(action) => Ok(self.host.apply(&action).map(|()| Json::Null)?),
+            Step::Call(call) if call.returns.is_none() && call.fails.is_none() => self.host.call(&(&call).into()),
+            _ => bail!(Invalid, "a live step is an action, or a `call` with no `returns` or `fails`"),
+        };
+        self.recording.add(step, outcome.as_ref().err());
+        outcome
+    }
+
+    /// As [`Host::reload`].
+    pub fn reload(&mut self, plugin: Plugin) -> Result<(), Error> {
+        // A scenario that named a build which fails these checks would itself be refused.
+        self.host.runtime.check_reload(&plugin).map_err(Error::with_path_spelt_out)?;
+        let outcome = self.host.reload(plugin.clone());
+        self.recording.add_reload(&plugin, outcome.as_ref().err());
+        outcome?;
+        let replaced = self.guests.iter_mut().find(|old| name::same(old.name(), plugin.name()));
+        replaced.into_iter().for_each(|old| *old = plugin.clone());
+        Ok(())
+    }
+
+    /// As [`Host::stop`], with the whole recording.
+    pub fn stop(mut self) -> (Stopped, Recording) {
+        self.host.flush().iter().for_each(|answer| self.recording.add(json!(answer), None));
+        (self.host.stop(), self.recording)
+    }
+}
+
+/// A step as a replay will find it in the file, where numbers are tidied and some JSON is refused.
+fn as_read_back(step: &Json) -> Result<Json, Error> {
+    let text = format!(r#"{{"steps": [{step}]}}"#);
+    match Document::from_bytes(Path::new(""), text.as_bytes()).and_then(|document| document.parse()) {
+        Ok(mut file) => Ok(file["steps"][0].take()),
+        Err(error) => bail!(Invalid, "{}", error.message),
+    }
+}
+
+fn open_store(file: &Path, location: &str) -> Result<Store, Error> {
+    match location.contains(':') {
+        true => Store::open(location),
+        false => Store::open(&file.with_file_name(location).to_string_lossy()),
+    }
+}
+
+/// Removes a key if it holds text. Anything else is left to be refused.
+fn take(object: &mut Json, wanted: &str) -> Option<Json> {
+    let keys = object.as_object_mut()?;
+    let key = keys.iter().find(|(key, value)| name::same(key, wanted) && value.is_string())?.0.clone();
+    keys.shift_remove(&key)
+}
+
+/// Keys match in any spelling, as they do in a file.
+fn overlay(base: &mut Json, over: &Json) {
+    let (Json::Object(entries), Json::Object(over)) = (&mut *base, over) else { return base.clone_from(over) };
+    for (key, value) in over {
+        let key = entries.keys().find(|known| name::same(known, key)).unwrap_or(key).clone();
+        overlay(entries.entry(key).or_insert(Json::Null), value);
+    }
+}
+
+/// Whether the value at this path came from the overrides.
+fn is_set_by(overrides: &Json, path: &[String]) -> bool {
+    match (overrides, path) {
+        (Json::Object(entries), [key, rest @ ..]) => {
+            entries.iter().any(|(known, value)| name::same(known, key) && (rest.is_empty() || is_set_by(value, rest)))
+        }
+        _ => !path.is_empty(),
+    }
+}
