@@ -38,6 +38,7 @@ pub mod scenario;
 mod store;
 mod syncing;
 mod time;
+mod view;
 mod world;
 
 pub use action::{

@@ -32,6 +32,12 @@ pub trait Observer {
 
     /// A tick has passed.
     fn tick(&mut self, _now: u64) {}
+
+    /// The host as it stands before each step and after each tick, once the events so far have been told.
+    fn look(&mut self, _host: &Host) {}
+
+    /// The host as it stands after the last step, before it is stopped.
+    fn last_look(&mut self, _host: &Host) {}
 }
 
 impl Observer for () {}
@@ -101,6 +107,7 @@ impl Run {
         player.flush();
         player.show_states();
         let _ = scenario.steps.iter().enumerate().try_for_each(|(index, step)| player.play_step(index, step));
+        player.record.observer.last_look(&player.host);
         player.show_states();
 
         let Player { host, mut record, .. } = player;
@@ -153,6 +160,7 @@ impl Record<'_> {
 impl Player<'_> {
     fn play_step(&mut self, index: usize, step: &Step) -> ControlFlow<()> {
         tracing::debug!(step = index + 1, tick = self.host.now(), "playing");
+        self.record.observer.look(&self.host);
         if step.is_action() {
             self.watch_from(index + 1);
         }
@@ -262,6 +270,7 @@ impl Player<'_> {
                 self.show_states();
             }
             self.record.observer.tick(self.host.now());
+            self.record.observer.look(&self.host);
         }
     }
 

@@ -53,7 +53,7 @@ pub(crate) struct BlockKind {
     state: Object,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BlockId(u16);
 
 impl BlockId {

@@ -43,12 +43,17 @@ impl World {
         }
         self[realm].terrain.fill(region, block);
 
-        let mut event = fields!("world": self[realm].name.as_str(), "at": json::cell(region.min));
-        event.extend((!is_single).then(|| ("to".into(), json::cell(region.max))));
-        event.extend(self.blocks.describe(block));
-        self.emit("block", event);
+        self.emit("block", self.describe_fill(realm, region, block));
         let details = fields!("world": realm.0, "at": json::cell(region.min), "to": json::cell(region.max), "was": self.blocks.describe(was));
         self.notify(Notice::general(Topic::Block).involving(who).with(details));
+    }
+
+    /// The fields of a `block` event.
+    pub(crate) fn describe_fill(&self, realm: RealmId, region: Region, block: BlockId) -> Object {
+        let mut event = fields!("world": self[realm].name.as_str(), "at": json::cell(region.min));
+        event.extend((region.min != region.max).then(|| ("to".into(), json::cell(region.max))));
+        event.extend(self.blocks.describe(block));
+        event
     }
 
     /// Places a block in its default state, unless the palette is full.

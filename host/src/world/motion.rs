@@ -97,6 +97,10 @@ impl World {
         motion.journey.is_some() || motion.fall.is_some()
     }
 
+    pub(crate) fn waypoints(&self, id: EntityId) -> impl Iterator<Item = DVec3> {
+        self.entities.motions[id.slot()].journey.iter().flat_map(|journey| journey.route.iter().rev().copied())
+    }
+
     pub(super) fn moves_directly(&self, id: EntityId) -> bool {
         self.species_of(id).movement == Movement::Direct || self.footing(id).is_giant()
     }

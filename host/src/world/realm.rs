@@ -89,6 +89,16 @@ impl World {
         Ok(())
     }
 
+    /// The fields of a `sky` event.
+    pub(crate) fn describe_realm(&self, id: RealmId) -> Object {
+        let ground = Some(&*self.blocks[self[id].terrain.ground()].kind).filter(|&kind| kind != "air");
+        let mut fields = fields!("world": self[id].name.as_str(), "ground": ground.unwrap_or("none"));
+        if let Json::Object(sky) = self[id].describe_sky() {
+            fields.extend(sky);
+        }
+        fields
+    }
+
     pub(crate) fn realm_names(&self) -> impl Iterator<Item = &String> {
         self.realms.keys()
     }

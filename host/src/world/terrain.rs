@@ -1,5 +1,7 @@
 //! One world's voxels: endless ground, and sparse sections for whatever was placed.
 
+mod fills;
+
 use glam::{IVec2, IVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};

@@ -1,0 +1,59 @@
+//! Terrain read back as a short list of fills.
+
+use glam::IVec3;
+
+use super::{BlockId, LAST, Region, SIDE_BITS, Section, Terrain};
+
+struct Fill {
+    /// Fills of one layer never overlap, and lie over those of the layers before.
+    layer: usize,
+    region: Region,
+    block: BlockId,
+}
+
+impl Terrain {
+    /// Fills that, in order, turn bare ground into this terrain.
+    pub(crate) fn fills(&self) -> impl Iterator<Item = (Region, BlockId)> {
+        let pieces = self.sections.iter().flat_map(|(&key, section)| self.fills_of(key, section));
+        merged(pieces.collect()).into_iter().map(|fill| (fill.region, fill.block))
+    }
+
+    fn fills_of(&self, key: IVec3, section: &Section) -> Vec<Fill> {
+        let origin = key << SIDE_BITS;
+        let is_needed = |fill: &Fill| fill.layer > 0 || fill.block != self.background(key.y);
+        match section {
+            Section::Boxes(boxes) => {
+                let corner = |local: [u8; 3]| origin + IVec3::from(local.map(i32::from));
+                let fills = boxes.iter().enumerate().map(|(layer, filled)| Fill {
+                    layer,
+                    region: Region::between(corner(filled.min), corner(filled.max)),
+                    block: filled.block,
+                });
+                fills.filter(is_needed).collect()
+            }
+            Section::Cells(..) => {
+                let cells = Region::between(origin, origin + LAST).cells();
+                let fills = cells.map(|at| Fill { layer: 0, region: Region::cell(at), block: section.get(at) });
+                merged(fills.filter(is_needed).collect())
+            }
+        }
+    }
+}
+
+/// Joins like fills that meet face to face, along each axis in turn. The result is in order of layer.
+fn merged(mut fills: Vec<Fill>) -> Vec<Fill> {
+    for axis in [0, 2, 1] {
+        let profile = |Fill { layer, region, block }: &Fill| {
+            (*layer, *block, [1, 2].map(|turn| (region.min[(axis + turn) % 3], region.max[(axis + turn) % 3])))
+        };
+        fills.sort_unstable_by_key(|fill| (profile(fill), fill.region.min[axis]));
+        fills.dedup_by(|next, kept| {
+            let is_joined = profile(next) == profile(kept) && next.region.min[axis] == kept.region.max[axis] + 1;
+            if is_joined {
+                kept.region.max = next.region.max;
+            }
+            is_joined
+        });
+    }
+    fills
+}
