@@ -2,8 +2,12 @@
 
 mod check;
 mod compiling;
+mod feed;
 mod narrate;
 mod new;
+mod output;
+mod page;
+mod report;
 mod run;
 mod storage;
 mod timeline;

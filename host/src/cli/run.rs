@@ -2,15 +2,17 @@
 
 use std::io::Write;
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use petwright::scenario::{Observer, Runner, StepReport};
-use petwright::{Event, SpeciesTable};
+use petwright::{Event, Host, SpeciesTable};
 use walkdir::WalkDir;
 
 use crate::Status;
 use crate::compiling::{compiler, with_spinner};
+use crate::output::keep_apart;
+use crate::report::{self, Reports};
 use crate::storage::Storage;
 use crate::timeline::{Timeline, report_error};
 use crate::trace::Trace;
@@ -38,28 +40,50 @@ pub struct Args {
     species: Option<PathBuf>,
     #[command(flatten)]
     storage: Storage,
+    #[command(flatten)]
+    reports: report::Args,
     /// Run again whenever a scenario, a guest or the species table changes
     #[arg(long)]
     watch: bool,
 }
 
+impl Args {
+    /// Refuses to write over any of these scenarios or guests, or over any other file of the run.
+    fn spare<'a>(&'a self, files: impl Iterator<Item = &'a Path>) -> Result<()> {
+        let [report, junit] = self.reports.outputs();
+        let others = self.guests.iter().chain(&self.species).map(PathBuf::as_path);
+        keep_apart(&[("the trace", self.trace.as_deref()), report, junit], files.chain(others))
+    }
+}
+
 struct Audience {
     timeline: Timeline,
     trace: Option<Trace>,
+    reports: Reports,
 }
 
 impl Observer for Audience {
     fn event(&mut self, event: &Event) {
         self.trace.iter_mut().for_each(|trace| trace.write(event));
+        self.reports.recording.iter_mut().for_each(|recording| recording.event(event));
         self.timeline.event(event);
     }
 
     fn step(&mut self, report: &StepReport) {
+        self.reports.recording.iter_mut().for_each(|recording| recording.step(report));
         self.timeline.step(report);
     }
 
     fn tick(&mut self, now: u64) {
         self.timeline.tick(now);
+    }
+
+    fn look(&mut self, host: &Host) {
+        self.reports.recording.iter_mut().for_each(|recording| recording.look(host));
+    }
+
+    fn last_look(&mut self, host: &Host) {
+        self.reports.recording.iter_mut().for_each(|recording| recording.last_look(host));
     }
 }
 
@@ -84,28 +108,37 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn run_once(args: &Args, runner: &mut Runner) -> Result<Status> {
     let files = find_scenarios(&args.paths)?;
-    let inputs = files.iter().chain(&args.guests).chain(&args.species);
-    let trace = args.trace.as_deref().map(|path| Trace::new(path, inputs)).transpose()?;
+    args.spare(files.iter().map(PathBuf::as_path))?;
+    let (trace, reports) = (args.trace.as_deref().map(Trace::new), Reports::new(&args.reports, files.len())?);
     with_spinner(|| configure(args, runner))?;
-    let mut audience = Audience { timeline: Timeline::new(trace.as_ref().is_some_and(Trace::is_stdout)), trace };
+    let timeline = Timeline::new(trace.as_ref().is_some_and(Trace::is_stdout));
+    let mut audience = Audience { timeline, trace, reports };
 
     let mut statuses = Vec::new();
     for file in &files {
-        statuses.push(match with_spinner(|| runner.open(file)) {
-            Err(error) => report_error(&error.into()),
+        let opened = with_spinner(|| runner.open(file));
+        args.spare(runner.guest_files())?;
+        statuses.push(match opened {
+            Err(error) => {
+                audience.reports.unusable(file, &error);
+                report_error(&error.into())
+            }
             Ok(run) => {
                 if let Some(trace) = &mut audience.trace {
                     trace.begin((files.len() > 1).then(|| run.name()))?;
                 }
                 audience.timeline.begin(run.name(), file, run.most_ticks());
+                audience.reports.begin(&run);
                 let outcome = run.play(&mut audience);
                 audience.timeline.end(&outcome);
+                audience.reports.end(file, &outcome)?;
                 audience.trace.iter_mut().try_for_each(Trace::flush)?;
                 if outcome.passed() { Status::Passed } else { Status::Failed }
             }
         });
     }
     audience.timeline.summarise(&files, &statuses);
+    audience.reports.write()?;
     Ok(statuses.into_iter().max().unwrap_or(Status::Passed))
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 pub struct Trace {
@@ -15,12 +15,8 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn new<'a>(path: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<Self> {
-        let target = path.canonicalize().ok();
-        if target.is_some() && inputs.any(|input| input.canonicalize().ok() == target) {
-            bail!("{}: the trace would overwrite an input", path.display());
-        }
-        Ok(Self { path: path.into(), sink: None, failure: None })
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.into(), sink: None, failure: None }
     }
 
     pub fn is_stdout(&self) -> bool {

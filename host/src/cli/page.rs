@@ -1,0 +1,85 @@
+//! Builds one self-contained HTML page from the viewer's files, which the binary carries.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use include_dir::{Dir, File, include_dir};
+use quick_xml::escape::escape;
+use serde_json::{Value, json};
+
+/// Embedded here rather than by the build script, so that a change to it rebuilds only the binary.
+static VIEWER: Dir = include_dir!("$CARGO_MANIFEST_DIR/viewer");
+
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
+                      img-src data:; base-uri 'none'; form-action 'none'";
+
+pub struct Page<'a> {
+    pub title: &'a str,
+    /// The module that runs, as a path within `viewer/`. The page also gets each module that it imports, the style
+    /// sheets in `viewer/` and beside it, and the `body.html` beside it if there is one.
+    pub entry: &'a str,
+    /// JSON for the module to read from the element `#data`.
+    pub data: &'a Value,
+    /// Whether it may connect back to where it was served from. It can reach nothing else.
+    pub is_live: bool,
+}
+
+impl Page<'_> {
+    pub fn html(&self) -> Result<String> {
+        let (title, entry) = (escape(self.title), self.entry);
+        let connections = if self.is_live { "'self'" } else { "'none'" };
+        let folder = Path::new(entry).parent().and_then(|folder| VIEWER.get_dir(folder));
+        let styles: String = [Some(&VIEWER), folder].into_iter().flatten().flat_map(style_sheets).collect();
+        let body = VIEWER.get_file(Path::new(entry).with_file_name("body.html"));
+        let body = body.and_then(File::contents_utf8).unwrap_or_default();
+        let imports = json!({"imports": modules(entry)?});
+        // With no `<`, nothing in the data can end its element.
+        let data = self.data.to_string().replace('<', "\\u003c");
+        Ok(format!(
+            r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}; connect-src {connections}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>{styles}</style>
+<script type="importmap">{imports}</script>
+<script type="module">import "viewer/{entry}";</script>
+</head>
+<body>
+<noscript>This page needs JavaScript.</noscript>
+{body}
+<script type="application/json" id="data">{data}</script>
+</body>
+</html>
+"#
+        ))
+    }
+}
+
+fn style_sheets<'a>(folder: &'a Dir) -> impl Iterator<Item = &'a str> {
+    let is_style = |file: &&File| file.path().extension().is_some_and(|extension| extension == "css");
+    folder.files().filter(is_style).filter_map(File::contents_utf8)
+}
+
+/// The entry and all that it imports, as `data:` URLs by their bare names.
+fn modules(entry: &str) -> Result<BTreeMap<String, String>> {
+    let (mut found, mut wanted) = (BTreeMap::new(), vec![entry]);
+    while let Some(path) = wanted.pop() {
+        let name = format!("viewer/{path}");
+        if found.contains_key(&name) {
+            continue;
+        }
+        let source = VIEWER.get_file(path).and_then(File::contents_utf8);
+        let source = source.with_context(|| format!("this build lacks {name}"))?;
+        wanted.extend(source.split("\"viewer/").skip(1).filter_map(|rest| Some(rest.split_once('"')?.0)));
+        let encoded = BASE64_STANDARD.encode(format!("{source}//# sourceURL={name}"));
+        found.insert(name, format!("data:text/javascript;charset=utf-8;base64,{encoded}"));
+    }
+    Ok(found)
+}

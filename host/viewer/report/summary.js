@@ -1,0 +1,40 @@
+// What the top of the page says about a scenario: how it went, and what its recording lacks.
+
+import { count } from "viewer/report/page.js";
+import { TICKS_PER_SECOND } from "viewer/report/time.js";
+
+/** @import { Recording, Scenario } from "viewer/report/recording.js" */
+
+/** @param {Scenario} scenario */
+export function tally({ verdict, file, held, failed, faults }) {
+  if (verdict === "unusable") return file;
+  const parts = [
+    `${count(held, "expectation")} held`,
+    failed && `${failed.toLocaleString("en")} failed`,
+    faults.length && count(faults.length, "unexpected fault"),
+  ];
+  return `${parts.filter(Boolean).join(", ")} · ${file}`;
+}
+
+/**
+ * Empty, if the recording is whole.
+ * @param {Recording} recording
+ */
+export function samplingNotice({ scenario, tracks }) {
+  const { gap, entities, events, marks, blocks, terrain } = scenario.sampling;
+  const lacking = [
+    entities && count(entities, "entity", "entities"),
+    events && count(events, "event"),
+    marks && count(marks, "expectation"),
+    blocks && count(blocks, "change to a block", "changes to blocks"),
+    terrain && "part of the terrain",
+    tracks.isCutShort && "the later pets' lanes",
+  ].filter((words) => typeof words === "string");
+  const apart = gap < TICKS_PER_SECOND ? count(gap, "tick") : count(Math.ceil(gap / TICKS_PER_SECOND), "second");
+  const sentences = [
+    gap && `Frames are up to ${apart} apart.`,
+    lacking.length && `It leaves out ${new Intl.ListFormat("en-GB").format(lacking)}.`,
+  ].filter(Boolean);
+  if (!sentences.length) return "";
+  return `This run is large, so its replay is sampled. ${sentences.join(" ")} The verdict covers the whole run.`;
+}

@@ -1,0 +1,40 @@
+// Ticks, as a person reads them and as they are looked up.
+
+export const TICKS_PER_SECOND = 20;
+
+/**
+ * As the terminal shows it, such as `1:02.35`.
+ * @param {number} tick
+ */
+export function clock(tick) {
+  const seconds = tick / TICKS_PER_SECOND;
+  return `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(2).padStart(5, "0")}`;
+}
+
+/**
+ * The index of the last item at or before a limit, or -1. The items are in order of their keys.
+ * @template T
+ * @param {T[]} items
+ * @param {number} limit
+ * @param {(item: T) => number} key
+ */
+export function lastUpTo(items, limit, key) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (key(items[middle]) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/**
+ * The last item at or before a tick.
+ * @template {{ tick: number }} T
+ * @param {T[]} items
+ * @param {number} tick
+ * @returns {T | undefined}
+ */
+export function latest(items, tick) {
+  return items[lastUpTo(items, tick, (item) => item.tick)];
+}
