@@ -1,5 +1,7 @@
 // Paints a pet's activities and levels along the run's time axis.
 
+import { penOf } from "viewer/dom.js";
+
 /** @import { Track } from "viewer/report/tracks.js" */
 /** @typedef {{ start: number, end: number }} Span */
 
@@ -72,11 +74,12 @@ export function paintActivities(canvas, { activities }, span) {
 /**
  * Each level is drawn from 0 to 100, or over its own range if that is wider.
  * @param {HTMLCanvasElement} canvas
- * @param {Track} track
+ * @param {Track | undefined} track
  * @param {Span} span
  */
 export function paintLevels(canvas, track, span) {
   const { pen, width, height, x } = prepare(canvas, span);
+  if (!track) return;
   /** @param {number} part */
   const y = (part) => 4 + (1 - part) * (height - 8);
   pen.fillStyle = "#80808030";
@@ -107,7 +110,7 @@ export function paintLevels(canvas, track, span) {
 function prepare(canvas, { start, end }) {
   const { clientWidth: width, clientHeight: height } = canvas;
   [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const pen = penOf(canvas);
   pen.scale(devicePixelRatio, devicePixelRatio);
   Object.assign(pen, { font: FONT, textBaseline: "middle" });
   /** @param {number} tick */

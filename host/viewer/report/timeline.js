@@ -21,7 +21,6 @@ const RULER_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600];
 const MOST_RULER_LABELS = 12;
 
 export class Timeline {
-  #root = find("timeline", HTMLElement);
   #scrubber = find("scrubber", HTMLInputElement);
   #plot = find("plot", HTMLCanvasElement);
   /** @type {Map<Element, Track>} */
@@ -73,7 +72,6 @@ export class Timeline {
     }
     this.#plotted = this.recording.tracks.byId.get(id ?? "");
     const levels = this.#plotted ? plottedLevels(this.#plotted) : [];
-    this.#root.classList.toggle("has-plot", levels.length > 0);
     this.#readouts = [];
     const keys = levels.map(({ name, changes, colour }) => {
       const reading = el("b", {});
@@ -90,7 +88,7 @@ export class Timeline {
   #paint(canvas) {
     const track = this.#lanes.get(canvas);
     if (track) paintActivities(/** @type {HTMLCanvasElement} */ (canvas), track, this.recording);
-    else if (this.#plotted) paintLevels(this.#plot, this.#plotted, this.recording);
+    else paintLevels(this.#plot, this.#plotted, this.recording);
   }
 
   /**
@@ -105,7 +103,7 @@ export class Timeline {
       const stretch = latest(track.activities, this.#tickAt(canvas, pointer));
       canvas.title = stretch?.doing ? `${stretch.doing}, from ${clock(stretch.tick)}` : "";
     });
-    const name = el("button", { title: track.id }, icon(track.kind, 20), el("span", {}, track.name));
+    const name = el("button", { title: track.id }, icon(track.kind, 20, "species"), el("span", {}, track.name));
     const lane = el("div", { className: "lane" }, name, canvas);
     lane.onclick = () => handlers.select(track.id);
     return lane;
