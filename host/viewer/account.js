@@ -34,7 +34,8 @@ export function clockOf(tick) {
 function textOf(value) {
   if (typeof value === "number") return String(Math.round(value * 100) / 100);
   if (typeof value === "boolean") return value ? "yes" : "no";
-  const text = Array.isArray(value) ? value.map(textOf).join(", ") : typeof value === "string" ? value : JSON.stringify(value);
+  const plain = Array.isArray(value) ? value.map(textOf).join(", ") : value;
+  const text = typeof plain === "string" ? plain : JSON.stringify(plain);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
@@ -85,9 +86,10 @@ export function accountOf(scene, state) {
   const isNotable = ([key, value]) =>
     !TOLD.has(key) && !needs.some(({ name }) => name === key) && value !== lookUp(USUAL, key) && textOf(value) !== "";
   const owner = scene.entities.get(state.owner);
+  const kind = wordsOf(state.kind);
   return {
     name: nameOf(state),
-    about: [wordsOf(state.kind), state.owner && `with ${owner ? nameOf(owner) : state.owner}`].filter(Boolean).join(", "),
+    about: `${state.owner ? `${owner ? nameOf(owner) : state.owner}'s ` : ""}${state.baby ? "baby " : ""}${kind}`,
     doing: doingOf(scene, state),
     reasons: reasonsOf(scene, state, needs),
     needs,

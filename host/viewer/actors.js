@@ -1,8 +1,8 @@
 // Turns the entities of a scene into what is drawn of them: where each is at this instant, and how it looks.
 
 import { propOf } from "viewer/art/furniture.js";
-import { figureOf } from "viewer/art/species.js";
-import { add, isPoint, noiseOf, TURN } from "viewer/maths.js";
+import { AT_EASE, figureOf } from "viewer/art/species.js";
+import { add, clamp, distance, isPoint, noiseOf, TURN } from "viewer/maths.js";
 import { atRest, placeAt, yawAt } from "viewer/motion.js";
 import { TICKS_A_SECOND } from "viewer/scene.js";
 
@@ -52,19 +52,16 @@ export function lookOf(state) {
   const carried = state.kind === "player" ? state.holding : (state.item ?? Object.keys(state.inventory ?? {})[0]);
   const isDown = state.kind === "player" && state.health <= 0;
   return {
+    ...AT_EASE,
     pose: isDown ? "lying" : state.sneaking ? "crouch" : text(state.pose),
     activity: text(state.activity),
     holding: text(carried),
     dye: text(state.dye),
     variant: Math.floor(noiseOf(state.id) * 60),
-    vigour: typeof state.heat === "number" ? Math.min(1, Math.max(0, Math.round(state.heat / 10) / 10)) : 1,
+    vigour: typeof state.heat === "number" ? clamp(Math.round(state.heat / 10) / 10, 0, 1) : 1,
     isAsleep: isDown || isAsleep(state),
     isBaby: state.baby === true,
     isWagging: state.wagging === true,
-    isPatted: false,
-    isPatting: false,
-    time: 0,
-    gait: null,
   };
 }
 
@@ -105,15 +102,23 @@ function actorOf(scene, state, fraction, pats) {
 
   const scale = figure.scaleFor(species) * size;
   const height = figure.height * scale * (look.isAsleep ? (kind === "player" ? 0.35 : 0.65) : 1);
-  return { id, state, at: settled(scene, state.world, at), yaw, width: species.width * size, height, scale, figure, look };
+  const width = species.width * size;
+  return { id, state, at: settled(scene, state.world, at, yaw), yaw, width, height, scale, figure, look };
 }
 
-/** Furniture is drawn lower than its cell, or with a cushion in it. @param {Scene} scene @param {string} world
- * @param {Vec} at */
-function settled(scene, world, at) {
+/**
+ * Fits a body to the furniture: on a cushion, down onto what is drawn lower than its cell, or back from a bowl.
+ * @param {Scene} scene @param {string} world @param {Vec} at @param {number} yaw
+ */
+function settled(scene, world, at, yaw) {
   if (at[1] % 1 !== 0) return at;
-  const [inside, under] = [0, -1].map((y) => propOf(scene.blockAt(world, add(at, [0, y, 0])).block)?.seat);
-  return add(at, [0, inside ?? (under !== undefined && under > 0.5 ? under - 1 : 0), 0]);
+  const [inside, under] = [0, -1].map((y) => propOf(scene.blockAt(world, add(at, [0, y, 0])).block));
+  if (inside?.isDish) {
+    const gap = distance(at, add(at.map(Math.floor), [0.5, 0, 0.5]));
+    return add(at, [Math.sin(yaw), 0, Math.cos(yaw)], Math.min(0, gap - 0.5));
+  }
+  const sink = under?.seat !== undefined && under.seat > 0.5 ? 1 - under.seat : 0;
+  return add(at, [0, inside?.seat ?? -sink, 0]);
 }
 
 /** @param {Actor} rider @param {Actor} mount */
@@ -132,6 +137,6 @@ export function tetherOf({ state }, actors) {
   if (isPoint(state.tied_to)) return add(state.tied_to.map(Math.floor), [0.5, 0.8, 0.5]);
   const holder = actors.get(state.leash);
   if (!holder) return undefined;
-  const hand = holder.yaw - 0.9;
-  return add(holder.at, [Math.sin(hand) * holder.width * 0.7, holder.height * 0.34, Math.cos(hand) * holder.width * 0.7]);
+  const [angle, reach] = [holder.yaw - 0.9, holder.width * 0.7];
+  return add(holder.at, [Math.sin(angle) * reach, holder.height * 0.34, Math.cos(angle) * reach]);
 }

@@ -102,7 +102,8 @@ export class Cast {
     if (this.#lastSprites.size > 4 * SPRITES_KEPT) this.#lastSprites.clear();
     if (part.id !== undefined) this.#lastSprites.set(part.id, sprite);
     pen.globalAlpha = alpha;
-    pen.drawImage(sprite.canvas, x + sprite.left * unit, y + sprite.top * unit, sprite.width * unit, sprite.height * unit);
+    const { canvas, left, top, width, height } = sprite;
+    pen.drawImage(canvas, x + left * unit, y + top * unit, width * unit, height * unit);
   }
 
   /** @param {Piece} piece @param {number} time In ticks. @returns {Part} */
@@ -115,7 +116,8 @@ export class Cast {
     // What is stood in or on is drawn before whatever stands there.
     const depth = depthOf(at) - (prop.seat === undefined ? 0 : 0.7);
     const finish = prop.isFlat || prop.isAlight ? { outline: null } : {};
-    return { at, depth, radius: 0.3, height: 1, scale: 1, alpha: 1, finish, exact: build, rough: () => ({ key, build }) };
+    const rough = () => ({ key, build });
+    return { at, depth, radius: 0.4, height: prop.height, scale: 1, alpha: 1, finish, exact: build, rough };
   }
 }
 
@@ -125,7 +127,8 @@ function actorPart({ id, state, at, yaw, width, height, scale, figure, look }, {
   const isFaint = state.vanished || state.mode === "spectator" || landscape.isCutOff(at);
   const halo = isHurt ? "#ff5a4d" : state.glowing ? "#fff59a" : id === hovered ? "#ffffff" : undefined;
   const rough = () => {
-    const stock = { ...look, time: 1, gait: look.gait && stepOf(look.gait, STRIDES), variant: look.variant % figure.variants };
+    const [gait, variant] = [look.gait && stepOf(look.gait, STRIDES), look.variant % (figure.variants ?? 1)];
+    const stock = { ...look, time: 1, gait, variant };
     const facing = stepOf(yaw, YAWS);
     const key = `${figure.name} ${facing} ${Object.values(stock).join(" ")}`;
     return { key, build: () => modelOf((model) => figure.build(model, stock), { yaw: facing }) };

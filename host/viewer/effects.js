@@ -55,7 +55,7 @@ export function drawEffects(shot) {
     pen.globalAlpha = clamp((1 - age) * 4, 0, 1);
     const words = speechOf(cue);
     if (!words) drawCue(shot, cue, pixel, age, size);
-    else if (!speakers.has(cue.id)) drawBubble(pen, add(pixel, [size * 2.2, size * 2 - age * 4]), words);
+    else if (!speakers.has(cue.id)) drawBubble(pen, add(pixel, [8, -25 - age * 5]), words);
     if (words) speakers.add(cue.id);
   }
   pen.globalAlpha = 1;
@@ -70,12 +70,14 @@ function speechOf({ type, name = "" }) {
 
 /** @param {Shot} shot @param {Cue} cue @param {Vec} pixel @param {number} age From 0 to 1. @param {number} size */
 function drawCue({ pen, camera }, { type, name = "", tick }, pixel, age, size) {
+  /** Clear of the name tag. */
+  const over = add(pixel, [-size * 1.5, -24]);
   /** @param {Glyph} glyph @param {number} count */
   const rise = (glyph, count) => {
     for (const index of range(count)) {
       const [luck, side] = [noise(tick, index), index - (count - 1) / 2];
-      const drift = [side * (1.6 + age * 1.6) + Math.sin(age * 7 + luck * 6) * 0.5, 0.6 - age * (4 + luck * 3) - luck];
-      stamp(pen, glyph, add(pixel, drift, size), size * (0.75 + luck * 0.45) * Math.min(1, 0.6 + age * 5));
+      const drift = [side * (1.6 + age * 1.6) + Math.sin(age * 7 + luck * 6) * 0.5, -age * (4 + luck * 3) - luck];
+      stamp(pen, glyph, add(over, drift, size), size * (0.75 + luck * 0.45) * Math.min(1, 0.6 + age * 5));
     }
   };
   /** @param {Glyph} glyph @param {number} reach In pixels. @param {number} grain @param {number} pace */

@@ -24,7 +24,7 @@ const PORTRAIT_YAW = 0.2;
  */
 export function icon(name, size = 32, sort = sortOf(name)) {
   if (sort === "species") return portrait({ id: "", kind: name, world: "", at: [0, 0, 0], yaw: 0 }, undefined, size);
-  if (sort === "item") return framed(modelOf((model) => buildItem(model, name)), size);
+  if (sort === "item") return framed(modelOf((model) => buildItem(model, name), { yaw: 0.6 }), size);
   const prop = propOf(name);
   if (prop) return framed(modelOf((model) => sampleOf(model, name, prop)), size);
   const { pen, density } = blank(size);
@@ -38,8 +38,9 @@ export function icon(name, size = 32, sort = sortOf(name)) {
  * @param {number} size */
 export function portrait(state, species, size) {
   const [figure, look] = [figureOf(state.kind, species), lookOf(state)];
-  const still = { ...look, time: 1, variant: state.id ? look.variant : 0 };
-  return framed(modelOf((model) => figure.build(model, still), { yaw: PORTRAIT_YAW }), size);
+  const pose = look.isAsleep || look.pose === "sit" ? look.pose : "stand";
+  const [still, yaw] = [{ ...look, pose, variant: state.id ? look.variant : 0 }, figure.bestSide ?? PORTRAIT_YAW];
+  return framed(modelOf((model) => figure.build(model, still), { yaw }), size);
 }
 
 /** @param {string} name @returns {"species" | "item" | "block"} */

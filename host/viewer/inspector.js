@@ -83,7 +83,9 @@ export class Inspector {
     this.#inventory.show(inventory, () =>
       inventory.map(([item, count]) => el("span", { class: "chip" }, icon(item, 18), `${wordsOf(item)} × ${count}`)),
     );
-    this.#story.show(story, () => story.map((past) => el("li", null, el("time", null, clockOf(past.tick)), past.story)));
+    this.#story.show(story, () =>
+      story.map((moment) => el("li", null, el("time", null, clockOf(moment.tick)), moment.story)),
+    );
     this.#details.show(details, () => details.flatMap(([key, value]) => [el("dt", null, key), el("dd", null, value)]));
   }
 }

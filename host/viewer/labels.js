@@ -1,7 +1,7 @@
 // Name tags and speech bubbles.
 
 import { nameOf, wordsOf } from "viewer/actors.js";
-import { INK, WHITE } from "viewer/art/colour.js";
+import { faded, INK, WHITE } from "viewer/art/colour.js";
 import { add } from "viewer/maths.js";
 
 /** @import { Actor } from "viewer/actors.js" */
@@ -64,7 +64,7 @@ export function drawTags(shot) {
     taken.push({ x, y, width });
     pen.beginPath();
     pen.roundRect(x - width / 2, y - TAG_HEIGHT / 2, width, TAG_HEIGHT, TAG_HEIGHT / 2);
-    pen.fillStyle = id === selected ? "#c9501f" : state.kind === "player" ? "rgb(58 43 51 / 0.8)" : "rgb(255 250 240 / 0.86)";
+    pen.fillStyle = id === selected ? "#c9501f" : faded(state.kind === "player" ? INK : WHITE, 0.85);
     pen.fill();
     pen.fillStyle = id === selected || state.kind === "player" ? WHITE : INK;
     pen.fillText(text, x, y + 0.5);

@@ -156,8 +156,9 @@ export class Stage {
     const visible = [...actors.values()].filter(({ at, width, height }) =>
       camera.shows(camera.project(at), height + 2 * width),
     );
-    const cast = { actors, visible, selected, hovered: this.#hovered };
-    const shot = (this.#shot = { pen, density, camera, landscape, scene, world: name, time: timeIn(scene, share), ...cast });
+    const [time, hovered] = [timeIn(scene, share), this.#hovered];
+    const shot = { pen, density, camera, landscape, scene, world: name, time, actors, visible, selected, hovered };
+    this.#shot = shot;
 
     pen.setTransform(density, 0, 0, density, 0, 0);
     const isSharp = this.#backdrop.draw(pen, camera, landscape, density);

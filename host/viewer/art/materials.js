@@ -23,7 +23,7 @@ const MATERIALS = {
   mud: { colour: "#7a6558", grain: "specks" },
   sand: { colour: "#eedca8", grain: "specks" },
   gravel: { colour: "#b3aca6", grain: "specks" },
-  stone: { colour: "#d8d0c4", grain: "masonry" },
+  stone: { colour: "#e6dac4", grain: "masonry" },
   cobblestone: { colour: "#b4b0ab", grain: "masonry" },
   bedrock: { colour: "#6a676e", grain: "specks" },
   obsidian: { colour: "#43365a", grain: "specks" },

@@ -12,6 +12,7 @@ import { add, range, TURN } from "viewer/maths.js";
  * @property {string} colour
  * @property {number} depth
  * @property {{path: Path2D, colour: string}[]} marks What is painted on it.
+ * @property {string} [edge] The colour of a line round it, which sets it off from the rest of the figure.
  * @property {boolean} [isClipped] Whether a mark might run over its edge.
  */
 /** @typedef {{at?: Vec, yaw?: number, pitch?: number, roll?: number, scale?: number | Vec}} Placing */
@@ -111,6 +112,20 @@ export class Model {
     this.#isFlat = true;
     build();
     this.#isFlat = false;
+  }
+
+  /** The yaw that would turn the present space some way toward the viewer, so that a face shows better.
+   * @param {number} most */
+  glance(most) {
+    const away = Math.atan2(this.#axes[0][2], this.#axes[2][2]);
+    return Math.sin(away) * most;
+  }
+
+  /** A ball with a line of its own round it. @param {Vec} at @param {number | Vec} size @param {string} colour */
+  head(at, size, colour) {
+    const mark = this.ball(at, size, colour);
+    this.shapes[this.shapes.length - 1].edge = darker(colour, 0.5);
+    return mark;
   }
 
   /**

@@ -13,7 +13,7 @@ import { clamp } from "viewer/maths.js";
  * @param {Finish} finish
  */
 export function paint(pen, { shapes }, unit, { halo, outline = INK }) {
-  const line = clamp(unit * 0.036, 1.3, 4.5);
+  const line = clamp(unit * 0.038, 1.7, 5);
   pen.save();
   pen.scale(unit, unit);
   pen.lineJoin = "round";
@@ -22,7 +22,12 @@ export function paint(pen, { shapes }, unit, { halo, outline = INK }) {
     Object.assign(pen, { strokeStyle: colour, lineWidth: width / unit });
     for (const { path } of shapes) pen.stroke(path);
   }
-  for (const { path, colour, marks, isClipped } of shapes) {
+  pen.lineWidth = (line * 0.6) / unit;
+  for (const { path, colour, marks, edge, isClipped } of shapes) {
+    if (edge) {
+      pen.strokeStyle = edge;
+      pen.stroke(path);
+    }
     pen.fillStyle = colour;
     pen.fill(path);
     if (isClipped) {
@@ -44,7 +49,8 @@ export function paint(pen, { shapes }, unit, { halo, outline = INK }) {
  */
 export function spriteOf(model, unit, density, finish) {
   const margin = 6 / unit;
-  const [left, top, right, bottom] = model.bounds.map((edge, index) => edge + (index < 2 ? -margin : margin));
+  const bounds = model.shapes.length ? model.bounds : [0, 0, 0, 0];
+  const [left, top, right, bottom] = bounds.map((edge, index) => edge + (index < 2 ? -margin : margin));
   const pixels = unit * density;
   const pen = sheet((right - left) * pixels, (bottom - top) * pixels);
   pen.setTransform(density, 0, 0, density, -left * pixels, -top * pixels);

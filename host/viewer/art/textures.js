@@ -11,7 +11,8 @@ import { clamp, noise, range, remember, TURN } from "viewer/maths.js";
 
 /** The ground's pattern repeats after this many cells. */
 export const TURF_CELLS = 6;
-const SHADE = { top: 0, cut: 0.36, south: 0.1, east: 0.24 };
+const SHADOW = "#63382f";
+const SHADE = { top: 0, cut: 0.34, south: 0.07, east: 0.19 };
 
 /** @param {Pen} pen @param {string} colour @param {number[]} box @param {number} [corner] */
 function slab(pen, colour, [x, y, width, height], corner = 0) {
@@ -76,14 +77,15 @@ const painted = new Map();
 const sizeFor = (pixels) => 2 ** clamp(Math.ceil(Math.log2(pixels)), 3, 8);
 
 /**
- * @param {Material} material @param {keyof typeof SHADE} face @param {number} variant @param {number} pixels To a block.
+ * @param {Material} material @param {keyof typeof SHADE} face @param {number} variant
+ * @param {number} pixels To a block.
  */
 export function textureOf(material, face, variant, pixels) {
   const size = sizeFor(pixels);
   const paint = () => {
     const pen = sheet(size, size);
     const isSide = face === "east" || face === "south";
-    const colour = darker((face !== "top" && material.side) || material.colour, SHADE[face]);
+    const colour = mix((face !== "top" && material.side) || material.colour, SHADOW, SHADE[face]);
     let draws = 0;
     pen.scale(size, size);
     slab(pen, colour, [0, 0, 1, 1]);

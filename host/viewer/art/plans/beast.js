@@ -1,0 +1,182 @@
+// The body plan of anything on four legs.
+
+import { darker, INK, lighter, mix } from "viewer/art/colour.js";
+import { breath, drawEyes, sway } from "viewer/art/face.js";
+import { buildItem } from "viewer/art/items.js";
+import { stanceOf } from "viewer/art/plans/stance.js";
+import { add, between, range } from "viewer/maths.js";
+
+/** @import { Eyes } from "viewer/art/face.js" */
+/** @import { Marker, Model } from "viewer/art/model.js" */
+/** @import { Stance } from "viewer/art/plans/stance.js" */
+/** @import { Look, Plan } from "viewer/art/species.js" */
+/** @import { Vec } from "viewer/maths.js" */
+/** @typedef {(m: Model, look: Look, mark: Marker) => void} Trim Adds to a part, in a space where its radii are 1. */
+/**
+ * @typedef {object} Beast
+ * @property {string} coat
+ * @property {Vec} [body] Its radii.
+ * @property {number} [head] Its radius.
+ * @property {number} [neck] How far its head is lifted.
+ * @property {Vec} [legs] Their length and radius.
+ * @property {Vec} [snout] Its length and radius, in radii of the head.
+ * @property {keyof typeof EARS} [ears]
+ * @property {keyof typeof TAILS} [tail]
+ * @property {string} [face] The colour of its head. Each colour from here on is the coat's by default.
+ * @property {string} [bib] Of its chest and cheeks.
+ * @property {string} [muzzle]
+ * @property {string} [nose]
+ * @property {string} [limbs]
+ * @property {string} [paws]
+ * @property {string} [points] Of its ears.
+ * @property {string} [tip] Of the end of its tail.
+ * @property {string} [collar]
+ * @property {string} [mane]
+ * @property {Eyes} [eyes]
+ * @property {Trim} [onBack]
+ * @property {Trim} [onHead]
+ */
+
+const PINK = "#f2a9ad";
+
+/** Where the left ear starts and ends on the head, and its radius at each end. */
+const EARS = {
+  pointed: { from: [0.52, 0.62, -0.05], to: [0.78, 1.42, 0], radii: [0.36, 0.06] },
+  tall: { from: [0.5, 0.62, -0.05], to: [0.8, 1.55, 0], radii: [0.4, 0.06] },
+  long: { from: [0.32, 0.8, -0.15], to: [0.5, 2, -0.35], radii: [0.17, 0.25] },
+  small: { from: [0.48, 0.7, -0.25], to: [0.6, 1.3, -0.25], radii: [0.22, 0.08] },
+  round: { from: [0.66, 0.74, -0.1], to: [0.7, 0.8, -0.1], radii: [0.3, 0.3] },
+  floppy: { from: [0.74, 0.62, 0], to: [1.1, -0.15, 0.05], radii: [0.24, 0.33] },
+  out: { from: [0.85, 0.4, -0.1], to: [1.35, 0.3, -0.1], radii: [0.16, 0.22] },
+};
+
+/** A tail's length in lengths of the body, its radius along the way, and the angles at which it starts and ends. */
+const TAILS = {
+  plume: { length: 1.15, radii: [0.045, 0.065, 0.075, 0.068, 0.04], angles: [0.5, 1.9] },
+  whip: { length: 1.7, radii: [0.04, 0.04, 0.04, 0.04, 0.042, 0.044], angles: [0.4, 1.9] },
+  brush: { length: 1.6, radii: [0.05, 0.1, 0.125, 0.105, 0.035], angles: [0, 0.8] },
+  puff: { length: 0.15, radii: [0.07, 0.085], angles: [0.5, 0.5] },
+  tuft: { length: 0.8, radii: [0.022, 0.02, 0.02, 0.045], angles: [-0.7, -1.4] },
+  hair: { length: 0.95, radii: [0.045, 0.07, 0.075, 0.04], angles: [-0.3, -1.4] },
+  curl: { length: 0.55, radii: [0.025, 0.025, 0.025, 0.025, 0.025], angles: [0, 4] },
+  taper: { length: 1.5, radii: [0.11, 0.085, 0.06, 0.04, 0.02], angles: [-0.3, 0.2] },
+};
+
+/** @param {...Beast} coats An entity has one of them. Those after the first list what differs. @returns {Plan} */
+export function beast(...coats) {
+  const kinds = coats.map((coat) => ({ ...coats[0], ...coat }));
+  return { variants: kinds.length, build: (m, look) => build(m, look, kinds[look.variant % kinds.length]) };
+}
+
+/** @param {Model} m @param {Look} look @param {Beast} beast */
+function build(m, look, beast) {
+  const { coat, body = [0.19, 0.19, 0.29], legs: [leg, girth] = [0.2, 0.062], neck = 0 } = beast;
+  const stance = stanceOf(look);
+  const { rise, pitch = 0, stoop = 0, isCurled, gaze: [yaw, nod, roll] = [0, 0, 0] } = stance;
+  const [width, height, length] = isCurled ? [body[2] * 0.95, body[1] * 0.95, body[2] * 0.98] : body;
+  const head = (beast.head ?? 0.23) * (look.isBaby ? 1.22 : 1);
+  const level = height * 0.85 + (leg - height * 0.15) * rise + Math.max(0, -Math.sin(pitch)) * (length - height) * 0.7;
+  /** A point on its spine, from -1 at the rump to 1 at the chest. @param {number} along */
+  const spine = (along) => [0, -Math.sin(pitch) * length * along, Math.cos(pitch) * length * along];
+  const isWithdrawn = look.pose === "head-in" || look.pose === "ball";
+
+  m.within({ at: [0, level, isCurled ? -0.05 : -head * 0.3], roll: stance.roll, yaw: stance.yaw }, () => {
+    m.within({ pitch, scale: [width * breath(look), height * breath(look), length] }, () => {
+      const mark = m.ball([0, 0, 0], 1, coat);
+      if (beast.bib && !isCurled) mark(0, -0.3, [0.7, 0.75], beast.bib);
+      beast.onBack?.(m, look, mark);
+    });
+    if (isWithdrawn) return;
+
+    m.pair((side) => {
+      for (const end of isCurled ? [] : [1, -1]) {
+        const top = add(spine(end * 0.58), [side * width * 0.56, -height * 0.3, 0]);
+        const isFolded = end < 0 && stance.hasHaunches;
+        const [up, ahead] = (end > 0 ? stance.fore : stance.hind)?.(side) ?? [0, isFolded ? 0.12 / leg : 0];
+        const reach = rise ? leg : Math.min(0.2, leg + 0.05);
+        const paw = [top[0] * (isFolded ? 1.6 : 1), girth - level + up * leg, top[2] + ahead * reach];
+        if (isFolded) m.ball([side * width * 0.68, height * 0.62 - level, top[2]], height * 0.62, coat);
+        if (!isFolded || up) m.rod(top, paw, girth * 1.12, darker(beast.limbs ?? coat, 0.08), girth);
+        const toes = beast.paws ?? beast.limbs ?? coat;
+        const bias = isFolded ? 0 : (top[1] - paw[1]) * 0.26;
+        m.nearer(bias, () => m.rod(paw, add(paw, [0, 0, 0.025]), girth * 1.06, toes));
+      }
+    });
+    if (beast.tail) drawTail(m, look, beast, stance, add(spine(-0.9), [0, height * 0.3, 0]), [width, level, length]);
+
+    const chest = spine(0.68);
+    const raised = add(chest, [0, height * 0.45 + head * 0.55 + neck, (head * 0.55 + neck * 0.25) * Math.cos(pitch)]);
+    const sunk = [isCurled ? -width * 0.3 : 0, head * 0.95 - level, isCurled ? length * 0.72 : length + head * 0.4];
+    const skull = between(raised, sunk, stoop);
+    if (neck) m.rod(chest, skull, width * 0.6, coat, head * 0.62);
+    if (beast.mane) {
+      const crest = [0, head * 0.4, -head * 0.6];
+      m.rod(add(chest, crest), add(skull, crest, 1.3), head * 0.32, beast.mane);
+    }
+    if (beast.collar && !stoop) {
+      const throat = add(between(chest, skull, 0.42), [0, -0.01, 0.01]);
+      m.within({ at: throat, pitch: 0.55 + pitch * 0.4 }, () => {
+        m.ball([0, 0, 0], [head * 0.78, 0.05, head * 0.78], beast.collar ?? coat);
+        m.ball([0, -0.035, head * 0.8], 0.035, "#ffd45e");
+      });
+    }
+    const tilt = roll + (look.isPatted ? 0.22 * sway(look, 6) : 0);
+    const turned = { at: skull, yaw: yaw + m.glance(0.45), pitch: nod - 0.26, roll: tilt, scale: head };
+    m.within(turned, () => drawHead(m, look, beast));
+  });
+}
+
+/** @param {Model} m @param {Look} look @param {Beast} beast */
+function drawHead(m, look, beast) {
+  const { coat, face = coat, bib, muzzle = bib ?? lighter(face, 0.25), points = face, nose = INK } = beast;
+  const [reach, girth] = beast.snout ?? [0.3, 0.38];
+  const mark = m.head([0, 0, 0], [1.08, 0.95, 0.98], face);
+  if (bib) m.pair((side) => mark(side * 0.55, -0.62, [0.62, 0.45], bib));
+  beast.onHead?.(m, look, mark);
+  drawEyes(mark, look, face, beast.eyes);
+
+  const tip = [0, -0.3, 0.72 + reach];
+  if (girth) m.rod([0, -0.3, 0.72], tip, girth, muzzle, girth * 0.86);
+  if (girth > 0.48) m.pair((side) => m.ball(add(tip, [side * 0.2, girth * 0.3, girth * 0.72]), 0.08, nose));
+  else if (girth) m.ball(add(tip, [0, girth * 0.42, girth * 0.72]), [girth * 0.42, girth * 0.32, girth * 0.3], nose);
+  if (look.holding) {
+    m.within({ at: add(tip, [0, -1.05, 0.1]), scale: 1.7 }, () => m.nearer(0.06, () => buildItem(m, look.holding)));
+  } else if (beast.tail === "plume" && (look.isWagging || look.isPatted)) {
+    m.rod(add(tip, [0, -0.3, 0.1]), add(tip, [0, -0.55 - 0.05 * sway(look, 14), 0.16]), 0.15, "#f2798a");
+  }
+
+  if (!beast.ears) return;
+  const { from, to, radii } = EARS[beast.ears];
+  const droop = look.isAsleep || look.isPatted ? [0.12, -0.05, -0.08] : [0, 0, 0];
+  m.pair((side) => {
+    const [root, end] = [from, add(to, droop)].map(([x, y, z]) => [x * side, y, z]);
+    m.rod(root, end, radii[0], points, radii[1]);
+    if (beast.ears === "floppy" || beast.ears === "out" || beast.ears === "round") return;
+    const [low, high] = [0.25, 0.75].map((share) => add(between(root, end, share), [0, 0, 0.1]));
+    m.rod(low, high, radii[0] * 0.5, mix(points, PINK, 0.75), radii[1] * 0.5);
+  });
+}
+
+/**
+ * @param {Model} m @param {Look} look @param {Beast} beast @param {Stance} stance @param {Vec} root
+ * @param {Vec} size The body's half width, height off the ground and half length.
+ */
+function drawTail(m, look, { tail = "puff", coat, mane, tip }, stance, root, [width, level, length]) {
+  const { radii, angles, length: share } = TAILS[tail];
+  const isGlad = look.isWagging || look.isPatted;
+  const wag = look.isAsleep ? 0 : isGlad ? 0.75 * sway(look, 17) : 0.3 * sway(look, 2.2);
+  let from = root;
+  for (const index of range(radii.length - 1)) {
+    const along = (index + 1) / (radii.length - 1);
+    const lift = stance.rise ? angles[0] + (angles[1] - angles[0]) * along : -0.45;
+    const turn = stance.rise ? wag * (0.5 + along) : along * 1.4 + wag;
+    const heading = [Math.sin(turn) * Math.cos(lift), Math.sin(lift), -Math.cos(turn) * Math.cos(lift)];
+    const round = 0.7 + along * 1.9;
+    const to = stance.isCurled
+      ? [Math.sin(round) * width * 1.15, -level * 0.4, -Math.cos(round) * length * 1.2]
+      : add(from, heading, (length * share) / (radii.length - 1));
+    to[1] = Math.max(to[1], radii[index + 1] - level);
+    m.rod(from, to, radii[index], along === 1 && tip ? tip : (mane ?? darker(coat, 0.07)), radii[index + 1]);
+    from = to;
+  }
+}
