@@ -33,6 +33,7 @@ mod error;
 mod event;
 mod glue;
 mod guest;
+mod intents;
 mod lease;
 pub mod log;
 mod manifest;
@@ -54,6 +55,7 @@ pub use entity::{Body, Entity, EntityMap, Spawn};
 pub use error::{Error, Result};
 pub use event::{Button, Click, Event, On, emit};
 pub use guest::{Call, Guest, Start, StartCause, StopCause};
+pub use intents::Intents;
 pub use manifest::{Command, Declared, Grant, Manifest};
 pub use motion::Footprint;
 pub use name::fold_name;
@@ -67,5 +69,5 @@ pub use world::World;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::glue::Factory;
-    pub use crate::table::{Cursor, Field, join};
+    pub use crate::table::{Columns, Field, join};
 }

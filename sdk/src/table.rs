@@ -34,8 +34,10 @@ macro_rules! row {
             }
 
             #[inline(always)]
-            fn read(cursor: &mut $crate::__private::Cursor<'_>) -> Self {
-                Self { $($field: $crate::__private::Field::read(cursor)),* }
+            fn reader<'a>(columns: &mut $crate::__private::Columns<'a>) -> impl Fn(usize) -> Self + use<'a> {
+                $(let $field = <$type as $crate::__private::Field>::reader(columns);)*
+                #[inline(always)]
+                move |row| Self { $($field: $field(row)),* }
             }
         }
     };
@@ -45,8 +47,8 @@ macro_rules! row {
 pub trait Field {
     /// Adds the names of its columns.
     fn columns(name: &str, columns: &mut Vec<String>);
-    /// Reads it, and moves past its columns.
-    fn read(cursor: &mut Cursor<'_>) -> Self;
+    /// Takes its columns, and returns what reads it from any row.
+    fn reader<'a>(columns: &mut Columns<'a>) -> impl Fn(usize) -> Self + use<'a, Self>;
 }
 
 /// A column's name, under a prefix.
@@ -54,18 +56,20 @@ pub fn join(prefix: &str, name: &str) -> String {
     if prefix.is_empty() { name.into() } else { format!("{prefix}.{name}") }
 }
 
-/// Steps along one row of a table that is laid out a column at a time.
-pub struct Cursor<'a> {
+/// The columns of a table that no field has taken yet.
+#[derive(Clone, Copy)]
+pub struct Columns<'a> {
     numbers: &'a [f64],
-    index: usize,
     rows: usize,
 }
 
-impl Cursor<'_> {
+impl<'a> Columns<'a> {
+    /// Every column is `rows` long, so once this is inlined a loop over the rows checks no bounds.
     #[inline(always)]
-    fn take(&mut self) -> f64 {
-        self.index += self.rows;
-        self.numbers[self.index - self.rows]
+    fn take(&mut self) -> &'a [f64] {
+        let column;
+        (column, self.numbers) = self.numbers.split_at(self.rows);
+        column
     }
 }
 
@@ -77,8 +81,9 @@ macro_rules! single_column {
             }
 
             #[inline(always)]
-            fn read(cursor: &mut Cursor<'_>) -> Self {
-                $convert(cursor.take())
+            fn reader<'a>(columns: &mut Columns<'a>) -> impl Fn(usize) -> Self + use<'a> {
+                let column = columns.take();
+                move |row| $convert(column[row])
             }
         }
     )*};
@@ -88,7 +93,8 @@ single_column! {
     f64: |number| number;
     bool: |number| number == 1.0;
     usize: |number| number as usize;
-    Entity: |number| Entity(number as u64);
+    // An id has 53 bits, and processors convert to a signed number faster.
+    Entity: |number| Entity(number as i64 as u64);
     World: |number| World(number as u32);
     SpeciesIndex: |number| SpeciesIndex(number as usize);
 }
@@ -99,8 +105,9 @@ impl Field for Vec3 {
     }
 
     #[inline(always)]
-    fn read(cursor: &mut Cursor<'_>) -> Self {
-        Self::new(cursor.take(), cursor.take(), cursor.take())
+    fn reader<'a>(columns: &mut Columns<'a>) -> impl Fn(usize) -> Self + use<'a> {
+        let (x, y, z) = (columns.take(), columns.take(), columns.take());
+        move |row| Self::new(x[row], y[row], z[row])
     }
 }
 
@@ -110,9 +117,10 @@ impl<T: Field> Field for Option<T> {
     }
 
     #[inline(always)]
-    fn read(cursor: &mut Cursor<'_>) -> Self {
-        let is_there = !cursor.numbers[cursor.index].is_nan();
-        Some(T::read(cursor)).filter(|_| is_there)
+    fn reader<'a>(columns: &mut Columns<'a>) -> impl Fn(usize) -> Self + use<'a, T> {
+        let (first, read) = ({ *columns }.take(), T::reader(columns));
+        #[inline(always)]
+        move |row| if first[row].is_nan() { None } else { Some(read(row)) }
     }
 }
 
@@ -148,9 +156,10 @@ impl Tick {
     }
 
     /// A row for each entity that the table's pattern matches.
+    #[inline(always)]
     pub fn rows<'a, R: Field>(&'a self, table: &Table<R>) -> impl ExactSizeIterator<Item = R> + use<'a, R> {
         let numbers = self.tables.get(table.index).map_or(&[][..], Vec::as_slice);
         let rows = numbers.len() / table.columns.max(1);
-        (0..rows).map(move |index| R::read(&mut Cursor { numbers, index, rows }))
+        (0..rows).map(R::reader(&mut Columns { numbers, rows }))
     }
 }

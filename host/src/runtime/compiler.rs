@@ -24,6 +24,7 @@ const MAX_BYTES: u64 = 256 << 20;
 #[derive(Clone)]
 pub struct Compiler {
     linker: Arc<Linker<Context>>,
+    cache: Option<Cache>,
 }
 
 /// A compiled guest. It is cheap to clone, and any number of hosts can load it.
@@ -71,7 +72,7 @@ impl fmt::Debug for Plugin {
 impl Compiler {
     /// A compiler that keeps nothing on disk.
     pub fn new() -> Result<Self, Error> {
-        Self::with(None)
+        Self::with(None, true)
     }
 
     /// A compiler that caches machine code in `folder`, or else in the user's cache folder. Whoever
@@ -83,23 +84,32 @@ impl Compiler {
                 std::path::absolute(folder).map_err(|cause| error!(Invalid, "no cache folder: {cause}"))?,
             );
         }
-        Self::with(Some(Cache::new(settings).map_err(|cause| error!(Unavailable, "no cache folder: {cause:#}"))?))
+        let cache = Cache::new(settings).map_err(|cause| error!(Unavailable, "no cache folder: {cause:#}"))?;
+        Self::with(Some(cache), true)
     }
 
-    fn with(cache: Option<Cache>) -> Result<Self> {
+    /// The same compiler, but its guests keep whichever NaN the processor makes, which spares a check after
+    /// each floating-point operation. A guest that reads a NaN's sign or bits may then act differently on another
+    /// kind of processor, so don't use it for runs that must replay anywhere.
+    pub fn without_canonical_nans(self) -> Result<Self, Error> {
+        Self::with(self.cache, false)
+    }
+
+    fn with(cache: Option<Cache>, has_canonical_nans: bool) -> Result<Self> {
         let link = || {
             let mut config = Config::new();
             // Canonical NaNs and deterministic SIMD make a run the same on every processor.
             config
                 .consume_fuel(true)
-                .cranelift_nan_canonicalization(true)
+                .cranelift_nan_canonicalization(has_canonical_nans)
                 .relaxed_simd_deterministic(true)
-                .cache(cache);
+                .cache(cache.clone());
             let mut linker = Linker::new(&Engine::new(&config)?);
             bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |context| context)?;
             wasmtime::Result::<_>::Ok(linker)
         };
-        Ok(Self { linker: link().map_err(|cause| error!(Unavailable, "wasm can't run here: {cause:#}"))?.into() })
+        let linker = link().map_err(|cause| error!(Unavailable, "wasm can't run here: {cause:#}"))?;
+        Ok(Self { linker: linker.into(), cache })
     }
 
     /// The names of the guests that come with petwright.

@@ -33,6 +33,8 @@ pub(super) struct Context {
     pub(super) wasi: Wasi,
     pub(super) subscriptions: Vec<Subscription>,
     pub(super) tables: Vec<Table>,
+    /// While the benchmark times a tick, its batches of intents end here rather than in the world.
+    pub(super) diverted_intents: Option<Vec<u8>>,
     pub(super) has_consumed: bool,
     /// Who asked for the command that it is running.
     pub(super) asker: Option<Asker>,
@@ -109,6 +111,7 @@ impl Instance {
             wasi: Wasi::default(),
             subscriptions: Vec::new(),
             tables: Vec::new(),
+            diverted_intents: None,
             has_consumed: false,
             asker: None,
             outbox: Vec::new(),

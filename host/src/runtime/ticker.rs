@@ -5,6 +5,8 @@ use wasmtime::component::{Instance, InstancePre};
 
 use super::bindings::{packed_ticker, ticker, wit};
 use super::instance::Context;
+use crate::Host;
+use crate::error::{Error, error};
 
 pub(super) enum TickerIndices {
     Numbers(ticker::GuestIndices),
@@ -52,4 +54,21 @@ impl Ticker {
 
 fn pack(numbers: &[f64]) -> Vec<u8> {
     numbers.iter().map(|number| number.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+}
+
+impl Host {
+    /// For the benchmark, and no part of the stable API. Calls a guest's `tick` with these tables in place of
+    /// the world's, and appends the bytes that it gives to `motion.steer` to `intents`, without acting on them.
+    #[doc(hidden)]
+    pub fn rehearse_tick(&mut self, guest: &str, tables: &[Vec<f64>], intents: &mut Vec<u8>) -> Result<(), Error> {
+        let (id, now) = (self.runtime.find_guest(guest)?.id, self.now());
+        self.runtime.renew_quotas();
+        let ticked = self.runtime.call(id, |exports, store| {
+            store.data_mut().diverted_intents = Some(std::mem::take(intents));
+            let ticked = exports.ticker.as_ref().map(|ticker| ticker.call_tick(store, now, tables)).transpose();
+            *intents = store.data_mut().diverted_intents.take().unwrap_or_default();
+            ticked
+        });
+        Ok(ticked.flatten().ok_or_else(|| error!(Faulted, "the guest `{guest}` faulted, or has no tick"))??)
+    }
 }

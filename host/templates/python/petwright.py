@@ -85,6 +85,44 @@ class Entity(int):
         events.message(self, key, text)
 
 
+class Intents:
+    """Gathers `Entity.go` and its like into batches, which is quicker for a tick that moves many entities.
+
+    Use it in a `with`, by the end of which they have all been done, in order. Those that were refused are
+    then in `refused`.
+    """
+
+    _NUMBERS_EACH = 7
+    _BATCH = 1024 * _NUMBERS_EACH
+
+    def __init__(self) -> None:
+        self.refused: list[tuple[Entity, types.Error]] = []
+        self._waiting: list[float] = []
+
+    def __enter__(self) -> "Intents":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for start in range(0, len(self._waiting), self._BATCH):
+            batch = array("d", self._waiting[start : start + self._BATCH])
+            for index, error in motion.steer(batch.tobytes()):
+                self.refused.append((Entity(batch[index * self._NUMBERS_EACH + 1]), error))
+        self._waiting.clear()
+
+    def go(self, who: Entity, to: Vec3, speed: float, within: float = 0) -> None:
+        self._waiting += (0, who, *to, speed, within)
+
+    def halt(self, who: Entity) -> None:
+        self._waiting += (1, who, 0, 0, 0, 0, 0)
+
+    def look(self, who: Entity, at: Vec3) -> None:
+        self._waiting += (2, who, *at, 0, 0)
+
+    def place(self, who: Entity, at: Vec3, yaw: float) -> None:
+        """Puts it somewhere, with no path and no event."""
+        self._waiting += (3, who, *at, yaw, 0)
+
+
 Value = None | bool | float | str | Entity | Vec3 | list[str] | dict[str, int]
 
 _attribute = cache(entity.attribute)

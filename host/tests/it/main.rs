@@ -7,6 +7,7 @@ mod containment;
 mod examples;
 mod guests;
 mod habits;
+mod intents;
 mod lavae;
 mod life;
 mod paths;

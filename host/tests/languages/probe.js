@@ -1,6 +1,8 @@
 // Tries the helper. helper.json holds the expectations.
 
-import { Entity, callback, column, emit, onCommand, onEvent, onStop, refusal, request, table } from "./petwright/index.js";
+import {
+  Entity, Intents, callback, column, emit, onCommand, onEvent, onStop, refusal, request, table,
+} from "./petwright/index.js";
 
 const COPIES = {
   "probe:flag": "sneaking",
@@ -20,7 +22,7 @@ export const manifest = {
     [...Object.keys(COPIES), "probe:position"].map((name) => [name, { holds: { type: name.split(":")[1] } }]),
   ),
   events: { probed: { keys: ["what"] } },
-  commands: Object.fromEntries("print sleep random copy rows nearest refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
+  commands: Object.fromEntries("print sleep random copy rows nearest steer refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
 };
 
 /** @param {import("./petwright/index.js").Start} begun */
@@ -44,12 +46,28 @@ export function start(begun) {
     cow.set("probe:position", cow.get("probe:position"));
   });
   onCommand("rows", () => [...cows].map((cow) => [cow.id.label(), cow.at.z, cow.owner?.id.label()]));
+  onCommand("steer", () => steer([...cows].map((cow) => cow.id)));
   onCommand("refuse", () => {
     throw refusal("not today");
   });
   onCommand("nearest", ({ player }) => player?.nearest(9, { kind: "cow" }).map((cow) => cow.label()));
   onCommand("stale", () => new Entity(999).label());
   onCommand("crash", crash);
+}
+
+/**
+ * Gives more intents than one batch holds.
+ * @param {Entity[]} cows
+ */
+function steer([daisy, wild]) {
+  const intents = new Intents();
+  for (let z = 0; z < 5000; z++) intents.place(daisy, { x: 3, y: 0, z }, 0);
+  intents.go(daisy, { x: 0, y: 0, z: 0 }, 5);
+  intents.halt(daisy);
+  intents.look(daisy, { x: 9, y: 0, z: 4999 });
+  intents.halt(new Entity(999));
+  intents.go(wild, { x: 5, y: 0, z: 15 }, 5, 2);
+  return intents.finish().map(({ who, code }) => [Number(who.id), code]);
 }
 
 function crash() {

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from petwright import (
     Call,
     Entity,
+    Intents,
     Start,
     Table,
     Vec3,
@@ -30,7 +31,7 @@ COPIES = {
     "probe:entity": "riding",
 }
 
-COMMANDS = "print sleep random copy rows nearest refuse stale crash forgotten open connect"
+COMMANDS = "print sleep random copy rows nearest steer refuse stale crash forgotten open connect"
 MANIFEST = {
     "name": "probe",
     "fuel": {"base": 200_000_000},
@@ -75,6 +76,7 @@ def start(begun: Start) -> None:
     on_command("copy", copy)
     on_command("rows", lambda _: [[cow.id.label(), cow.at.z, cow.owner and cow.owner.id.label()] for cow in cows])
     on_command("nearest", lambda call: call.player and [cow.label() for cow in call.player.nearest(9, {"kind": "cow"})])
+    on_command("steer", lambda _: steer([cow.id for cow in cows]))
     on_command("refuse", refuse)
     on_command("stale", lambda _: Entity(999).label())
     on_command("crash", crash)
@@ -90,6 +92,19 @@ def copy(call: Call) -> None:
         cow.set(name, call.player.get(attribute))
     cow.set("probe:position", call.player.at())
     cow.set("probe:position", cow.get("probe:position"))
+
+
+def steer(cows: list[Entity]) -> list[tuple[int, str]]:
+    """Gives more intents than one batch holds."""
+    with Intents() as intents:
+        for z in range(5000):
+            intents.place(cows[0], Vec3(3, 0, z), 0)
+        intents.go(cows[0], Vec3(0, 0, 0), 5)
+        intents.halt(cows[0])
+        intents.look(cows[0], Vec3(9, 0, 4999))
+        intents.halt(Entity(999))
+        intents.go(cows[1], Vec3(5, 0, 15), 5, within=2)
+    return [(who, error.code) for who, error in intents.refused]
 
 
 def refuse(_: Call) -> None:

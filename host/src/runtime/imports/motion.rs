@@ -1,9 +1,9 @@
-use super::{Reply, cost};
+use super::{Refusal, Reply, cost};
 use crate::action::{MAX_SPEED, MIN_SPEED};
 use crate::error::{At, Result, bail};
 use crate::json::in_range;
 use crate::runtime::bindings::wit::motion::{self, Footprint};
-use crate::runtime::bindings::wit::types::Vec3;
+use crate::runtime::bindings::wit::types::{self as wit, Vec3};
 use crate::runtime::instance::Context;
 use crate::world::{Size, cell_of};
 
@@ -11,6 +11,29 @@ const MAX_WITHIN: f64 = 256.0;
 const MAX_GOALS: usize = 64;
 const MAX_OUTDOORS_RANGE: f64 = 64.0;
 const MAX_SIZE: f64 = 128.0;
+const MAX_INTENTS: usize = 4096;
+const NUMBERS_PER_INTENT: usize = 7;
+const INTENT_BYTES: usize = NUMBERS_PER_INTENT * size_of::<f64>();
+
+impl Context {
+    fn carry_out(&mut self, intent: &[u8; INTENT_BYTES]) -> Reply<()> {
+        use motion::Host;
+        let numbers: [f64; NUMBERS_PER_INTENT] = std::array::from_fn(|at| f64::from_le_bytes(intent.as_chunks().0[at]));
+        let [verb, id, x, y, z, first, second] = numbers;
+        // A fraction mustn't be rounded to some entity's id. None has the id 0.
+        let (id, point) = (Some(id as u64).filter(|&whole| whole as f64 == id).unwrap_or(0), Vec3 { x, y, z });
+        match verb {
+            0.0 => self.go(id, point, first, second),
+            1.0 => self.halt(id),
+            2.0 => self.look(id, point),
+            3.0 => self.place(id, point, first),
+            _ => {
+                self.charge(cost::WRITE)?;
+                bail!(Invalid, "an intent starts with 0, 1, 2 or 3, not {verb:?}")
+            }
+        }
+    }
+}
 
 impl motion::Host for Context {
     fn go(&mut self, id: u64, to: Vec3, speed: f64, within: f64) -> Reply<()> {
@@ -42,6 +65,28 @@ impl motion::Host for Context {
         }
         world.put(id, at, yaw);
         Ok(())
+    }
+
+    fn steer(&mut self, bytes: Vec<u8>) -> Reply<Vec<(u32, wit::Error)>> {
+        // The copy is paid for even if the batch is refused.
+        self.charge(cost::LOOKUP + bytes.len() / size_of::<f64>())?;
+        let (intents, []) = bytes.as_chunks() else {
+            bail!(Invalid, "an intent is {INTENT_BYTES} bytes, so {} bytes end with part of one", bytes.len())
+        };
+        self.quota(intents.len(), MAX_INTENTS, "intents in a batch")?;
+        let mut refused = Vec::new();
+        if let Some(diverted) = &mut self.diverted_intents {
+            diverted.extend_from_slice(&bytes);
+            return Ok(refused);
+        }
+        for (index, intent) in (0..).zip(intents) {
+            match self.carry_out(intent) {
+                Ok(()) => {}
+                Err(Refusal::Error(error)) => refused.push((index, error.into())),
+                Err(trap) => return Err(trap),
+            }
+        }
+        Ok(refused)
     }
 
     fn teleport(&mut self, id: u64, realm: u32, to: Vec3) -> Reply<()> {

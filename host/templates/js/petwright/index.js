@@ -119,6 +119,74 @@ export class Entity {
   }
 }
 
+const NUMBERS_PER_INTENT = 7;
+const INTENTS_PER_BATCH = 1024;
+
+/** Gathers `Entity.go` and its like into batches, which is quicker for a tick that moves many entities. */
+export class Intents {
+  #numbers = new Float64Array(INTENTS_PER_BATCH * NUMBERS_PER_INTENT);
+  #used = 0;
+  /** @type {{who: Entity, code: string, message: string}[]} */
+  #refused = [];
+
+  /**
+   * @param {Entity} who
+   * @param {Vec3} to
+   * @param {number} speed In blocks a second.
+   */
+  go(who, to, speed, within = 0) {
+    this.#add(0, who, to, speed, within);
+  }
+
+  /** @param {Entity} who */
+  halt(who) {
+    this.#add(1, who, { x: 0, y: 0, z: 0 });
+  }
+
+  /**
+   * @param {Entity} who
+   * @param {Vec3} at
+   */
+  look(who, at) {
+    this.#add(2, who, at);
+  }
+
+  /**
+   * Puts it somewhere, with no path and no event.
+   * @param {Entity} who
+   * @param {Vec3} at
+   * @param {number} yaw
+   */
+  place(who, at, yaw) {
+    this.#add(3, who, at, yaw);
+  }
+
+  /** Call this last. It has every intent done, in order, and returns those that were refused. */
+  finish() {
+    this.#send();
+    return this.#refused.splice(0);
+  }
+
+  /**
+   * @param {number} verb
+   * @param {Entity} who
+   * @param {Vec3} point
+   */
+  #add(verb, who, { x, y, z }, first = 0, second = 0) {
+    this.#numbers.set([verb, Number(who.id), x, y, z, first, second], this.#used);
+    this.#used += NUMBERS_PER_INTENT;
+    if (this.#used === this.#numbers.length) this.#send();
+  }
+
+  #send() {
+    const batch = this.#numbers.slice(0, this.#used);
+    this.#used = 0;
+    for (const [index, error] of motion.steer(new Uint8Array(batch.buffer))) {
+      this.#refused.push({ who: new Entity(batch[index * NUMBERS_PER_INTENT + 1]), ...error });
+    }
+  }
+}
+
 /**
  * The runtime aborts on an argument of the wrong type, with no word of where. An exception has a stack.
  * @template T

@@ -3,6 +3,7 @@
 //! Tests make different guests of this one build by writing a part over [`PART`] in its bytes.
 
 mod between;
+mod steering;
 
 use petwright_sdk::attribute::{NAME, TAGS};
 use petwright_sdk::*;
@@ -72,6 +73,9 @@ enum Order {
     },
     Go(String, [f64; 3]),
     GoNowhere(String),
+    Steer(steering::Order),
+    /// Returns the bits of 0 / 0.
+    MakeNan,
     SetMood(String, f64),
     Nearest([f64; 3], f64, u32),
     Reachable(String, Vec<Vec3>),
@@ -198,6 +202,8 @@ impl Puppet {
             }
             Order::Go(id, to) => find(&id)?.go(to.into(), 5.0)?,
             Order::GoNowhere(id) => find(&id)?.go(Vec3::UP * f64::NAN, 5.0)?,
+            Order::Steer(order) => return steering::obey(order),
+            Order::MakeNan => return Ok((std::hint::black_box(0.0_f64) / std::hint::black_box(0.0)).to_bits().into()),
             Order::SetMood(id, mood) => find(&id)?.set(&MOOD, mood)?,
             Order::Nearest(at, range, limit) => {
                 return world.nearest(at.into(), range, &json!({}), limit)?.into_iter().map(Entity::label).collect();

@@ -155,6 +155,26 @@ fn pass_nonsense() -> String {
     format!("{{\"accepted\": {accepted:?}, \"refused\": {refused}}}")
 }
 
+/// Hands `steer` batches that are wrong in each way. Returns what it was told of each.
+fn steer_badly() -> String {
+    let cow = minion() as f64;
+    let pack = |numbers: [f64; 7]| numbers.map(f64::to_le_bytes).concat();
+    let place = |id, x| pack([3.0, id, x, 0.0, LAIR.z, 0.0, 0.0]);
+    let batches = [
+        [place(cow, 1.0), vec![0; 8]].concat(),
+        place(cow, 1.0).repeat(4097),
+        [4.0, 0.5, f64::NAN].map(|verb| pack([verb, cow, 1.0, 0.0, 1.0, 1.0, 0.0])).concat(),
+        [cow + 0.5, -cow, f64::NAN, f64::INFINITY].map(|id| place(id, 1.0)).concat(),
+        [f64::NAN, f64::INFINITY, 1e9].map(|x| place(cow, x)).concat(),
+        pack([2.0, cow, 1.0, 0.0, 1.0, 0.0, 0.0]).repeat(4096),
+    ];
+    let told = batches.map(|batch| match motion::steer(&batch) {
+        Ok(refused) => refused.iter().map(|(index, error)| format!("{index} {}", error.code)).collect(),
+        Err(error) => vec![error.message],
+    });
+    format!("{told:?}")
+}
+
 /// Reaches for what isn't its own. Returns what it was told each time.
 fn trespass() -> String {
     let find = |label| entity::find(label).unwrap().unwrap();
@@ -232,6 +252,7 @@ impl commands::Guest for Rogue {
         misbehave_in("call");
         Ok(match &*setting("do") {
             "nonsense" => pass_nonsense(),
+            "bad batches" => steer_badly(),
             "trespass" => trespass(),
             "long string" => format!("\"{}\"", "x".repeat(2 << 20)),
             "huge string" => "x".repeat(20 << 20),

@@ -1,0 +1,93 @@
+//! Intents given in batches, and the other choices that make a tick quick.
+
+use crate::guests::{heard, obey, stage};
+use crate::support::*;
+
+/// A puppet that drives three cows, but not the pig.
+fn farm() -> Sim {
+    let mut sim = stage(json!([{"name": "farmer", "claim": [{"kind": "cow"}, 1]}]));
+    for (id, kind, x) in [("a", "cow", 0.5), ("b", "cow", 4.5), ("c", "cow", 8.5), ("pig", "pig", 12.5)] {
+        sim.spawn(id, kind, [x, 0.0, 0.5], json!({}));
+    }
+    sim.events();
+    sim
+}
+
+fn steer(sim: &mut Sim, how: &str, intents: &Value, times: usize) -> Result<Value, petwright::Error> {
+    obey(sim, "farmer", json!([{"steer": {"how": how, "intents": intents, "times": times}}]))
+}
+
+#[test]
+fn a_batch_does_and_refuses_what_single_calls_would_in_the_same_order() {
+    let intents = json!([
+        ["a", {"go": [[0.5, 0, 9.5], 6, 2]}],
+        ["pig", {"place": [[0, 0, 0], 0]}],
+        ["b", {"go": [[4.5, 0, 9.5], 5, 0]}],
+        ["b", "halt"],
+        ["b", {"look": [9, 0, 0.5]}],
+        ["a", {"go": [[0.5, 0, -9.5], -1, 0]}],
+        ["c", {"place": [[20.5, 0, 3.5], 45]}],
+    ]);
+    // Enough for the SDK to split them.
+    let times = 100;
+    let [singly, batched] = ["singly", "batched"].map(|how| {
+        let mut sim = farm();
+        let refused = steer(&mut sim, how, &intents, times).unwrap();
+        let places = sim.watch(40, |sim| ["a", "b", "c", "pig"].map(|id| (sim.at(id), sim.number(id, "yaw"))));
+        (refused, places, heard(&mut sim))
+    });
+    assert!(singly == batched);
+
+    let (refused, places, heard) = batched;
+    assert_eq!(refused.as_array().unwrap().len(), 2 * times);
+    assert_eq!(refused[0], json!(["pig", "the guest doesn't drive `pig`"]));
+    assert!(refused[1][0] == "a" && refused[1][1].as_str().unwrap().contains("speed"), "{}", refused[1]);
+    let [a, b, c, pig] = places[39];
+    assert!((7.0..8.5).contains(&a.0[2]), "{a:?}");
+    assert_eq!([b, c, pig], [([4.5, 0.0, 0.5], -90.0), ([20.5, 0.0, 3.5], 45.0), ([12.5, 0.0, 0.5], 0.0)]);
+    assert_eq!(heard, ["farmer arrived a"]);
+}
+
+#[test]
+fn a_batch_that_is_dropped_is_done_and_its_refusals_are_logged() {
+    let mut sim = farm();
+    steer(&mut sim, "dropped", &json!([["pig", "halt"], ["a", {"place": [[1, 0, 2], 0]}]]), 1).unwrap();
+    assert_eq!(sim.at("a"), [1.0, 0.0, 2.0]);
+    assert_eq!(sim.events().column(json!({"level": "error"}), "text"), json!(["the guest doesn't drive `pig`"]));
+}
+
+#[test]
+fn each_intent_in_a_batch_costs_fuel() {
+    let mut sim = farm();
+    sim.ration("farmer", Some(3_000_000));
+    // The guest's own work is the same for both, and the host charges more for a look.
+    assert_eq!(steer(&mut sim, "batched", &json!([["a", "halt"]]), 11_000).unwrap(), json!([]));
+    assert_fails(steer(&mut sim, "batched", &json!([["a", {"look": [0, 0, 0]}]]), 11_000), "fuel limit");
+}
+
+#[test]
+fn a_malformed_batch_moves_nothing() {
+    let mut sim = Sim::new([(COMPILER.open(wasm_of("rogue")).unwrap(), json!({"do": "bad batches"}))]);
+    let told = json!([
+        ["an intent is 56 bytes, so 64 bytes end with part of one"],
+        ["the guest `rogue` is over its limit of 4096 intents in a batch"],
+        ["0 invalid", "1 invalid", "2 invalid"],
+        ["0 gone", "1 gone", "2 gone", "3 gone"],
+        ["0 invalid", "1 invalid", "2 invalid"],
+        [],
+    ]);
+    assert_eq!(sim.call("rogue", "go", Value::Null).unwrap(), told);
+    sim.wait(5);
+    assert_eq!(sim.at("minion"), [900.5, 0.0, 900.5]);
+}
+
+/// Other processors make the canonical NaN anyway.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn nans_are_canonical_unless_the_embedder_says_otherwise() {
+    let bytes = bytes_playing("puppet", &json!({"name": "p"}));
+    let bits = [COMPILER.clone(), COMPILER.clone().without_canonical_nans().unwrap()].map(|compiler| {
+        obey(&mut Sim::new([(compiler.compile(&bytes).unwrap(), json!({}))]), "p", json!(["make_nan"])).unwrap()
+    });
+    assert_eq!(bits, [0x7ff8_u64 << 48, 0xfff8 << 48]);
+}

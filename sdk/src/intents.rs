@@ -1,0 +1,106 @@
+//! Moving many entities with few calls to the host.
+
+use crate::bindings::wit::motion as wit;
+use crate::{Entity, Error, Vec3, log};
+
+/// Few enough to stay in the processor's nearest cache while the host reads them.
+const BATCH: usize = 256;
+
+/// As `motion.steer` numbers them.
+enum Verb {
+    Go,
+    Halt,
+    Look,
+    Place,
+}
+
+/// Gathers [`Entity::go`] and its like into batches, which is quicker for a tick that moves many entities.
+///
+/// Intents are done in order, but perhaps not until this is dropped or [finished](Self::finish), so until then
+/// other calls may find the world as it was. Dropping it logs any refusal but an entity's having gone.
+///
+/// ```no_run
+/// # use petwright_sdk::{Entity, Intents, Vec3};
+/// # fn come(pets: &[Entity], here: Vec3) {
+/// let mut intents = Intents::new();
+/// for &pet in pets {
+///     intents.go(pet, here, 4.0);
+/// }
+/// # }
+/// ```
+#[derive(Default)]
+pub struct Intents {
+    waiting: Vec<[[u8; 8]; 7]>,
+    refused: Vec<(Entity, Error)>,
+}
+
+impl Intents {
+    /// None yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// As [`Entity::go`].
+    #[inline]
+    pub fn go(&mut self, entity: Entity, to: Vec3, speed: f64) {
+        self.go_within(entity, to, speed, 0.0);
+    }
+
+    /// As [`Entity::go_within`].
+    #[inline]
+    pub fn go_within(&mut self, entity: Entity, to: Vec3, speed: f64, within: f64) {
+        self.add(Verb::Go, entity, to, [speed, within]);
+    }
+
+    /// As [`Entity::halt`].
+    #[inline]
+    pub fn halt(&mut self, entity: Entity) {
+        self.add(Verb::Halt, entity, Vec3::default(), [0.0; 2]);
+    }
+
+    /// As [`Entity::look`].
+    #[inline]
+    pub fn look(&mut self, entity: Entity, at: Vec3) {
+        self.add(Verb::Look, entity, at, [0.0; 2]);
+    }
+
+    /// As [`Entity::place`].
+    #[inline]
+    pub fn place(&mut self, entity: Entity, at: Vec3, yaw: f64) {
+        self.add(Verb::Place, entity, at, [yaw, 0.0]);
+    }
+
+    /// Has every intent done, and returns those that were refused.
+    pub fn finish(mut self) -> Vec<(Entity, Error)> {
+        self.send();
+        std::mem::take(&mut self.refused)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, verb: Verb, entity: Entity, Vec3 { x, y, z }: Vec3, [first, second]: [f64; 2]) {
+        let numbers = [f64::from(verb as u8), entity.0 as i64 as f64, x, y, z, first, second];
+        self.waiting.push(numbers.map(f64::to_le_bytes));
+        if self.waiting.len() == BATCH {
+            self.send();
+        }
+    }
+
+    #[cold]
+    fn send(&mut self) {
+        if self.waiting.is_empty() {
+            return;
+        }
+        let refused = wit::steer(self.waiting.as_flattened().as_flattened())
+            .unwrap_or_else(|error| (0..self.waiting.len() as u32).map(|index| (index, error.clone())).collect());
+        let entity = |index: u32| Entity(f64::from_le_bytes(self.waiting[index as usize][1]) as u64);
+        self.refused.extend(refused.into_iter().map(|(index, error)| (entity(index), error.into())));
+        self.waiting.clear();
+    }
+}
+
+impl Drop for Intents {
+    fn drop(&mut self) {
+        self.send();
+        self.refused.drain(..).for_each(|(_, error)| log::unless_gone(Err(error)));
+    }
+}
