@@ -1,0 +1,5 @@
+//! What the benchmark's programs share.
+
+pub mod contest;
+pub mod rule;
+pub mod worker;

@@ -1,0 +1,24 @@
+//! The process's memory in bytes, guests' included, as Linux counts it.
+
+use std::fs;
+
+use bench_common::worker::Result;
+
+pub fn resident() -> Result<f64> {
+    status("VmRSS:")
+}
+
+/// Returns how far above its present size the work takes the process.
+pub fn peak_growth(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    const RESET_PEAK: &str = "5";
+    fs::write("/proc/self/clear_refs", RESET_PEAK)?;
+    let before = resident()?;
+    work()?;
+    Ok(status("VmHWM:")? - before)
+}
+
+fn status(key: &str) -> Result<f64> {
+    let status = fs::read_to_string("/proc/self/status").map_err(|cause| format!("this needs Linux: {cause}"))?;
+    let kib = status.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next());
+    Ok(kib.ok_or("the kernel doesn't report memory")?.parse::<f64>()? * 1024.0)
+}

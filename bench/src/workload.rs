@@ -1,0 +1,110 @@
+//! What can be measured, by name.
+
+use std::fmt;
+use std::path::Path;
+use std::process::Command;
+
+use bench_common::contest::{self, Native};
+use bench_common::worker::{Result, Sampler};
+use clap::ValueEnum;
+use clap::builder::RangedU64ValueParser;
+use petwright::Compiler;
+
+use crate::workloads::{bedtime, cosmetic, follow, living, loading, petting, scenario};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Workload {
+    Cosmetic,
+    Living,
+    Bedtime,
+    Petting,
+    Loading,
+    Scenario,
+    Native,
+    Rust,
+    RustCanonical,
+    C,
+    Python,
+    Js,
+    Luajit,
+    Luau,
+    Extism,
+    Lua,
+}
+
+impl Workload {
+    /// The variants of the follow rule, and what the tables call them.
+    pub const VARIANTS: [(Self, &str); 10] = [
+        (Self::Native, "Native Rust"),
+        (Self::Rust, "petwright, Rust"),
+        (Self::RustCanonical, "petwright, Rust, canonical NaNs"),
+        (Self::C, "petwright, C"),
+        (Self::Luajit, "LuaJIT, FFI, no sandbox"),
+        (Self::Luau, "Luau, JIT and interrupts"),
+        (Self::Extism, "Extism, Rust, raw bytes"),
+        (Self::Lua, "Lua 5.4, a call for each pet"),
+        (Self::Js, "petwright, JavaScript"),
+        (Self::Python, "petwright, Python"),
+    ];
+
+    pub fn is_peer(self) -> bool {
+        matches!(self, Self::Luajit | Self::Luau | Self::Extism | Self::Lua)
+    }
+}
+
+impl fmt::Display for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Job {
+    pub workload: Workload,
+    /// Pets; for `petting`, other sessions; for `scenario`, homes
+    #[arg(long, default_value = "10000", value_parser = RangedU64ValueParser::<usize>::new().range(..=1_000_000))]
+    pub size: usize,
+    /// Ticks in a sample; for `bedtime`, the most to wait; for `petting`, taps
+    #[arg(long, default_value = "400", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    pub ticks: usize,
+}
+
+impl Job {
+    /// Sets it up in this process.
+    pub fn prepare(self, built: &Path) -> Result<Sampler> {
+        let Self { workload, size, ticks } = self;
+        let guest =
+            |compiler, language| follow::prepare(&compiler, &built.join(format!("{language}.wasm")), size, ticks);
+        match workload {
+            Workload::Petting => petting::prepare(size, ticks),
+            _ if size == 0 => Err(format!("`{workload}` needs a size of at least 1").into()),
+            Workload::Cosmetic => cosmetic::prepare(size, ticks),
+            Workload::Living => living::prepare(size, ticks),
+            Workload::Bedtime => bedtime::prepare(size, ticks),
+            Workload::Loading => loading::prepare(),
+            Workload::Scenario => scenario::prepare(size, ticks),
+            Workload::Native => contest::enter(size, ticks, Native::new),
+            Workload::RustCanonical => guest(Compiler::with_cache(None)?, Workload::Rust),
+            Workload::Rust | Workload::C | Workload::Python | Workload::Js => {
+                guest(Compiler::with_cache(None)?.without_canonical_nans()?, workload)
+            }
+            Workload::Luajit | Workload::Luau | Workload::Extism | Workload::Lua => {
+                Err(format!("a peer is a program of its own. Run: echo | {:?}", self.command(built)?).into())
+            }
+        }
+    }
+
+    /// What starts it as a worker.
+    pub fn command(self, built: &Path) -> Result<Command> {
+        let [name, size, ticks] = [self.workload.to_string(), self.size.to_string(), self.ticks.to_string()];
+        let mut command;
+        if self.workload.is_peer() {
+            command = Command::new(built.join(name));
+            command.args([size, ticks]);
+        } else {
+            command = Command::new(std::env::current_exe()?);
+            command.args(["worker", &name, "--size", &size, "--ticks", &ticks, "--built"]).arg(built);
+        }
+        Ok(command)
+    }
+}

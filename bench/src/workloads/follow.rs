@@ -1,0 +1,45 @@
+//! The follow rule in a petwright guest, called as a tick calls it, but on a table that is already built.
+
+use std::path::Path;
+
+use bench_common::contest::{self, COLUMNS, Contender};
+use bench_common::rule::Decision;
+use bench_common::worker::{Result, Sampler};
+use petwright::{Compiler, Host};
+use serde_json::json;
+
+/// The ids of a world's first entities start here.
+const FIRST_ID: usize = 1 << 24;
+
+struct Guest {
+    host: Host,
+    table: Vec<f64>,
+    intents: Vec<u8>,
+}
+
+pub fn prepare(compiler: &Compiler, wasm: &Path, pets: usize, ticks: usize) -> Result<Sampler> {
+    let plugin = compiler.open(wasm)?;
+    contest::enter(pets, ticks, |input| {
+        let ids = (FIRST_ID..).take(input.len() / COLUMNS).map(|id| id as f64);
+        let host = Host::builder().guest(plugin, json!({})).build()?;
+        Ok(Guest { host, table: ids.chain(input).collect(), intents: Vec::new() })
+    })
+}
+
+impl Contender for Guest {
+    fn tick(&mut self) -> Result<()> {
+        self.intents.clear();
+        let ticked = self.host.rehearse_tick("follow", std::slice::from_ref(&self.table), &mut self.intents);
+        // A fault's event says more than the error does.
+        super::take_events(&mut self.host)?;
+        Ok(ticked?)
+    }
+
+    fn take_decisions(&mut self) -> Result<Vec<Decision>> {
+        let decision = |([verb, id, x, y, z, yaw, _], expected): ([f64; 7], &f64)| match id == *expected {
+            true => Ok([verb, x, y, z, yaw]),
+            false => Err(format!("an intent names the entity {id} in place of {expected}").into()),
+        };
+        contest::unpack(&self.intents).into_iter().zip(&self.table).map(decision).collect()
+    }
+}

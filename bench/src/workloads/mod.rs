@@ -1,0 +1,91 @@
+//! The workloads, and what those of a whole host share. Each fails if its work wasn't really done.
+
+pub mod bedtime;
+pub mod cosmetic;
+pub mod follow;
+pub mod living;
+pub mod loading;
+pub mod petting;
+pub mod scenario;
+
+use bench_common::worker::{Figures, Result, Sampler, timed};
+use petwright::{Action, Compiler, Event, Host, Place, Spawn};
+use serde_json::{Value, json};
+
+use crate::memory;
+
+fn host_with(guest: &str) -> Result<Host> {
+    Ok(Host::builder().guest(Compiler::with_cache(None)?.built_in(guest)?, json!({})).build()?)
+}
+
+/// The corner of the `index`th of `count` plots, which are laid out in a square.
+fn plot(index: usize, count: usize, width: f64) -> [f64; 3] {
+    let side = count.isqrt().max(1);
+    [(index % side) as f64 * width, 0.0, (index / side) as f64 * width]
+}
+
+fn offset([x, y, z]: [f64; 3], by: [f64; 3]) -> [f64; 3] {
+    [x + by[0], y + by[1], z + by[2]]
+}
+
+fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
+}
+
+fn spawn(host: &mut Host, id: &str, kind: &str, at: [f64; 3], attributes: Value) -> Result<()> {
+    let attributes = serde_json::from_value(attributes)?;
+    let spawn = Spawn { id: id.into(), kind: kind.into(), at: at.into(), attributes, ..Spawn::default() };
+    host.apply(&Action::Spawn(spawn))?;
+    take_events(host)
+}
+
+fn fill(host: &mut Host, block: &str, at: [f64; 3], to: [f64; 3], state: Value) -> Result<()> {
+    let (at, to, state) = (at.into(), Some(to.into()), serde_json::from_value(state)?);
+    host.apply(&Action::Place(Place { block: block.into(), at, to, state, ..Place::default() }))?;
+    take_events(host)
+}
+
+fn read(host: &Host, id: &str, key: &str) -> Result<Value> {
+    let state = host.state(id).ok_or_else(|| format!("`{id}` isn't there"))?;
+    Ok(state.get(key).cloned().unwrap_or_default())
+}
+
+fn position(host: &Host, id: &str) -> Result<[f64; 3]> {
+    Ok(serde_json::from_value(read(host, id, "at")?)?)
+}
+
+/// About a hundred of the indices below `count`, evenly spread.
+fn spot_checks(count: usize) -> impl Iterator<Item = usize> {
+    (0..count).step_by((count / 100) | 1)
+}
+
+/// A guest that had faulted or been refused would be quick for the wrong reason.
+pub fn take_events(host: &mut Host) -> Result<()> {
+    let is_trouble = |event: &&Event| match event.name() {
+        "log" => true,
+        "guest" | "call" => event.fields().contains_key("error"),
+        _ => false,
+    };
+    host.take_events().iter().find(is_trouble).map_or(Ok(()), |event| Err(event.to_json().to_string().into()))
+}
+
+fn advance(host: &mut Host, ticks: usize) -> Result<()> {
+    (0..ticks).try_for_each(|_| {
+        host.tick();
+        take_events(host)
+    })
+}
+
+/// Runs `settle`, which adds the pets and lets them settle, and returns how many bytes each one took.
+fn bytes_per_pet(pets: usize, settle: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let before = memory::resident()?;
+    settle()?;
+    Ok((memory::resident()? - before) / pets as f64)
+}
+
+/// Times a run of ticks, with their events taken, after one that warms the caches.
+fn tick_figures(host: &mut Host, ticks: usize, pets: usize, bytes_per_pet: f64) -> Result<Figures> {
+    advance(host, 1)?;
+    let seconds = timed(&mut || advance(host, ticks))? / ticks as f64;
+    Ok(vec![("tick_ms", seconds * 1e3), ("ns_per_pet", seconds * 1e9 / pets as f64), ("bytes_per_pet", bytes_per_pet)])
+}
