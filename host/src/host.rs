@@ -7,7 +7,7 @@ use crate::runtime::Runtime;
 use crate::store::Patience;
 use crate::syncing::{Line, Source};
 use crate::world::{Definitions, World};
-use crate::{Action, Call, Event, Limits, Plugin, SpeciesTable, Store};
+use crate::{Action, Call, Event, Limits, Plugin, Snapshot, SpeciesTable, Store};
 
 /// A world, and the guests that drive its pets.
 ///
@@ -25,6 +25,14 @@ pub struct Stopped {
     pub events: Vec<Event>,
     /// How many writes never reached the store.
     pub unsaved: usize,
+    runtime: Box<Runtime>,
+}
+
+impl Stopped {
+    /// As [`Host::snapshot`], with whatever the guests did as they stopped.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of(&self.runtime)
+    }
 }
 
 /// Sets up a [`Host`].
@@ -38,6 +46,7 @@ pub struct HostBuilder {
     guests: Vec<(Plugin, Value)>,
     limits: Vec<(String, Limits)>,
     pub(crate) store: Source,
+    pub(crate) snapshot: Option<Snapshot>,
 }
 
 impl HostBuilder {
@@ -79,6 +88,12 @@ impl HostBuilder {
         self
     }
 
+    /// Starts from a snapshot. Its worlds come first, and take the place of any of the same name.
+    pub fn restore(mut self, snapshot: Snapshot) -> Self {
+        self.snapshot = Some(snapshot);
+        self
+    }
+
     /// Starts the host and its guests.
     pub fn build(self) -> Result<Host, Error> {
         let started = self.assemble().and_then(|mut host| host.then_tell_store(Runtime::start_admitted).map(|()| host));
@@ -88,7 +103,11 @@ impl HostBuilder {
     /// A host whose guests have declared themselves but not started, so that the world can be filled first.
     pub(crate) fn assemble(mut self) -> Result<Host, Error> {
         let mut world = World::new(self.species, self.seed);
-        if self.worlds.is_empty() {
+        if let Some(snapshot) = &self.snapshot {
+            world.restore_terrain(&snapshot.contents.world).map_err(|cause| snapshot.blame(cause))?;
+            self.worlds.retain(|(name, _)| !snapshot.contents.world.has_world(name));
+        }
+        if self.worlds.is_empty() && world.realm_names().next().is_none() {
             self.worlds.push(("overworld".into(), "grass".into()));
         }
         for (name, ground) in &self.worlds {
@@ -101,6 +120,10 @@ impl HostBuilder {
             runtime.admit(plugin, config).at("guests")?;
         }
         runtime.world.species.extend(&self.extra_species).at("species")?;
+        if let Some(snapshot) = &self.snapshot {
+            runtime.world.restore_entities(&snapshot.contents.world).map_err(|cause| snapshot.blame(cause))?;
+            runtime.restore_rows(&snapshot.contents.rows);
+        }
         Ok(Host { runtime, line: Line::to(&self.store)? })
     }
 }
@@ -171,7 +194,13 @@ impl Host {
         if self.unsaved() > 0 {
             self.flush();
         }
-        Stopped { events: self.take_events(), unsaved: self.unsaved() + self.runtime.writes_abandoned }
+        let (events, unsaved) = (self.take_events(), self.unsaved() + self.runtime.writes_abandoned);
+        Stopped { events, unsaved, runtime: self.runtime.into() }
+    }
+
+    /// Copies all that lasts, so that it can be saved while the host runs on.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of(&self.runtime)
     }
 
     /// An entity's id, kind, place and attributes, if it is there.

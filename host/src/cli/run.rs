@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use petwright::scenario::{Observer, Runner, StepReport};
-use petwright::{Event, Host, SpeciesTable};
+use petwright::{Event, Host, InputError, SpeciesTable, Stopped};
 use walkdir::WalkDir;
 
 use crate::Status;
@@ -52,7 +52,9 @@ impl Args {
     fn spare<'a>(&'a self, files: impl Iterator<Item = &'a Path>) -> Result<()> {
         let [report, junit] = self.reports.outputs();
         let others = self.guests.iter().chain(&self.species).map(PathBuf::as_path);
-        keep_apart(&[("the trace", self.trace.as_deref()), report, junit], files.chain(others))
+        let (trace, [store, snapshot]) = (("the trace", self.trace.as_deref()), self.storage.outputs());
+        keep_apart(&[store, trace, report, junit], self.storage.restore.as_deref().into_iter())?;
+        keep_apart(&[store, snapshot, trace, report, junit], files.chain(others))
     }
 }
 
@@ -60,6 +62,8 @@ struct Audience {
     timeline: Timeline,
     trace: Option<Trace>,
     reports: Reports,
+    save_to: Option<PathBuf>,
+    saved: Result<(), InputError>,
 }
 
 impl Observer for Audience {
@@ -85,6 +89,10 @@ impl Observer for Audience {
     fn last_look(&mut self, host: &Host) {
         self.reports.recording.iter_mut().for_each(|recording| recording.last_look(host));
     }
+
+    fn stopped(&mut self, stopped: &Stopped) {
+        self.saved = self.save_to.iter().try_for_each(|file| stopped.snapshot().save(file));
+    }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -108,11 +116,14 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn run_once(args: &Args, runner: &mut Runner) -> Result<Status> {
     let files = find_scenarios(&args.paths)?;
+    if files.len() > 1 && args.storage.save.is_some() {
+        bail!("--save takes one scenario, and there are {}", files.len());
+    }
     args.spare(files.iter().map(PathBuf::as_path))?;
     let (trace, reports) = (args.trace.as_deref().map(Trace::new), Reports::new(&args.reports, files.len())?);
     with_spinner(|| configure(args, runner))?;
     let timeline = Timeline::new(trace.as_ref().is_some_and(Trace::is_stdout));
-    let mut audience = Audience { timeline, trace, reports };
+    let mut audience = Audience { timeline, trace, reports, save_to: args.storage.save.clone(), saved: Ok(()) };
 
     let mut statuses = Vec::new();
     for file in &files {
@@ -139,6 +150,7 @@ fn run_once(args: &Args, runner: &mut Runner) -> Result<Status> {
     }
     audience.timeline.summarise(&files, &statuses);
     audience.reports.write()?;
+    audience.saved?;
     Ok(statuses.into_iter().max().unwrap_or(Status::Passed))
 }
 

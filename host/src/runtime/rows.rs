@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
+use super::Runtime;
 use crate::world::GuestId;
 
 #[derive(Default)]
@@ -71,6 +72,20 @@ impl Rows {
             for (key, before) in std::mem::take(&mut sheet.undo) {
                 sheet.write(key, before);
             }
+        }
+    }
+}
+
+impl Runtime {
+    pub(crate) fn save_rows(&self) -> BTreeMap<String, BTreeMap<String, String>> {
+        let sheets = self.rows.0.iter().filter(|(_, sheet)| !sheet.rows.is_empty());
+        sheets.map(|(&guest, sheet)| (self.world.guest_name(guest).to_string(), sheet.rows.clone())).collect()
+    }
+
+    pub(crate) fn restore_rows(&mut self, saved: &BTreeMap<String, BTreeMap<String, String>>) {
+        for (guest, rows) in saved {
+            let sheet = self.rows.0.entry(self.world.intern_guest(guest)).or_default();
+            rows.iter().for_each(|(key, value)| _ = sheet.write(key.clone(), Some(value.clone())));
         }
     }
 }

@@ -146,11 +146,16 @@ impl<'a> Checker<'a> {
         self.check_mentions(&spawn.attributes)
     }
 
+    /// The world holds what a snapshot brought.
+    fn is_defined(&self, id: &str) -> bool {
+        self.defined.contains_key(id) || self.world.entities.get(id).is_some()
+    }
+
     /// Checks the entities and items that attributes name.
     fn check_mentions(&mut self, attributes: &Object) -> Result<()> {
         for (key, value) in attributes {
             match (&*name::fold(key), value) {
-                ("owner", Json::String(owner)) if !self.defined.contains_key(owner.as_str()) => {
+                ("owner", Json::String(owner)) if !self.is_defined(owner) => {
                     let similar = name::nearest(owner, self.defined.keys()).map(|id| format!("; did you mean `{id}`?"));
                     return Err(error!(
                         Invalid,

@@ -33,6 +33,8 @@ pub(super) struct Scenario {
     /// Species to add to the table.
     #[serde(default)]
     pub(super) species: Definitions,
+    /// A snapshot to start from, by its path from this file. Its worlds and entities take the place of those here.
+    pub(super) restore: Option<String>,
     /// Set in a recording, whose steps hold all that the store said.
     pub(super) store: Option<Answers>,
     /// The first is the default. With none, there is one `overworld`.

@@ -8,6 +8,7 @@ mod expect;
 mod format;
 mod live;
 mod play;
+mod populate;
 mod recording;
 mod runner;
 mod watch;

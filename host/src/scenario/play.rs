@@ -11,7 +11,7 @@ use super::watch::Watch;
 use crate::error::{Result, error};
 use crate::pattern::Pattern;
 use crate::store::Patience;
-use crate::{Event, Host, TICKS_PER_SECOND, json};
+use crate::{Event, Host, Stopped, TICKS_PER_SECOND, json};
 
 /// A scenario that has been checked, with its host started.
 pub struct Run {
@@ -38,6 +38,9 @@ pub trait Observer {
 
     /// The host as it stands after the last step, before it is stopped.
     fn last_look(&mut self, _host: &Host) {}
+
+    /// The host has stopped, and its last events have been told.
+    fn stopped(&mut self, _stopped: &Stopped) {}
 }
 
 impl Observer for () {}
@@ -114,6 +117,7 @@ impl Run {
         record.outcome.ticks = host.now();
         let stopped = host.stop();
         stopped.events.iter().for_each(|event| record.see(event));
+        record.observer.stopped(&stopped);
         record.outcome.unsaved = stopped.unsaved;
         Outcome { faults: record.faults.into_iter().flatten().collect(), ..record.outcome }
     }

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use super::check::Checker;
 use super::format::{Answers, Scenario, Step};
 use super::play::Run;
+use super::populate::populate;
 use crate::error::{At, Error, Result, error};
 use crate::json::{self, Document, InputError, Json};
 use crate::runtime::Runtime;
 use crate::syncing;
 use crate::world::World;
-use crate::{Action, Call, Compiler, ErrorKind, Host, HostBuilder, Plugin, SpeciesTable, Store, name, pattern};
+use crate::{Call, Compiler, ErrorKind, Host, HostBuilder, Plugin, Snapshot, SpeciesTable, Store, name, pattern};
 
 /// Prepares scenario files, compiling each guest once however many of them use it.
 #[derive(Clone)]
@@ -25,6 +26,7 @@ pub struct Runner {
     extra_guests: Vec<Plugin>,
     species: SpeciesTable,
     pub(super) store: Option<Store>,
+    pub(super) snapshot: Option<Snapshot>,
     pub(super) seed: Option<u64>,
     states: Option<NonZeroU64>,
 }
@@ -64,6 +66,7 @@ impl Runner {
             extra_guests: Vec::new(),
             species: SpeciesTable::default(),
             store: None,
+            snapshot: None,
             seed: None,
             states: None,
         }
@@ -113,6 +116,11 @@ impl Runner {
         self.store = Some(store);
     }
 
+    /// Starts every scenario from this snapshot, whose worlds and entities take the place of the scenario's own.
+    pub fn set_snapshot(&mut self, snapshot: Snapshot) {
+        self.snapshot = Some(snapshot);
+    }
+
     /// Overrides every scenario's seed.
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = Some(seed);
@@ -140,7 +148,15 @@ impl Runner {
 
     pub(super) fn stage(&mut self, file: &Path, source: Json) -> Result<Run> {
         let mut scenario: Scenario = json::read(source)?;
-        let cast = self.cast(&scenario, file.parent().unwrap_or(Path::new("")))?;
+        let folder = file.parent().unwrap_or(Path::new(""));
+        let cast = self.cast(&scenario, folder)?;
+        let snapshot = match (&self.snapshot, &scenario.restore) {
+            (None, Some(path)) => {
+                let opened = Snapshot::open(folder.join(path.replace('\\', "/")));
+                Some(opened.map_err(|error| error!(Invalid, "`{path}`: {}", error.message)).at("restore")?)
+            }
+            (given, _) => given.clone(),
+        };
         let configured = pattern::entries(&scenario.config).map(|(guest, _)| ("config", guest));
         for (section, guest) in configured.chain(scenario.limits.keys().map(|guest| ("limits", guest))) {
             if !cast.distinct().any(|plugin| name::same(plugin.name(), guest)) {
@@ -148,9 +164,9 @@ impl Runner {
             }
         }
 
-        let warnings = Checker::new(self.rehearsal(&scenario, &cast)?, &scenario, &cast).check()?;
+        let warnings = Checker::new(self.rehearsal(&scenario, &cast, snapshot.as_ref())?, &scenario, &cast).check()?;
 
-        let mut builder = self.builder(&scenario);
+        let mut builder = self.builder(&scenario, snapshot.as_ref());
         for plugin in &cast.opening {
             builder = builder.guest(plugin.clone(), scenario.config_of(plugin));
         }
@@ -166,7 +182,7 @@ impl Runner {
         };
         let mut host = builder.assemble()?;
         warnings.iter().for_each(|warning| host.runtime.world.log(None, "warn", warning));
-        populate(&mut host, &mut scenario)?;
+        populate(&mut host.runtime.world, &mut scenario, snapshot.as_ref())?;
         host.then_tell_store(Runtime::start_admitted)?;
 
         let name =
@@ -174,9 +190,9 @@ impl Runner {
         Ok(Run { name, host, scenario, cast, states: self.states })
     }
 
-    /// An empty world in which every guest is declared, so that it knows each word that any step may use.
-    fn rehearsal(&self, scenario: &Scenario, cast: &Cast) -> Result<World> {
-        let mut world = self.builder(scenario).assemble()?.runtime.world;
+    /// A world in which every guest is declared, so that it knows each word that any step may use.
+    fn rehearsal(&self, scenario: &Scenario, cast: &Cast, snapshot: Option<&Snapshot>) -> Result<World> {
+        let mut world = self.builder(scenario, snapshot).assemble()?.runtime.world;
         for (index, plugin) in cast.distinct().enumerate() {
             // Two builds of one guest may declare different things, so each gets a name of its own.
             let guest = world.intern_guest(&index.to_string());
@@ -189,8 +205,9 @@ impl Runner {
         Ok(world)
     }
 
-    fn builder(&self, scenario: &Scenario) -> HostBuilder {
-        let builder = Host::builder().seed(self.seed.unwrap_or(scenario.seed)).species(self.species.clone());
+    fn builder(&self, scenario: &Scenario, snapshot: Option<&Snapshot>) -> HostBuilder {
+        let mut builder = Host::builder().seed(self.seed.unwrap_or(scenario.seed)).species(self.species.clone());
+        builder.snapshot = snapshot.cloned();
         (scenario.worlds.iter())
             .fold(builder, |builder, (name, world)| builder.world(name, world.ground.as_deref().unwrap_or("grass")))
     }
@@ -267,17 +284,4 @@ impl Scenario {
     pub(super) fn config_of(&self, plugin: &Plugin) -> Json {
         pattern::field(&self.config, &name::fold(plugin.name())).cloned().unwrap_or_default()
     }
-}
-
-/// Builds the worlds and spawns the entities, as a saved game would be found before its guests start.
-fn populate(host: &mut Host, scenario: &mut Scenario) -> Result<(), Error> {
-    let world = &mut host.runtime.world;
-    for (name, start) in std::mem::take(&mut scenario.worlds) {
-        world.apply(&Action::World(start.sky(&name))).at(&name).at("worlds")?;
-        for (index, place) in start.places(&name).enumerate() {
-            world.apply(&Action::Place(place)).at(index).at("blocks").at(&name).at("worlds")?;
-        }
-    }
-    let mut entities = std::mem::take(&mut scenario.entities).into_iter().enumerate();
-    entities.try_for_each(|(index, spawn)| world.apply(&Action::Spawn(spawn)).at(index).at("entities"))
 }

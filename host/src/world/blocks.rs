@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Result, bail, error};
 use crate::event::{COMMON_KEYS, fields};
@@ -16,7 +16,7 @@ use crate::{name, pattern};
 const PLAIN: &[&str] = &["grass", "dirt", "stone", "sand", "planks", "glass", "leaves", "bed"];
 
 /// How a block meets a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Shape {
     /// A full cube.
@@ -43,7 +43,7 @@ impl Shape {
 }
 
 /// A kind of block.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BlockKind {
     #[serde(default)]
@@ -58,12 +58,16 @@ pub(crate) struct BlockId(u16);
 
 impl BlockId {
     pub(crate) const AIR: Self = Self(0);
+
+    pub(super) fn index(self) -> usize {
+        self.0.into()
+    }
 }
 
 pub(crate) struct Block {
     pub(crate) kind: Arc<str>,
     /// What was given, without the kind's defaults: its guest may load later.
-    given: Object,
+    pub(super) given: Object,
     /// With the state taken into account: an open door is `Open`.
     pub(super) shape: Shape,
 }
@@ -108,6 +112,15 @@ impl Blocks {
         self.kinds.contains_key(&*name::fold(kind))
     }
 
+    pub(super) fn kinds(&self) -> impl Iterator<Item = (&String, &BlockKind)> {
+        self.kinds.iter()
+    }
+
+    /// In the order of their ids.
+    pub(super) fn palette(&self) -> impl Iterator<Item = &Block> {
+        self.palette.iter()
+    }
+
     pub(super) fn state_count(&self) -> usize {
         self.palette.len()
     }
@@ -123,9 +136,14 @@ impl Blocks {
     }
 
     pub(crate) fn intern(&mut self, kind: &str, state: &Object) -> Result<BlockId> {
+        let given = read_state(self.kinds.get(&*name::fold(kind)), state).at("state")?;
+        self.intern_as_given(kind, given)
+    }
+
+    /// As [`Self::intern`], for a state that was checked when it was placed, by whatever its kind was then.
+    pub(super) fn intern_as_given(&mut self, kind: &str, given: Object) -> Result<BlockId> {
         let kind: Arc<str> = name::fold(name::check("block's name", kind).at("block")?).into();
         let declared = self.kinds.get(&*kind);
-        let given = read_state(declared, state).at("state")?;
         let spelling = (kind.clone(), Json::from(given.clone()).to_string());
         if let Some(&id) = self.by_spelling.get(&spelling) {
             return Ok(id);
@@ -164,7 +182,7 @@ impl std::ops::Index<BlockId> for Blocks {
     type Output = Block;
 
     fn index(&self, id: BlockId) -> &Block {
-        &self.palette[usize::from(id.0)]
+        &self.palette[id.index()]
     }
 }
 

@@ -39,7 +39,7 @@ impl EntityId {
         (self.bits() & ((1 << SLOT_BITS) - 1)) as usize
     }
 
-    fn generation(self) -> u64 {
+    pub(super) fn generation(self) -> u64 {
         self.bits() >> SLOT_BITS
     }
 }
@@ -74,7 +74,7 @@ pub(crate) struct Body {
     /// Its driver, unless it is out on a lease.
     pub(crate) claimant: Option<GuestId>,
     /// The guest whose quota it counts against.
-    spawner: Option<GuestId>,
+    pub(super) spawner: Option<GuestId>,
     /// The guest that spawned it to drive it, which outranks every claim.
     pub(crate) keeper: Option<GuestId>,
     /// The guest that it can't outlast.
@@ -117,8 +117,33 @@ impl Entities {
             bail!(Limit, "the world is at its limit of a million entities");
         }
         let slot = self.free.pop().unwrap_or(self.bodies.len());
-        let id =
-            EntityId::new(slot, self.bodies.get(slot).map_or(1, |last| last.id.generation() % LAST_GENERATION + 1));
+        let generation = self.bodies.get(slot).map_or(1, |last| last.id.generation() % LAST_GENERATION + 1);
+        Ok(self.occupy(EntityId::new(slot, generation), label, species, realm, at))
+    }
+
+    /// Fills the next slot with an entity of this generation, as a snapshot has it.
+    pub(super) fn push(
+        &mut self,
+        generation: u32,
+        label: Label,
+        species: SpeciesId,
+        realm: RealmId,
+        at: DVec3,
+    ) -> Result<EntityId> {
+        if self.slots() >= MAX_ENTITIES || !(1..=LAST_GENERATION).contains(&generation.into()) {
+            bail!(Invalid, "there can be no slot {} of generation {generation}", self.slots());
+        }
+        Ok(self.occupy(EntityId::new(self.slots(), generation.into()), label, species, realm, at))
+    }
+
+    /// As [`Self::push`], for a slot whose entity has gone.
+    pub(super) fn push_vacancy(&mut self, generation: u32) -> Result<()> {
+        let nobody = self.labels.intern("");
+        self.push(generation, nobody, SpeciesId::ITEM, RealmId::default(), DVec3::ZERO).map(|id| self.free(id))
+    }
+
+    fn occupy(&mut self, id: EntityId, label: Label, species: SpeciesId, realm: RealmId, at: DVec3) -> EntityId {
+        let slot = id.slot();
         label.set_bearer(Some(id));
         let body = Body {
             id,
@@ -139,7 +164,7 @@ impl Entities {
         put(&mut self.bodies, slot, body);
         put(&mut self.motions, slot, Motion::default());
         put(&mut self.urges, slot, Urges::default());
-        Ok(id)
+        id
     }
 
     pub(super) fn free(&mut self, id: EntityId) {
@@ -192,6 +217,10 @@ impl Entities {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Body> {
         self.bodies.iter().filter(|body| body.presence == Presence::Here)
+    }
+
+    pub(super) fn every_slot(&self) -> impl Iterator<Item = &Body> {
+        self.bodies.iter()
     }
 
     pub(crate) fn ids_where(&self, test: impl Fn(&Body) -> bool) -> Vec<EntityId> {

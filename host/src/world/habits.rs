@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::blocks::{BlockId, Shape};
@@ -17,7 +17,7 @@ const SULK: u64 = seconds(10);
 const SIGHT: f64 = 16.0;
 const REACH: f64 = 2.0;
 
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(tag = "habit", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Habit {
     /// Targets the nearest player in sight, and hits them when they are in reach.
@@ -52,7 +52,7 @@ pub(crate) enum Habit {
     BurnByDay {},
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Condition {
     Always,

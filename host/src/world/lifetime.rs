@@ -79,7 +79,7 @@ impl World {
         }
     }
 
-    fn appear(&mut self, id: EntityId, with_chunk: bool) {
+    pub(super) fn appear(&mut self, id: EntityId, with_chunk: bool) {
         self.emit("spawn", self.whereabouts(id));
         self.notify(Notice::about(id, Topic::Appeared).with(fields!("with_chunk": with_chunk)));
         self.choose_driver(id);

@@ -44,6 +44,10 @@ impl Region {
             .flat_map(move |y| (min.z..=max.z).flat_map(move |z| (min.x..=max.x).map(move |x| IVec3::new(x, y, z))))
     }
 
+    pub(super) fn is_in_one_section(self) -> bool {
+        self.sections().volume() == 1.0
+    }
+
     fn sections(self) -> Self {
         Self { min: self.min >> SIDE_BITS, max: self.max >> SIDE_BITS }
     }

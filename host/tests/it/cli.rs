@@ -21,6 +21,7 @@ pub fn petwright(folder: &Path, args: &[&str]) -> Ran {
         .current_dir(folder)
         .env("PETWRIGHT_CACHE", cache())
         .env_remove("CLICOLOR_FORCE")
+        .env_remove("PETWRIGHT_STORE")
         .output()
         .unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();

@@ -2,6 +2,7 @@
 
 mod minecraft_data;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -63,7 +64,7 @@ pub(crate) enum Movement {
 }
 
 /// A species. What is left out comes from the species it is `like`, or else from a plain mob.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Species")]
 pub(crate) struct Definition {
@@ -146,6 +147,14 @@ impl Species {
             ($($field:ident)*) => { $(if let Some(value) = &definition.$field { self.$field.clone_from(value) })* };
         }
         overlay!(name width height speed health movement hostile animal egg boss fireproof drowns habits);
+    }
+
+    /// A definition that leaves nothing out.
+    fn definition(&self) -> Definition {
+        macro_rules! whole {
+            ($($field:ident)*) => { Definition { like: self.like.clone(), $($field: Some(self.$field.clone())),* } };
+        }
+        whole!(name width height speed health movement hostile animal egg boss fireproof drowns habits)
     }
 }
 
@@ -230,6 +239,13 @@ impl SpeciesTable {
         species.overlay(definition);
         self.0.insert(id.into(), species);
         Ok(())
+    }
+
+    /// What another table would need, to hold these species and those that they are like.
+    pub(super) fn definitions_of(&self, ids: &BTreeSet<&str>) -> Definitions {
+        let models: BTreeSet<_> = ids.iter().filter_map(|&id| self.0.get(id)?.like.as_deref()).collect();
+        let needed = self.iter().filter(|species| ids.contains(&*species.id) || models.contains(&*species.id));
+        needed.filter(|species| species.mob).map(|species| (species.id.clone(), species.definition())).collect()
     }
 
     pub(crate) fn get(&self, id: &str) -> Option<SpeciesId> {

@@ -14,8 +14,18 @@ struct Fill {
 impl Terrain {
     /// Fills that, in order, turn bare ground into this terrain.
     pub(crate) fn fills(&self) -> impl Iterator<Item = (Region, BlockId)> {
-        let pieces = self.sections.iter().flat_map(|(&key, section)| self.fills_of(key, section));
-        merged(pieces.collect()).into_iter().map(|fill| (fill.region, fill.block))
+        merged(self.pieces().collect()).into_iter().map(|fill| (fill.region, fill.block))
+    }
+
+    /// As [`Self::fills`], with none that crosses the edge of a section.
+    pub(crate) fn fills_by_section(&self) -> impl Iterator<Item = (Region, BlockId)> {
+        self.pieces().map(|fill| (fill.region, fill.block))
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = Fill> {
+        let mut sections: Vec<_> = self.sections.iter().collect();
+        sections.sort_unstable_by_key(|(key, _)| key.to_array());
+        sections.into_iter().flat_map(|(&key, section)| self.fills_of(key, section))
     }
 
     fn fills_of(&self, key: IVec3, section: &Section) -> Vec<Fill> {

@@ -66,6 +66,7 @@ enum Order {
     Merge(String, Json),
     Get(String),
     Unwatch(String),
+    IdOf(String),
     Spawn {
         id: String,
         kind: String,
@@ -195,6 +196,7 @@ impl Puppet {
                     store::Stored::Loaded(value) => value.into(),
                 });
             }
+            Order::IdOf(id) => return Ok(find(&id)?.to_bits().into()),
             Order::Unwatch(key) => store::unwatch(&key)?,
             Order::Spawn { id, kind, bound } => {
                 let spawn = Spawn::new(&id, &kind).driven().with(&TAGS, vec!["puppet".to_owned()]);

@@ -1,0 +1,78 @@
+//! The world as a snapshot holds it. These types are the file format, so they change only with its version.
+
+mod restore;
+mod save;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::Type;
+use super::blocks::BlockKind;
+use crate::json::{Json, Object};
+use crate::{Difficulty, Moon};
+
+/// It carries the meaning of every word that it uses, since the guest that declared one may not be there later.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedWorld {
+    pub(crate) clock: u64,
+    /// As a scenario defines them.
+    species: Json,
+    /// Those that guests declared.
+    attributes: IndexMap<String, Type>,
+    block_kinds: IndexMap<String, BlockKind>,
+    /// Each kind of block with a state. Terrain refers to them by their place here.
+    palette: Vec<(String, Object)>,
+    /// Rows hold worlds and entities by number, so both keep their places.
+    worlds: Vec<SavedRealm>,
+    /// Each slot's last generation, so that the id of an entity that has gone is never given out again.
+    generations: Vec<u32>,
+    entities: Vec<SavedEntity>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct SavedRealm {
+    name: String,
+    ground: String,
+    time: u32,
+    cycle: bool,
+    moon: Moon,
+    rain: bool,
+    difficulty: Difficulty,
+    temperature: f64,
+    unloaded_chunks: Vec<[i32; 2]>,
+    /// Each with the tick on which it goes out.
+    fires: Vec<([i32; 3], u64)>,
+    /// Two corners and a block. Each lies within one section, so a small file can't ask for much memory.
+    fills: Vec<([i32; 3], [i32; 3], usize)>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct SavedEntity {
+    id: String,
+    slot: usize,
+    kind: String,
+    world: String,
+    at: [f64; 3],
+    yaw: f64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    hovering: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spawner: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keeper: Option<String>,
+    /// Only those that were written. The rest follow their defaults.
+    attributes: Object,
+}
+
+impl SavedWorld {
+    pub(crate) fn has_world(&self, name: &str) -> bool {
+        self.worlds.iter().any(|realm| crate::name::same(&realm.name, name))
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
+        self.entities.iter().map(|entity| entity.id.as_str())
+    }
+}

@@ -1,0 +1,66 @@
+use std::collections::BTreeSet;
+
+use super::{SavedEntity, SavedRealm, SavedWorld};
+use crate::world::entities::Presence;
+use crate::world::{AttributeId as A, Body, GuestId, RealmId, Value, World};
+
+impl World {
+    pub(crate) fn save(&self) -> SavedWorld {
+        // What is bound to a guest is that guest's to make again.
+        let lasts = |body: &&Body| {
+            body.presence != Presence::Gone
+                && (body.is_player() || (body.bound_to.is_none() && self.is(body.id, A::PERSISTENT)))
+        };
+        let bodies = || self.entities.every_slot().filter(lasts);
+        let kinds: BTreeSet<_> = bodies().map(|body| self.species[body.species].id.as_str()).collect();
+        let from_guests = self.attributes.iter().filter(|(_, attribute)| attribute.is_from_guest());
+        SavedWorld {
+            clock: self.now,
+            species: serde_json::json!(self.species.definitions_of(&kinds)),
+            attributes: from_guests.map(|(_, attribute)| (attribute.name.clone(), attribute.kind.clone())).collect(),
+            block_kinds: self.blocks.kinds().map(|(name, kind)| (name.clone(), kind.clone())).collect(),
+            palette: self.blocks.palette().map(|block| (block.kind.to_string(), block.given.clone())).collect(),
+            worlds: (0..self.realms.len()).map(|index| self.save_realm(RealmId(index as u16))).collect(),
+            generations: self.entities.every_slot().map(|body| body.id.generation() as u32).collect(),
+            entities: bodies().map(|body| self.save_entity(body)).collect(),
+        }
+    }
+
+    fn save_realm(&self, id: RealmId) -> SavedRealm {
+        let realm = &self[id];
+        let unloaded: BTreeSet<_> = realm.terrain.unloaded.iter().map(|chunk| chunk.to_array()).collect();
+        let fires = self.fires.iter().filter(|(_, realm, _)| *realm == id);
+        let fills = realm.terrain.fills_by_section();
+        SavedRealm {
+            name: realm.name.clone(),
+            ground: self.blocks[realm.terrain.ground()].kind.to_string(),
+            time: realm.time,
+            cycle: realm.cycle,
+            moon: realm.moon,
+            rain: realm.rain,
+            difficulty: realm.difficulty,
+            temperature: realm.temperature,
+            unloaded_chunks: unloaded.into_iter().collect(),
+            fires: fires.map(|&(until, _, at)| (at.into(), until)).collect(),
+            fills: fills.map(|(region, block)| (region.min.into(), region.max.into(), block.index())).collect(),
+        }
+    }
+
+    fn save_entity(&self, body: &Body) -> SavedEntity {
+        let name_of = |guest: Option<GuestId>| guest.map(|guest| self.guest_name(guest).to_string());
+        let values = self.attributes.iter().map(|(id, attribute)| (attribute, self.entities.stored(body.id, id)));
+        let written = values.filter(|(_, value)| **value != Value::None);
+        SavedEntity {
+            id: body.label.as_str().into(),
+            slot: body.id.slot(),
+            kind: self.species[body.species].id.clone(),
+            world: self[body.realm].name.clone(),
+            at: body.at.into(),
+            yaw: body.yaw,
+            hovering: self.entities.motions[body.id.slot()].is_hovering,
+            spawner: name_of(body.spawner),
+            keeper: name_of(body.keeper),
+            attributes: written.map(|(attribute, value)| (attribute.name.clone(), value.to_json())).collect(),
+        }
+    }
+}
