@@ -49,10 +49,16 @@ function needsOf(state) {
   });
 }
 
+/** When it took up what it is doing now. @param {Scene} scene @param {State} state */
+function outsetOf(scene, state) {
+  const latest = scene.moments.get(state.id)?.findLast((moment) => moment.activity !== undefined);
+  return (state.activity ?? latest?.activity) === latest?.activity ? latest : undefined;
+}
+
 /** @param {Scene} scene @param {State} state */
 function doingOf(scene, state) {
-  const latest = scene.moments.get(state.id)?.findLast((moment) => moment.activity !== undefined);
-  if (latest?.story && (state.activity ?? latest.activity) === latest.activity) return latest.story;
+  const story = outsetOf(scene, state)?.story;
+  if (story) return story;
   if (typeof state.activity === "string" && state.activity !== "idle") {
     return lookUp({ go: "on its way", follow: "following" }, state.activity) ?? wordsOf(state.activity);
   }
@@ -65,17 +71,21 @@ function doingOf(scene, state) {
 /** What the state shows of its reasons. A guest's own mind isn't in the feed. @param {Scene} scene
  * @param {State} state @param {Need[]} needs */
 function reasonsOf(scene, state, needs) {
-  const motive = lookUp(MOTIVES, state.activity);
-  const pressing = needs.filter(({ name, level }) => level === "poor" || (name === motive && level === "fair"));
+  const earlier = needsOf(outsetOf(scene, state)?.before ?? state);
+  const motive = earlier.find(({ name, level }) => name === lookUp(MOTIVES, state.activity) && level !== "good");
+  const pressing = needs.filter(({ name, level }) => level === "poor" && name !== motive?.name);
+  /** @param {Need} need @param {string} verb */
+  const tell = ({ name, value }, verb) => `${name} ${verb} ${name === "bladder" ? "up" : "down"} to ${value}`;
   const goal = Array.isArray(state.path) ? state.path.at(-1) : undefined;
   const there = isPoint(goal) && scene.blockAt(state.world, goal).block;
   return [
-    ...pressing.map(({ name, value }) => `${name} is ${name === "bladder" ? "up" : "down"} to ${value}`),
+    motive && tell(motive, "was"),
+    ...pressing.map((need) => tell(need, "is")),
     (state.order === "follow" || state.order === "stay") && `told to ${state.order}`,
     state.leash && `on a lead held by ${state.leash}`,
     state.tied_to && "tied to a post",
     state.riding && `riding on ${state.riding}`,
-    there && `heading for ${there === "air" ? textOf(goal.map(Math.floor)) : `the ${wordsOf(there)}`}`,
+    there && `heading for ${there === "air" ? `[${textOf(goal.map(Math.floor))}]` : `the ${wordsOf(there)}`}`,
   ].filter((reason) => typeof reason === "string");
 }
 
@@ -85,6 +95,7 @@ export function accountOf(scene, state) {
   /** @param {[string, unknown]} entry */
   const isNotable = ([key, value]) =>
     !TOLD.has(key) && !needs.some(({ name }) => name === key) && value !== lookUp(USUAL, key) && textOf(value) !== "";
+  const notable = Object.entries(state).filter(isNotable);
   const owner = scene.entities.get(state.owner);
   const kind = wordsOf(state.kind);
   return {
@@ -94,11 +105,11 @@ export function accountOf(scene, state) {
     reasons: reasonsOf(scene, state, needs),
     needs,
     inventory: Object.entries(state.inventory ?? {}).slice(0, 40),
-    story: (scene.moments.get(state.id) ?? []).filter((moment) => moment.story).reverse(),
+    story: (scene.moments.get(state.id) ?? []).flatMap(({ tick, story }) => (story ? [{ tick, story }] : [])).reverse(),
     details: [
+      ...notable.sort(([, a], [, b]) => Number(typeof a === "object") - Number(typeof b === "object")),
+      ["at", state.at],
       ...(state.name ? [["id", state.id]] : []),
-      ["at", textOf(state.at)],
-      ...Object.entries(state).filter(isNotable).map(([key, value]) => [key, textOf(value)]),
-    ],
+    ].map(([key, value]) => [key, textOf(value)]),
   };
 }

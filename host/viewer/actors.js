@@ -98,7 +98,9 @@ function actorOf(scene, state, fraction, pats) {
   const patted = scene.entities.get(pats.findLast((pat) => pat.name === id)?.id ?? "");
   look.isPatting = patted !== undefined;
   const [east, , south] = add(patted?.at ?? at, at, -1);
-  const yaw = patted ? Math.atan2(east, south) : (-yawAt(motion, state.yaw, time) * TURN) / 360;
+  const heading = patted ? Math.atan2(east, south) : (-yawAt(motion, state.yaw, time) * TURN) / 360;
+  // It makes no odds which way round a sleeper lies, so it lies with its face in view.
+  const yaw = heading + (look.isAsleep && Math.sin(heading) + Math.cos(heading) < -0.01 ? Math.PI : 0);
 
   const scale = figure.scaleFor(species) * size;
   const height = figure.height * scale * (look.isAsleep ? (kind === "player" ? 0.35 : 0.65) : 1);
@@ -124,8 +126,9 @@ function settled(scene, world, at, yaw) {
 /** @param {Actor} rider @param {Actor} mount */
 function seat(rider, mount) {
   const isOnShoulder = mount.state.kind === "player" && rider.height < mount.height;
-  const [aside, up] = isOnShoulder ? [mount.width * 0.8, 0.56] : [0, 0.5];
-  rider.at = add(mount.at, [Math.cos(mount.yaw) * aside, mount.height * up, -Math.sin(mount.yaw) * aside]);
+  // It takes the side of the head that the face is turned from, where neither hides the other.
+  const aside = isOnShoulder ? mount.width * (Math.sin(mount.yaw) > Math.cos(mount.yaw) ? -0.55 : 0.55) : 0;
+  rider.at = add(mount.at, [aside + 0.02, mount.height * 0.5, 0.02 - aside]);
   rider.yaw = mount.yaw;
   rider.look.gait = null;
   if (isOnShoulder) [rider.scale, rider.height] = [rider.scale * 0.8, rider.height * 0.8];

@@ -16,7 +16,10 @@ import { materialOf } from "viewer/art/materials.js";
  * @property {boolean} isCut Whether its top is a cut through a wall.
  * @property {boolean[]} shaded Whether a wall stands over its top's -x and -z edges.
  */
-/** @typedef {{min: Vec, max: Vec, block: Block, prop: Prop, joins: Joins}} Piece A block with a shape of its own. */
+/**
+ * @typedef {{min: Vec, max: Vec, block: Block, prop: Prop, joins: Joins, key: string}} Piece
+ *   A block with a shape of its own. Those that look alike have the same key.
+ */
 /** @typedef {{cubes: Cube[], pieces: Piece[], holes: Vec[], ceilings: Float64Array}} Chunk */
 /** @typedef {{block: Block, prop?: Prop, material?: Material, isWall: boolean}} Filling */
 
@@ -89,7 +92,8 @@ export function cutAway(edits, [left, floor, back], ground) {
         if (prop && (height > 0 || (filling.isWall && layer < BELOW + 2))) {
           const min = [left + x, y, back + z];
           const max = [min[0] + 1, y + prop.height, min[2] + 1];
-          chunk.pieces.push({ min, max, block, prop, joins: joinsOf(cells, cell) });
+          const joins = joinsOf(cells, cell);
+          chunk.pieces.push({ min, max, block, prop, joins, key: JSON.stringify([block, joins]) });
         }
         if (!material || height <= 0) continue;
         const isTopmost = layer === LAYERS - 1;
@@ -99,7 +103,8 @@ export function cutAway(edits, [left, floor, back], ground) {
         const isCut = height < 1 || (!isTopmost && Boolean(cells[cell + 1]?.isWall) && remnant(cell + 1) <= 0);
         const shaded = [X, Z].map((step) => !isTopmost && hides(cell + 1 - step, material, STUB / 2));
         const [min, max] = [[left + x, y, back + z], [left + x + 1, y + height, back + z + 1]];
-        chunk.cubes.push({ min, max, material, faces: [east, isOpen, south], isCut, shaded });
+        const seen = filling === earth && y < -1 && ground === "grass" ? materialOf("dirt") : material;
+        chunk.cubes.push({ min, max, material: seen, faces: [east, isOpen, south], isCut, shaded });
       }
     }
   }
@@ -138,14 +143,15 @@ function cutHeights(cells) {
     return { gap, roof };
   };
   const columns = Array.from({ length: SIDE * SIDE }, (_, column) => gapIn(column * LAYERS));
-  const isRoofed = (/** @type {number} */ base) => columns[base / LAYERS]?.roof < LAYERS;
+  /** Whether a column has a roofed gap in this storey. One higher up is the next storey's. @param {number} base */
+  const isRoofed = (base) => columns[base / LAYERS]?.roof < LAYERS && columns[base / LAYERS].gap <= BELOW + 2;
   // A doorway or a window is roofed too, but belongs to its wall. A passage has more roof at both ends.
   const ceilings = columns.map(({ gap, roof }, column) => {
     const base = column * LAYERS;
     /** @param {number} along @param {number} through */
     const isOpening = (along, through) =>
       isWall(base + gap + along) && isWall(base + gap - along) && isRoofed(base + through) !== isRoofed(base - through);
-    return roof < LAYERS && !isOpening(X, Z) && !isOpening(Z, X) ? roof : 0;
+    return isRoofed(base) && !isOpening(X, Z) && !isOpening(Z, X) ? roof : 0;
   });
   const ceilingAt = (/** @type {number} */ base) => ceilings[base / LAYERS];
 

@@ -17,7 +17,7 @@ const SPARK = { path: new Path2D("M0-1Q.15-.15 1 0Q.15.15 0 1Q-.15.15-1 0Q-.15-.
 const DROP = { path: new Path2D("M0-1Q.7 0 .65.35A.65.65 0 0 1-.65.35Q-.7 0 0-1Z"), colour: "#6fc1ee" };
 const DOT = { path: new Path2D("M.6 0A.6.6 0 0 1-.6 0A.6.6 0 0 1 .6 0Z"), colour: "#d9d4d0" };
 const NOTE = { path: new Path2D("M0-1L.8-.7V-.3L.25-.5V.55A.45.4 0 1 1 0 .2Z"), colour: "#8f7be0" };
-const FLAME = { ...DROP, colour: "#ff9a3c" };
+const FLAME = { path: new Path2D("M.1-1.3Q.1-.5.5-.6Q1.1.9 0 1Q-1.1.8-.5-.3L-.3-.1Q-.5-.8.1-1.3Z"), colour: "#ffc53d" };
 /** @type {Record<string, Glyph>} */
 const GLYPHS = {
   heart: HEART, hearts: HEART, love: HEART, sparkle: SPARK, star: SPARK, happy: SPARK, crit: SPARK, note: NOTE,
@@ -120,6 +120,6 @@ function drawFlames(pen, head, feet, width, time) {
   for (const index of range(6)) {
     const age = (time / 14 + index / 6) % 1;
     const spot = [feet[0] + (noise(index) - 0.5) * width * 1.2, feet[1] + (head[1] - feet[1]) * age];
-    stamp(pen, { ...DROP, colour: "#ffd84d" }, spot, width * 0.4 * Math.sin(age * Math.PI) + 0.1, "#f5762e");
+    stamp(pen, FLAME, spot, width * 0.4 * Math.sin(age * Math.PI) + 0.1, "#f5762e");
   }
 }

@@ -45,8 +45,10 @@ export function drawUnderfoot(shot) {
   for (const actor of visible) {
     const ground = !actor.state.riding && !landscape.isCutOff(actor.at) && groundUnder(shot, actor);
     if (!ground) continue;
+    const walls = landscape.cubesBefore(ground, actor.width / 4, 0);
+    if (walls.some((wall) => wall.max[1] > ground[1] + 0.5)) continue;
     pen.save();
-    clipOut(shot, landscape.cubesBefore(ground, actor.width / 2, 0));
+    clipOut(shot, walls, ground, actor.width);
     ring(shot, ground, (actor.width * 0.62) / (1 + 0.15 * (actor.at[1] - ground[1])));
     pen.fill();
     pen.restore();

@@ -1,8 +1,8 @@
 // The blocks in view. Only chunks that have been built on and are on the screen cost anything.
 
-import { ACROSS, UP, view } from "viewer/camera.js";
+import { ACROSS, DOWN, UP } from "viewer/camera.js";
 import { ABOVE, BELOW, CHUNK, MARGIN, cutAway, surfaceFor } from "viewer/cutaway.js";
-import { add, areSame, remember } from "viewer/maths.js";
+import { areSame, remember } from "viewer/maths.js";
 
 /** @import { Camera } from "viewer/camera.js" */
 /** @import { Chunk, Cube, Piece } from "viewer/cutaway.js" */
@@ -76,12 +76,13 @@ export class Landscape {
    * @param {Vec} at Its feet. @param {number} radius @param {number} height
    */
   cubesBefore(at, radius, height) {
-    const reach = radius * 2 + 0.4;
+    const [[x, y, z], reach] = [at, radius * 1.5 + 0.35];
     /** @param {Cube} cube */
     const isBefore = ({ min, max, material }) => {
-      if (max[1] <= at[1] + 0.05 || max[0] <= at[0] || max[2] <= at[2] || material.alpha) return false;
-      const [top, bottom] = [[min[0], max[1], min[2]], [max[0], min[1], max[2]]].map((p) => view(add(p, at, -1))[1]);
-      return top < reach / 2 && bottom > -height * UP - reach;
+      if (max[1] <= y + 0.05 || max[0] <= x || max[2] <= z || material.alpha) return false;
+      const top = (min[0] - x + min[2] - z) * DOWN - (max[1] - y) * UP;
+      const bottom = (max[0] - x + max[2] - z) * DOWN - (min[1] - y) * UP;
+      return top < reach / 2 && bottom > -height * UP - reach / 2;
     };
     return this.cubesInLine(at, reach).flatMap((column) => column.filter(isBefore));
   }

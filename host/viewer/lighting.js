@@ -9,7 +9,7 @@ import { add, clamp, isPoint, noise, range, TURN } from "viewer/maths.js";
 /** @import { Shot } from "viewer/stage.js" */
 /** @typedef {{at: Vec, radius: number, colour: string, strength: number}} Light */
 
-const [DAY, DUSK, NIGHT, MOONLIT, OVERCAST] = ["#ffffff", "#f6c3a0", "#5c68a8", "#8490c8", "#8e9cb4"];
+const [DAY, DUSK, NIGHT, MOONLIT, OVERCAST] = ["#ffffff", "#f6c3a0", "#6b78bd", "#909cd4", "#a9b8d6"];
 const FIRELIGHT = "#ff9a3c";
 /** Light is soft, so it is worked out at this share of the picture's size. */
 const COARSENESS = 1 / 6;
@@ -81,7 +81,7 @@ export class Lighting {
   }
 
   /** @param {Shot} shot @param {string} ambient @param {Light[]} lights */
-  #darken({ pen, camera }, ambient, lights) {
+  #darken({ pen, camera, visible }, ambient, lights) {
     const map = this.#map;
     const [width, height] = [camera.width, camera.height].map((length) => Math.ceil(length * COARSENESS));
     Object.assign(map.canvas, { width, height });
@@ -89,7 +89,12 @@ export class Lighting {
     map.fillRect(0, 0, width, height);
     map.scale(COARSENESS, COARSENESS);
     for (const { at, radius, colour, strength } of lights) {
-      pool(map, camera.project(at), radius * camera.unit, mix(colour, "#fff6d8", 0.62), strength);
+      pool(map, camera.project(at), radius * camera.unit, mix(colour, "#fff6d8", 0.7), strength);
+    }
+    // The dark is lifted a little round each creature, so that it can still be made out.
+    for (const { at, height, state } of visible.slice(0, LIGHTS_SHOWN)) {
+      const strength = state.light_radius > 0 ? 1 : 0.5;
+      pool(map, camera.project(add(at, [0, height * 0.45, 0])), (0.7 + height * 0.6) * camera.unit, DAY, strength);
     }
     pen.globalCompositeOperation = "multiply";
     pen.drawImage(map.canvas, 0, 0, width / COARSENESS, height / COARSENESS);
@@ -105,7 +110,7 @@ function drawRain({ pen, camera, landscape, time }) {
     const age = time / FALL_TICKS + noise(drop);
     const [round, fallen] = [Math.floor(age), age % 1];
     const [x, y] = [noise(drop, round, 1) * camera.width, noise(drop, round, 2) * (camera.height + 60)];
-    if (landscape.isIndoors(camera.unproject([x, y], landscape.floor))) continue;
+    if ([0, 3].some((height) => landscape.isIndoors(camera.unproject([x, y], landscape.floor + height)))) continue;
     const above = (0.75 - fallen) * 150;
     if (above > 0) {
       pen.moveTo(x + above * 0.18, y - above);

@@ -15,7 +15,13 @@ import { Terrain } from "viewer/terrain.js";
 /** @typedef {{ground: string, time: number, cycle: boolean, moon: string, rain: boolean}} Sky */
 /** @typedef {{sky: Sky, blocks: Terrain}} World */
 /** @typedef {{width: number, height: number, like?: string, hostile?: boolean}} Species */
-/** @typedef {{tick: number, story: string, activity?: string}} Moment Something that an entity did. */
+/**
+ * @typedef {object} Moment Something that an entity did.
+ * @property {number} tick
+ * @property {string} story
+ * @property {string} [activity]
+ * @property {State} [before] How it was just before, which often tells why.
+ */
 
 export const TICKS_A_SECOND = 20;
 export const TICKS_A_DAY = 24000;
@@ -142,7 +148,7 @@ export class Scene {
   #recount({ id, story, activity }) {
     if (typeof id !== "string" || typeof story !== "string") return;
     const earlier = (this.moments.get(id) ?? []).filter((moment) => moment.story).slice(1 - MOMENTS_KEPT);
-    const moment = { tick: this.tick, story, activity: typeof activity === "string" ? activity : undefined };
-    this.moments.set(id, [...earlier, moment]);
+    const moment = { tick: this.tick, story, before: this.entities.get(id) };
+    this.moments.set(id, [...earlier, typeof activity === "string" ? { ...moment, activity } : moment]);
   }
 }

@@ -164,11 +164,11 @@ export class Stage {
     const isSharp = this.#backdrop.draw(pen, camera, landscape, density);
     drawUnderfoot(shot);
     if (cursor) drawCursor(shot, cursor);
-    const isCurrent = this.#cast.draw(shot);
     drawLeads(shot);
+    const isCurrent = this.#cast.draw(shot);
     this.#lighting.draw(shot, world.sky);
-    drawTags(shot);
     drawEffects(shot);
+    drawTags(shot);
     this.#drawn = isSharp && isCurrent ? inputs : [];
   }
 

@@ -15,7 +15,7 @@ import { breath, drawEyes, sway, swing } from "viewer/art/face.js";
 
 /** @param {...Bird} kinds Each entity is one of them. @returns {Plan} */
 export function bird(...kinds) {
-  return { variants: kinds.length, build: (m, look) => build(m, look, kinds[look.variant % kinds.length]) };
+  return { variants: kinds.length, boost: 1.2, build: (m, look) => build(m, look, kinds[look.variant % kinds.length]) };
 }
 
 /** @param {Model} m @param {Look} look @param {Bird} bird */
