@@ -78,15 +78,17 @@ function reasonsOf(scene, state, needs) {
   const tell = ({ name, value }, verb) => `${name} ${verb} ${name === "bladder" ? "up" : "down"} to ${value}`;
   const goal = Array.isArray(state.path) ? state.path.at(-1) : undefined;
   const there = isPoint(goal) && scene.blockAt(state.world, goal).block;
-  return [
+  const reasons = [
     motive && tell(motive, "was"),
     ...pressing.map((need) => tell(need, "is")),
     (state.order === "follow" || state.order === "stay") && `told to ${state.order}`,
+    typeof state.status === "string" && `status: ${wordsOf(state.status).toLowerCase()}`,
     state.leash && `on a lead held by ${state.leash}`,
     state.tied_to && "tied to a post",
     state.riding && `riding on ${state.riding}`,
     there && `heading for ${there === "air" ? `[${textOf(goal.map(Math.floor))}]` : `the ${wordsOf(there)}`}`,
-  ].filter((reason) => typeof reason === "string");
+  ].filter((reason) => typeof reason === "string" && reason !== "");
+  return reasons.length || !needs.length ? reasons : ["no need is pressing"];
 }
 
 /** @param {Scene} scene @param {State} state */

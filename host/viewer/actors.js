@@ -28,6 +28,8 @@ const SLEEPING_POSES = new Set([
 ]);
 /** The host treats no hit box as larger. */
 const LARGEST = 128;
+/** A lead is never longer, nor a light wider. */
+const LEAD_REACH = 12;
 /** How long a pat shows, in ticks. A held one is renewed sooner than this. */
 const PAT_TICKS = 16;
 
@@ -65,14 +67,20 @@ export function lookOf(state) {
   };
 }
 
-/** @param {Scene} scene @param {string} world @param {number} fraction */
-export function actorsIn(scene, world, fraction) {
+/**
+ * @param {Scene} scene @param {string} world @param {number} fraction
+ * @param {(state: State, reach: number) => boolean} isWanted Given how far off it could still matter, in blocks.
+ */
+export function actorsIn(scene, world, fraction, isWanted) {
   const time = timeIn(scene, fraction);
   const pats = scene.cues.filter((cue) => cue.type === "pat" && time - cue.tick < PAT_TICKS);
   /** @type {Map<string, Actor>} */
   const actors = new Map();
   for (const state of scene.entities.values()) {
-    if (state.world === world && state.online !== false) actors.set(state.id, actorOf(scene, state, fraction, pats));
+    if (state.world !== world || state.online === false) continue;
+    const { width, height } = scene.speciesOf(state.kind);
+    const reach = LEAD_REACH + ((width + height) * (state.scale ?? 100)) / 100;
+    if (isWanted(state, reach)) actors.set(state.id, actorOf(scene, state, fraction, pats));
   }
   for (const actor of actors.values()) {
     const mount = actors.get(actor.state.riding);

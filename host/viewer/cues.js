@@ -1,6 +1,6 @@
 // Picks out the events that leave something to see for a moment: a heart, a bark, a puff of smoke.
 
-import { isPoint } from "viewer/maths.js";
+import { clamp, isPoint } from "viewer/maths.js";
 
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { FeedEvent, State } from "viewer/scene.js" */
@@ -16,6 +16,12 @@ import { isPoint } from "viewer/maths.js";
 
 /** No cue shows for longer than this, in ticks. */
 export const CUE_TICKS = 30;
+
+/** How much of its time a cue has had, from 0 to 1, and how far it has faded. @param {Cue} cue @param {number} time */
+export function ageOf({ tick }, time) {
+  const age = clamp((time - tick) / CUE_TICKS, 0, 1);
+  return { age, alpha: Math.min(1, (1 - age) * 4) };
+}
 
 /**
  * @param {FeedEvent} event @param {number} tick @param {Map<string, State>} entities

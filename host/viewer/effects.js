@@ -1,10 +1,9 @@
-// Hearts, sounds, smoke and snores. Each is a function of the scene's clock, so it scrubs like everything else.
+// Hearts, sparks, smoke and snores. Each is a function of the scene's clock, so it scrubs like everything else.
 
-import { wordsOf } from "viewer/actors.js";
 import { colourOf, INK, WHITE } from "viewer/art/colour.js";
 import { lookUpByWord } from "viewer/art/materials.js";
-import { CUE_TICKS } from "viewer/cues.js";
-import { drawBubble, FONT, overhead } from "viewer/labels.js";
+import { ageOf } from "viewer/cues.js";
+import { FONT, overhead } from "viewer/labels.js";
 import { add, clamp, noise, range, TURN } from "viewer/maths.js";
 
 /** @import { Cue } from "viewer/cues.js" */
@@ -38,34 +37,22 @@ function stamp(pen, { path, colour }, [x, y], size, edge = WHITE) {
 /** @param {Shot} shot */
 export function drawEffects(shot) {
   const { pen, camera, scene, actors, visible, time } = shot;
-  const size = clamp(camera.unit * 0.14, 4, 16);
+  const size = clamp(camera.unit * 0.16, 5, 16);
   for (const actor of visible) {
     const head = overhead(shot, actor);
     if (actor.look.isAsleep && !(actor.state.health <= 0)) drawSnore(pen, head, size, actor.look.time);
     if (actor.state.burning) drawFlames(pen, head, camera.project(actor.at), actor.width * camera.unit, time);
   }
-  /** Only the latest thing that each one said is shown. */
-  const speakers = new Set();
-  for (const cue of scene.cues.toReversed()) {
+  for (const cue of scene.cues) {
     const actor = cue.id === undefined ? undefined : actors.get(cue.id);
     if (cue.world !== shot.world || (cue.id !== undefined && !actor)) continue;
     const pixel = actor ? overhead(shot, actor) : camera.project(add(cue.at, [0, 0.4, 0]));
-    const age = clamp((time - cue.tick) / CUE_TICKS, 0, 1);
+    const { age, alpha } = ageOf(cue, time);
     if (!camera.shows(pixel, 2)) continue;
-    pen.globalAlpha = clamp((1 - age) * 4, 0, 1);
-    const words = speechOf(cue);
-    if (!words) drawCue(shot, cue, pixel, age, size);
-    else if (!speakers.has(cue.id)) drawBubble(pen, add(pixel, [8, -25 - age * 5]), words);
-    if (words) speakers.add(cue.id);
+    pen.globalAlpha = alpha;
+    drawCue(shot, cue, pixel, age, size);
   }
   pen.globalAlpha = 1;
-}
-
-/** @param {Cue} cue */
-function speechOf({ type, name = "" }) {
-  if (type === "sound") return name.startsWith("mimic.") ? `♪ like a ${wordsOf(name.slice(6))}` : wordsOf(name);
-  if (type === "refusal") return `no ${wordsOf(name)}, thanks`;
-  return type === "fuse" ? "tsss…" : "";
 }
 
 /** @param {Shot} shot @param {Cue} cue @param {Vec} pixel @param {number} age From 0 to 1. @param {number} size */

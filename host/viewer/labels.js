@@ -2,15 +2,18 @@
 
 import { nameOf, wordsOf } from "viewer/actors.js";
 import { faded, INK, WHITE } from "viewer/art/colour.js";
+import { ageOf } from "viewer/cues.js";
 import { add } from "viewer/maths.js";
 
 /** @import { Actor } from "viewer/actors.js" */
+/** @import { Cue } from "viewer/cues.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Shot } from "viewer/stage.js" */
 
 export const FONT = 'ui-rounded, "SF Pro Rounded", system-ui, sans-serif';
 /** With more creatures than this in view, only players and those that were given names wear tags. */
 const FEW = 16;
+const UNREMARKABLE = new Set(["", "idle", "go"]);
 const [MOST_TAGS, LONGEST, TAG_HEIGHT] = [60, 28, 17];
 
 /** @param {string} text */
@@ -22,11 +25,32 @@ function shortened(text) {
 /** The pixel just over an actor's head. @param {Shot} shot @param {Actor} actor */
 export const overhead = ({ camera }, { at, height, width }) => camera.project(add(at, [0, height + width * 0.15, 0]));
 
+/** @param {Cue} cue */
+function speechOf({ type, name = "" }) {
+  if (type === "sound") return name.startsWith("mimic.") ? `♪ like a ${wordsOf(name.slice(6))}` : wordsOf(name);
+  if (type === "refusal") return `no ${wordsOf(name)}, thanks`;
+  return type === "fuse" ? "tsss…" : "";
+}
+
+/** The latest thing that each creature said. @param {Shot} shot */
+export function drawBubbles(shot) {
+  const { pen, scene, visible, time } = shot;
+  const latest = new Map(scene.cues.filter(speechOf).map((cue) => [cue.id, cue]));
+  for (const actor of visible) {
+    const cue = latest.get(actor.id);
+    if (!cue) continue;
+    const { age, alpha } = ageOf(cue, time);
+    pen.globalAlpha = alpha;
+    drawBubble(pen, add(overhead(shot, actor), [8, -25 - age * 5]), speechOf(cue));
+  }
+  pen.globalAlpha = 1;
+}
+
 /**
  * A word in a bubble, whose tail points at a pixel.
  * @param {CanvasRenderingContext2D} pen @param {Vec} pixel @param {string} text
  */
-export function drawBubble(pen, [x, y], text) {
+function drawBubble(pen, [x, y], text) {
   const words = shortened(text);
   Object.assign(pen, { font: `italic 600 12px ${FONT}`, textAlign: "left", textBaseline: "middle" });
   pen.beginPath();
@@ -54,7 +78,7 @@ export function drawTags(shot) {
   Object.assign(pen, { font: `600 11px ${FONT}`, textAlign: "center", textBaseline: "middle" });
   for (const actor of tagged.slice(0, MOST_TAGS)) {
     const { id, state, look } = actor;
-    const doing = id === selected && look.activity && look.activity !== "idle" ? ` · ${wordsOf(look.activity)}` : "";
+    const doing = id === selected && !UNREMARKABLE.has(look.activity) ? ` · ${wordsOf(look.activity)}` : "";
     const text = shortened(nameOf(state)) + (state.count > 1 ? ` × ${state.count}` : "") + shortened(doing);
     const [[x, top], width] = [overhead(shot, actor), pen.measureText(text).width + 13];
     const isFree = (/** @type {number} */ y) =>

@@ -23,6 +23,13 @@ export const isPoint = (value) => Array.isArray(value) && value.length === 3 && 
 /** @param {number} count */
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 
+/** Any value as a count. @param {unknown} value @param {number} most */
+export const countOf = (value, most) => clamp(Math.ceil(Number(value) || 0), 0, most);
+
+/** Points that spread outward evenly. @param {number} count @param {number} gap */
+export const spiral = (count, gap) =>
+  range(count).map((index) => [Math.sin(index * 2.4), Math.cos(index * 2.4)].map((n) => n * gap * Math.sqrt(index)));
+
 /**
  * A number from 0 to 1 that looks random, but is always the same for the same whole numbers.
  * @param {number} a @param {number} [b] @param {number} [c]

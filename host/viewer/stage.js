@@ -9,7 +9,7 @@ import { penOf } from "viewer/dom.js";
 import { drawEffects } from "viewer/effects.js";
 import { watchGestures } from "viewer/gestures.js";
 import { drawCursor, drawLeads, drawUnderfoot } from "viewer/guides.js";
-import { drawTags } from "viewer/labels.js";
+import { drawBubbles, drawTags } from "viewer/labels.js";
 import { Landscape } from "viewer/landscape.js";
 import { Lighting } from "viewer/lighting.js";
 import { add, areSame, clamp, distance } from "viewer/maths.js";
@@ -149,7 +149,9 @@ export class Stage {
     if (areSame(inputs, this.#drawn)) return;
 
     const share = clamp(fraction, 0, 1);
-    const actors = actorsIn(scene, name, share);
+    const actors = actorsIn(scene, name, share, ({ id, at }, reach) => {
+      return id === follow || id === selected || camera.shows(camera.project(at), reach);
+    });
     const followed = follow === null ? undefined : actors.get(follow);
     if (followed) this.#keepInView(followed);
     landscape.update(world, camera, this.#floorIn(scene));
@@ -169,13 +171,14 @@ export class Stage {
     this.#lighting.draw(shot, world.sky);
     drawEffects(shot);
     drawTags(shot);
+    drawBubbles(shot);
     this.#drawn = isSharp && isCurrent ? inputs : [];
   }
 
   /** Matches the canvas's pixels to its size on the screen, and returns their density. */
   #measure() {
     const [{ canvas }, camera, density] = [this.#pen, this.#camera, window.devicePixelRatio || 1];
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    const { width, height } = canvas.getBoundingClientRect();
     const pixels = { width: Math.round(width * density), height: Math.round(height * density) };
     if (pixels.width !== canvas.width || pixels.height !== canvas.height) Object.assign(canvas, pixels);
     if (width !== camera.width || height !== camera.height) {

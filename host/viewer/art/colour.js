@@ -3,6 +3,7 @@ import { between, noiseOf, remember } from "viewer/maths.js";
 /** The colour of outlines and eyes. Every colour in the art is written as #rrggbb, so that it can be mixed. */
 export const INK = "#3a2b33";
 export const WHITE = "#fffaf0";
+export const WOOD = "#c4915a";
 
 /** @type {Map<string, string>} */
 const mixed = new Map();

@@ -1,13 +1,13 @@
 // Items. Each stands on its origin, fits a cube of about 1, and shows its broad side along z.
 
-import { colourOf, darker, dyeOf, lighter, WHITE } from "viewer/art/colour.js";
+import { colourOf, darker, dyeOf, lighter, WHITE, WOOD } from "viewer/art/colour.js";
 import { isMaterial, lookUpByWord, materialOf } from "viewer/art/materials.js";
 import { range, TURN } from "viewer/maths.js";
 
 /** @import { Model } from "viewer/art/model.js" */
 /** @typedef {(m: Model, name: string) => void} Item */
 
-const [WOOD, STEEL, LEAF] = ["#b07f4f", "#c3cad3", "#62ad52"];
+const [STEEL, LEAF] = ["#c3cad3", "#62ad52"];
 
 /** @param {string} colour @param {string} grain @returns {Item} */
 const heap = (colour, grain) => (m) => {
