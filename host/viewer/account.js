@@ -68,8 +68,10 @@ function doingOf(scene, state) {
   return isMoving ? "on the move" : "idle";
 }
 
-/** What the state shows of its reasons. A guest's own mind isn't in the feed. @param {Scene} scene
- * @param {State} state @param {Need[]} needs */
+/**
+ * What the state shows of its reasons. A guest's own mind isn't in the feed.
+ * @param {Scene} scene @param {State} state @param {Need[]} needs
+ */
 function reasonsOf(scene, state, needs) {
   const earlier = needsOf(outsetOf(scene, state)?.before ?? state);
   const motive = earlier.find(({ name, level }) => name === lookUp(MOTIVES, state.activity) && level !== "good");

@@ -135,7 +135,7 @@ function settled(scene, world, at, yaw) {
 function seat(rider, mount) {
   const isOnShoulder = mount.state.kind === "player" && rider.height < mount.height;
   // It takes the side of the head that the face is turned from, where neither hides the other.
-  const aside = isOnShoulder ? mount.width * (Math.sin(mount.yaw) > Math.cos(mount.yaw) ? -0.55 : 0.55) : 0;
+  const aside = isOnShoulder ? mount.width * (Math.sin(mount.yaw) > Math.cos(mount.yaw) ? -0.48 : 0.48) : 0;
   rider.at = add(mount.at, [aside + 0.02, mount.height * 0.5, 0.02 - aside]);
   rider.yaw = mount.yaw;
   rider.look.gait = null;

@@ -85,7 +85,7 @@ export class Backdrop {
     }
     pen.beginPath();
     for (const { min } of shown) if (min[1] === surface) camera.trace(pen, square(min, 1.4, 1.12));
-    pen.fillStyle = "rgb(40 50 40 / 0.16)";
+    pen.fillStyle = "rgb(55 45 55 / 0.15)";
     pen.fill();
     for (const cube of shown) if (cube.min[1] >= surface) paintCube(pen, camera, density, cube);
   }

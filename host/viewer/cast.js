@@ -95,8 +95,8 @@ function furniturePart({ min, block, prop, joins, key }, time) {
   return {
     name: `piece ${min}`,
     at,
-    // What is stood in or on is drawn before whatever stands there.
-    depth: depthOf(at) - (prop.seat === undefined ? 0 : 0.7),
+    // What is stood in, stood on or eaten from is drawn before whoever uses it.
+    depth: depthOf(at) - (prop.seat !== undefined || prop.isDish ? 0.75 : 0),
     radius: 0.4,
     height: prop.height * (joins.above ? 2 : 1),
     scale: 1,

@@ -101,8 +101,9 @@ function drawSnore(pen, [x, y], size, seconds) {
   pen.globalAlpha = 1;
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Vec} head @param {Vec} feet @param {number} width
- * @param {number} time */
+/**
+ * @param {CanvasRenderingContext2D} pen @param {Vec} head @param {Vec} feet @param {number} width @param {number} time
+ */
 function drawFlames(pen, head, feet, width, time) {
   for (const index of range(6)) {
     const age = (time / 14 + index / 6) % 1;

@@ -21,8 +21,10 @@ function ring({ pen, camera }, at, radius) {
   pen.ellipse(x, y, radius * camera.unit, (radius * camera.unit) / 2, 0, 0, TURN);
 }
 
-/** Strokes the path twice, so that it shows on any ground. @param {CanvasRenderingContext2D} pen
- * @param {string} colour @param {number} width */
+/**
+ * Strokes the path twice, so that it shows on any ground.
+ * @param {CanvasRenderingContext2D} pen @param {string} colour @param {number} width
+ */
 function strokeEdged(pen, colour, width, edge = "rgb(255 255 255 / 0.9)") {
   Object.assign(pen, { lineCap: "round", lineJoin: "round", strokeStyle: edge, lineWidth: width + 2.5 });
   pen.stroke();

@@ -20,7 +20,7 @@ const PORTRAIT_YAW = 0.2;
 /**
  * A picture of whatever goes by this name.
  * @param {string} name @param {number} size In CSS pixels.
- * @param {"species" | "item" | "block"} [sort] Settles a name that is more than one, as `chicken` and `wheat` are.
+ * @param {"species" | "item" | "block"} [sort] Settles a name that could be two, as `chicken` can, or is unknown.
  */
 export function icon(name, size = 32, sort = sortOf(name)) {
   if (sort === "species") return portrait({ id: "", kind: name, world: "", at: [0, 0, 0], yaw: 0 }, undefined, size);
@@ -34,8 +34,10 @@ export function icon(name, size = 32, sort = sortOf(name)) {
   return pen.canvas;
 }
 
-/** A picture of one entity, in its own colours and pose. @param {State} state @param {Species | undefined} species
- * @param {number} size */
+/**
+ * A picture of one entity, in its own colours and pose.
+ * @param {State} state @param {Species | undefined} species @param {number} size
+ */
 export function portrait(state, species, size) {
   const [figure, look] = [figureOf(state.kind, species), lookOf(state)];
   const pose = look.isAsleep || look.pose === "sit" ? look.pose : "stand";
@@ -46,7 +48,8 @@ export function portrait(state, species, size) {
 /** @param {string} name @returns {"species" | "item" | "block"} */
 function sortOf(name) {
   if (isSpecies(name)) return "species";
-  return !isItem(name) && (propOf(name) || isMaterial(name)) ? "block" : "item";
+  if (isItem(name)) return "item";
+  return propOf(name) || isMaterial(name) ? "block" : "species";
 }
 
 /** @param {number} size */

@@ -60,8 +60,10 @@ export class Landscape {
     if (!areSame([...known.values()], [...this.#chunks.values()])) this.#gather();
   }
 
-  /** The cubes that may be within `reach` blocks of a point, across the screen. @param {Vec} point
-   * @param {number} reach */
+  /**
+   * The cubes that may be within `reach` blocks of a point, across the screen.
+   * @param {Vec} point @param {number} reach
+   */
   cubesInLine([x, , z], reach) {
     const found = [];
     const spread = Math.min(reach, 64) / ACROSS + 1;

@@ -32,8 +32,10 @@ export function advance(motion, before, after, tick) {
   return next;
 }
 
-/** The yaw to draw, part of the way round by the shorter side. @param {Motion} motion @param {number} yaw
- * @param {number} time */
+/**
+ * The yaw to draw, part of the way round by the shorter side.
+ * @param {Motion} motion @param {number} yaw @param {number} time
+ */
 export function yawAt({ fromYaw, turnedAt }, yaw, time) {
   const turn = ((((yaw - fromYaw) % 360) + 540) % 360) - 180;
   return yaw - turn * (1 - clamp((time - turnedAt) / TURN_TICKS, 0, 1));

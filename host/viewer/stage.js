@@ -162,7 +162,8 @@ export class Stage {
     const shot = { pen, density, camera, landscape, scene, world: name, time, actors, visible, selected, hovered };
     this.#shot = shot;
 
-    pen.setTransform(density, 0, 0, density, 0, 0);
+    pen.save();
+    pen.scale(density, density);
     const isSharp = this.#backdrop.draw(pen, camera, landscape, density);
     drawUnderfoot(shot);
     if (cursor) drawCursor(shot, cursor);
@@ -172,6 +173,7 @@ export class Stage {
     drawEffects(shot);
     drawTags(shot);
     drawBubbles(shot);
+    pen.restore();
     this.#drawn = isSharp && isCurrent ? inputs : [];
   }
 

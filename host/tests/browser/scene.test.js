@@ -39,7 +39,7 @@ test("a state changes only the keys that it has, and null takes one away", () =>
 });
 
 test("what is hidden or removed is gone, and a late change doesn't bring it back", () => {
-  const gone = [{ event: "hide", id: "a" }, { event: "remove", id: "b" }];
+  const gone = [{ event: "hide", id: "a" }, { event: "remove", id: "b" }, { event: "hide", id: "c", guest: "games" }];
   const scene = sceneOf([pet("a"), pet("b"), pet("c")], gone, [{ event: "state", id: "a", mood: 1 }]);
   assert.deepEqual([...scene.entities.keys()], ["c"]);
 });
@@ -99,7 +99,10 @@ test("a click on open ground gives the block below and the cell above", () => {
 
 test("a click passes the roof and the near walls, and stops at a far wall", () => {
   const upstairs = [fill("stone", [-5, 4, -5], [5, 7, 5]), fill("air", [-4, 4, -4], [4, 6, 4])];
-  for (const scene of [sceneOf(HOUSE), sceneOf([...HOUSE, ...upstairs])]) {
+  const inside = [fill("planks", [2, 0, -4], [2, 2, -1]), fill("hay", [-3, 0, 3])];
+  for (const scene of [sceneOf([...HOUSE, ...inside]), sceneOf([...HOUSE, ...inside, ...upstairs])]) {
+    assert.deepEqual(hitAt(scene, [0.5, 0, -3.5]).free, [0, 0, -4], "a partition is lowered");
+    assert.deepEqual(hitAt(scene, [-2.5, 1, 3.5]).free, [-3, 1, 3], "a block on the floor isn't");
     assert.deepEqual(hitAt(scene, [3.5, 0, 3.5]).free, [3, 0, 3]);
     assert.deepEqual(hitAt(scene, [-4, 2.5, 0.5]), { block: [-5, 2, 0], free: [-4, 2, 0], point: [-4, 2.5, 0.5] });
     assert.deepEqual(hitAt(scene, [5.5, 0.3, 2.5]), { block: [5, 0, 2], point: [5.5, 0.3, 2.5] });

@@ -23,8 +23,10 @@ export const spots = (colour, count, size) => (_m, _look, mark) =>
 export const stripes = (colour) => (m, _look, mark) =>
   m.pair((side) => [1.15, 1.65, 2.15].forEach((u) => mark(side * u, 0.65, [0.1, 0.62], colour)));
 
-/** A pair of horns, tusks or feelers. @param {Vec} from @param {Vec} to @param {number} radius @param {string} colour
- * @returns {Trim} */
+/**
+ * A pair of horns, tusks or feelers.
+ * @param {Vec} from @param {Vec} to @param {number} radius @param {string} colour @returns {Trim}
+ */
 export const horns = ([x, y, z], [X, Y, Z], radius, colour, tip = 0.05) => (m) =>
   m.pair((side) => m.rod([side * x, y, z], [side * X, Y, Z], radius, colour, tip));
 
@@ -141,7 +143,7 @@ export const ANIMALS = {
   zombie_horse: beast({ ...HORSE, coat: "#6f9f62", mane: "#39503c", onBack: spots("#4c7549", 5, 0.28) }),
   llama: beast(LLAMA),
   trader_llama: beast({ ...LLAMA, coat: "#d9bf98", collar: "#e9b63e", onBack: saddle("#4a6fc4") }),
-  camel: beast({ ...CAMEL, onBack: lump([0, 1, -0.3], [0.7, 0.9, 0.5], "#c99249") }),
+  camel: beast({ ...CAMEL, onBack: lump([0, 0.85, -0.2], [0.7, 0.9, 0.55], "#d9a75c") }),
   camel_husk: beast({ ...CAMEL, coat: "#94806a", onBack: all(stripes(HOOF), lump([0, 1.1, -0.3], 0.6, "#77644f")) }),
   polar_bear: beast(BEAR),
   panda: beast({

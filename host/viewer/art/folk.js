@@ -11,7 +11,7 @@ import { range } from "viewer/maths.js";
 /** @import { Plan } from "viewer/art/species.js" */
 
 const SKINS = ["#f8d2b0", "#dba577", "#a9714b", "#f2c29b"];
-const HAIR = ["#7a4a32", "#3f3340", "#d9853b", "#57392e", "#e9c468"];
+const HAIR = ["#7a4a32", "#3f3340", "#d9853b", "#57392e", "#a8432c"];
 const SHIRTS = ["#3fa7b5", "#ee7a5c", "#f2c14b", "#8d7be0", "#5fb56b", "#ec86ab"];
 
 /** @param {string} colour @param {number} brim @param {number} height @param {number} top @returns {Trim} */

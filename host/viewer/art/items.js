@@ -60,8 +60,10 @@ const sack = (colour, label) => (m) => {
   m.pair((side) => m.rod([0, 0.64, 0], [side * 0.14, 0.8, 0], 0.05, darker(colour, 0.1), 0.08));
 };
 
-/** A handle, and a head of this radius at each end. @param {number} from @param {number} to @param {number} start
- * @returns {Item} */
+/**
+ * A handle, and a head of this radius at each end.
+ * @param {number} from @param {number} to @param {number} start @returns {Item}
+ */
 const tool = (from, to, start = 0.6) => (m) => {
   m.rod([-0.25, 0.05, 0], [0.2, 0.8, 0], 0.045, WOOD);
   m.nearer(0.1, () => m.rod([start * 0.6 - 0.25, 0.05 + start, 0], [0.29, 0.95, 0], from, STEEL, to));
@@ -132,7 +134,7 @@ const ITEMS = {
 };
 
 /** @param {string} name */
-export const isItem = (name) => Object.hasOwn(ITEMS, name);
+export const isItem = (name) => lookUpByWord(ITEMS, name) !== undefined;
 
 /** An item that isn't known is a block of its material, or else a parcel. @param {Model} m @param {string} name */
 export function buildItem(m, name) {

@@ -2,6 +2,7 @@
 // In a figure's own space x is to its left, y is up and z is ahead, and a block is 1 long.
 
 import { darker, lighter } from "viewer/art/colour.js";
+import { ellipse, hull, polygon } from "viewer/art/outlines.js";
 import { view } from "viewer/camera.js";
 import { add, range, TURN } from "viewer/maths.js";
 
@@ -20,43 +21,6 @@ import { add, range, TURN } from "viewer/maths.js";
 
 const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 const triple = (/** @type {number | Vec} */ size) => (typeof size === "number" ? [size, size, size] : size);
-
-/** The outline of the ellipsoid that has these axes on the screen. @param {Vec} centre @param {Vec[]} axes */
-function ellipse([x, y], axes) {
-  let [xx, xy, yy] = [0, 0, 0];
-  for (const [a, b] of axes) [xx, xy, yy] = [xx + a * a, xy + a * b, yy + b * b];
-  const [mean, spread] = [(xx + yy) / 2, Math.hypot((xx - yy) / 2, xy)];
-  const [long, short] = [Math.sqrt(mean + spread), Math.sqrt(Math.max(0, mean - spread))];
-  const path = new Path2D();
-  path.ellipse(x, y, long, short, Math.atan2(2 * xy, xx - yy) / 2, 0, TURN);
-  return { path, long, short, halfWidth: Math.sqrt(xx), halfHeight: Math.sqrt(yy) };
-}
-
-/** @param {Vec[]} corners */
-function polygon(corners) {
-  const path = new Path2D();
-  for (const [x, y] of corners) path.lineTo(x, y);
-  path.closePath();
-  return path;
-}
-
-/** The convex outline of some points. @param {Vec[]} points */
-function hull(points) {
-  const sorted = points.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]);
-  return [sorted, sorted.toReversed()].flatMap((run) => {
-    /** @type {Vec[]} */
-    const chain = [];
-    for (const point of run) {
-      while (chain.length > 1) {
-        const [a, b] = chain.slice(-2);
-        if ((b[0] - a[0]) * (point[1] - a[1]) > (b[1] - a[1]) * (point[0] - a[0])) break;
-        chain.pop();
-      }
-      chain.push(point);
-    }
-    return chain.slice(0, -1);
-  });
-}
 
 export class Model {
   /** @type {Shape[]} */
@@ -99,8 +63,10 @@ export class Model {
     build(-1);
   }
 
-  /** Builds parts that count as nearer than they are, such as a head over a neck. @param {number} bias
-   * @param {() => void} build */
+  /**
+   * Builds parts that count as nearer than they are, such as a head over a neck.
+   * @param {number} bias @param {() => void} build
+   */
   nearer(bias, build) {
     this.#bias += bias;
     build();
@@ -114,8 +80,10 @@ export class Model {
     this.#isFlat = false;
   }
 
-  /** The yaw that would turn the present space some way toward the viewer, so that a face shows better.
-   * @param {number} most */
+  /**
+   * The yaw that would turn the present space some way toward the viewer, so that a face shows better.
+   * @param {number} most
+   */
   glance(most) {
     const away = Math.atan2(this.#axes[0][2], this.#axes[2][2]);
     return Math.sin(away) * most;

@@ -35,8 +35,10 @@ function water(m, servings) {
   m.rod([-0.08, 0.18, 0.03], [-0.03, 0.18, -0.05], 0.014, WHITE);
 }
 
-/** An open box, and what lies in it. @param {Model} m @param {number[]} size @param {string} colour
- * @param {string} floor */
+/**
+ * An open box, and what lies in it.
+ * @param {Model} m @param {number[]} size @param {string} colour @param {string} floor
+ */
 function tray(m, [width, height, depth], colour, floor) {
   m.box([0, height / 2, 0], [width, height / 2, depth], colour);
   const [x, z] = [width - 0.06, depth - 0.06];

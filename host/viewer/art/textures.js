@@ -96,8 +96,10 @@ export function textureOf(material, face, variant, pixels) {
   return remember(painted, `${face} ${variant} ${size} ${material.name}`, paint, 600);
 }
 
-/** A patch of endless ground, faintly chequered so that cells can be counted. @param {Material} material
- * @param {number} pixels */
+/**
+ * A patch of endless ground, faintly chequered so that cells can be counted.
+ * @param {Material} material @param {number} pixels
+ */
 export function turfOf(material, pixels) {
   const size = sizeFor(pixels);
   const paint = () => {
@@ -116,8 +118,10 @@ export function turfOf(material, pixels) {
 
 const PETALS = [WHITE, "#fbe07a", "#f7b3c6", WHITE];
 
-/** A few blades of grass, or now and then a flower. @param {Pen} pen @param {Vec} pixel @param {number} unit
- * @param {number} chance */
+/**
+ * A few blades of grass, or now and then a flower.
+ * @param {Pen} pen @param {Vec} pixel @param {number} unit @param {number} chance
+ */
 export function paintTuft(pen, [x, y], unit, chance) {
   const petals = PETALS[Math.floor(chance * 16)];
   Object.assign(pen, { strokeStyle: mix("#9bcb72", "#3f8a4c", 0.45), lineWidth: unit * 0.028, lineCap: "round" });

@@ -85,7 +85,8 @@ function drawArm(m, look, { skin, shirt = skin, limbs = 0.085, girth = 0.25, leg
   const hand = add(shoulder, reach);
   m.rod(shoulder, between(shoulder, hand, 0.8), limbs * 1.05, darker(shirt, 0.12), limbs * 0.95);
   m.nearer(0.1, () => m.rod(hand, hand, limbs, skin));
-  if (item) m.within({ at: add(hand, [0, -0.1, 0.1]), scale: 0.52 }, () => m.nearer(0.1, () => buildItem(m, item)));
+  const grip = { at: add(hand, [0, -0.1, 0.1]), yaw: m.glance(1.1), scale: 0.52 };
+  if (item) m.within(grip, () => m.nearer(0.1, () => buildItem(m, item)));
 }
 
 /** @param {Model} m @param {Look} look @param {Biped} biped */

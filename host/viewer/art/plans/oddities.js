@@ -104,8 +104,10 @@ const flitter = (skin, eyes, length) => ({
   },
 });
 
-/** A head over a whirl of rods or of wind. @param {string} skin @param {string} whirl @param {boolean} isWind
- * @returns {Plan} */
+/**
+ * A head over a whirl of rods or of wind.
+ * @param {string} skin @param {string} whirl @param {boolean} isWind @returns {Plan}
+ */
 const elemental = (skin, whirl, isWind) => ({
   build(m, look) {
     for (const index of range(isWind ? 5 : 8)) {
