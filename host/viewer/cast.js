@@ -50,7 +50,7 @@ export class Cast {
     const hurt = new Set(scene.cues.filter((cue) => cue.type === "hurt" && time - cue.tick < 6).map((cue) => cue.id));
     const pieces = landscape.pieces.filter((piece) => camera.shows(camera.project(piece.min), 2));
     const parts = [
-      ...pieces.map((piece) => furniturePart(piece, time)),
+      ...pieces.map((piece) => furniturePart(piece, shot)),
       ...visible.map((actor) => actorPart(actor, shot, hurt.has(actor.id))),
     ];
     this.#sprites.beginFrame();
@@ -87,9 +87,14 @@ export class Cast {
   }
 }
 
-/** @param {Piece} piece @param {number} time In ticks. @returns {Part} */
-function furniturePart({ min, block, prop, joins, key }, time) {
+/** @param {Piece} piece @param {Shot} shot @returns {Part} */
+function furniturePart({ min, block, prop, joins, key }, { time, visible }) {
   const at = add(min, [0.5, 0, 0.5]);
+  /** @param {Actor} actor */
+  const isScreened = ({ at: [x, y, z] }) => {
+    const [behind, aside] = [at[0] - x + at[2] - z, at[0] - x - at[2] + z];
+    return behind > 0 && behind < 3.5 && Math.abs(aside) < 1 && Math.abs(at[1] - y) < 2;
+  };
   const beat = prop.isAlight ? Math.floor(time / 2 + min[0] * 3 + min[2] * 5) & 7 : 0;
   const build = () => modelOf((model) => prop.build(model, block, joins, (beat * TURN) / 8));
   return {
@@ -100,7 +105,8 @@ function furniturePart({ min, block, prop, joins, key }, time) {
     radius: 0.4,
     height: prop.height * (joins.above ? 2 : 1),
     scale: 1,
-    alpha: 1,
+    // A dog that waits at the door must be seen to.
+    alpha: block.block === "door" && visible.some(isScreened) ? GHOST : 1,
     showsThroughWalls: false,
     finish: prop.isFlat || prop.isAlight ? { outline: null } : {},
     stock: () => ({ key: key + beat, build }),

@@ -44,8 +44,8 @@ function fillingOf(block) {
   return { block, material, isWall: !material.isLoose };
 }
 
-/** The height of the ground's surface, or of the cut through it when the floor is deep down. @param {number} floor */
-export const surfaceFor = (floor) => Math.min(0, floor + ABOVE);
+/** The height of the ground's surface. Over a floor that is deep down, all is sliced off. @param {number} floor */
+export const surfaceFor = (floor) => (floor < -3 ? floor + 1 : 0);
 
 /**
  * @param {Edit[]} edits Those that touch the chunk or its margin, oldest first.
@@ -58,11 +58,12 @@ export function cutAway(edits, [left, floor, back], ground) {
   const earth = ground === "none" ? undefined : fillingOf({ block: ground });
   const cells = rasterise(edits, origin, earth);
   const heightOf = cutHeights(cells);
+  const slice = earth && surfaceFor(floor) < 0 ? BELOW + 1 : LAYERS;
   const tops = new Float64Array(SIDE * SIDE);
   for (let x = -1; x <= CHUNK; x++) {
     for (let z = -1; z <= CHUNK; z++) {
       const column = (x + MARGIN) * SIDE + z + MARGIN;
-      tops[column] = heightOf(column * LAYERS);
+      tops[column] = Math.min(slice, heightOf(column * LAYERS));
     }
   }
   /** How much of a cell's height is left. @param {number} cell */
@@ -97,7 +98,8 @@ export function cutAway(edits, [left, floor, back], ground) {
         }
         if (!material || height <= 0) continue;
         const isTopmost = layer === LAYERS - 1;
-        const isOpen = (isTopmost || !hides(cell + 1, material, STUB / 2)) && !(filling === earth && y === turf);
+        const isTurf = filling === earth && y === turf && height === 1;
+        const isOpen = !isTurf && (isTopmost || !hides(cell + 1, material, STUB / 2));
         const [east, south] = [!hides(cell + X, material, height), !hides(cell + Z, material, height)];
         if (!isOpen && !east && !south) continue;
         const isCut = height < 1 || (!isTopmost && Boolean(cells[cell + 1]?.isWall) && remnant(cell + 1) <= 0);

@@ -17,6 +17,7 @@ import { add, distance } from "viewer/maths.js";
 
 /** Even a tadpole can be hit from this many pixels away. */
 const LEAST_REACH = 9;
+const INSET = [0.25, 0, 0.25];
 
 /**
  * Where the line of sight through `origin` first meets a box: how near the viewer, and on which axis's face.
@@ -38,24 +39,27 @@ export function pick(pixel, camera, landscape, bodies, isEmpty) {
   const origin = camera.unproject(pixel, hasGround ? landscape.surface : landscape.floor);
   const [x, y, z] = origin.map(Math.floor);
   const isOverHole = landscape.holes.some((hole) => hole[0] === x && hole[2] === z);
-  /** @type {{nearness: number, axis: number, cell: Vec, isFurniture?: boolean} | undefined} */
+  /** @type {{nearness: number, axis: number, cell: Vec} | undefined} */
   let first = hasGround && !isOverHole ? { nearness: -1e-6, axis: 1, cell: [x, y - 1, z] } : undefined;
   for (const box of [...landscape.cubesInLine(origin, 0).flat(), ...landscape.pieces]) {
     const met = meet(origin, box);
-    if (met && met.nearness > (first?.nearness ?? -Infinity)) {
-      first = { ...met, cell: box.min, isFurniture: "prop" in box };
-    }
+    if (met && met.nearness > (first?.nearness ?? -Infinity)) first = { ...met, cell: box.min };
   }
 
-  // Bodies show through walls, so only furniture shields one. Where they overlap, the best-aimed-at wins.
+  // Bodies show through walls, so only furniture shields one, and only its middle, since little of it fills a cell.
+  const shield = landscape.pieces.reduce((nearest, { min, max }) => {
+    const met = meet(origin, { min: add(min, INSET), max: add(max, INSET, -1) });
+    return Math.max(nearest, met?.nearness ?? -Infinity);
+  }, -Infinity);
   const touched = bodies.flatMap(({ id, at, width, height }) => {
     const radius = Math.max(width * 0.65, LEAST_REACH / camera.unit);
     const [min, max] = [add(at, [-radius, 0, -radius]), add(at, [radius, Math.max(height, radius), radius])];
     const met = meet(origin, { min, max });
-    if (!met || (first?.isFurniture && first.nearness > met.nearness)) return [];
+    if (!met || shield > met.nearness) return [];
     const miss = distance(pixel, camera.project(add(at, [0, height / 2, 0])));
     return [{ entity: id, point: add(origin, TO_EYE, met.nearness), miss }];
   });
+  // Where bodies overlap, the one that is best aimed at wins.
   const [best] = touched.sort((a, b) => a.miss - b.miss);
   if (best) return { entity: best.entity, point: best.point };
   if (!first) return { point: origin };

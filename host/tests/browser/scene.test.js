@@ -118,6 +118,13 @@ test("a click finds furniture, and of two creatures the one that it is aimed at"
   assert.equal(hitAt(scene, [1, 1.1, 1], [ana, tom]).entity, "ana");
 });
 
+test("a door and the dog that waits behind it can each be clicked", () => {
+  const scene = sceneOf([...HOUSE, fill("door", [5, 0, 0], [5, 1, 0])]);
+  const rex = { id: "rex", at: [4.5, 0, 0.3], width: 0.6, height: 1.2 };
+  assert.deepEqual(hitAt(scene, [5.5, 1.1, 0.6], [rex]).block, [5, 1, 0]);
+  assert.equal(hitAt(scene, [4.5, 0.5, 0.3], [rex]).entity, "rex");
+});
+
 test("a cave is opened in a fill as wide as the world, 30 million blocks out", () => {
   const [edge, far] = [30_000_000, 29_999_000];
   const scene = sceneOf([fill("stone", [-edge, 0, -edge], [edge, 3, edge]), fill("air", [far, 0, 0], [far + 9, 2, 9])]);

@@ -82,11 +82,11 @@ export class Model {
 
   /**
    * The yaw that would turn the present space some way toward the viewer, so that a face shows better.
-   * @param {number} most
+   * @param {number} share @param {boolean} [isOverShoulder] Whether it turns even when its back is to the viewer.
    */
-  glance(most) {
+  glance(share, isOverShoulder = false) {
     const away = Math.atan2(this.#axes[0][2], this.#axes[2][2]);
-    return Math.sin(away) * most;
+    return (isOverShoulder ? away : Math.sin(away)) * share;
   }
 
   /** A ball with a line of its own round it. @param {Vec} at @param {number | Vec} size @param {string} colour */

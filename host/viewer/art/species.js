@@ -79,7 +79,7 @@ const ghast = (skin, isHappy) =>
 /** @param {string} [name] The item, unless it is the entity's own. @returns {Plan} */
 const thing = (name) => ({
   isThing: true,
-  boost: name ? 1.2 : 2.2,
+  boost: name ? 0.8 : 2.2,
   build(m, look) {
     // An item turns its broad side to the viewer, and a missile points where it goes.
     const placing = name ? {} : { yaw: m.glance(1.1), roll: swing(look) * 0.6 };

@@ -121,7 +121,8 @@ function build(m, look, beast) {
       });
     }
     const tilt = roll + (look.isPatted ? 0.22 * sway(look, 6) : 0);
-    const turned = { at: skull, yaw: yaw + m.glance(0.45), pitch: nod - 0.26, roll: tilt, scale: head };
+    const glance = m.glance(0.45, look.gait === null && !stoop && ["", "idle", "lounge"].includes(look.activity));
+    const turned = { at: skull, yaw: yaw + glance, pitch: nod - 0.26, roll: tilt, scale: head };
     m.within(turned, () => drawHead(m, look, beast));
   });
 }

@@ -18,7 +18,8 @@ function lavae(m, look) {
     if (!look.isAsleep) m.rod(foot, add(foot, [0, 0, 0.04]), 0.05, "#6b3a35");
   });
   const height = look.isAsleep ? 0.2 : 0.27 + Math.abs(swing(look)) * 0.07;
-  m.within({ at: [0, height, 0], yaw: m.glance(0.6), pitch: -0.3, scale: [1, look.isAsleep ? 0.85 : 1, 1] }, () => {
+  const yaw = m.glance(0.68, look.gait === null);
+  m.within({ at: [0, height, 0], yaw, pitch: -0.3, scale: [1, look.isAsleep ? 0.85 : 1, 1] }, () => {
     [[0, 0.4, 0.15], [0.14, 0.25, 0.09], [-0.14, 0.28, 0.09]].forEach(([x, tall, girth], index) => {
       const lick = sway(look, 8, index * 2);
       const root = [x, 0.13, 0];
