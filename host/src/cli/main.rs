@@ -9,6 +9,9 @@ mod output;
 mod page;
 mod report;
 mod run;
+#[cfg(feature = "serve")]
+mod serve;
+mod setup;
 mod storage;
 mod timeline;
 mod trace;
@@ -37,6 +40,9 @@ struct Cli {
 enum Command {
     /// Run scenario files
     Run(run::Args),
+    /// Run a live world, with a page to play in it
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
     /// Start a guest: a project with a behaviour and a scenario that proves it
     New(new::Args),
     /// Say what a guest exports, imports, declares and may do
@@ -65,6 +71,8 @@ fn main() -> ExitCode {
 
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => serve::serve(&args),
         Command::New(args) => new::create(&args),
         Command::Check { file } => check::check(&file),
         Command::Schema => print_schema(),

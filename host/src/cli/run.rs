@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use petwright::scenario::{Observer, Runner, StepReport};
-use petwright::{Event, Host, InputError, SpeciesTable, Stopped};
+use petwright::{Event, Host, InputError, Stopped};
 use walkdir::WalkDir;
 
 use crate::Status;
 use crate::compiling::{compiler, with_spinner};
-use crate::output::keep_apart;
 use crate::report::{self, Reports};
+use crate::setup::Setup;
 use crate::storage::Storage;
 use crate::timeline::{Timeline, report_error};
 use crate::trace::Trace;
@@ -23,21 +23,14 @@ pub struct Args {
     /// Scenario files, or folders to search for *.json
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Load this guest too, in place of any of the same name (repeatable)
-    #[arg(long = "guest", value_name = "FILE.wasm")]
-    guests: Vec<PathBuf>,
+    #[command(flatten)]
+    setup: Setup,
     /// Write the trace as JSON Lines; with "-", stdout holds nothing else
     #[arg(long, value_name = "FILE|-")]
     trace: Option<PathBuf>,
     /// Trace each entity's state after loading, after every Nth tick, and after the last step
     #[arg(long, value_name = "N")]
     states: Option<NonZeroU64>,
-    /// Override each scenario's seed
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Use this species table in place of the built-in one
-    #[arg(long, value_name = "FILE")]
-    species: Option<PathBuf>,
     #[command(flatten)]
     storage: Storage,
     #[command(flatten)]
@@ -51,10 +44,11 @@ impl Args {
     /// Refuses to write over any of these scenarios or guests, or over any other file of the run.
     fn spare<'a>(&'a self, files: impl Iterator<Item = &'a Path>) -> Result<()> {
         let [report, junit] = self.reports.outputs();
-        let others = self.guests.iter().chain(&self.species).map(PathBuf::as_path);
-        let (trace, [store, snapshot]) = (("the trace", self.trace.as_deref()), self.storage.outputs());
-        keep_apart(&[store, trace, report, junit], self.storage.restore.as_deref().into_iter())?;
-        keep_apart(&[store, snapshot, trace, report, junit], files.chain(others))
+        self.storage.spare(
+            None,
+            &[("the trace", self.trace.as_deref()), report, junit],
+            files.chain(self.setup.files()),
+        )
     }
 }
 
@@ -102,7 +96,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let watched = |runner: &Runner| {
         let scenarios = find_scenarios(&args.paths).unwrap_or_default().into_iter();
-        scenarios.chain(args.species.clone()).chain(runner.guest_files().map(PathBuf::from)).collect()
+        scenarios.chain(args.setup.species.clone()).chain(runner.guest_files().map(PathBuf::from)).collect()
     };
     let mut seen = Snapshot::of(watched(&runner));
     loop {
@@ -155,16 +149,9 @@ fn run_once(args: &Args, runner: &mut Runner) -> Result<Status> {
 }
 
 fn configure(args: &Args, runner: &mut Runner) -> Result<()> {
-    if let Some(file) = &args.species {
-        runner.set_species(SpeciesTable::open(file)?);
-    }
-    for file in &args.guests {
-        let plugin = runner.open_guest(file)?;
-        runner.add_guest(plugin);
-    }
-    args.seed.into_iter().for_each(|seed| runner.set_seed(seed));
+    args.setup.apply(runner)?;
     args.states.into_iter().for_each(|ticks| runner.set_states(ticks));
-    args.storage.configure(runner, None)
+    args.storage.configure(runner)
 }
 
 /// Files as they were given, and each folder's `*.json` in order of name. Hidden ones are passed over.

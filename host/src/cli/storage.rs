@@ -6,7 +6,7 @@ use anyhow::Result;
 use petwright::scenario::Runner;
 use petwright::{Snapshot, Store};
 
-use crate::output::Output;
+use crate::output::{Output, keep_apart};
 
 #[derive(clap::Args)]
 pub struct Storage {
@@ -22,13 +22,21 @@ pub struct Storage {
 }
 
 impl Storage {
-    /// The files that no other output may overwrite. A snapshot may replace the one that was restored.
-    pub fn outputs(&self) -> [(&'static str, Option<&Path>); 2] {
-        [("the store", self.store.as_deref().map(Path::new)), ("the snapshot", self.save.as_deref())]
+    /// Refuses to write over an input, or to write two things to one file. A snapshot may replace the one that was
+    /// restored. `default_store` is the command's, if it has one.
+    pub fn spare<'a>(
+        &self,
+        default_store: Option<&str>,
+        others: &[(&str, Option<&Path>)],
+        inputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<()> {
+        let store = ("the store", self.store.as_deref().or(default_store).map(Path::new));
+        keep_apart(&[&[store], others].concat(), self.restore.as_deref().into_iter())?;
+        keep_apart(&[&[store, ("the snapshot", self.save.as_deref())], others].concat(), inputs)
     }
 
-    /// Refuses now whatever couldn't be used later. `default` is the store to use if none was asked for.
-    pub fn configure(&self, runner: &mut Runner, default: Option<&str>) -> Result<()> {
+    /// Refuses now whatever couldn't be used later.
+    pub fn configure(&self, runner: &mut Runner) -> Result<()> {
         if let Some(file) = &self.restore {
             runner.set_snapshot(Snapshot::open(file)?);
         }
@@ -38,7 +46,7 @@ impl Storage {
                 Snapshot::open(file)?;
             }
         }
-        if let Some(location) = self.store.as_deref().filter(|location| !location.is_empty()).or(default) {
+        if let Some(location) = self.store.as_deref().filter(|location| !location.is_empty()) {
             runner.set_store(Store::open(location)?);
         }
         Ok(())

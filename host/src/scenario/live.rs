@@ -87,7 +87,7 @@ impl Live {
         if runner.store.is_some() {
             opening["store"] = "recorded".into();
         }
-        let recording = Recording::new(&opening, &run.cast.opening);
+        let recording = Recording::new(&opening, &run.cast.opening, run.snapshot);
         Ok(Self { name: run.name, host: run.host, guests: run.cast.opening, recording })
     }
 

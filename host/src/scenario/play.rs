@@ -11,7 +11,7 @@ use super::watch::Watch;
 use crate::error::{Result, error};
 use crate::pattern::Pattern;
 use crate::store::Patience;
-use crate::{Event, Host, Stopped, TICKS_PER_SECOND, json};
+use crate::{Event, Host, Snapshot, Stopped, TICKS_PER_SECOND, json};
 
 /// A scenario that has been checked, with its host started.
 pub struct Run {
@@ -19,6 +19,7 @@ pub struct Run {
     pub(super) host: Host,
     pub(super) scenario: Scenario,
     pub(super) cast: Cast,
+    pub(super) snapshot: Option<Snapshot>,
     pub(super) states: Option<NonZeroU64>,
 }
 

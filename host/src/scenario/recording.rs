@@ -9,7 +9,7 @@ use serde_json::json;
 use super::format::MAX_TICKS;
 use crate::json::{Json, Object};
 use crate::runtime::Origin;
-use crate::{Error, Plugin, TICKS_PER_SECOND, name};
+use crate::{Error, Plugin, Snapshot, TICKS_PER_SECOND, name};
 
 /// Half of what a scenario file may be, which leaves room for the paths of builds.
 const MAX_TEXT: usize = 32 << 20;
@@ -21,8 +21,9 @@ const LINE_WIDTH: usize = 110;
 /// It is quick to clone, and so to save from another thread. Once it [is full](Self::is_full) it stays as it is.
 #[derive(Clone)]
 pub struct Recording {
-    /// Every key but `guests` and `steps`, laid out.
+    /// Every key but `restore`, `guests` and `steps`, laid out.
     opening: Arc<str>,
+    snapshot: Option<Snapshot>,
     guests: Vec<Guest>,
     steps: Vec<Line>,
     /// Each distinct build, with its guest's name.
@@ -50,13 +51,14 @@ enum Line {
 }
 
 impl Recording {
-    pub(super) fn new(opening: &Json, guests: &[Plugin]) -> Self {
-        let is_own = |key: &str| !["guests", "steps"].iter().any(|written| name::same(key, written));
+    pub(super) fn new(opening: &Json, guests: &[Plugin], snapshot: Option<Snapshot>) -> Self {
+        let is_own = |key: &str| !["restore", "guests", "steps"].iter().any(|written| name::same(key, written));
         let entries = opening.as_object().into_iter().flatten().filter(|(key, _)| is_own(key));
         let opening: String =
             entries.map(|(key, value)| format!("  {}: {},\n", json!(key), lay_out(value, 1))).collect();
         let mut recording = Self {
             text_bytes: opening.len(),
+            snapshot,
             guests: Vec::new(),
             steps: Vec::new(),
             builds: Vec::new(),
@@ -125,7 +127,7 @@ impl Recording {
         }))
     }
 
-    /// Writes the scenario, whole or not at all. For `walk.json`, the builds that it needs go in `walk.files/`.
+    /// Writes the scenario, whole or not at all. For `walk.json`, the builds and snapshot that it needs go in `walk.files/`.
     pub fn save(&self, file: impl AsRef<Path>) -> io::Result<()> {
         let file = file.as_ref();
         let folder = format!("{}.files", file.file_stem().unwrap_or_default().to_string_lossy());
@@ -139,16 +141,24 @@ impl Recording {
             }
             paths.push(path);
         }
-        write_whole(file, self.text(&paths).as_bytes())
+        let mut opening = self.opening.to_string();
+        if let Some(snapshot) = &self.snapshot {
+            // A copy, since the session may well save over the file that it was restored from.
+            let path = format!("{folder}/start.snapshot");
+            std::fs::create_dir_all(file.with_file_name(&folder))?;
+            snapshot.save(file.with_file_name(&path)).map_err(io::Error::other)?;
+            opening += &format!("  \"restore\": {},\n", json!(path));
+        }
+        write_whole(file, self.text(&opening, &paths).as_bytes())
     }
 
-    fn text(&self, builds: &[String]) -> String {
+    fn text(&self, opening: &str, builds: &[String]) -> String {
         let source = |guest: &Guest| match guest {
             Guest::BuiltIn(name) => name.clone(),
             Guest::Build(index) => builds[*index].clone(),
         };
         let guests = lay_out(&self.guests.iter().map(source).collect(), 1);
-        let mut text = format!("{{\n{}  \"guests\": {guests},\n  \"steps\": [", self.opening);
+        let mut text = format!("{{\n{opening}  \"guests\": {guests},\n  \"steps\": [");
         for (index, step) in self.steps.iter().enumerate() {
             text += if index == 0 { "\n    " } else { ",\n    " };
             text += &match step {

@@ -26,7 +26,7 @@ pub struct Runner {
     extra_guests: Vec<Plugin>,
     species: SpeciesTable,
     pub(super) store: Option<Store>,
-    pub(super) snapshot: Option<Snapshot>,
+    snapshot: Option<Snapshot>,
     pub(super) seed: Option<u64>,
     states: Option<NonZeroU64>,
 }
@@ -187,7 +187,7 @@ impl Runner {
 
         let name =
             scenario.name.take().unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        Ok(Run { name, host, scenario, cast, states: self.states })
+        Ok(Run { name, host, scenario, cast, snapshot, states: self.states })
     }
 
     /// A world in which every guest is declared, so that it knows each word that any step may use.

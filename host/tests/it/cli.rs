@@ -14,16 +14,15 @@ pub struct Ran {
     pub stderr: String,
 }
 
-pub fn petwright(folder: &Path, args: &[&str]) -> Ran {
+pub fn command(folder: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_petwright"));
-    let output = command
-        .args(args)
-        .current_dir(folder)
-        .env("PETWRIGHT_CACHE", cache())
-        .env_remove("CLICOLOR_FORCE")
-        .env_remove("PETWRIGHT_STORE")
-        .output()
-        .unwrap();
+    command.args(args).current_dir(folder).env("PETWRIGHT_CACHE", cache());
+    command.env_remove("CLICOLOR_FORCE").env_remove("PETWRIGHT_STORE");
+    command
+}
+
+pub fn petwright(folder: &Path, args: &[&str]) -> Ran {
+    let output = command(folder, args).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

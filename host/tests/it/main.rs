@@ -15,6 +15,7 @@ mod pets;
 mod petting;
 mod scaffolds;
 mod scenarios;
+mod serve;
 mod support;
 mod wasi;
 mod world;

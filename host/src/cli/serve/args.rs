@@ -1,0 +1,103 @@
+//! The flags of `petwright serve`, and the world that they start.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use petwright::Plugin;
+use petwright::scenario::{Live, Runner};
+use serde_json::{Value, json};
+
+use crate::output::Output;
+use crate::setup::Setup;
+use crate::storage::Storage;
+
+const TOUR: &[u8] = include_bytes!("../../../../scenarios/tour.json");
+const DEFAULT_STORE: &str = "petwright.db";
+
+#[derive(clap::Args)]
+#[command(after_help = "The store is petwright.db, unless --store or the file's `store` names another.")]
+pub struct Args {
+    /// A scenario to start from, whose steps are left out [default: the tour's house]
+    #[arg(value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// The port to listen on, on 127.0.0.1; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 7387)]
+    pub port: u16,
+    #[command(flatten)]
+    setup: Setup,
+    /// Set one key of a guest's config, such as pets.scale.max=200 (repeatable)
+    #[arg(long = "config", value_name = "GUEST.KEY=VALUE", value_parser = Setting::parse)]
+    configs: Vec<Setting>,
+    /// Set one of a guest's limits, such as mine.memory_mib=64 (repeatable)
+    #[arg(long = "limit", value_name = "GUEST.KEY=VALUE", value_parser = Setting::parse)]
+    limits: Vec<Setting>,
+    #[command(flatten)]
+    pub storage: Storage,
+    /// Give each new player this permission (repeatable) [default: those of the world's first player]
+    #[arg(long = "permission", value_name = "NAME")]
+    pub permissions: Vec<String>,
+    /// Save the run as a scenario that `run` replays
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Write the trace as JSON Lines; with "-", stdout holds nothing else
+    #[arg(long, value_name = "FILE|-")]
+    pub trace: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+struct Setting {
+    keys: Vec<String>,
+    value: Value,
+}
+
+impl Setting {
+    /// A value that isn't JSON is text.
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let (path, value) = text.split_once('=').unwrap_or_default();
+        let keys: Vec<_> = path.split('.').map(String::from).collect();
+        if !(2..=32).contains(&keys.len()) || keys.iter().any(String::is_empty) {
+            return Err("expected a guest, a dot, a key, `=` and a value");
+        }
+        Ok(Self { keys, value: serde_json::from_str(value).unwrap_or_else(|_| value.into()) })
+    }
+
+    fn write_into(&self, section: &mut Value) {
+        let place = self.keys.iter().fold(section, |parent, key| {
+            if !parent.is_object() {
+                *parent = json!({});
+            }
+            &mut parent[key]
+        });
+        place.clone_from(&self.value);
+    }
+}
+
+impl Args {
+    /// Checks everything that can be checked before a player's work depends on it.
+    pub fn start(&self, mut runner: Runner) -> Result<Live> {
+        self.spare(&[])?;
+        self.record.iter().try_for_each(|file| Output::new("the recording", file).map(drop))?;
+        self.setup.apply(&mut runner)?;
+        self.storage.configure(&mut runner)?;
+
+        let (defaults, mut overrides) = (json!({"store": std::path::absolute(DEFAULT_STORE)?.to_str()}), json!({}));
+        self.configs.iter().for_each(|setting| setting.write_into(&mut overrides["config"]));
+        self.limits.iter().for_each(|setting| setting.write_into(&mut overrides["limits"]));
+        let live = match &self.file {
+            Some(file) => Live::open(&runner, file, &defaults, &overrides)?,
+            None => Live::read(&runner, "the tour", TOUR, &defaults, &overrides)?,
+        };
+        self.spare(live.guests()).map(|()| live)
+    }
+
+    fn spare(&self, guests: &[Plugin]) -> Result<()> {
+        let outputs = [("the trace", self.trace.as_deref()), ("the recording", self.record.as_deref())];
+        let files = self.file.as_deref().into_iter().chain(self.setup.files());
+        self.storage.spare(Some(DEFAULT_STORE), &outputs, files.chain(guests.iter().filter_map(Plugin::file)))
+    }
+
+    /// The species table, which a replay must be given too.
+    pub fn species(&self) -> Option<&Path> {
+        self.setup.species.as_deref()
+    }
+}

@@ -1,0 +1,105 @@
+//! Listens on loopback, and serves the page and its WebSocket.
+
+use std::io::{ErrorKind, Write};
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use axum::body::Bytes;
+use axum::extract::{Query, State, WebSocketUpgrade};
+use axum::http::{HeaderName, header};
+use axum::response::{Html, Response};
+use axum::routing::get;
+use axum::{Extension, Router, middleware};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use serde::Deserialize;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::game::Input;
+use super::gate::{self, Secret};
+use super::{limits, socket};
+
+const PAGE_HEADERS: [(HeaderName, &str); 3] =
+    [(header::CACHE_CONTROL, "no-store"), (header::REFERRER_POLICY, "no-referrer"), (header::X_FRAME_OPTIONS, "DENY")];
+const BUSY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\nthere are too many connections\n";
+
+/// One of the limited number of connections, held until its socket closes.
+type Slot = Arc<OwnedSemaphorePermit>;
+
+pub fn bind(port: u16) -> Result<std::net::TcpListener> {
+    let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| match cause.kind() {
+        ErrorKind::AddrInUse => {
+            anyhow!("port {port} is in use; choose another with --port, or any free one with --port 0")
+        }
+        _ => anyhow!("port {port} can't be listened on: {cause}"),
+    })?;
+    listener.set_nonblocking(true)?;
+    Ok(listener)
+}
+
+pub fn routes(page: String, token: Secret, world: SyncSender<Input>) -> Router {
+    let page = Bytes::from(page);
+    Router::new()
+        .route("/", get(async || (PAGE_HEADERS, Html(page))))
+        .route("/socket", get(upgrade))
+        .layer(middleware::from_fn_with_state(token, gate::guard))
+        .with_state(world)
+}
+
+#[derive(Deserialize)]
+struct Return {
+    /// The key to the player that this tab had before.
+    seat: Option<String>,
+}
+
+async fn upgrade(
+    State(world): State<SyncSender<Input>>,
+    Extension(slot): Extension<Slot>,
+    Query(Return { seat }): Query<Return>,
+    request: WebSocketUpgrade,
+) -> Response {
+    let request = request.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
+    request.on_upgrade(async move |socket| {
+        socket::converse(socket, seat, world).await;
+        drop(slot);
+    })
+}
+
+/// Serves until `stop`, and then gives the connections a moment to say goodbye.
+pub async fn serve(listener: TcpListener, routes: Router, stop: impl Future<Output = ()>) {
+    let slots = Arc::new(Semaphore::new(limits::CONNECTIONS));
+    let accept = async {
+        loop {
+            match listener.accept().await {
+                Ok((stream, _)) => admit(stream, &routes, &slots),
+                // Out of file descriptors, most likely, which a connection's end will cure.
+                Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+            }
+        }
+    };
+    tokio::select! { () = accept => {}, () = stop => {} }
+    drop(listener);
+    let _ = tokio::time::timeout(socket::GOODBYE, slots.acquire_many(limits::CONNECTIONS as u32)).await;
+}
+
+fn admit(stream: TcpStream, routes: &Router, slots: &Arc<Semaphore>) {
+    let Ok(slot) = slots.clone().try_acquire_owned() else {
+        return drop(stream.into_std().and_then(|mut stream| stream.write_all(BUSY)));
+    };
+    let _ = stream.set_nodelay(true);
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(limits::HEADER_TIME)
+        .max_buf_size(limits::HEADER_BYTES)
+        .serve_connection(
+            TokioIo::new(stream),
+            TowerToHyperService::new(routes.clone().layer(Extension(Slot::new(slot)))),
+        )
+        .with_upgrades();
+    tokio::spawn(tokio::time::timeout(limits::HTTP_TIME, connection));
+}

@@ -1,0 +1,59 @@
+//! What a client may use. Past any of these it gets an error or is dropped, and the world goes on.
+
+use std::time::{Duration, Instant};
+
+pub const CONNECTIONS: usize = 64;
+pub const PLAYERS: usize = 16;
+pub const HEADER_BYTES: usize = 32 << 10;
+pub const HEADER_TIME: Duration = Duration::from_secs(5);
+/// For a whole HTTP connection, unless it becomes a WebSocket.
+pub const HTTP_TIME: Duration = Duration::from_secs(30);
+pub const MESSAGE_BYTES: usize = 16 << 10;
+pub const MESSAGES_A_SECOND: f64 = 50.0;
+/// How many messages may come at once after a quiet spell.
+const BURST: f64 = 100.0;
+/// How long a tab may go without answering a ping.
+pub const SILENCE: Duration = Duration::from_secs(20);
+/// How many messages may wait for a tab: about ten seconds of frames.
+pub const BACKLOG: usize = 256;
+/// How many messages may wait for the world, from all tabs together.
+pub const INBOX: usize = 2048;
+/// How far from itself a player may act, in blocks.
+pub const REACH: f64 = 64.0;
+/// How many of one player's thrown items may lie about.
+pub const LITTER: usize = 64;
+
+/// One client's rate limit, as a token bucket.
+pub struct Allowance {
+    left: f64,
+    counted_at: Instant,
+}
+
+impl Allowance {
+    pub fn new(now: Instant) -> Self {
+        Self { left: BURST, counted_at: now }
+    }
+
+    /// Returns whether one more message is within the limit.
+    pub fn spend(&mut self, now: Instant) -> bool {
+        let earned = (now - std::mem::replace(&mut self.counted_at, now)).as_secs_f64() * MESSAGES_A_SECOND;
+        self.left = (self.left + earned).min(BURST);
+        let is_allowed = self.left >= 1.0;
+        self.left -= f64::from(is_allowed);
+        is_allowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_is_allowed_and_then_the_steady_rate() {
+        let start = Instant::now();
+        let mut allowance = Allowance::new(start);
+        let mut allowed_after =
+            |seconds| (0..500).filter(|_| allowance.spend(start + Duration::from_secs(seconds))).count();
+        assert_eq!([allowed_after(0), allowed_after(1), allowed_after(3600)], [100, 50, 100]);
+    }
+}

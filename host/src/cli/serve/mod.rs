@@ -1,0 +1,105 @@
+//! `petwright serve`: a live world, and a page to play in it.
+//!
+//! The world has a thread to itself. The network, compiles, saves and the terminal each have their own, and reach it
+//! only through bounded queues.
+
+mod args;
+mod console;
+mod game;
+mod gate;
+mod http;
+mod limits;
+mod player;
+mod protocol;
+mod reload;
+mod saves;
+mod seats;
+mod signals;
+mod socket;
+
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::sync_channel;
+use std::time::SystemTime;
+
+use anyhow::{Result, anyhow};
+use petwright::Plugin;
+use petwright::scenario::Runner;
+use serde_json::json;
+use tokio::sync::oneshot;
+
+pub use self::args::Args;
+use self::console::{Console, say};
+use self::game::Game;
+use self::gate::Secret;
+use self::saves::Saves;
+use self::seats::Seats;
+use self::signals::Signals;
+use crate::Status;
+use crate::compiling::{compiler, with_spinner};
+use crate::page::Page;
+use crate::timeline::{plain, report_error};
+use crate::trace::Trace;
+
+/// As much as the main thread has, on which `run` replays.
+const WORLD_STACK: usize = 8 << 20;
+
+pub fn serve(args: &Args) -> Result<Status> {
+    let listener = http::bind(args.port)?;
+    let (compiler, read_at) = (compiler()?, SystemTime::now());
+    let live = with_spinner(|| args.start(Runner::new(compiler.clone())))?;
+    let mut trace = args.trace.as_deref().map(Trace::new);
+    trace.iter_mut().try_for_each(|trace| trace.begin(None))?;
+
+    let data = json!({"name": live.name(), "species": args.species().map(|file| file.to_string_lossy())});
+    let page = Page { title: live.name(), entry: "playground/main.js", data: &data, is_live: true }.html()?;
+    let token = Secret::new()?;
+    let url = format!("http://{}/?token={token}", listener.local_addr()?);
+    let (world, inputs) = sync_channel(limits::INBOX);
+    for file in live.guests().iter().filter_map(Plugin::file) {
+        reload::watch(file.into(), read_at, compiler.clone(), world.clone());
+    }
+
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let (stop, (game_runs, game_over)) = (Arc::new(AtomicBool::new(false)), oneshot::channel::<()>());
+    let network = {
+        let _inside = runtime.enter();
+        tokio::spawn(stop_on_signal(Signals::catch()?, stop.clone()));
+        let (listener, routes) = (listener.try_into()?, http::routes(page, token, world));
+        tokio::spawn(http::serve(listener, routes, async { drop(game_over.await) }))
+    };
+    let tokio = runtime.handle().clone();
+    std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
+
+    say(format_args!("{}: open this address to play, once for each player. Ctrl-C stops.", plain(live.name())));
+    match trace.as_ref().is_some_and(Trace::is_stdout) {
+        true => say(url),
+        false => drop(writeln!(std::io::stdout(), "{url}")),
+    }
+
+    let (console, news) = Console::new(trace.is_some());
+    let seats = Seats::new(live.host(), &args.permissions);
+    let game = Game::new(live, seats, Saves::new(args.record.clone(), args.storage.save.clone()), console);
+    let game = std::thread::Builder::new().name("world".into()).stack_size(WORLD_STACK).spawn(move || {
+        let _running = game_runs;
+        game.run(inputs, &stop)
+    })?;
+
+    let traced = console::write(news, trace);
+    let mut losses = game.join().map_err(|_| anyhow!("the world's thread panicked"))?;
+    losses.extend(traced.err());
+    tokio.block_on(network)?;
+    for loss in &losses {
+        report_error(loss);
+    }
+    Ok(if losses.is_empty() { Status::Passed } else { Status::Failed })
+}
+
+async fn stop_on_signal(mut signals: Signals, stop: Arc<AtomicBool>) {
+    signals.next().await;
+    stop.store(true, Ordering::Relaxed);
+    signals.next().await;
+    say("stopped at once, so some things may be unsaved");
+    std::process::exit(Status::Failed as i32);
+}
