@@ -6,9 +6,15 @@ use super::Runtime;
 use crate::error::{Result, bail};
 use crate::world::{AttributeId, Body, EntityId, GuestId, Predicate, Type, Value, World};
 
+/// How many rows are read at a time: few enough that their bodies stay cached from one column to the next.
+const BLOCK: usize = 64;
+
 pub(super) struct Table {
     pattern: Predicate,
     columns: Vec<Column>,
+    /// These two are kept only so that the next tick needn't allocate them.
+    rows: Vec<EntityId>,
+    numbers: Vec<f64>,
 }
 
 struct Column {
@@ -79,58 +85,63 @@ impl Source {
             _ => bail!(Invalid, "`{name}` can't be a column, which holds only numbers"),
         }
     }
+
+    fn read(self, world: &World, bodies: &[Option<&Body>], gazes: &[DVec3], cells: &mut [f64]) {
+        match self {
+            Self::Id => write(cells, bodies, |body| body.id.bits() as f64),
+            Self::World => write(cells, bodies, |body| body.realm.0.into()),
+            Self::Species => write(cells, bodies, |body| body.species.0.into()),
+            Self::Yaw => write(cells, bodies, |body| body.yaw),
+            Self::Width => write(cells, bodies, |body| body.size.width),
+            Self::Height => write(cells, bodies, |body| body.size.height),
+            Self::Moving => write(cells, bodies, |body| world.is_moving(body.id).into()),
+            Self::At(axis) => write(cells, bodies, |body| body.at[axis]),
+            Self::Attribute(attribute) => write(cells, bodies, |body| as_number(world, body.id, attribute)),
+            Self::Position(attribute, axis) => write(cells, bodies, |body| match world.get(body.id, attribute) {
+                Value::Position(at) => at[axis],
+                _ => f64::NAN,
+            }),
+            Self::Gaze(axis) => cells.iter_mut().zip(gazes).for_each(|(cell, gaze)| *cell = gaze[axis]),
+        }
+    }
 }
 
 impl Table {
     pub(super) fn new(pattern: Predicate, columns: &[String], world: &World) -> Result<Self> {
-        Ok(Self { pattern, columns: columns.iter().map(|name| Column::new(name, world)).collect::<Result<_>>()? })
+        let columns = columns.iter().map(|name| Column::new(name, world)).collect::<Result<_>>()?;
+        Ok(Self { pattern, columns, rows: Vec::new(), numbers: Vec::new() })
     }
 
-    fn fill(&self, world: &World) -> Vec<f64> {
-        let rows: Vec<_> = world.entities.iter().filter(|body| self.pattern.matches(world, body)).collect();
-        let mut numbers = Vec::with_capacity(rows.len() * self.columns.len());
-        // Neighbouring columns usually read the same entities, which are then looked up once.
-        for run in self.columns.chunk_by(|a, b| a.via == b.via) {
-            let read = |row| run[0].via.map_or(Some(row), |via: AttributeId| linked(world, row, via));
-            let bodies: Vec<_> = rows.iter().copied().map(read).collect();
-            let mut gazes = None;
-            for column in run {
-                match column.source {
-                    Source::Id => append(&mut numbers, &bodies, |body| body.id.bits() as f64),
-                    Source::World => append(&mut numbers, &bodies, |body| body.realm.0.into()),
-                    Source::Species => append(&mut numbers, &bodies, |body| body.species.0.into()),
-                    Source::Yaw => append(&mut numbers, &bodies, |body| body.yaw),
-                    Source::Width => append(&mut numbers, &bodies, |body| body.size.width),
-                    Source::Height => append(&mut numbers, &bodies, |body| body.size.height),
-                    Source::Moving => append(&mut numbers, &bodies, |body| world.is_moving(body.id).into()),
-                    Source::At(axis) => append(&mut numbers, &bodies, |body| body.at[axis]),
-                    Source::Attribute(attribute) => {
-                        append(&mut numbers, &bodies, |body| as_number(world, body.id, attribute))
-                    }
-                    Source::Position(attribute, axis) => {
-                        append(&mut numbers, &bodies, |body| match world.get(body.id, attribute) {
-                            Value::Position(at) => at[axis],
-                            _ => f64::NAN,
-                        })
-                    }
-                    Source::Gaze(axis) => {
-                        let gaze = |body: &Option<&Body>| body.map_or(DVec3::NAN, |body| world.gaze(body.id));
-                        let gazes: &Vec<_> = gazes.get_or_insert_with(|| bodies.iter().map(gaze).collect());
-                        numbers.extend(gazes.iter().map(|gaze| gaze[axis]));
+    fn fill(&mut self, world: &World) -> Vec<f64> {
+        self.rows.clear();
+        self.rows.extend(world.entities.iter().filter(|body| self.pattern.matches(world, body)).map(|body| body.id));
+        let mut numbers = std::mem::take(&mut self.numbers);
+        numbers.resize(self.rows.len() * self.columns.len(), f64::NAN);
+        let (mut bodies, mut gazes) = ([None; BLOCK], [DVec3::NAN; BLOCK]);
+        for (block, rows) in self.rows.chunks(BLOCK).enumerate() {
+            let mut cells = numbers.chunks_mut(self.rows.len()).map(|all| &mut all[block * BLOCK..][..rows.len()]);
+            // Neighbouring columns usually read the same entities, which are then looked up once.
+            for run in self.columns.chunk_by(|a, b| a.via == b.via) {
+                for (body, &row) in bodies.iter_mut().zip(rows) {
+                    let id = run[0].via.map_or(Some(row), |via| world.entities.linked(row, via));
+                    *body = id.map(|id| &world.entities[id]);
+                }
+                if run.iter().any(|column| matches!(column.source, Source::Gaze(_))) {
+                    for (gaze, body) in gazes.iter_mut().zip(&bodies[..rows.len()]) {
+                        *gaze = body.map_or(DVec3::NAN, |body| world.gaze(body.id));
                     }
                 }
+                run.iter()
+                    .zip(&mut cells)
+                    .for_each(|(column, cells)| column.source.read(world, &bodies, &gazes, cells));
             }
         }
         numbers
     }
 }
 
-fn linked<'a>(world: &'a World, body: &Body, via: AttributeId) -> Option<&'a Body> {
-    world.entities.linked(body.id, via).map(|id| &world.entities[id])
-}
-
-fn append(numbers: &mut Vec<f64>, bodies: &[Option<&Body>], read: impl Fn(&Body) -> f64) {
-    numbers.extend(bodies.iter().map(|body| body.map_or(f64::NAN, &read)));
+fn write(cells: &mut [f64], bodies: &[Option<&Body>], read: impl Fn(&Body) -> f64) {
+    cells.iter_mut().zip(bodies).for_each(|(cell, body)| *cell = body.map_or(f64::NAN, &read));
 }
 
 fn as_number(world: &World, id: EntityId, attribute: AttributeId) -> f64 {
@@ -149,11 +160,14 @@ fn as_number(world: &World, id: EntityId, attribute: AttributeId) -> f64 {
 impl Runtime {
     pub(super) fn tick_guest(&mut self, id: GuestId) {
         let now = self.world.now;
-        let is_due = |guest: &&super::Guest| now.is_multiple_of(guest.plugin.manifest.tick_every.unwrap_or(1).into());
-        let Some(instance) = self.guest(id).filter(is_due).and_then(|guest| guest.instance.as_ref()) else { return };
-        let tables: Vec<_> = instance.store.data().tables.iter().map(|table| table.fill(&self.world)).collect();
+        let Some(guest) = self.guests.iter_mut().find(|guest| guest.id == id) else { return };
+        let is_due = now.is_multiple_of(guest.plugin.manifest.tick_every.unwrap_or(1).into());
+        let Some(instance) = guest.instance.as_mut().filter(|_| is_due) else { return };
+        let filled: Vec<_> = instance.store.data_mut().tables.iter_mut().map(|table| table.fill(&self.world)).collect();
         let ticked = self.call(id, |exports, store| {
-            exports.ticker.as_ref().map(|ticker| ticker.call_tick(store, now, &tables)).transpose()
+            let ticked = exports.ticker.as_ref().map(|ticker| ticker.call_tick(store, now, &filled)).transpose();
+            store.data_mut().tables.iter_mut().zip(filled).for_each(|(table, numbers)| table.numbers = numbers);
+            ticked
         });
         if let Some(Some(Err(error))) = ticked {
             self.world.log(Some(id), "error", &error.message);

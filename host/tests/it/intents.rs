@@ -81,6 +81,28 @@ fn a_malformed_batch_moves_nothing() {
     assert_eq!(sim.at("minion"), [900.5, 0.0, 900.5]);
 }
 
+#[test]
+fn a_long_table_keeps_its_rows_together_as_it_shrinks() {
+    let mut sim = stage(json!([{"name": "farmer", "claim": [{"kind": "cow"}, 1]}]));
+    sim.spawn("ana", "player", [0.0, 0.0, 9.0], json!({"sneaking": true}));
+    let (at, has_owner) = (|cow: u32| [cow * 2, 0, 0], |cow: u32| cow.is_multiple_of(3));
+    for cow in 0..150 {
+        sim.spawn(
+            &format!("c{cow}"),
+            "cow",
+            at(cow).map(f64::from),
+            json!({"health": 7, "owner": has_owner(cow).then_some("ana")}),
+        );
+    }
+    obey(&mut sim, "farmer", json!(["report_ticks"])).unwrap();
+    for first in 0..2 {
+        sim.wait(1);
+        let row = |cow| json!([format!("c{cow}"), at(cow), 7, has_owner(cow).then_some(([0, 0, 9], true))]);
+        assert_eq!(sim.events().column(json!({"what": "tick"}), "about")[0], Value::from_iter((first..150).map(row)));
+        sim.act(json!({"do": "remove", "who": format!("c{first}")}));
+    }
+}
+
 /// Other processors make the canonical NaN anyway.
 #[test]
 #[cfg(target_arch = "x86_64")]
