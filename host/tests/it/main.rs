@@ -16,6 +16,8 @@ mod petting;
 mod scaffolds;
 mod scenarios;
 mod serve;
+mod snapshots;
+mod store;
 mod support;
 mod wasi;
 mod world;
