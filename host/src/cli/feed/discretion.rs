@@ -60,8 +60,8 @@ impl<'a> Discretion<'a> {
         match event.name() {
             "block" | "guest" => true,
             "message" | "dialog" => text(fields, "to") == self.player,
-            // A command's answer is for whoever asked.
-            "call" => false,
+            // A command's answer is for whoever asked, and the store is the operator's business.
+            "call" | "saved" => false,
             "remove" if self.left_unseen.contains(text(fields, "id")) => false,
             "spawn" | "remove" | "teleport" | "attempt" | "item" | "sound" | "particle" => {
                 subjects.all(|id| self.seen.contains(id))
