@@ -6,7 +6,7 @@ import { penOf } from "viewer/dom.js";
 /** @typedef {{ start: number, end: number }} Span */
 
 const FONT = "600 11px system-ui, sans-serif";
-const INK = "#2f2a24";
+const [INK, FAINT_INK] = ["#3a2b33", "#9a9083"];
 
 /** Like activities share a colour, so that a day reads at a glance. */
 const FAMILIES = Object.entries({
@@ -40,8 +40,9 @@ const NEED_COLOURS = new Map(
  * @param {Track} track
  */
 export function plottedLevels({ levels }) {
-  return [...levels]
-    .map(([name, changes]) => ({ name, changes, colour: NEED_COLOURS.get(name) ?? colourOf(name, 45) }))
+  return [...new Set([...NEED_COLOURS.keys(), ...levels.keys()])]
+    .filter((name) => levels.has(name))
+    .map((name) => ({ name, changes: levels.get(name) ?? [], colour: NEED_COLOURS.get(name) ?? colourOf(name, 45) }))
     .filter(({ name, changes }) => {
       return NEED_COLOURS.has(name) || changes.some(({ value }) => value !== null && value !== changes[0].value);
     });
@@ -65,8 +66,8 @@ export function paintActivities(canvas, { activities }, span) {
     pen.roundRect(left, 2, Math.max(width > 6 ? width - 1 : width, 1), height - 4, width > 10 ? 4 : 0);
     pen.fill();
     const label = doing.replaceAll("-", " ");
-    if (width < 20 || doing === "idle" || pen.measureText(label).width + 8 > width) return;
-    pen.fillStyle = INK;
+    if (width < (doing === "idle" ? 80 : 20) || pen.measureText(label).width + 8 > width) return;
+    pen.fillStyle = doing === "idle" ? FAINT_INK : INK;
     pen.fillText(label, left + 4, height / 2 + 0.5);
   });
 }

@@ -1,7 +1,7 @@
 // The buttons and keys that drive a replay.
 
 import { find } from "viewer/report/page.js";
-import { TICKS_PER_SECOND } from "viewer/report/time.js";
+import { TICKS_A_SECOND } from "viewer/scene.js";
 
 /** @import { Replay } from "viewer/report/replay.js" */
 
@@ -20,8 +20,8 @@ const KEYS = {
   p: BUTTONS.previous,
   n: BUTTONS.next,
   f: BUTTONS.follow,
-  ArrowLeft: (replay, isShifted) => replay.step(isShifted ? -5 * TICKS_PER_SECOND : -1),
-  ArrowRight: (replay, isShifted) => replay.step(isShifted ? 5 * TICKS_PER_SECOND : 1),
+  ArrowLeft: (replay, isShifted) => replay.step(isShifted ? -5 * TICKS_A_SECOND : -1),
+  ArrowRight: (replay, isShifted) => replay.step(isShifted ? 5 * TICKS_A_SECOND : 1),
   Home: (replay) => replay.step(-Infinity),
   End: (replay) => replay.step(Infinity),
   "-": () => changeSpeed(-1),

@@ -55,12 +55,12 @@ function drawNextFrame(before) {
 }
 
 chooser.replaceChildren(...scenarios.map(({ name, verdict }) => new Option(`${SIGNS[verdict]} ${name}`)));
-const firsts = ["failed", "unusable", "passed"].map((wanted) => scenarios.findIndex(({ verdict }) => verdict === wanted));
-chooser.selectedIndex = firsts.find((index) => index >= 0) ?? 0;
+const verdicts = scenarios.map(({ verdict }) => verdict);
+chooser.selectedIndex = verdicts.indexOf(verdicts.includes("failed") ? "failed" : "passed");
 chooser.hidden = scenarios.length === 1;
 chooser.onchange = openChosen;
 if (scenarios.length > 1) {
-  const passed = scenarios.filter(({ verdict }) => verdict === "passed").length;
+  const passed = verdicts.filter((verdict) => verdict === "passed").length;
   find("overall", HTMLElement).textContent = `${passed} of ${scenarios.length} passed`;
 }
 

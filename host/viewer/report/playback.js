@@ -1,6 +1,8 @@
 // The scene at any moment of a recording, and the clock that moves through it.
 
-import { lastUpTo, TICKS_PER_SECOND } from "viewer/report/time.js";
+import { clamp } from "viewer/maths.js";
+import { lastUpTo } from "viewer/report/time.js";
+import { TICKS_A_SECOND } from "viewer/scene.js";
 
 /** @import { Recording } from "viewer/report/recording.js" */
 
@@ -36,7 +38,7 @@ export class Playback {
   /** @param {number} seconds Since it was last called. */
   advance(seconds) {
     if (!this.isPlaying) return;
-    const time = Math.min(this.#time + seconds * TICKS_PER_SECOND * this.speed, this.recording.end);
+    const time = Math.min(this.#time + seconds * TICKS_A_SECOND * this.speed, this.recording.end);
     if (Math.ceil(time) !== this.tick) this.seek(Math.ceil(time));
     this.#time = time;
     this.isPlaying = time < this.recording.end;
@@ -48,12 +50,15 @@ export class Playback {
    */
   seek(tick, frame) {
     const { frames, keyframes, start, end } = this.recording;
-    this.#time = Math.max(start, Math.min(Math.round(tick), end));
+    this.#time = clamp(Math.round(tick), start, end);
     frame ??= lastUpTo(frames, this.#time, (frame) => frame.tick);
 
     const keyframe = keyframes[lastUpTo(keyframes, frame, (keyframe) => keyframe.frame)];
     const isBack = frame < this.#frame || this.#time < this.scene.tick;
-    if (isBack || keyframe.frame > this.#frame + 1) [this.scene, this.#frame] = [keyframe.scene.clone(), keyframe.frame];
+    if (isBack || keyframe.frame > this.#frame + 1) {
+      this.scene = keyframe.scene.clone();
+      this.#frame = keyframe.frame;
+    }
     while (this.#frame < frame) this.scene.applyFrame(frames[++this.#frame]);
     // A tick in which nothing changed has no frame, but time still passes in it.
     if (this.scene.tick < this.#time) this.scene.applyFrame({ tick: this.#time, events: [] });

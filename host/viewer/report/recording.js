@@ -11,7 +11,8 @@ import { Tracks } from "viewer/report/tracks.js";
  * @property {string} [error]
  * @property {number} held
  * @property {number} failed
- * @property {{ tick: number, guest: string, error: string }[]} faults Those that the scenario didn't expect.
+ * @property {{ tick: number, guest: string }[]} faults Those that the scenario didn't expect.
+ * @property {number} unsaved Writes that the store never took.
  * @property {number} end
  * @property {{ gap: number, entities: number, marks: number, terrain: boolean, events: number, blocks: number }
  * } sampling
@@ -134,7 +135,12 @@ export function isFailure(mark) {
  * For an event that the terminal would pass over, and so has no words for.
  * @param {Event} event
  */
-function listKeys(event) {
-  const keys = Object.entries(event).filter(([key]) => !["tick", "event", "guest"].includes(key));
-  return keys.map(([key, value]) => `${key} ${typeof value === "string" ? value : JSON.stringify(value)}`).join(", ");
+function listKeys({ id, ...event }) {
+  const isWorthSaying = (/** @type {string} */ key) => !["tick", "event", "guest"].includes(key) && event[key] !== "";
+  const parts = Object.keys(event).filter(isWorthSaying).map((key) => {
+    const value = typeof event[key] === "string" ? event[key] : JSON.stringify(event[key]);
+    return key === event.event || key === "command" ? value : `${key} ${value}`;
+  });
+  const subject = id ?? event.guest;
+  return `${subject === undefined ? "" : `${subject}: `}${parts.join(", ")}`;
 }

@@ -10,7 +10,7 @@ import { Timeline } from "viewer/report/timeline.js";
 
 /** @import { Inspector } from "viewer/inspector.js" */
 /** @import { Stage } from "viewer/stage.js" */
-/** @import { Mark, Recording } from "viewer/report/recording.js" */
+/** @import { Entry, Mark, Recording } from "viewer/report/recording.js" */
 
 export class Replay {
   #closing = new AbortController();
@@ -31,7 +31,8 @@ export class Replay {
     const handlers = { seek: this.seek.bind(this), select: this.select.bind(this), showMark: this.showMark.bind(this) };
     this.timeline = new Timeline(recording, handlers, signal);
     this.checks = new Checks(recording.marks, handlers.showMark);
-    this.events = new EventList(recording.entries, ({ event }) => this.#visit(event.tick, event.id ?? event.who), signal);
+    const showEntry = (/** @type {Entry} */ { event }) => this.#visit(event.tick, event.id ?? event.who);
+    this.events = new EventList(recording.entries, showEntry, signal);
 
     const worlds = [...this.playback.scene.worlds.keys()];
     const chooser = find("world", HTMLSelectElement);
@@ -40,11 +41,11 @@ export class Replay {
     chooser.onchange = () => this.#showWorld(chooser.value);
     setText(find("length", HTMLElement), clock(recording.end));
 
-    // Cosmetic pets appear a step or two in, so the first tick's last frame is the one to open on.
     this.seek(recording.start);
-    stage.follow = null;
+    stage.selected = null;
     this.#showWorld(worlds[0]);
     this.select(recording.tracks.byId.keys().next().value ?? null);
+    stage.follow = stage.selected;
     if (recording.firstFailure) this.showMark(recording.firstFailure);
   }
 
@@ -58,6 +59,8 @@ export class Replay {
     const before = playback.tick;
     playback.advance(seconds);
     stage.draw(playback.scene, playback.fraction);
+    // The stage lets go by itself when it is dragged.
+    find("follow", HTMLElement).ariaPressed = String(stage.follow !== null);
     if (!this.#isStale && playback.tick === before) return;
     this.#isStale = false;
 
@@ -68,7 +71,6 @@ export class Replay {
     setText(find("clock", HTMLElement), clock(playback.tick));
     find("clock", HTMLElement).title = `tick ${playback.tick}`;
     find("play", HTMLElement).ariaLabel = playback.isPlaying ? "Pause" : "Play";
-    find("follow", HTMLElement).ariaPressed = String(stage.follow !== null);
     find("world", HTMLSelectElement).value = stage.world ?? "";
   }
 
@@ -79,7 +81,6 @@ export class Replay {
 
   toggleFollow() {
     this.stage.follow = this.stage.follow === null ? this.stage.selected : null;
-    this.#isStale = true;
   }
 
   fit() {
@@ -126,7 +127,8 @@ export class Replay {
   showNextMark(direction) {
     const { marks } = this.recording;
     const [{ chosen }, { tick }] = [this.checks, this.playback];
-    const nearest = direction > 0 ? marks.find((mark) => mark.tick >= tick) : marks.findLast((mark) => mark.tick <= tick);
+    const isThatWay = (/** @type {Mark} */ mark) => (mark.tick - tick) * direction >= 0;
+    const nearest = direction > 0 ? marks.find(isThatWay) : marks.findLast(isThatWay);
     const next = chosen ? marks[marks.indexOf(chosen) + direction] : nearest;
     if (next) this.showMark(next);
   }
@@ -148,7 +150,7 @@ export class Replay {
     const at = this.playback.scene.entities.get(id)?.at;
     if (!at) return;
     const [[x, y], { clientWidth, clientHeight }] = [this.stage.project(at), find("stage", HTMLElement)];
-    if (x < 0 || y < 0 || x > clientWidth || y > clientHeight) this.stage.follow = id;
+    if (x < 0 || y < 0 || x > clientWidth || y > clientHeight) this.fit();
   }
 
   /** @param {string} world */

@@ -1,17 +1,18 @@
 // What the top of the page says about a scenario: how it went, and what its recording lacks.
 
 import { count } from "viewer/report/page.js";
-import { TICKS_PER_SECOND } from "viewer/report/time.js";
+import { TICKS_A_SECOND } from "viewer/scene.js";
 
 /** @import { Recording, Scenario } from "viewer/report/recording.js" */
 
 /** @param {Scenario} scenario */
-export function tally({ verdict, file, held, failed, faults }) {
+export function tally({ verdict, file, held, failed, faults, unsaved }) {
   if (verdict === "unusable") return file;
   const parts = [
     `${count(held, "expectation")} held`,
     failed && `${failed.toLocaleString("en")} failed`,
     faults.length && count(faults.length, "unexpected fault"),
+    unsaved && `${count(unsaved, "write")} left unsaved`,
   ];
   return `${parts.filter(Boolean).join(", ")} · ${file}`;
 }
@@ -30,7 +31,7 @@ export function samplingNotice({ scenario, tracks }) {
     terrain && "part of the terrain",
     tracks.isCutShort && "the later pets' lanes",
   ].filter((words) => typeof words === "string");
-  const apart = gap < TICKS_PER_SECOND ? count(gap, "tick") : count(Math.ceil(gap / TICKS_PER_SECOND), "second");
+  const apart = gap < TICKS_A_SECOND ? count(gap, "tick") : count(Math.ceil(gap / TICKS_A_SECOND), "second");
   const sentences = [
     gap && `Frames are up to ${apart} apart.`,
     lacking.length && `It leaves out ${new Intl.ListFormat("en-GB").format(lacking)}.`,

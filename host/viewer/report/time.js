@@ -1,14 +1,14 @@
 // Ticks, as a person reads them and as they are looked up.
 
-export const TICKS_PER_SECOND = 20;
+import { clockOf } from "viewer/account.js";
+import { TICKS_A_SECOND } from "viewer/scene.js";
 
 /**
  * As the terminal shows it, such as `1:02.35`.
  * @param {number} tick
  */
 export function clock(tick) {
-  const seconds = tick / TICKS_PER_SECOND;
-  return `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(2).padStart(5, "0")}`;
+  return clockOf(tick) + ((tick % TICKS_A_SECOND) / TICKS_A_SECOND).toFixed(2).slice(1);
 }
 
 /**

@@ -1,10 +1,12 @@
 // The run from end to end: the scrubber with its marks, a lane for each pet, and the chosen pet's needs.
 
+import { clockOf } from "viewer/account.js";
 import { el } from "viewer/dom.js";
 import { icon } from "viewer/icons.js";
 import { paintActivities, paintLevels, plottedLevels } from "viewer/report/chart.js";
 import { find, setText } from "viewer/report/page.js";
-import { clock, latest, TICKS_PER_SECOND } from "viewer/report/time.js";
+import { clock, latest } from "viewer/report/time.js";
+import { TICKS_A_SECOND } from "viewer/scene.js";
 
 /** @import { Mark, Recording } from "viewer/report/recording.js" */
 /** @import { Track } from "viewer/report/tracks.js" */
@@ -123,11 +125,11 @@ export class Timeline {
 
   #rulerLabels() {
     const { start, end } = this.recording;
-    const least = (end - start) / TICKS_PER_SECOND / MOST_RULER_LABELS;
-    const step = TICKS_PER_SECOND * (RULER_STEPS.find((step) => step >= least) ?? 3600 * Math.ceil(least / 3600));
+    const least = (end - start) / TICKS_A_SECOND / MOST_RULER_LABELS;
+    const step = TICKS_A_SECOND * (RULER_STEPS.find((step) => step >= least) ?? 3600 * Math.ceil(least / 3600));
     const labels = [];
     for (let tick = Math.ceil(start / step) * step; tick < end - step / 2; tick += step) {
-      const label = el("span", {}, clock(tick).slice(0, -3));
+      const label = el("span", {}, clockOf(tick));
       label.style.left = this.#place(tick);
       labels.push(label);
     }

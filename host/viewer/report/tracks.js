@@ -14,8 +14,8 @@
 
 /** A run in which pets keep coming and going could have any number. */
 const MAX_TRACKS = 400;
-/** The numbers that aren't levels of anything. A colon marks a guest's own bookkeeping. */
-const NOT_A_LEVEL = /^(yaw|scale|light_.*)$|:/;
+/** The numbers that aren't levels of anything: looks, timers, and a guest's own bookkeeping, which a colon marks. */
+const NOT_A_LEVEL = /^(yaw|scale|light_.*|.*_until|.*_for)$|:/;
 
 export class Tracks {
   /** @type {Map<string, Track>} */

@@ -73,9 +73,11 @@ impl<'a> Discretion<'a> {
 
     fn names_unseen(&self, value: &Value) -> bool {
         match value {
-            Value::String(text) => {
-                let mut words = text.split(|letter: char| !letter.is_alphanumeric() && !"/#_-".contains(letter));
-                self.unseen.contains(text) || words.any(|word| self.unseen.contains(word))
+            Value::String(text) if !self.seen.contains(text) => {
+                let words = text.split(|letter: char| !letter.is_alphanumeric() && !"/#_-".contains(letter));
+                // A slash is within an id in `ana/pet`, and before one in `player/ana`.
+                let mut ids = words.flat_map(|word| word.split('/').chain([word]));
+                self.unseen.contains(text) || ids.any(|id| self.unseen.contains(id))
             }
             Value::Array(items) => items.iter().any(|item| self.names_unseen(item)),
             Value::Object(keys) => keys.iter().any(|(key, item)| self.unseen.contains(key) || self.names_unseen(item)),

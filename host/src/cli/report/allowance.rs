@@ -5,7 +5,7 @@ const PACKED_BYTES: f64 = 3.2e6;
 /// What a browser has to hold once it has unpacked them.
 const PLAIN_BYTES: f64 = 40e6;
 /// Looks at one entity or sky. They take time even when nothing has changed.
-const LOOKS: f64 = 2e6;
+const LOOKS: f64 = 750e3;
 /// The part that may be spent at once, since a run can end long before it might have.
 const UP_FRONT: f64 = 1.0 / 3.0;
 /// The least that a scenario gets, however many came before it.

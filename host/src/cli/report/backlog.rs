@@ -3,22 +3,20 @@
 use petwright::Event;
 use serde::Serialize;
 
-use crate::narrate::{Tone, narrate};
-
 /// In bytes for one frame. A sampled run gets less, or its events would crowd out its frames.
 const ROOM: usize = 1 << 20;
 const ROOM_WHEN_SAMPLED: usize = 16 << 10;
 /// Blocks have room of their own, since one that is lost is wrong for the rest of the run.
 const ROOM_FOR_BLOCKS: usize = 1 << 20;
-/// Faults and warnings have this much more, over the whole run.
-const ROOM_FOR_TROUBLE: usize = 256 << 10;
+/// `guest` events have this much more over the whole run, so that no flood hides a fault.
+const ROOM_FOR_GUESTS: usize = 256 << 10;
 
 #[derive(Default)]
 pub struct Backlog {
     events: Vec<Event>,
     bytes: usize,
     block_bytes: usize,
-    trouble_bytes: usize,
+    guest_bytes: usize,
     pub lost: Lost,
 }
 
@@ -32,13 +30,9 @@ pub struct Lost {
 impl Backlog {
     pub fn push(&mut self, event: Event, is_sampled: bool) {
         let room = if is_sampled { ROOM_WHEN_SAMPLED } else { ROOM };
-        let is_trouble =
-            || matches!(event.name(), "guest" | "log") && matches!(narrate(&event), Some((Tone::Trouble, _)));
         let (fits, lost) = match event.name() {
             "block" => (fit(&event, &mut self.block_bytes, ROOM_FOR_BLOCKS), &mut self.lost.blocks),
-            _ if is_trouble() && fit(&event, &mut self.trouble_bytes, ROOM_FOR_TROUBLE) => {
-                (true, &mut self.lost.events)
-            }
+            "guest" if fit(&event, &mut self.guest_bytes, ROOM_FOR_GUESTS) => (true, &mut self.lost.events),
             _ => (fit(&event, &mut self.bytes, room), &mut self.lost.events),
         };
         if fits { self.events.push(event) } else { *lost += 1 }

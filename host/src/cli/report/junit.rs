@@ -56,7 +56,8 @@ fn failures(outcome: &Outcome) -> String {
         let (guest, error) = (fault.guest().unwrap_or_default(), text(fault.fields(), "error"));
         format!("the guest {guest} faulted at tick {}: {error}", fault.tick())
     });
-    steps.chain(faults).collect::<Vec<_>>().join("\n")
+    let unsaved = (outcome.unsaved > 0).then(|| format!("writes left unsaved: {}", outcome.unsaved));
+    steps.chain(faults).chain(unsaved).collect::<Vec<_>>().join("\n")
 }
 
 /// Spells out the characters that XML 1.0 can't hold, even as references.

@@ -6,6 +6,7 @@ mod cast;
 mod junit;
 mod recording;
 mod replay;
+mod tape;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -1,9 +1,7 @@
 //! Records a run as the feed's frames, compressed as they come.
 
-use std::io::{self, Write};
+use std::io;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use petwright::scenario::{Observer, StepReport};
 use petwright::{Event, Host};
 use serde::Serialize;
@@ -12,6 +10,7 @@ use serde_json::{Value, json};
 use super::allowance::{Allowance, Cost};
 use super::backlog::{Backlog, Lost};
 use super::cast::Cast;
+use super::tape::Tape;
 use crate::feed::{Feed, Frame, MAX_FILLS, text};
 use crate::narrate::{Tone, narrate};
 
@@ -41,7 +40,7 @@ pub struct Recording {
     last_tick: u64,
     is_behind: bool,
     sampling: Sampling,
-    packed: io::Result<GzEncoder<Vec<u8>>>,
+    tape: Tape,
 }
 
 pub struct Recorded {
@@ -110,7 +109,7 @@ impl Recording {
             last_tick: 0,
             is_behind: false,
             sampling: Sampling::default(),
-            packed: Ok(GzEncoder::new(Vec::new(), Compression::default())),
+            tape: Tape::new(),
         }
     }
 
@@ -123,7 +122,7 @@ impl Recording {
         self.write(Frame { tick: self.last_tick, events: events.iter().map(Event::to_json).collect() }, &events);
         let entities = self.cast.map_or(0, |(cast, _)| cast.left_out);
         let sampling = Sampling { entities, lost: self.backlog.lost, ..self.sampling };
-        Ok(Recorded { frames: self.packed?.finish()?, sampling })
+        Ok(Recorded { frames: self.tape.finish()?, sampling })
     }
 
     fn record(&mut self, host: &Host, is_last: bool) {
@@ -153,8 +152,8 @@ impl Recording {
 
         let events = self.backlog.take();
         let frame = self.feed.frame_of(host, &events, cast.states(host));
-        if std::mem::take(&mut self.is_behind) {
-            self.sampling.gap = self.sampling.gap.max(frame.tick - self.last_tick).max(1);
+        if std::mem::take(&mut self.is_behind) && frame.tick > self.last_tick + 1 {
+            self.sampling.gap = self.sampling.gap.max(frame.tick - self.last_tick);
         }
         self.sampling.terrain |= is_first && frame.events.iter().filter(|e| e["event"] == "block").count() == MAX_FILLS;
         self.last_tick = frame.tick;
@@ -176,14 +175,6 @@ impl Recording {
         if !self.marks.is_empty() {
             line["marks"] = std::mem::take(&mut self.marks).into();
         }
-        let line = format!("{line}\n");
-
-        let Ok(packed) = &mut self.packed else { return };
-        let before = packed.get_ref().len();
-        let written = packed.write_all(line.as_bytes());
-        self.allowance.spend(Cost { packed_bytes: packed.get_ref().len() - before, plain_bytes: line.len(), looks: 0 });
-        if let Err(error) = written {
-            self.packed = Err(error);
-        }
+        self.allowance.spend(self.tape.write(&line, self.sampling.gap > 0));
     }
 }

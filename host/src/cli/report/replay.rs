@@ -5,11 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::Case;
-use crate::feed::text;
 use crate::page::Page;
-
-/// The most unexpected faults that are marked for one scenario.
-const MAX_FAULTS: usize = 100;
 
 pub fn page(cases: &[Case]) -> Result<String> {
     let title = match cases {
@@ -26,9 +22,7 @@ fn scenario(case: &Case) -> Value {
         let error = case.outcome.as_ref().err();
         return json!({"name": case.name, "file": case.file, "verdict": "unusable", "error": error});
     };
-    let faults = outcome.faults.iter().take(MAX_FAULTS);
-    let faults = faults
-        .map(|fault| json!({"tick": fault.tick(), "guest": fault.guest(), "error": text(fault.fields(), "error")}));
+    let faults = outcome.faults.iter().map(|fault| json!({"tick": fault.tick(), "guest": fault.guest()}));
     json!({
         "name": case.name,
         "file": case.file,
@@ -36,6 +30,7 @@ fn scenario(case: &Case) -> Value {
         "held": outcome.held,
         "failed": outcome.failures.len(),
         "faults": faults.collect::<Vec<_>>(),
+        "unsaved": outcome.unsaved,
         "end": outcome.ticks,
         "sampling": case.recorded.as_ref().map(|recorded| &recorded.sampling),
         "frames": case.recorded.as_ref().map(|recorded| BASE64_STANDARD.encode(&recorded.frames)),
