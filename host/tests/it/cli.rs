@@ -1,8 +1,8 @@
 //! The built binary, as a person runs it.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Lines};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, ChildStderr, Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -25,6 +25,32 @@ pub fn petwright(folder: &Path, args: &[&str]) -> Ran {
     let output = command(folder, args).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// `petwright run --watch`, until it is dropped.
+pub struct Watcher {
+    child: Child,
+    stderr: Lines<BufReader<ChildStderr>>,
+}
+
+impl Watcher {
+    pub fn new(folder: &Path, args: &[&str]) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_petwright"));
+        command.args(["run", "--watch"]).args(args).current_dir(folder).env("PETWRIGHT_CACHE", cache());
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        Self { stderr: BufReader::new(child.stderr.take().unwrap()).lines(), child }
+    }
+
+    /// Waits for a run to end, and returns what it wrote to stderr.
+    pub fn next_run(&mut self) -> String {
+        self.stderr.by_ref().map(Result::unwrap).take_while(|line| !line.starts_with("watching")).collect()
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
 }
 
 pub fn folder_of(files: &[(&str, Value)]) -> TempDir {
@@ -182,21 +208,10 @@ fn check_says_what_a_guest_is_and_may_do_or_why_it_is_none() {
 
 #[test]
 fn watch_runs_again_on_each_change_and_keeps_the_old_guest_while_its_file_is_broken() {
-    struct Watcher(std::process::Child);
-    impl Drop for Watcher {
-        fn drop(&mut self) {
-            self.0.kill().and_then(|()| self.0.wait()).unwrap();
-        }
-    }
-
     let scenario = |name| json!({"name": name, "guests": ["./g.wasm"], "steps": [{"do": "expect-event", "event": "guest", "has": {"guest": "one"}}]});
     let folder = folder_of(&[("a.json", scenario("first"))]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_petwright"));
-    command.args(["run", "--watch", "a.json", "--trace", "-"]).current_dir(&folder).env("PETWRIGHT_CACHE", cache());
-    let mut watcher = Watcher(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
-    let mut lines = BufReader::new(watcher.0.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let mut next_run = || lines.by_ref().take_while(|line| !line.starts_with("watching")).collect::<String>();
-    assert!(next_run().contains("no such file"));
+    let mut watcher = Watcher::new(folder.path(), &["a.json", "--trace", "-"]);
+    assert!(watcher.next_run().contains("no such file"));
 
     let [one, two] = ["one", "two"].map(|name| bytes_playing("puppet", &json!({"name": name})));
     for (file, bytes, expected) in [
@@ -206,7 +221,7 @@ fn watch_runs_again_on_each_change_and_keeps_the_old_guest_while_its_file_is_bro
         ("g.wasm", &two[..], ["second", "FAILED"]),
     ] {
         std::fs::write(folder.path().join(file), bytes).unwrap();
-        let output = next_run();
+        let output = watcher.next_run();
         assert!(expected.iter().all(|text| output.contains(text)), "{output}");
     }
 }
