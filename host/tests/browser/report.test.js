@@ -68,7 +68,7 @@ function picture(page, selector) {
 }
 
 /**
- * Waits until some pixel of a canvas is just this colour.
+ * Waits until some pixel of a canvas is this colour, but for the rounding at a line's soft edge.
  * @param {Page} page
  * @param {string} selector
  * @param {number} colour As 0xRRGGBB.
@@ -77,7 +77,8 @@ function paints(page, selector, colour) {
   const hasColour = ([selector, colour]) => {
     const canvas = document.querySelector(selector);
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    return data.some((red, at) => at % 4 === 0 && ((red << 16) | (data[at + 1] << 8) | data[at + 2]) === colour);
+    const channels = [colour >> 16, (colour >> 8) & 255, colour & 255];
+    return data.some((_, at) => at % 4 === 0 && channels.every((level, n) => Math.abs(data[at + n] - level) <= 2));
   };
   return page.waitForFunction(hasColour, [selector, colour]);
 }
@@ -91,7 +92,7 @@ test("scrubbing moves the world, the inspector and the needs, there and back", a
 
   await page.locator(".lane button", { hasText: "tom" }).click();
   await shows(page, "#legend", /hunger25/);
-  await paints(page, ".lane.chosen canvas", 0xf7c07e);
+  await paints(page, ".lane.chosen > canvas", 0xf7c07e);
   await paints(page, "#plot", 0xe58a2f);
   const [morning, account] = [await picture(page, "#stage"), await page.locator("#inspector").innerText()];
 
