@@ -101,7 +101,10 @@ test("scrubbing moves the world, the inspector and the needs, there and back", a
   await page.mouse.down();
   await page.mouse.move(x + width, y + 8, { steps: 5 });
   await shows(page, "#clock", await page.locator("#length").innerText());
-  await shows(page, "#legend", /hunger7\d/);
+  const { stdout } = petwright(WORKSPACE, ["run", "scenarios/tour.json", "--trace", "-", "--states", "9999"]);
+  const tom = JSON.parse(stdout.split("\n").findLast((line) => line.includes(`"state","id":"tom"`)));
+  assert.ok(tom.hunger > 50);
+  await shows(page, "#legend", `hunger${tom.hunger.toFixed(0)}`);
   await shows(page, "#inspector", /curled/i);
   assert.notEqual(await picture(page, "#stage"), morning);
 
