@@ -27,6 +27,7 @@
 mod action;
 mod error;
 mod event;
+mod file;
 mod host;
 mod json;
 mod name;

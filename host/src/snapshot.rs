@@ -1,8 +1,8 @@
-//! A host, saved: its file, and how that is replaced.
+//! A host, saved, and its file.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -63,24 +63,8 @@ impl Snapshot {
         if file.metadata().is_ok_and(|found| found.len() > 0 || !found.is_file()) {
             check_head(file)?;
         }
-        // Through a link, the file that it points to is the one to replace.
-        let target = file.canonicalize().or_else(|_| std::path::absolute(file));
-        (target.and_then(|target| self.replace(&target)))
+        crate::file::replace(file, |writer| Ok(serde_json::to_writer(writer, &*self.contents)?))
             .map_err(|cause| InputError::whole_file(file, format_args!("the snapshot can't be written: {cause}")))
-    }
-
-    fn replace(&self, target: &Path) -> io::Result<()> {
-        let folder = target.parent().unwrap_or(target);
-        let draft = tempfile::Builder::new().prefix(".snapshot-").make_in(folder, |path| File::create_new(path))?;
-        if let Ok(old) = target.metadata() {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        let mut writer = BufWriter::new(draft.as_file());
-        serde_json::to_writer(&mut writer, &*self.contents)?;
-        writer.into_inner()?.sync_all()?;
-        draft.persist(target)?;
-        // The new name is durable only once its folder is. Windows can't open one, and doesn't need to.
-        File::open(folder).map_or(Ok(()), |folder| folder.sync_all())
     }
 
     /// What a mistake in the contents is, to whoever tried to start from them.

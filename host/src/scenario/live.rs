@@ -79,14 +79,17 @@ impl Live {
             runner.set_store(open_store(file, &location).map_err(|error| InputError::whole_file(file, error))?);
         }
 
-        let run = runner.stage(file, opening.clone()).map_err(|error| match is_set_by(overrides, error.path()) {
-            true => InputError::whole_file(file, error.with_path_spelt_out().context("in an override")),
-            false => blame(file, document, &error),
-        })?;
+        let mut run =
+            runner.stage(file, opening.clone()).map_err(|error| match is_set_by(overrides, error.path()) {
+                true => InputError::whole_file(file, error.with_path_spelt_out().context("in an override")),
+                false => blame(file, document, &error),
+            })?;
         overlay(&mut opening, &json!({"name": run.name, "seed": runner.seed.unwrap_or(run.scenario.seed)}));
         if runner.store.is_some() {
             opening["store"] = "recorded".into();
         }
+        // A path that a short search finds, the replay's longer one finds too.
+        run.host.runtime.world.is_live = true;
         let recording = Recording::new(&opening, &run.cast.opening, run.snapshot);
         Ok(Self { name: run.name, host: run.host, guests: run.cast.opening, recording })
     }
@@ -137,7 +140,8 @@ impl Live {
         self.recording.wait();
     }
 
-    /// Does an action or a `call`, written as a scenario's step, and returns the call's result.
+    /// Does an action or a `call`, written as a scenario's step, and returns the call's result. A `walk`
+    /// searches no further for a path than a guest does.
     pub fn play(&mut self, step: &Json) -> Result<Json, Error> {
         let mut step = as_read_back(step)?;
         let outcome = match json::respell_and_read(&mut step).map_err(Error::with_path_spelt_out)? {

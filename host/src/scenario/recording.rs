@@ -178,11 +178,7 @@ impl Recording {
 }
 
 fn write_whole(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut draft = tempfile::NamedTempFile::new_in(std::path::absolute(file)?.with_file_name(""))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(file)?;
-    Ok(())
+    crate::file::replace(file, |writer| writer.write_all(bytes))
 }
 
 /// On one line if that is short, or else with a line for each item.

@@ -65,6 +65,8 @@ pub(crate) struct GuestId(u32);
 
 pub(crate) struct World {
     pub(crate) now: u64,
+    /// Whether its actions come from players who are waiting, rather than from a file.
+    pub(crate) is_live: bool,
     pub(crate) species: SpeciesTable,
     pub(crate) attributes: attributes::Attributes,
     pub(crate) blocks: blocks::Blocks,
@@ -94,6 +96,7 @@ impl World {
     pub(crate) fn void() -> Self {
         Self {
             now: 0,
+            is_live: false,
             species: SpeciesTable::empty(),
             attributes: Default::default(),
             blocks: Default::default(),

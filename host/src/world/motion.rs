@@ -19,7 +19,7 @@ const THERE: f64 = 1e-3;
 /// In blocks a tick.
 const CLIMB: f64 = 0.5;
 const REMEMBER_FAILURE: u64 = seconds(2);
-/// A scenario's `walk` is rare, and may be a long way round.
+/// A scenario's `walk` is rare, and may be a long way round. A live one mustn't hold up the tick.
 const NODES_FOR_A_STEP: usize = 200_000;
 
 #[derive(Debug, Default)]
@@ -161,8 +161,8 @@ impl World {
             // One that is in the air finds its way when it has landed.
             let is_aloft =
                 !self.moves_directly(id) && !self.footing(id).is_airborne && !self.footing(id).is_held_up(from);
-            let found =
-                || self.straight_route(id, &journey).or_else(|| self.searched_route(id, &journey, NODES_FOR_A_STEP).0);
+            let nodes = if self.is_live { super::path::NODES_PER_SEARCH } else { NODES_FOR_A_STEP };
+            let found = || self.straight_route(id, &journey).or_else(|| self.searched_route(id, &journey, nodes).0);
             if is_aloft { Some(smallvec![]) } else { found() }
         });
         let Some(route) = route else {

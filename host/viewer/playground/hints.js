@@ -43,7 +43,7 @@ const HINTS = [
     isDoneBy: ({ event, id }, { you }) => event === "spawn" && id === `${you}/pet`,
   },
   {
-    text: "Make it night, and lie down with Z",
+    text: "At night, press Z to lie down",
     guest: "life",
     picture: () => glyph("moon", SIZE),
     isDoneBy: (_, { me }) => me?.sleeping === true,

@@ -48,12 +48,14 @@ export class Legs {
    */
   async approach(place) {
     const [order, { scene }] = [++this.#order, this.#session];
+    let aim = [Infinity, 0, 0];
     for (let began = scene.tick, aimedAt = -Infinity; scene.tick - began < PATIENCE; ) {
       const [here, there] = [this.#session.me?.at, place()];
       if (!here || !there || order !== this.#order) return false;
       if (distance(here, there) <= REACH) return true;
-      if (scene.tick - aimedAt >= RETHINK) {
-        aimedAt = scene.tick;
+      const isOnCourse = this.#session.me?.path && distance(there, aim) < 0.5;
+      if (!isOnCourse && scene.tick - aimedAt >= RETHINK) {
+        [aimedAt, aim] = [scene.tick, there];
         if (!(await this.#walkBeside(here, there))) break;
       }
       await new Promise((resume) => this.#awaitingFrame.push(() => resume(null)));

@@ -99,6 +99,7 @@ pub fn serve(args: &Args) -> Result<Status> {
 async fn stop_on_signal(mut signals: Signals, stop: Arc<AtomicBool>) {
     signals.next().await;
     stop.store(true, Ordering::Relaxed);
+    say("saving and stopping; another Ctrl-C exits at once");
     signals.next().await;
     say("stopped at once, so some things may be unsaved");
     std::process::exit(Status::Failed as i32);

@@ -120,3 +120,18 @@ fn a_dead_player_can_start_again() {
     zoe.act(json!({"do": "respawn"}));
     zoe.act(json!({"do": "walk", "to": [8, 0, 8]}));
 }
+
+#[test]
+fn a_live_walk_gives_up_on_a_search_that_would_hold_up_the_tick() {
+    let wall = json!({"block": "stone", "at": [2, 0, -120], "to": [2, 2, 120]});
+    let world = json!({
+        "guests": [],
+        "worlds": {"overworld": {"blocks": [wall]}},
+        "entities": [{"id": "ana", "kind": "player"}],
+        "steps": [{"do": "walk", "who": "ana", "to": [5, 0, 0]}],
+    });
+    check(world.clone());
+    let folder = folder_of(&[("world.json", world)]);
+    let server = Server::start(folder.path(), &["world.json"]);
+    server.tab().is_refused(json!({"do": "walk", "to": [5, 0, 0]}), "finds no path");
+}
