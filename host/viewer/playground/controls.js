@@ -52,7 +52,7 @@ export function offerControls(session, species) {
 /** @param {{file: string, ticks: number, full: boolean}} saved @param {string | null} species */
 function showSaved({ file, ticks, full }, species) {
   const words = ["petwright", "run", file, ...(species ? ["--species", species] : []), "--report", "replay.html"];
-  const extent = `${full ? "The recording filled up, so it ends" : "It runs up to now, and ends"} at ${clockOf(ticks)}.`;
+  const extent = `${full ? "The recording filled up, so it ends" : "The recording ends"} at ${clockOf(ticks)}.`;
   const content = [
     el("p", null, `${extent} To replay it, in the folder where the server runs:`),
     el("pre", null, words.map(quoted).join(" ")),
