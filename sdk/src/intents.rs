@@ -28,16 +28,16 @@ enum Verb {
 /// }
 /// # }
 /// ```
-#[derive(Default)]
 pub struct Intents {
-    waiting: Vec<[[u8; 8]; 7]>,
+    batch: Box<[[[u8; 8]; 7]; BATCH]>,
+    waiting: usize,
     refused: Vec<(Entity, Error)>,
 }
 
 impl Intents {
     /// None yet.
     pub fn new() -> Self {
-        Self::default()
+        Self { batch: Box::new([Default::default(); BATCH]), waiting: 0, refused: Vec::new() }
     }
 
     /// As [`Entity::go`].
@@ -79,22 +79,29 @@ impl Intents {
     #[inline(always)]
     fn add(&mut self, verb: Verb, entity: Entity, Vec3 { x, y, z }: Vec3, [first, second]: [f64; 2]) {
         let numbers = [f64::from(verb as u8), entity.0 as i64 as f64, x, y, z, first, second];
-        self.waiting.push(numbers.map(f64::to_le_bytes));
-        if self.waiting.len() == BATCH {
+        self.batch[self.waiting % BATCH] = numbers.map(f64::to_le_bytes);
+        self.waiting += 1;
+        if self.waiting == BATCH {
             self.send();
         }
     }
 
     #[cold]
     fn send(&mut self) {
-        if self.waiting.is_empty() {
+        let batch = &self.batch[..std::mem::take(&mut self.waiting)];
+        if batch.is_empty() {
             return;
         }
-        let refused = wit::steer(self.waiting.as_flattened().as_flattened())
-            .unwrap_or_else(|error| (0..self.waiting.len() as u32).map(|index| (index, error.clone())).collect());
-        let entity = |index: u32| Entity(f64::from_le_bytes(self.waiting[index as usize][1]) as u64);
+        let refused = wit::steer(batch.as_flattened().as_flattened())
+            .unwrap_or_else(|error| (0..batch.len() as u32).map(|index| (index, error.clone())).collect());
+        let entity = |index: u32| Entity(f64::from_le_bytes(batch[index as usize][1]) as u64);
         self.refused.extend(refused.into_iter().map(|(index, error)| (entity(index), error.into())));
-        self.waiting.clear();
+    }
+}
+
+impl Default for Intents {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -26,6 +26,7 @@
 //! A guest's memory is only a cache. A panic, a reload or a restart gives it a new instance, which
 //! starts from what the host kept: attributes, [`rows`], the [`store`] and [`rules`].
 
+mod angle;
 pub mod attribute;
 mod bindings;
 mod entity;

@@ -3,6 +3,7 @@ use std::ops::{Add, Mul, Sub};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::angle;
 use crate::bindings::wit::types as wit;
 
 /// A position or an offset. One block is one unit, and y is up. In JSON it is `[x, y, z]`.
@@ -36,13 +37,13 @@ impl Vec3 {
 
     /// One block in the direction of a yaw, in degrees.
     pub fn facing(yaw: f64) -> Self {
-        let (sin, cos) = yaw.to_radians().sin_cos();
+        let (sin, cos) = angle::sin_cos(yaw);
         Self::new(-sin, 0.0, cos)
     }
 
     /// The yaw, in degrees, of facing along this offset.
     pub fn yaw(self) -> f64 {
-        (-self.x).atan2(self.z).to_degrees()
+        angle::atan2(-self.x, self.z)
     }
 
     /// How long this offset is.

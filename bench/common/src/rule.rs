@@ -1,5 +1,7 @@
 //! The follow rule. Every variant in Rust compiles this; the other languages have their own copies.
 
+use crate::angle;
+
 /// In blocks.
 const IDLE_RADIUS: f64 = 3.0;
 const SNAP_RADIUS: f64 = 24.0;
@@ -22,14 +24,14 @@ pub fn follow([x, y, z]: Point, [owner_x, owner_y, owner_z]: Point, owner_yaw: f
     if gap <= IDLE_RADIUS * IDLE_RADIUS {
         return Intent::Look([owner_x, owner_y + EYE_HEIGHT, owner_z]);
     }
-    let (sin, cos) = owner_yaw.to_radians().sin_cos();
+    let (sin, cos) = angle::sin_cos(owner_yaw);
     let (goal_x, goal_z) = (owner_x + sin * BEHIND, owner_z - cos * BEHIND);
     if gap > SNAP_RADIUS * SNAP_RADIUS {
         return Intent::Place([goal_x, owner_y, goal_z], owner_yaw);
     }
     let (dx, dy, dz) = (goal_x - x, owner_y - y, goal_z - z);
     let share = STRIDE / length_squared(dx, dy, dz).sqrt();
-    Intent::Place([x + dx * share, y + dy * share, z + dz * share], (-dx).atan2(dz).to_degrees())
+    Intent::Place([x + dx * share, y + dy * share, z + dz * share], angle::atan2(-dx, dz))
 }
 
 #[inline(always)]
