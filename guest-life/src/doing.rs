@@ -4,7 +4,7 @@ use petwright_sdk::attribute::POSE;
 use petwright_sdk::{Attribute, Declared, Entity, Manifest, Result, emit, json};
 
 pub static ACTIVITY: Attribute<String> = Attribute::new("activity");
-pub static WAGGING: Attribute<bool> = Attribute::new("wagging");
+pub static WAGGING: Attribute<Option<bool>> = Attribute::new("wagging");
 
 macro_rules! doings {
     ($($variant:ident $name:literal $pose:literal $story:literal,)*) => {
@@ -49,7 +49,7 @@ pub fn declare(manifest: Manifest) -> Manifest {
     manifest
         .attribute(&ACTIVITY, Declared::choice(&names))
         .attribute(&WAGGING, Declared::flag(false))
-        .event("activity", &["id", "activity", "story"])
+        .event("activity", &["id", "activity", "story", "why"])
         .event("twitch", &["id", "story"])
 }
 
@@ -69,11 +69,11 @@ impl Doing {
     }
 
     /// Shows a change to this activity.
-    pub fn show(self, pet: Entity, pose: &str) -> Result<()> {
+    pub fn show(self, pet: Entity, pose: &str, why: &str) -> Result<()> {
         let (_, name, _, story) = TABLE[self as usize];
         pet.set(&ACTIVITY, name)?;
         pet.set(&POSE, pose)?;
-        pet.set(&WAGGING, self == Self::Walk)?;
-        emit("activity", &json!({"id": pet.label()?, "activity": name, "story": story}))
+        pet.set(&WAGGING, (self == Self::Walk).then_some(true))?;
+        emit("activity", &json!({"id": pet.label()?, "activity": name, "story": story, "why": why}))
     }
 }

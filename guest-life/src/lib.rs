@@ -21,6 +21,7 @@ mod reservations;
 mod species;
 mod surroundings;
 mod trip;
+mod turns;
 mod units;
 mod visit;
 
@@ -30,30 +31,28 @@ use petwright_sdk::{
 };
 
 use crate::config::Config;
-use crate::mind::{Mind, Will};
+use crate::mind::Mind;
 use crate::orders::{ORDER, Order, REST_SPOT};
-use crate::pet::{Pet, Row};
+use crate::pet::Row;
 use crate::reservations::Thing;
 use crate::species::Nature;
 use crate::surroundings::Surroundings;
+use crate::turns::TURN;
 
 const NAME: &str = "life";
 /// Weak, so that any guest with a use for an animal of its own gets it.
 const CLAIM_PRIORITY: i32 = 200;
-/// The time between a pet's turns.
-const TURN: Ticks = Ticks(5);
 
 struct Life {
     config: Config,
     /// By the host's index of species.
     natures: Vec<Nature>,
     pets: Table<Row>,
-    loans: lending::Loans,
+    lent: Table<Row>,
     minds: EntityMap<Mind>,
     surroundings: Surroundings,
-    /// The row whose turn comes first: the first that missed out when path searches last ran short.
-    first_row: usize,
-    /// Whether it has gained a pet since the last turn.
+    queue: turns::Queue,
+    /// Whether it has gained a pet since the last tick.
     has_newcomers: bool,
 }
 
@@ -68,7 +67,6 @@ impl Guest for Life {
             .config::<Config>()
             .grants(&[Grant::Blocks, Grant::Spawn, Grant::Entities])
             .fuel(200_000_000, 500_000)
-            .tick_every(TURN.0 as u32)
             .claim(json!({"animal": true, "not": {"owner": null}}), CLAIM_PRIORITY);
         let parts =
             [needs::declare, orders::declare, doing::declare, furniture::declare, care::declare, commands::declare];
@@ -91,10 +89,10 @@ impl Guest for Life {
         Ok(Self {
             natures: Nature::of_all(&config.species)?,
             pets: start.table(ours())?,
-            loans: lending::Loans::new(start)?,
+            lent: lending::table_of_lent(start)?,
             minds: EntityMap::default(),
             surroundings: Surroundings::new()?,
-            first_row: 0,
+            queue: turns::Queue::default(),
             has_newcomers: false,
             config,
         })
@@ -107,22 +105,7 @@ impl Guest for Life {
         if tick.now().is_multiple_of(petting::REFRESH.0) {
             log::unless_gone(care::stroking::keep_stroking());
         }
-        // Newcomers take back what they held before any other pet can choose it.
-        if std::mem::take(&mut self.has_newcomers) {
-            for row in tick.rows(&self.pets) {
-                log::unless_gone(self.as_pet(&row, tick.now(), Will::come_to));
-            }
-        }
-        let rows = || tick.rows(&self.pets).enumerate();
-        let in_turn = rows().skip(self.first_row).chain(rows().take(self.first_row));
-        let mut first_to_miss_out = None;
-        for (index, row) in in_turn {
-            match self.as_pet(&row, tick.now(), take_turn) {
-                Err(error) if error.is_limit() => first_to_miss_out = first_to_miss_out.or(Some(index)),
-                outcome => log::unless_gone(outcome),
-            }
-        }
-        self.first_row = first_to_miss_out.unwrap_or(0);
+        self.give_turns(tick);
         self.mind_loans(tick);
         mess::dry_puddles(&mut self.surroundings, tick.now())
     }
@@ -171,15 +154,6 @@ impl Guest for Life {
 }
 
 impl Life {
-    fn as_pet(&mut self, row: &Row, now: u64, act: impl FnOnce(&mut Will, &mut Pet) -> Result<()>) -> Result<()> {
-        let Some(nature) = self.natures.get(row.species.0) else { return Ok(()) };
-        let Mind { memory, will } = self.minds.get_or_insert_with(row.id, Mind::default);
-        let pet = &mut Pet::new(row, now, nature, &self.config, memory, &mut self.surroundings);
-        let as_read = pet.needs;
-        let outcome = act(will, pet);
-        pet.needs.save(&as_read, pet.id).and(outcome)
-    }
-
     fn nature_of(&self, pet: Entity) -> Result<&Nature> {
         let kind = pet.kind()?;
         self.natures.iter().find(|nature| nature.id == kind).ok_or_else(|| Error::new(format!("unknown kind `{kind}`")))
@@ -216,23 +190,6 @@ impl Life {
         }
         Ok(())
     }
-}
-
-fn take_turn(will: &mut Will, pet: &mut Pet) -> Result<()> {
-    let outcome = notice_things(pet).and_then(|()| will.take_turn(pet));
-    if pet.is_new_second() {
-        needs::pass_a_second(pet);
-    }
-    outcome
-}
-
-/// What goes on whatever a pet is doing.
-fn notice_things(pet: &mut Pet) -> Result<()> {
-    mess::watch_step(pet)?;
-    if pet.sees_change() {
-        activity::tied::check_post(pet)?;
-    }
-    if pet.is_new_second() { mimicry::chatter(pet) } else { Ok(()) }
 }
 
 petwright_sdk::export!(Life);

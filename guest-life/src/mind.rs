@@ -1,6 +1,8 @@
 //! Choosing what to do. An activity runs to its end unless something strictly more urgent comes up,
 //! which is why two never flicker.
 
+use std::collections::BTreeMap;
+
 use petwright_sdk::attribute::{POSE, RIDING};
 use petwright_sdk::{Entity, Result, Ticks};
 
@@ -21,8 +23,8 @@ pub struct Mind {
 #[derive(Default)]
 pub struct Will {
     current: Option<Current>,
-    /// For each urge, when it last found no way to be met.
-    thwarted: [Option<u64>; URGES.len()],
+    /// The urges that found no way to be met when they were last asked, and when that was.
+    thwarted: BTreeMap<usize, u64>,
     came_to_at: Option<u64>,
     /// Whether a choice had to be put off, for want of path searches.
     is_undecided: bool,
@@ -51,7 +53,7 @@ impl Will {
                 self.step(pet)?;
             }
         }
-        if self.current.is_none() { show(pet, Doing::Idle) } else { Ok(()) }
+        if self.current.is_none() { show(pet, Doing::Idle, "") } else { Ok(()) }
     }
 
     /// Picks up from what the pet's attributes say, after a restart, a reload, a fault or the loading of its chunk.
@@ -87,13 +89,17 @@ impl Will {
         pet.is_idle = bar <= Some(Urgency::Idle);
         for (index, urge) in URGES.iter().enumerate().take_while(|(_, urge)| Some(urge.urgency) > bar) {
             let pause = |since| if pet.changed_at >= since { Ticks::SECOND } else { pet.config.search.retry.0 };
-            if self.thwarted[index].is_some_and(|since| pet.now < since + pause(since)) {
+            if self.thwarted.get(&index).is_some_and(|&since| pet.now < since + pause(since)) {
                 continue;
             }
             let want = (urge.wants)(pet);
             let is_thwarted =
                 want.as_ref().map_or_else(|error| !error.is_limit(), |want| matches!(want, Want::ButCannot));
-            self.thwarted[index] = is_thwarted.then_some(pet.now);
+            if is_thwarted {
+                self.thwarted.insert(index, pet.now);
+            } else if !self.thwarted.is_empty() {
+                self.thwarted.remove(&index);
+            }
             if let Want::To(plan) = want? {
                 return Ok(Some(Current { urge: index, plan }));
             }
@@ -109,10 +115,10 @@ impl Will {
     fn step(&mut self, pet: &mut Pet) -> Result<()> {
         let Some(current) = &mut self.current else { return Ok(()) };
         match current.plan.activity.step(pet) {
-            Ok(Step::Do(doing)) => show(pet, doing),
+            Ok(Step::Do(doing)) => show(pet, doing, current.plan.why),
             Ok(Step::Done) => self.stop(pet.id),
             failure => {
-                self.thwarted[current.urge] = Some(pet.now);
+                self.thwarted.insert(current.urge, pet.now);
                 self.stop(pet.id).and(failure.map(drop))
             }
         }
@@ -132,8 +138,8 @@ impl Will {
 
     /// The needs that it has found no way to meet.
     pub fn frustrations(&self) -> impl Iterator<Item = &'static str> {
-        let thwarted = URGES.iter().zip(&self.thwarted).filter(|(_, since)| since.is_some());
-        thwarted.filter(|(urge, _)| urge.urgency == Urgency::Need).map(|(urge, _)| urge.name)
+        let thwarted = self.thwarted.keys().map(|&index| &URGES[index]);
+        thwarted.filter(|urge| urge.urgency == Urgency::Need).map(|urge| urge.name)
     }
 }
 
@@ -143,7 +149,7 @@ impl Mind {
         if Doing::of(pet)? == Doing::Sleep {
             needs::stay_up(pet, config.sleep.stay_up)?;
         }
-        self.will.thwarted = Default::default();
+        self.will.thwarted.clear();
         self.will.stop(pet)?;
         stand_up(pet)
     }
@@ -153,18 +159,18 @@ impl Mind {
     }
 }
 
-fn show(pet: &mut Pet, doing: Doing) -> Result<()> {
+fn show(pet: &mut Pet, doing: Doing, why: &str) -> Result<()> {
     if std::mem::replace(&mut pet.doing, doing) == doing {
         return Ok(());
     }
-    doing.show(pet.id, if doing == Doing::Sleep { &pet.nature.sleep_pose } else { doing.pose() })
+    doing.show(pet.id, if doing == Doing::Sleep { &pet.nature.sleep_pose } else { doing.pose() }, why)
 }
 
 /// Leaves a pet showing no trace of an activity.
 pub fn stand_up(pet: Entity) -> Result<()> {
     match Doing::of(pet)? {
         Doing::Idle => pet.set(&POSE, Doing::Idle.pose()),
-        Doing::Shoulder => pet.set(&RIDING, None).and_then(|()| Doing::Idle.show(pet, Doing::Idle.pose())),
-        _ => Doing::Idle.show(pet, Doing::Idle.pose()),
+        Doing::Shoulder => pet.set(&RIDING, None).and_then(|()| Doing::Idle.show(pet, Doing::Idle.pose(), "")),
+        _ => Doing::Idle.show(pet, Doing::Idle.pose(), ""),
     }
 }

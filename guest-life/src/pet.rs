@@ -66,6 +66,8 @@ pub struct Memory {
     pub is_cut_off: bool,
     /// Whether its owner has been told, since it last went to the toilet.
     pub has_asked_out: bool,
+    /// Whether the host was last told to hold on to it, if it has been told anything.
+    pub is_held: Option<bool>,
     pub stroked_at: u64,
     pub next_purr: u64,
     /// Where a blow came from, until it has flinched.

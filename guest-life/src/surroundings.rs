@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use petwright_sdk::{Cell, Json, Result, World, world};
+use petwright_sdk::{Cell, Error, Json, Result, World, world};
 
 use crate::mess::Puddles;
 use crate::reservations::Reservations;
@@ -16,6 +16,8 @@ const GRID: i32 = 64;
 pub struct Surroundings {
     pub reservations: Reservations,
     pub puddles: Puddles,
+    /// The host's refusal, once this tick's path searches are spent. Looking for furniture is then wasted work.
+    pub shortage: RefCell<Option<Error>>,
     /// The tick on which a block last changed in or beside each column.
     changes: Vec<u64>,
     nights: RefCell<BTreeMap<World, bool>>,
@@ -30,6 +32,7 @@ impl Surroundings {
         Ok(Self {
             reservations: Reservations::default(),
             puddles: Puddles::load()?,
+            shortage: RefCell::default(),
             changes: vec![0; (GRID * GRID) as usize],
             nights: RefCell::default(),
         })

@@ -1,6 +1,6 @@
 //! Finding a piece of furniture, getting to it, and noticing when it is no longer there to use.
 
-use petwright_sdk::{Cell, Entity, Result, Vec3, World};
+use petwright_sdk::{Cell, Entity, Error, Result, Vec3, World};
 
 use crate::furniture::Furniture;
 use crate::pet::Pet;
@@ -100,6 +100,8 @@ impl Visit {
     }
 
     pub fn nearest_in(pet: &Pet, kinds: &[Furniture], (centre, radius): (Vec3, f64)) -> Result<Option<Self>> {
+        let shortage = &pet.surroundings.shortage;
+        shortage.borrow().clone().map_or(Ok(()), Err)?;
         let names: Vec<_> = kinds.iter().map(|kind| kind.name().into()).collect();
         let mut cells = pet.world.find_blocks(centre, radius, &names, MAX_SEEN)?;
         cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
@@ -117,7 +119,9 @@ impl Visit {
         }
         let (goals, withins): (Vec<_>, Vec<_>) = options.iter().map(|visit| visit.piece.approach(pet)).unzip();
         let Some(within) = withins.into_iter().reduce(f64::max) else { return Ok(None) };
-        Ok(pet.id.nearest_reachable(&goals, within)?.map(|index| options.swap_remove(index)))
+        let nearest = pet.id.nearest_reachable(&goals, within);
+        shortage.replace(nearest.clone().err().filter(Error::is_limit));
+        Ok(nearest?.map(|index| options.swap_remove(index)))
     }
 
     fn if_usable(pet: &Pet, cell: Cell) -> Result<Option<Self>> {

@@ -3,7 +3,7 @@
 use std::f64::consts::SQRT_2;
 
 use petwright_sdk::world::{self, Movement::*, Species, SpeciesIndex};
-use petwright_sdk::{Entity, Footprint, Result, Ticks, Vec3, World, attribute, row};
+use petwright_sdk::{Entity, Footprint, Intents, Result, Ticks, Vec3, World, attribute, row};
 
 use crate::config::Movement;
 use crate::orbit;
@@ -58,7 +58,15 @@ pub struct Mind {
     looking: Option<(Vec3, Vec3)>,
 }
 
-pub fn step(pet: &Pet, species: &Species, mind: &mut Mind, config: &Movement, now: u64) -> Result<()> {
+/// What every pet's step on one tick shares.
+pub struct Turn<'a> {
+    pub config: &'a Movement,
+    pub now: u64,
+    pub intents: Intents,
+}
+
+pub fn step(pet: &Pet, species: &Species, mind: &mut Mind, turn: &mut Turn) -> Result<()> {
+    let Turn { config, now, .. } = *turn;
     let Some(owner) = &pet.owner else { return Ok(()) };
     let extra = (pet.width - 1.0).max(0.0);
     let distance = pet.at.distance(owner.at);
@@ -68,11 +76,12 @@ pub fn step(pet: &Pet, species: &Species, mind: &mut Mind, config: &Movement, no
     if (is_far || mind.is_buried) && now >= mind.next_snap && snap(pet, owner, species, needs, mind, config, now)? {
         Ok(())
     } else if species.movement == Direct {
-        orbit::step(pet, owner, config, now)
+        orbit::step(pet, owner, turn);
+        Ok(())
     } else if distance > config.idle_radius + extra || mind.aimed_at.is_some_and(|at| at != owner.at || pet.moving) {
-        follow(pet, owner, needs, mind, config, now)
+        follow(pet, owner, needs, mind, turn)
     } else {
-        idle(pet, owner, mind, config.idle_radius + extra, config, now)
+        idle(pet, owner, mind, config.idle_radius + extra, turn)
     }
 }
 
@@ -97,19 +106,30 @@ fn snap(
     }
 }
 
-fn follow(pet: &Pet, owner: &Owner, needs: Footprint, mind: &mut Mind, config: &Movement, now: u64) -> Result<()> {
+fn follow(
+    pet: &Pet,
+    owner: &Owner,
+    needs: Footprint,
+    mind: &mut Mind,
+    Turn { config, now, intents }: &mut Turn,
+) -> Result<()> {
+    let now = *now;
     if now < mind.next_aim || (pet.moving && mind.aimed_at == Some(owner.at)) {
         return Ok(());
     }
     (mind.aimed_at, mind.next_aim, mind.next_stroll) = (Some(owner.at), now + AIM_EVERY, None);
     let back = back_of(owner, pet.width);
-    match owner.id.spot_beside(back, needs)? {
-        Some(goal) => pet.id.go(goal, (pet.at.distance(goal) / ARRIVE_IN.as_seconds()).max(TROT).min(config.top_speed)),
-        None => {
-            mind.next_aim = now + PATIENCE;
-            run_beneath(pet.id, back.with_y(pet.at.y), config)
-        }
+    let Some(goal) = owner.id.spot_beside(back, needs)? else {
+        mind.next_aim = now + PATIENCE;
+        return run_beneath(pet.id, back.with_y(pet.at.y), config);
+    };
+    let distance = pet.at.distance(goal);
+    intents.go(pet.id, goal, (distance / ARRIVE_IN.as_seconds()).max(TROT).min(config.top_speed));
+    // One that is keeping up has nothing to decide until it aims again.
+    if distance < config.snap_radius / 2.0 {
+        intents.skip_until(pet.id, mind.next_aim);
     }
+    Ok(())
 }
 
 pub fn on_blocked(pet: Entity, mind: &mut Mind, config: &Movement) -> Result<()> {
@@ -125,11 +145,12 @@ fn run_beneath(pet: Entity, point: Vec3, config: &Movement) -> Result<()> {
     if pet.has_clear_way(point)? { pet.go(point, config.top_speed) } else { Ok(()) }
 }
 
-fn idle(pet: &Pet, owner: &Owner, mind: &mut Mind, radius: f64, config: &Movement, now: u64) -> Result<()> {
+fn idle(pet: &Pet, owner: &Owner, mind: &mut Mind, radius: f64, turn: &mut Turn) -> Result<()> {
+    let Turn { config, now, .. } = *turn;
     mind.aimed_at = None;
     if mind.looking != Some((owner.gaze, pet.at)) {
         mind.looking = Some((owner.gaze, pet.at));
-        pet.id.look(owner.gaze)?;
+        turn.intents.look(pet.id, owner.gaze);
     }
     if now
         < *mind

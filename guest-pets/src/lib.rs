@@ -13,13 +13,13 @@ mod safeguards;
 use std::collections::BTreeMap;
 
 use petwright_sdk::{
-    Button, Call, Click, Entity, EntityMap, Event, Grant, Guest, Json, Manifest, On, Result, Start, StopCause, Table,
-    Tick, attribute, json, log,
+    Button, Call, Click, Entity, EntityMap, Event, Grant, Guest, Intents, Json, Manifest, On, Result, Start, StopCause,
+    Table, Tick, attribute, json, log,
 };
 
 use crate::catalogue::Catalogue;
 use crate::config::Config;
-use crate::follow::{Mind, Pet};
+use crate::follow::{Mind, Pet, Turn};
 use crate::presence::{NoPetZones, Player};
 use crate::profile::Profile;
 
@@ -91,12 +91,16 @@ impl Guest for Pets {
     fn tick(&mut self, tick: &Tick) -> Result<()> {
         self.watch_regions(tick);
         self.retry_waiting(tick.now());
+        let mut turn = Turn { config: &self.config.movement, now: tick.now(), intents: Intents::new() };
         for pet in tick.rows(&self.pets) {
             let mind = self.minds.get_or_insert_with(pet.id, Mind::default);
             if let Some(species) = self.catalogue.species(pet.species) {
-                log::unless_gone(follow::step(&pet, species, mind, &self.config.movement, tick.now()));
+                log::unless_gone(follow::step(&pet, species, mind, &mut turn));
             }
         }
+        // At the edge of an unloaded chunk, an orbiting pet waits for the circle to come round.
+        let refusals = turn.intents.finish().into_iter().filter(|(_, error)| !error.is_unavailable());
+        refusals.for_each(|(_, error)| log::unless_gone(Err(error)));
         Ok(())
     }
 

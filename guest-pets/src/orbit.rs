@@ -1,11 +1,9 @@
 //! Pets that are moved directly, such as fish and ghasts, circle their owner.
 
-use std::f64::consts::TAU;
-
-use petwright_sdk::{Result, Vec3};
+use petwright_sdk::Vec3;
 
 use crate::config::Movement;
-use crate::follow::{Owner, Pet, clearance};
+use crate::follow::{Owner, Pet, Turn, clearance};
 
 /// Easing cuts the corner of the circle a little, which this makes up for.
 const MARGIN: f64 = 1.02;
@@ -18,14 +16,12 @@ pub fn point(owner: &Owner, width: f64, height: f64, config: &Movement, now: u64
     // Each owner's pet is at its own point of the turn, so that a crowd doesn't move in step.
     let period = config.orbit_period.0;
     let turn = ((now + 37 * owner.id.slot() as u64) % period) as f64 / period as f64;
-    let lift = (0.65 * owner.height - height / 2.0).max(2.0 * BOB) + BOB * (TAU * BOBS_PER_TURN * turn).sin();
+    let lift =
+        (0.65 * owner.height - height / 2.0).max(2.0 * BOB) + BOB * Vec3::facing(-360.0 * BOBS_PER_TURN * turn).x;
     owner.at + Vec3::facing(360.0 * turn) * (MARGIN * clearance(owner, width)) + Vec3::UP * lift
 }
 
-pub fn step(pet: &Pet, owner: &Owner, config: &Movement, now: u64) -> Result<()> {
-    let stride = (point(owner, pet.width, pet.height, config, now) - pet.at) * config.orbit_easing;
-    // At the edge of an unloaded chunk it waits for the circle to come round.
-    pet.id
-        .place(pet.at + stride, stride.yaw())
-        .or_else(|error| if error.is_unavailable() { Ok(()) } else { Err(error) })
+pub fn step(pet: &Pet, owner: &Owner, Turn { config, now, intents }: &mut Turn) {
+    let stride = (point(owner, pet.width, pet.height, config, *now) - pet.at) * config.orbit_easing;
+    intents.place(pet.id, pet.at + stride, stride.yaw());
 }

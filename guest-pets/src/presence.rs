@@ -206,6 +206,8 @@ impl Pets {
     /// Changes a pet in place, and brings it along if its owner is in another world.
     fn refresh(&self, pet: Entity, player: Entity, species: &Species, profile: &Profile) -> Result<()> {
         let scale = self.scale_for(player, profile)?;
+        // Its owner may have jumped out of reach.
+        pet.skip_until(0)?;
         pet.set(&OWNER, player)?;
         pet.set(&TEAM, self.config.team())?;
         pet.set(&NAME, name_for(species, profile))?;

@@ -9,11 +9,6 @@ import { TICKS_A_SECOND } from "viewer/scene.js";
 
 /** The built-in guests' needs, which run from 0 to 100, and the end at which each is best. */
 const NEEDS = { energy: 100, hunger: 100, thirst: 100, bladder: 0, mood: 100, hygiene: 100 };
-/** The need that an activity meets. @type {Record<string, string>} */
-const MOTIVES = {
-  "eat": "hunger", "drink": "thirst", "sleep": "energy", "circle": "energy", "knead": "energy", "toilet": "bladder",
-  "wait-at-door": "bladder", "accident": "bladder",
-};
 /** The host's attributes, with the values that aren't worth a line. @type {Record<string, unknown>} */
 const USUAL = {
   pose: "stand", baby: false, scale: 100, glowing: false, visible_to_others: true, silent: false, collides: true,
@@ -69,20 +64,17 @@ function doingOf(scene, state) {
 }
 
 /**
- * What the state shows of its reasons. A guest's own mind isn't in the feed.
+ * The reason that its guest gave, and then whatever its state shows that bears on it.
  * @param {Scene} scene @param {State} state @param {Need[]} needs
  */
 function reasonsOf(scene, state, needs) {
-  const earlier = needsOf(outsetOf(scene, state)?.before ?? state);
-  const motive = earlier.find(({ name, level }) => name === lookUp(MOTIVES, state.activity) && level !== "good");
-  const pressing = needs.filter(({ name, level }) => level === "poor" && name !== motive?.name);
-  /** @param {Need} need @param {string} verb */
-  const tell = ({ name, value }, verb) => `${name} ${verb} ${name === "bladder" ? "up" : "down"} to ${value}`;
+  /** @param {Need} need */
+  const tell = ({ name, value }) => `${name} is ${name === "bladder" ? "up" : "down"} to ${value}`;
   const goal = Array.isArray(state.path) ? state.path.at(-1) : undefined;
   const there = isPoint(goal) && scene.blockAt(state.world, goal).block;
   const reasons = [
-    motive && tell(motive, "was"),
-    ...pressing.map((need) => tell(need, "is")),
+    outsetOf(scene, state)?.why,
+    ...needs.filter(({ level }) => level === "poor").map(tell),
     (state.order === "follow" || state.order === "stay") && `told to ${state.order}`,
     typeof state.status === "string" && `status: ${wordsOf(state.status).toLowerCase()}`,
     state.leash && `on a lead held by ${state.leash}`,

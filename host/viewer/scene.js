@@ -20,7 +20,7 @@ import { Terrain } from "viewer/terrain.js";
  * @property {number} tick
  * @property {string} story
  * @property {string} [activity]
- * @property {State} [before] How it was just before, which often tells why.
+ * @property {string} [why]
  */
 
 export const TICKS_A_SECOND = 20;
@@ -148,10 +148,10 @@ export class Scene {
   }
 
   /** Any guest's event with an `id` and a `story` is part of that entity's story. @param {FeedEvent} event */
-  #recount({ id, story, activity }) {
+  #recount({ id, story, activity, why }) {
     if (typeof id !== "string" || typeof story !== "string") return;
     const earlier = (this.moments.get(id) ?? []).filter((moment) => moment.story).slice(1 - MOMENTS_KEPT);
-    const moment = { tick: this.tick, story, before: this.entities.get(id) };
+    const moment = { tick: this.tick, story, why: typeof why === "string" ? why : undefined };
     this.moments.set(id, [...earlier, typeof activity === "string" ? { ...moment, activity } : moment]);
   }
 }

@@ -171,7 +171,10 @@ impl<'a> Spawn<'a> {
 
 /// A value for each of some entities, found by indexing rather than hashing. An entry gives way to
 /// whichever entity next takes its slot, so the map never outgrows the world.
-pub struct EntityMap<T>(Vec<Option<(Entity, T)>>);
+pub struct EntityMap<T>(
+    // Boxed, since most slots are other entities', and wasm memory that a large vector outgrows is never given back.
+    Vec<Option<Box<(Entity, T)>>>,
+);
 
 impl<T> Default for EntityMap<T> {
     fn default() -> Self {
@@ -182,12 +185,12 @@ impl<T> Default for EntityMap<T> {
 impl<T> EntityMap<T> {
     /// The entity's value.
     pub fn get(&self, entity: Entity) -> Option<&T> {
-        self.0.get(entity.slot())?.as_ref().filter(|(key, _)| *key == entity).map(|(_, value)| value)
+        self.0.get(entity.slot())?.as_deref().filter(|(key, _)| *key == entity).map(|(_, value)| value)
     }
 
     /// The entity's value.
     pub fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
-        self.0.get_mut(entity.slot())?.as_mut().filter(|(key, _)| *key == entity).map(|(_, value)| value)
+        self.0.get_mut(entity.slot())?.as_deref_mut().filter(|(key, _)| *key == entity).map(|(_, value)| value)
     }
 
     /// The entity's value, made now if it has none.
@@ -196,12 +199,12 @@ impl<T> EntityMap<T> {
             self.0.resize_with(entity.slot() + 1, || None);
         }
         let place = &mut self.0[entity.slot()];
-        place.take_if(|(key, _)| *key != entity);
-        &mut place.get_or_insert_with(|| (entity, make())).1
+        place.take_if(|entry| entry.0 != entity);
+        &mut place.get_or_insert_with(|| Box::new((entity, make()))).1
     }
 
     /// Takes the entity's value out.
     pub fn remove(&mut self, entity: Entity) -> Option<T> {
-        self.0.get_mut(entity.slot())?.take_if(|(key, _)| *key == entity).map(|(_, value)| value)
+        self.0.get_mut(entity.slot())?.take_if(|entry| entry.0 == entity).map(|entry| entry.1)
     }
 }

@@ -12,6 +12,7 @@ enum Verb {
     Halt,
     Look,
     Place,
+    Skip,
 }
 
 /// Gathers [`Entity::go`] and its like into batches, which is quicker for a tick that moves many entities.
@@ -68,6 +69,12 @@ impl Intents {
     #[inline]
     pub fn place(&mut self, entity: Entity, at: Vec3, yaw: f64) {
         self.add(Verb::Place, entity, at, [yaw, 0.0]);
+    }
+
+    /// As [`Entity::skip_until`].
+    #[inline]
+    pub fn skip_until(&mut self, entity: Entity, tick: u64) {
+        self.add(Verb::Skip, entity, Vec3::default(), [tick as f64, 0.0]);
     }
 
     /// Has every intent done, and returns those that were refused.

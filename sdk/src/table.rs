@@ -163,3 +163,10 @@ impl Tick {
         (0..rows).map(R::reader(&mut Columns { numbers, rows }))
     }
 }
+
+impl Entity {
+    /// Leaves an entity that this guest drives out of its tables before this tick. Events about it still come.
+    pub fn skip_until(self, tick: u64) -> Result<()> {
+        Ok(wit::skip(self.0, tick)?)
+    }
+}

@@ -14,7 +14,7 @@ const FIRST_ID: usize = 1 << 24;
 struct Guest {
     host: Host,
     table: Vec<f64>,
-    intents: Vec<u8>,
+    batches: Vec<Vec<u8>>,
 }
 
 pub fn prepare(compiler: &Compiler, wasm: &Path, pets: usize, ticks: usize) -> Result<Sampler> {
@@ -22,17 +22,18 @@ pub fn prepare(compiler: &Compiler, wasm: &Path, pets: usize, ticks: usize) -> R
     contest::enter(pets, ticks, |input| {
         let ids = (FIRST_ID..).take(input.len() / COLUMNS).map(|id| id as f64);
         let host = Host::builder().guest(plugin, json!({})).build()?;
-        Ok(Guest { host, table: ids.chain(input).collect(), intents: Vec::new() })
+        Ok(Guest { host, table: ids.chain(input).collect(), batches: Vec::new() })
     })
 }
 
 impl Contender for Guest {
     fn tick(&mut self) -> Result<()> {
-        self.intents.clear();
-        let ticked = self.host.rehearse_tick("follow", std::slice::from_ref(&self.table), &mut self.intents);
+        self.batches.clear();
+        let ticked = self.host.rehearse_tick("follow", std::slice::from_ref(&self.table));
         // A fault's event says more than the error does.
         super::take_events(&mut self.host)?;
-        Ok(ticked?)
+        self.batches = ticked?;
+        Ok(())
     }
 
     fn take_decisions(&mut self) -> Result<Vec<Decision>> {
@@ -40,6 +41,6 @@ impl Contender for Guest {
             true => Ok([verb, x, y, z, yaw]),
             false => Err(format!("an intent names the entity {id} in place of {expected}").into()),
         };
-        contest::unpack(&self.intents).into_iter().zip(&self.table).map(decision).collect()
+        contest::unpack(&self.batches.concat()).into_iter().zip(&self.table).map(decision).collect()
     }
 }

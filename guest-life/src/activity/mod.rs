@@ -98,7 +98,7 @@ pub enum Want {
 
 pub struct Plan {
     pub activity: Box<dyn Activity>,
-    /// For `status`.
+    /// For `status`, and the `activity` event.
     pub why: &'static str,
 }
 

@@ -72,8 +72,8 @@ impl Observer for Audience {
         self.timeline.step(report);
     }
 
-    fn tick(&mut self, now: u64) {
-        self.timeline.tick(now);
+    fn tick(&mut self, _now: u64) {
+        self.timeline.tick();
     }
 
     fn look(&mut self, host: &Host) {

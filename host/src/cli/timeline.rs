@@ -32,6 +32,8 @@ pub struct Timeline {
     errors_logged: usize,
     progress: ProgressBar,
     started: Instant,
+    /// In this run. A restored clock doesn't start at 0.
+    ticks: u64,
 }
 
 impl Timeline {
@@ -44,6 +46,7 @@ impl Timeline {
             errors_logged: 0,
             progress: ProgressBar::hidden(),
             started: Instant::now(),
+            ticks: 0,
         }
     }
 
@@ -51,16 +54,17 @@ impl Timeline {
         let style = ProgressStyle::with_template("{wide_bar} tick {human_pos} of {human_len}")
             .unwrap_or(ProgressStyle::default_bar());
         self.progress = ProgressBar::with_draw_target(Some(most_ticks), ProgressDrawTarget::hidden()).with_style(style);
-        self.started = Instant::now();
+        (self.started, self.ticks) = (Instant::now(), 0);
         self.line(format_args!("{BOLD}{}{BOLD:#} {FAINT}({}){FAINT:#}", plain(name), plain(file.display())));
     }
 
-    pub fn tick(&mut self, now: u64) {
+    pub fn tick(&mut self) {
+        self.ticks += 1;
         if self.started.elapsed() > PROGRESS_AFTER {
             if self.progress.position() == 0 {
                 self.progress.set_draw_target(ProgressDrawTarget::stderr());
             }
-            self.progress.set_position(now);
+            self.progress.set_position(self.ticks);
         }
     }
 
@@ -111,7 +115,7 @@ impl Timeline {
             );
         }
         let (style, verdict) = if outcome.passed() { (GOOD, "passed") } else { (BAD, "FAILED") };
-        self.line(format_args!("{style}{verdict}{style:#}: {tally}, in {}", count(outcome.ticks as usize, "tick")));
+        self.line(format_args!("{style}{verdict}{style:#}: {tally}, in {}", count(self.ticks as usize, "tick")));
     }
 
     pub fn summarise(&mut self, files: &[PathBuf], statuses: &[Status]) {

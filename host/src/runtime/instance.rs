@@ -34,7 +34,7 @@ pub(super) struct Context {
     pub(super) subscriptions: Vec<Subscription>,
     pub(super) tables: Vec<Table>,
     /// While the benchmark times a tick, its batches of intents end here rather than in the world.
-    pub(super) diverted_intents: Option<Vec<u8>>,
+    pub(super) diverted_intents: Option<Vec<Vec<u8>>>,
     pub(super) has_consumed: bool,
     /// Who asked for the command that it is running.
     pub(super) asker: Option<Asker>,

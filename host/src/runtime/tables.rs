@@ -1,5 +1,7 @@
 //! The columns of numbers that a tick carries.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::Runtime;
@@ -112,11 +114,18 @@ impl Table {
         Ok(Self { pattern, columns, rows: Vec::new(), numbers: Vec::new() })
     }
 
-    fn fill(&mut self, world: &World) -> Vec<f64> {
+    fn fill(&mut self, world: &World, guest: GuestId) -> Vec<f64> {
+        let candidates = world.entities.unskipped(guest, world.now, !self.pattern.needs_driver(guest));
+        let wanted = candidates.filter(|body| self.pattern.matches(world, body));
         self.rows.clear();
-        self.rows.extend(world.entities.iter().filter(|body| self.pattern.matches(world, body)).map(|body| body.id));
+        self.rows.extend(wanted.map(|body| body.id));
         let mut numbers = std::mem::take(&mut self.numbers);
         numbers.resize(self.rows.len() * self.columns.len(), f64::NAN);
+        // A tick with every entity in it is rare once the guest skips them.
+        if numbers.len() < numbers.capacity() / 4 {
+            numbers.shrink_to(2 * numbers.len());
+            self.rows.shrink_to(2 * self.rows.len());
+        }
         let (mut bodies, mut gazes) = ([None; BLOCK], [DVec3::NAN; BLOCK]);
         for (block, rows) in self.rows.chunks(BLOCK).enumerate() {
             let mut cells = numbers.chunks_mut(self.rows.len()).map(|all| &mut all[block * BLOCK..][..rows.len()]);
@@ -150,7 +159,8 @@ fn as_number(world: &World, id: EntityId, attribute: AttributeId) -> f64 {
         (Value::Flag(flag), _) => Some((*flag).into()),
         (Value::Entity(_), _) => world.entities.linked(id, attribute).map(|other| other.bits() as f64),
         (Value::Text(text), Type::Choice { choices }) => {
-            choices.iter().position(|choice| **choice == **text).map(|index| index as f64)
+            let shared = choices.iter().position(|choice| Arc::ptr_eq(choice, text));
+            shared.or_else(|| choices.iter().position(|choice| choice == text)).map(|index| index as f64)
         }
         _ => None,
     };
@@ -163,7 +173,8 @@ impl Runtime {
         let Some(guest) = self.guests.iter_mut().find(|guest| guest.id == id) else { return };
         let is_due = now.is_multiple_of(guest.plugin.manifest.tick_every.unwrap_or(1).into());
         let Some(instance) = guest.instance.as_mut().filter(|_| is_due) else { return };
-        let filled: Vec<_> = instance.store.data_mut().tables.iter_mut().map(|table| table.fill(&self.world)).collect();
+        let filled: Vec<_> =
+            instance.store.data_mut().tables.iter_mut().map(|table| table.fill(&self.world, id)).collect();
         let ticked = self.call(id, |exports, store| {
             let ticked = exports.ticker.as_ref().map(|ticker| ticker.call_tick(store, now, &filled)).transpose();
             store.data_mut().tables.iter_mut().zip(filled).for_each(|(table, numbers)| table.numbers = numbers);

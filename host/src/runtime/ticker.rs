@@ -58,16 +58,16 @@ fn pack(numbers: &[f64]) -> Vec<u8> {
 
 impl Host {
     /// For the benchmark, and no part of the stable API. Calls a guest's `tick` with these tables in place of
-    /// the world's, and appends the bytes that it gives to `motion.steer` to `intents`, without acting on them.
+    /// the world's, and returns the batches that it gives to `motion.steer`, without acting on them.
     #[doc(hidden)]
-    pub fn rehearse_tick(&mut self, guest: &str, tables: &[Vec<f64>], intents: &mut Vec<u8>) -> Result<(), Error> {
+    pub fn rehearse_tick(&mut self, guest: &str, tables: &[Vec<f64>]) -> Result<Vec<Vec<u8>>, Error> {
         let (id, now) = (self.runtime.find_guest(guest)?.id, self.now());
         self.runtime.renew_quotas();
         let ticked = self.runtime.call(id, |exports, store| {
-            store.data_mut().diverted_intents = Some(std::mem::take(intents));
+            store.data_mut().diverted_intents = Some(Vec::new());
             let ticked = exports.ticker.as_ref().map(|ticker| ticker.call_tick(store, now, tables)).transpose();
-            *intents = store.data_mut().diverted_intents.take().unwrap_or_default();
-            ticked
+            let batches = store.data_mut().diverted_intents.take().unwrap_or_default();
+            Ok(ticked?.map(|outcome| outcome.map(|()| batches)))
         });
         Ok(ticked.flatten().ok_or_else(|| error!(Faulted, "the guest `{guest}` faulted, or has no tick"))??)
     }

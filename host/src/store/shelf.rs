@@ -77,7 +77,9 @@ impl Shelf {
 
     /// Queues a change to a watched key. `after` is what it makes of the guest's view.
     pub(crate) fn write(&mut self, key: &Key, change: Change, after: Entry) {
-        self.requests.push(Request::Write(key.clone(), change.clone()));
+        // The store keeps the key that it is given, so it is given the copy that is kept here anyway.
+        let kept = self.slots.get_key_value(key).map_or(key, |(kept, _)| kept);
+        self.requests.push(Request::Write(kept.clone(), change.clone()));
         self.edit(key, |slot, tally| {
             (tally.unsaved, tally.bytes) = (tally.unsaved + 1, tally.bytes + OVERHEAD + change.bytes());
             slot.unsaved.push_back(change);
@@ -109,8 +111,11 @@ impl Shelf {
                 (tally.unsaved, tally.bytes) = (tally.unsaved - 1, tally.bytes - OVERHEAD - change.bytes());
                 foreseen = foreseen.map(|before| change.applied_to(&before).unwrap_or(before));
             }
+            if slot.unsaved.is_empty() {
+                slot.unsaved.shrink_to_fit();
+            }
             // Otherwise a long queue would be replayed once for each write in it.
-            if foreseen.as_ref() == Some(&entry) {
+            if foreseen.as_ref() == Some(&entry) && !slot.unsaved.is_empty() {
                 return false;
             }
             let view = slot.unsaved.iter().fold(entry, |entry, change| change.applied_to(&entry).unwrap_or(entry));
@@ -122,11 +127,12 @@ impl Shelf {
     /// Keeps the tally true, and drops a slot that nothing needs.
     fn edit<T>(&mut self, key: &Key, edit: impl FnOnce(&mut Slot, &mut Tally) -> T) -> T {
         let tally = self.tallies.entry(key.guest.clone()).or_default();
-        let mut slot = self.slots.remove(key).inspect(|slot| tally.bytes -= slot.bytes(key)).unwrap_or_default();
+        let known = self.slots.remove_entry(key).inspect(|(key, slot)| tally.bytes -= slot.bytes(key));
+        let (key, mut slot) = known.unwrap_or_else(|| (key.clone(), Slot::default()));
         let result = edit(&mut slot, tally);
         if slot.is_watched || !slot.unsaved.is_empty() {
-            tally.bytes += slot.bytes(key);
-            self.slots.insert(key.clone(), slot);
+            tally.bytes += slot.bytes(&key);
+            self.slots.insert(key, slot);
         }
         result
     }

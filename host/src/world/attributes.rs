@@ -52,7 +52,7 @@ pub(crate) enum Type {
     /// One of a list of words. The first is the default.
     Choice {
         #[schemars(length(min = 1, max = 1024))]
-        choices: Vec<String>,
+        choices: Vec<Arc<str>>,
     },
     /// The name of an item, in any spelling.
     Item {},
@@ -126,7 +126,7 @@ host_attributes! {
     PERMISSIONS "permissions" Players Type::Words {};
     LOCALE "locale" Players Type::Text { default: Some("en_us".into()) };
     HOLDING "holding" Players Type::Item {};
-    MODE "mode" Players Type::Choice { choices: ["survival", "creative", "adventure", "spectator"].map(String::from).into() };
+    MODE "mode" Players Type::Choice { choices: ["survival", "creative", "adventure", "spectator"].map(Arc::from).into() };
     VANISHED "vanished" Players OFF;
     SNEAKING "sneaking" Players OFF;
     SLEEPING "sleeping" Players OFF;
@@ -267,9 +267,11 @@ impl Attribute {
             (Type::Text { .. }, Value::Text(text)) if text.len() > MAX_TEXT_BYTES => {
                 bail!(Limit, "`{}` is over the limit of {MAX_TEXT_BYTES} bytes", self.name)
             }
-            (Type::Choice { choices }, Value::Text(text)) if !choices.iter().any(|choice| **choice == *text) => {
-                let choice = choices.iter().find(|choice| name::same(choice, &text));
-                choice.ok_or_else(|| name::unknown(&self.name, &text, choices))?.as_str().into()
+            (Type::Choice { choices }, Value::Text(text)) => {
+                let exact = choices.iter().find(|&choice| *choice == text);
+                let choice = exact.or_else(|| choices.iter().find(|choice| name::same(choice, &text)));
+                // Every entity then shares the declaration's copy.
+                Value::Text(choice.ok_or_else(|| name::unknown(&self.name, &text, choices))?.clone())
             }
             (Type::Item {}, Value::Text(text)) if text.is_empty() => Value::None,
             (Type::Item {}, Value::Text(text)) => (&*name::fold(name::check("item's name", &text)?)).into(),
@@ -279,7 +281,7 @@ impl Attribute {
                 Value::Counts(Arc::new(held.map(|(item, count)| (name::fold(item).into_owned(), *count)).collect()))
             }
             (Type::Flag { .. }, value @ Value::Flag(_))
-            | (Type::Text { .. } | Type::Choice { .. }, value @ Value::Text(_))
+            | (Type::Text { .. }, value @ Value::Text(_))
             | (Type::Entity {}, value @ Value::Entity(_))
             | (Type::Words {}, value @ Value::Words(_)) => value,
             (_, value) => {
@@ -295,7 +297,7 @@ impl Type {
             Self::Flag { default } => Value::Flag(*default),
             Self::Number { default, .. } => default.map_or(Value::None, Value::Number),
             Self::Text { default } => default.as_deref().map_or(Value::None, Value::from),
-            Self::Choice { choices } => choices.first().map_or(Value::None, |first| first.as_str().into()),
+            Self::Choice { choices } => choices.first().cloned().map_or(Value::None, Value::Text),
             Self::Item {} | Self::Entity {} | Self::Position {} => Value::None,
             Self::Words {} => Value::Words(Arc::default()),
             Self::Counts {} => Value::Counts(Arc::new(Counts::new())),

@@ -118,6 +118,7 @@ impl World {
 
     /// Changes the driver. The old one's intents end with it.
     pub(super) fn hand_over(&mut self, id: EntityId, driver: Option<GuestId>) {
+        self.entities.skips[id.slot()] = driver.map(|driver| (driver, 0));
         if let Some(old) = std::mem::replace(&mut self.entities[id].driver, driver) {
             self.halt(id);
             self.notify(Notice::about(id, Topic::Lost).to(old));
@@ -137,6 +138,7 @@ impl World {
             .notices
             .retain(|notice| notice.addressee != Some(guest) || !matches!(notice.topic, Topic::Gained | Topic::Lost));
         for id in self.entities.ids_where(|body| body.driver == Some(guest)) {
+            self.entities.skips[id.slot()] = Some((guest, 0));
             self.notify(Notice::about(id, Topic::Gained).to(guest));
         }
     }

@@ -5,10 +5,11 @@ use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
 
+use super::annotated::Annotated;
 use super::habits::Urges;
 use super::labels::{Label, Labels};
 use super::ledger::Ledger;
-use super::motion::Motion;
+use super::motion::{Coast, Motion};
 use super::{AttributeId, GuestId, RealmId, SpeciesId, Value};
 use crate::error::{Result, bail};
 use crate::name;
@@ -102,8 +103,11 @@ impl Body {
 #[derive(Default)]
 pub(crate) struct Entities {
     bodies: Vec<Body>,
-    pub(super) motions: Vec<Motion>,
-    pub(super) urges: Vec<Urges>,
+    pub(super) motions: Annotated<Motion, Coast>,
+    /// Each with the first tick on which any of its timers is due.
+    pub(super) urges: Annotated<Urges, u64>,
+    /// Its driver, and the tick until which that wants no row for it.
+    pub(crate) skips: Vec<Option<(GuestId, u64)>>,
     /// By attribute, then slot. A column reaches only as far as the last slot written.
     columns: Vec<Vec<Value>>,
     free: Vec<usize>,
@@ -162,8 +166,9 @@ impl Entities {
             grid_index: 0,
         };
         put(&mut self.bodies, slot, body);
-        put(&mut self.motions, slot, Motion::default());
-        put(&mut self.urges, slot, Urges::default());
+        put(&mut self.skips, slot, None);
+        self.motions.reset(slot);
+        self.urges.reset(slot);
         id
     }
 
@@ -219,6 +224,16 @@ impl Entities {
         self.bodies.iter().filter(|body| body.presence == Presence::Here)
     }
 
+    /// Those that a guest drives and hasn't asked to skip, and perhaps those that it doesn't drive. The rest
+    /// aren't so much as read.
+    pub(crate) fn unskipped(&self, guest: GuestId, now: u64, with_others: bool) -> impl Iterator<Item = &Body> {
+        let wanted = self.skips.iter().zip(&self.bodies).filter(move |(skip, _)| match **skip {
+            Some((driver, until)) if driver == guest => until <= now,
+            _ => with_others,
+        });
+        wanted.map(|(_, body)| body).filter(|body| body.presence == Presence::Here)
+    }
+
     pub(super) fn every_slot(&self) -> impl Iterator<Item = &Body> {
         self.bodies.iter()
     }
@@ -270,6 +285,9 @@ impl Entities {
     }
 
     pub(super) fn store(&mut self, id: EntityId, attribute: AttributeId, value: Value) {
+        if matches!((&value, self.stored(id, attribute)), (Value::None, Value::None)) {
+            return;
+        }
         if self.columns.len() <= attribute.index() {
             self.columns.resize_with(attribute.index() + 1, Vec::new);
         }
@@ -277,6 +295,9 @@ impl Entities {
         if column.len() <= id.slot() {
             column.resize(id.slot() + 1, Value::None);
         }
+        // A crowd that is spawned together shares one copy of a tag or a team's name.
+        let neighbour = id.slot().checked_sub(1).map(|slot| &column[slot]);
+        let value = neighbour.filter(|&same| value.heap_bytes() > 0 && *same == value).cloned().unwrap_or(value);
         self.ledger.release(id, attribute.index(), &std::mem::replace(&mut column[id.slot()], value));
     }
 

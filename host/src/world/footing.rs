@@ -5,7 +5,7 @@ use glam::{DVec3, IVec3};
 use super::blocks::{BlockId, Blocks, Shape};
 use super::species::Movement;
 use super::terrain::Terrain;
-use super::{EntityId, RealmId, Region, Size, World, cell_of};
+use super::{EntityId, RealmId, Region, Size, World, cell_of, floor};
 
 /// Keeps a box that only touches a block from counting as inside it.
 pub(super) const SKIN: f64 = 1e-4;
@@ -47,15 +47,24 @@ impl World {
     }
 }
 
+/// How many whole cells a length takes.
+fn cells_for(length: f64) -> f64 {
+    -f64::from(floor(-length))
+}
+
+fn is_on_a_level(at: DVec3) -> bool {
+    f64::from(at.y as i32) == at.y
+}
+
 /// Points along a line, ending with `to`.
 fn samples(from: DVec3, to: DVec3) -> impl Iterator<Item = DVec3> {
-    let count = (from.distance(to) / STRIDE).ceil().max(1.0);
+    let count = cells_for(from.distance(to) / STRIDE).max(1.0);
     (1..=count as u32).map(move |step| from + (to - from) * (f64::from(step) / count))
 }
 
 impl Footing<'_> {
     pub(super) fn is_giant(&self) -> bool {
-        self.size.width.ceil().powi(2) * self.size.height.ceil() > GIANT_CELLS
+        cells_for(self.size.width).powi(2) * cells_for(self.size.height) > GIANT_CELLS
     }
 
     /// The cells that the body fills as it goes from one point to another, and some beside them.
@@ -103,7 +112,7 @@ impl Footing<'_> {
 
     /// Whether something stops it falling.
     pub(super) fn is_held_up(&self, at: DVec3) -> bool {
-        (at.y.fract() == 0.0 && self.any(self.underfoot(at, at), Shape::obstructs)) || self.is_swimming(at)
+        (is_on_a_level(at) && self.any(self.underfoot(at, at), Shape::obstructs)) || self.is_swimming(at)
     }
 
     /// Whether it would choose to be here, given that it fits.
@@ -111,7 +120,7 @@ impl Footing<'_> {
         let is_floor = |shape| matches!(shape, Shape::Solid | Shape::Stairs | Shape::Door);
         let is_safe = || !self.any(self.span(at, at).with_level(at.y as i32 - 1), |shape| shape == Shape::Burning);
         self.is_airborne
-            || (at.y.fract() == 0.0 && self.any(self.underfoot(at, at), is_floor) && is_safe())
+            || (is_on_a_level(at) && self.any(self.underfoot(at, at), is_floor) && is_safe())
             || self.is_swimming(at)
     }
 
@@ -132,14 +141,17 @@ impl Footing<'_> {
         if from.distance_squared(to) > (HORIZON + 1.0).powi(2) || (!self.is_airborne && from.y != to.y) {
             return false;
         }
-        let is_paved = || from.y.fract() == 0.0 && !self.any(self.underfoot(from, to), |shape| shape != Shape::Solid);
+        let is_paved = || is_on_a_level(from) && !self.any(self.underfoot(from, to), |shape| shape != Shape::Solid);
         self.can_sweep(from, to) && (self.is_airborne || is_paved() || samples(from, to).all(|at| self.has_floor(at)))
     }
 
     /// The place to stand that a rough position means: there, or a little above or below, or in the
     /// middle of that block.
     pub(super) fn ground(&self, at: DVec3) -> Option<DVec3> {
-        let level = if self.is_airborne { at } else { at.with_y((at.y + SKIN).floor()) };
+        let level = if self.is_airborne { at } else { at.with_y(floor(at.y + SKIN).into()) };
+        if self.can_stand(level) {
+            return Some(level);
+        }
         let centred = self.stance(self.node_at(level));
         let mut options = [0.0, 1.0, -1.0, -2.0, 2.0, -3.0]
             .into_iter()
@@ -149,12 +161,12 @@ impl Footing<'_> {
 
     /// Paths run over a grid of nodes, each the lowest corner of the cells that the body would fill.
     pub(super) fn stance(&self, node: IVec3) -> DVec3 {
-        let half = self.size.width.ceil() / 2.0;
+        let half = cells_for(self.size.width) / 2.0;
         node.as_dvec3() + DVec3::new(half, 0.0, half)
     }
 
     pub(super) fn node_at(&self, at: DVec3) -> IVec3 {
-        let half = self.size.width.ceil() / 2.0;
+        let half = cells_for(self.size.width) / 2.0;
         cell_of(at + DVec3::new(0.5 - half, SKIN, 0.5 - half))
     }
 }

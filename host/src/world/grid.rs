@@ -2,17 +2,18 @@
 
 use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::terrain::chunk_of;
 use super::{Body, EntityId, RealmId, World, cell_of};
 
 /// Dormant entities stay listed, so that their chunk can wake them.
 #[derive(Default)]
-pub(super) struct Grid(FxHashMap<IVec2, Vec<EntityId>>);
+pub(super) struct Grid(FxHashMap<IVec2, SmallVec<[EntityId; 6]>>);
 
 impl Grid {
     pub(super) fn in_chunk(&self, chunk: IVec2) -> &[EntityId] {
-        self.0.get(&chunk).map_or(&[], Vec::as_slice)
+        self.0.get(&chunk).map_or(&[], SmallVec::as_slice)
     }
 }
 
@@ -41,12 +42,17 @@ impl World {
     }
 
     /// Moves a body, keeping the index true. Everything that moves an entity ends here.
+    #[inline]
     pub(super) fn relocate(&mut self, id: EntityId, realm: RealmId, at: DVec3) {
         let body = &mut self.entities[id];
         if body.realm == realm && chunk_at(body.at) == chunk_at(at) {
             body.at = at;
-            return;
+        } else {
+            self.change_chunk(id, realm, at);
         }
+    }
+
+    fn change_chunk(&mut self, id: EntityId, realm: RealmId, at: DVec3) {
         self.leave_grid(id);
         (self.entities[id].realm, self.entities[id].at) = (realm, at);
         self.enter_grid(id);

@@ -88,7 +88,8 @@ impl World {
             Habit::Drop { every, .. } => {
                 self.now + self.random.between(f64::from(*every) / 2.0, f64::from(*every)) as u64
             }
-            _ => self.now + 1,
+            // A crowd that appears at once mustn't all glance on the same tick.
+            _ => self.now + 1 + (id.slot() as u64 / 64) % GLANCE,
         };
         let due = self.species[self.entities[id].species].habits.iter().map(first_due).collect();
         self.entities.urges[id.slot()] = Urges { due, ..Urges::default() };
@@ -102,21 +103,29 @@ impl World {
             {
                 self.suffer_surroundings(id);
             }
-            if self.entities.urges[slot].explodes_at.take_if(|at| *at <= self.now).is_some()
-                && let Some(id) = self.entities.in_slot(slot)
-            {
-                self.attempt(self.try_by(id, Deed::Explode));
-            }
-            while let Some(index) = self.entities.urges[slot].due.iter().position(|&due| due <= self.now)
-                && let Some(id) = self.entities.in_slot(slot)
-            {
-                let habit = self.species_of(id).habits.get(index).cloned();
-                let pause = habit.map_or(SULK, |habit| self.follow_habit(id, &habit));
-                if let Some(due) = self.entities.urges[slot].due.get_mut(index) {
-                    *due = self.now + pause.max(1);
-                }
+            if self.entities.urges.notes[slot] <= self.now {
+                self.follow_urges_in(slot);
             }
         }
+    }
+
+    fn follow_urges_in(&mut self, slot: usize) {
+        if self.entities.urges[slot].explodes_at.take_if(|at| *at <= self.now).is_some()
+            && let Some(id) = self.entities.in_slot(slot)
+        {
+            self.attempt(self.try_by(id, Deed::Explode));
+        }
+        while let Some(index) = self.entities.urges[slot].due.iter().position(|&due| due <= self.now)
+            && let Some(id) = self.entities.in_slot(slot)
+        {
+            let habit = self.species_of(id).habits.get(index).cloned();
+            let pause = habit.map_or(SULK, |habit| self.follow_habit(id, &habit));
+            if let Some(due) = self.entities.urges[slot].due.get_mut(index) {
+                *due = self.now + pause.max(1);
+            }
+        }
+        let Urges { due, explodes_at, .. } = &self.entities.urges[slot];
+        self.entities.urges.notes[slot] = due.iter().chain(explodes_at).copied().min().unwrap_or(u64::MAX);
     }
 
     /// Returns how long to leave the habit before considering it again.

@@ -35,7 +35,7 @@ impl World {
         let id = self.entities.insert(label, species, realm, at)?;
         let body = &mut self.entities[id];
         (body.yaw, body.keeper, body.bound_to) = (wrap_degrees(yaw), keeper, bound_to);
-        self.entities.store(id, A::HEALTH, self.species[species].health.into());
+        self.write(id, A::HEALTH, self.species[species].health.into());
         if self.species[species].boss {
             self.entities.store(id, A::BOSS_BAR, true.into());
         }
@@ -161,6 +161,7 @@ impl World {
             self.entities.free(id);
         } else {
             self.entities[id].presence = Presence::Here;
+            self.entities.motions[id.slot()].unsettle();
             self.appear(id, true);
         }
     }

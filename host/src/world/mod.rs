@@ -2,6 +2,7 @@
 //!
 //! It knows no wasm and does no IO. To it a guest is only a name that can own things.
 
+mod annotated;
 mod apply;
 mod attempts;
 mod attributes;
@@ -31,10 +32,12 @@ mod species;
 mod spots;
 mod state;
 mod surroundings;
+mod survey;
 mod terrain;
 mod value;
 mod vocabulary;
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
@@ -61,7 +64,13 @@ use crate::{json, name};
 
 /// A guest's name, interned. It stays the same across unloading and loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct GuestId(u32);
+pub(crate) struct GuestId(NonZeroU32);
+
+impl GuestId {
+    fn at(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+}
 
 pub(crate) struct World {
     pub(crate) now: u64,
@@ -81,6 +90,8 @@ pub(crate) struct World {
     claims: claims::Claims,
     searches: path::Searches,
     fires: building::Fires,
+    /// The sum of every terrain's revision, when entities last moved.
+    terrain_coasted_over: u64,
     /// How many sections of terrain and block states each guest has brought into being.
     built: std::collections::BTreeMap<GuestId, (usize, usize)>,
     random: Random,
@@ -109,6 +120,7 @@ impl World {
             claims: Default::default(),
             searches: Default::default(),
             fires: Default::default(),
+            terrain_coasted_over: 0,
             built: Default::default(),
             random: Random::new(0, ""),
         }
@@ -127,17 +139,17 @@ impl World {
 
     pub(crate) fn intern_guest(&mut self, name: &str) -> GuestId {
         let entry = self.guests.entry(name::fold(name).into_owned());
-        let id = GuestId(entry.index() as u32);
+        let id = GuestId::at(entry.index());
         entry.or_insert_with(|| name.into());
         id
     }
 
     pub(crate) fn guest_named(&self, name: &str) -> Option<GuestId> {
-        self.guests.get_index_of(&*name::fold(name)).map(|index| GuestId(index as u32))
+        self.guests.get_index_of(&*name::fold(name)).map(GuestId::at)
     }
 
     pub(crate) fn guest_name(&self, guest: GuestId) -> &Arc<str> {
-        &self.guests[guest.0 as usize]
+        &self.guests[guest.0.get() as usize - 1]
     }
 
     pub(crate) fn built_by(&self, guest: GuestId) -> (usize, usize) {
@@ -172,7 +184,13 @@ pub(crate) fn checked_position(at: DVec3) -> Result<DVec3> {
 
 /// The block that holds a point.
 pub(crate) fn cell_of(at: DVec3) -> IVec3 {
-    at.floor().as_ivec3()
+    IVec3::new(floor(at.x), floor(at.y), floor(at.z))
+}
+
+/// The baseline x86-64 has no instruction for this, and `f64::floor` calls a library.
+fn floor(number: f64) -> i32 {
+    let truncated = number as i32;
+    truncated.saturating_sub(i32::from(number < f64::from(truncated)))
 }
 
 impl Position {

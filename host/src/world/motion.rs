@@ -1,8 +1,13 @@
 //! Journeys: how entities move from tick to tick.
 
+mod coasting;
+
+use std::mem::take;
+
 use glam::DVec3;
 use smallvec::{SmallVec, smallvec};
 
+pub(super) use self::coasting::Coast;
 use super::footing::HORIZON;
 use super::path::NODES_PER_SEARCH;
 use super::sight::{Gaze, face};
@@ -18,13 +23,13 @@ use crate::time::{TICKS_PER_SECOND, seconds};
 const THERE: f64 = 1e-3;
 /// In blocks a tick.
 const CLIMB: f64 = 0.5;
-const REMEMBER_FAILURE: u64 = seconds(2);
+const REMEMBER_SEARCH: u64 = seconds(2);
 /// A scenario's `walk` is rare, and may be a long way round. A live one mustn't hold up the tick.
 const NODES_FOR_A_STEP: usize = 200_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Motion {
-    journey: Option<Journey>,
+    journey: Option<Box<Journey>>,
     pub(super) gaze: Option<Gaze>,
     /// Held in the air by `fly`.
     pub(super) is_hovering: bool,
@@ -33,7 +38,7 @@ pub(super) struct Motion {
     /// The height it fell from, and its speed.
     pub(super) fall: Option<(f64, f64)>,
     is_queued: bool,
-    failure: Option<Box<Failure>>,
+    last_search: Option<Box<Search>>,
 }
 
 impl Motion {
@@ -44,15 +49,22 @@ impl Motion {
     pub(super) fn unsettle(&mut self) {
         self.settled_at = None;
     }
+
+    /// For a body of another size.
+    pub(super) fn forget_search(&mut self) {
+        self.last_search = None;
+    }
 }
 
+/// A search that needn't be made again just yet.
 #[derive(Debug)]
-struct Failure {
+struct Search {
     from: DVec3,
     goal: DVec3,
     within: f64,
     revision: u64,
     until: u64,
+    found: Option<Vec<DVec3>>,
 }
 
 #[derive(Debug)]
@@ -92,11 +104,6 @@ pub(super) fn wrap_degrees(yaw: f64) -> f64 {
 }
 
 impl World {
-    pub(crate) fn is_moving(&self, id: EntityId) -> bool {
-        let motion = &self.entities.motions[id.slot()];
-        motion.journey.is_some() || motion.fall.is_some()
-    }
-
     pub(crate) fn waypoints(&self, id: EntityId) -> impl Iterator<Item = DVec3> {
         self.entities.motions[id.slot()].journey.iter().flat_map(|journey| journey.route.iter().rev().copied())
     }
@@ -119,7 +126,7 @@ impl World {
     fn displace(&mut self, id: EntityId, realm: RealmId, at: DVec3) {
         self.halt(id);
         let motion = &mut self.entities.motions[id.slot()];
-        (motion.fall, motion.gaze) = (None, None);
+        (motion.fall, motion.gaze, motion.last_search) = (None, None, None);
         self.relocate(id, realm, at.clamp(DVec3::splat(-WORLD_EDGE), DVec3::splat(WORLD_EDGE)));
     }
 
@@ -144,10 +151,14 @@ impl World {
         let aim = self.aim(id, goal, within);
         let mut journey = Journey { sender, ..Journey::to(aim.unwrap_or(goal), speed, within) };
         let motion = &mut self.entities.motions[id.slot()];
-        if let Some(old) = motion.journey.take() {
-            (journey.route, journey.planned_at) = (old.route, old.planned_at.or(journey.planned_at));
+        match &mut motion.journey {
+            Some(old) => {
+                (journey.route, journey.planned_at) = (take(&mut old.route), old.planned_at.or(journey.planned_at));
+                **old = journey;
+            }
+            None => motion.journey = Some(journey.into()),
         }
-        (motion.journey, motion.is_hovering, motion.settled_at) = (Some(journey), false, None);
+        (motion.is_hovering, motion.settled_at) = (false, None);
         if aim.is_none() {
             self.end_journey(id, Topic::Blocked);
         }
@@ -186,29 +197,18 @@ impl World {
         let journey = route.first().map(|&goal| Journey::to(goal, speed, 0.0));
         let motion = &mut self.entities.motions[id.slot()];
         motion.journey =
-            journey.map(|journey| Journey { route, planned_at: None, is_outdated: false, aimed_at, ..journey });
+            journey.map(|journey| Journey { route, planned_at: None, is_outdated: false, aimed_at, ..journey }.into());
         (motion.fall, motion.gaze) = (None, None);
     }
 
-    pub(super) fn move_entities(&mut self) {
-        for slot in 0..self.entities.slots() {
-            let Some(id) = self.entities.in_slot(slot) else { continue };
-            let motion = &self.entities.motions[slot];
-            let is_en_route = motion.journey.as_ref().is_some_and(|journey| !journey.route.is_empty());
-            let is_settled = motion.settled_at == Some(self[self.entities[id].realm].terrain.revision);
-            if (is_en_route || is_settled || !self.fall(id)) && self.entities.is_here(id) {
-                self.travel(id);
-                self.turn_to_gaze(id);
-            }
-        }
-    }
-
-    fn travel(&mut self, id: EntityId) {
+    /// Returns as [`Self::advance`] does.
+    fn travel(&mut self, id: EntityId) -> Option<DVec3> {
         let Body { realm, at, .. } = self.entities[id];
-        let Some(journey) = &self.entities.motions[id.slot()].journey else { return };
+        let journey = self.entities.motions[id.slot()].journey.as_ref()?;
         let is_climbing = journey.route.last().is_some_and(|next| next.y != at.y && next.with_y(0.0) == at.with_y(0.0));
         if at.distance(journey.goal) <= journey.within && !is_climbing {
-            return self.end_journey(id, Topic::Arrived);
+            self.end_journey(id, Topic::Arrived);
+            return None;
         }
         if journey.planned_at.is_some_and(|revision| revision != self[realm].terrain.revision) {
             self.recheck_route(id);
@@ -216,7 +216,7 @@ impl World {
         if !is_climbing {
             self.plan(id);
         }
-        self.advance(id);
+        self.advance(id)
     }
 
     /// Drops a route that the terrain no longer allows. One that it still allows is walked as if nothing had changed.
@@ -244,8 +244,11 @@ impl World {
         };
         if let Some(route) = self.straight_route(id, journey) {
             self.set_route(id, route);
-        } else if self.has_just_failed(id, journey) {
-            self.end_journey(id, Topic::Blocked);
+        } else if self.has_just_searched(id, journey) {
+            match self.entities.motions[id.slot()].last_search.take_if(|search| search.found.is_some()) {
+                Some(search) => self.set_route(id, search.found.unwrap_or_default().into()),
+                None => self.end_journey(id, Topic::Blocked),
+            }
         } else if !std::mem::replace(&mut self.entities.motions[id.slot()].is_queued, true) {
             self.searches.enqueue(id, self.entities[id].driver);
         }
@@ -288,7 +291,7 @@ impl World {
             return 0;
         }
         self.entities.motions[id.slot()].is_queued = false;
-        let Body { realm, at: from, .. } = self.entities[id];
+        let from = self.entities[id].at;
         let waiting = self.entities.motions[id.slot()]
             .journey
             .as_ref()
@@ -306,21 +309,28 @@ impl World {
         if let Some(route) = route {
             self.set_route(id, route);
         } else {
-            let (revision, until) = (self[realm].terrain.revision, self.now + REMEMBER_FAILURE);
-            let failure = Failure { from, goal: journey.goal, within: journey.within, revision, until };
-            self.entities.motions[id.slot()].failure = Some(failure.into());
+            self.remember_search(id, journey.goal, journey.within, None);
             self.end_journey(id, Topic::Blocked);
         }
         nodes + 1
     }
 
-    fn has_just_failed(&self, id: EntityId, journey: &Journey) -> bool {
+    pub(super) fn remember_search(&mut self, id: EntityId, goal: DVec3, within: f64, found: Option<Vec<DVec3>>) {
+        let Body { realm, at: from, .. } = self.entities[id];
+        let (revision, until) = (self[realm].terrain.revision, self.now + REMEMBER_SEARCH);
+        self.entities.motions[id.slot()].last_search =
+            Some(Search { from, goal, within, revision, until, found }.into());
+    }
+
+    fn has_just_searched(&self, id: EntityId, journey: &Journey) -> bool {
         let body = &self.entities[id];
-        self.entities.motions[id.slot()].failure.as_ref().is_some_and(|failure| {
-            let is_same_trip = failure.from == body.at
-                && failure.goal.distance(journey.goal) < 0.5
-                && failure.within >= journey.within;
-            is_same_trip && failure.until > self.now && failure.revision == self[body.realm].terrain.revision
+        self.entities.motions[id.slot()].last_search.as_ref().is_some_and(|search| {
+            let is_same_end = match search.found {
+                Some(_) => search.goal == journey.goal && search.within.max(THERE) == journey.within,
+                None => search.goal.distance(journey.goal) < 0.5 && search.within >= journey.within,
+            };
+            let is_fresh = search.until > self.now && search.revision == self[body.realm].terrain.revision;
+            is_same_end && is_fresh && search.from == body.at
         })
     }
 
@@ -331,28 +341,31 @@ impl World {
         }
     }
 
-    /// Covers one tick's distance along the route.
-    fn advance(&mut self, id: EntityId) {
+    /// Covers one tick's distance along the route. If that leaves it partway along a leg that isn't a step up or
+    /// down, returns a tick's stride along that leg.
+    fn advance(&mut self, id: EntityId) -> Option<DVec3> {
         let Body { realm, at: start, .. } = self.entities[id];
-        let Some(journey) = &mut self.entities.motions[id.slot()].journey else { return };
-        let (mut at, mut time_left, mut heading) = (start, 1.0, None);
+        let journey = self.entities.motions[id.slot()].journey.as_mut()?;
+        let (mut at, mut time_left, mut heading, mut stride) = (start, 1.0, None, None);
         while let Some(&next) = journey.route.last().filter(|_| time_left > 0.0) {
             let is_upright = next.with_y(0.0) == at.with_y(0.0);
             let pace = if is_upright && journey.planned_at.is_some() { journey.pace.max(CLIMB) } else { journey.pace };
             let time_needed = at.distance(next) / pace;
             heading = if is_upright { heading } else { Some(next - at) };
+            stride = (!is_upright && time_needed > time_left).then(|| (next - at) / time_needed);
             at = if time_needed <= time_left { next } else { at + (next - at) * (time_left / time_needed) };
             time_left -= time_needed;
             if at == next {
-                journey.route.pop();
+                (_, stride) = (journey.route.pop(), None);
             }
         }
         let has_arrived = journey.route.is_empty() && at.distance(journey.goal) <= journey.within;
         if at == start {
-            return;
+            return None;
         }
         if self.is_held_back(id, at) {
-            return self.end_journey(id, Topic::Blocked);
+            self.end_journey(id, Topic::Blocked);
+            return None;
         }
         heading.into_iter().for_each(|heading| face(&mut self.entities[id], start + heading));
         self.entities.motions[id.slot()].unsettle();
@@ -360,6 +373,7 @@ impl World {
         if has_arrived && self.entities.is_here(id) {
             self.end_journey(id, Topic::Arrived);
         }
+        stride
     }
 
     fn end_journey(&mut self, id: EntityId, outcome: Topic) {

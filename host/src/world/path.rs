@@ -6,27 +6,20 @@ use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use glam::{DVec3, IVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blocks::{BlockId, Shape};
+use super::blocks::BlockId;
 use super::footing::{Footing, SKIN};
+use super::survey::{STRAIGHT, Survey};
 use super::{EntityId, GuestId, World, cell_of};
 use crate::error::{Result, bail};
 
 /// The ground is endless, so a search for what can't be reached has to give up.
 pub(super) const NODES_PER_SEARCH: usize = 6_000;
 /// For each guest, so that how busy one is never changes when another's pet sets off.
-const NODES_PER_TICK: usize = 12_000;
-const LONGEST_DROP: i32 = 3;
+const NODES_PER_TICK: usize = 7_000;
+/// Enough for a way round a wall, so that most searches allocate once.
+const USUAL_NODES: usize = 100;
 /// How far past its range the way outdoors may lead, as it does through a door on the far side.
 const DETOUR: f64 = 8.0;
-
-/// Costs are in hundredths of a block.
-const STRAIGHT: u32 = 100;
-const DIAGONAL: u32 = 142;
-const STAIR: u32 = 20;
-const JUMP: u32 = 100;
-const SWIM: u32 = 200;
-
-const SIDES: [IVec3; 4] = [IVec3::X, IVec3::Z, IVec3::NEG_X, IVec3::NEG_Z];
 
 pub(super) struct Path {
     /// The points to pass through, the last first.
@@ -43,12 +36,12 @@ impl Footing<'_> {
     /// The shortest path to within `within` of any goal, and how many nodes it took to tell.
     pub(super) fn search(&self, from: DVec3, goals: &[DVec3], within: f64, max_nodes: usize) -> (Option<Path>, usize) {
         let estimate = |node: IVec3| {
-            let left =
-                goals.iter().map(|goal| self.distance_by_grid(self.stance(node), *goal)).fold(f64::MAX, f64::min);
+            let here = self.stance(node);
+            let left = goals.iter().map(|goal| self.distance_by_grid(here, *goal)).fold(f64::MAX, f64::min);
             (left * f64::from(STRAIGHT)) as u32
         };
-        let mut visits = FxHashMap::default();
-        let mut frontier = BinaryHeap::new();
+        let mut visits = FxHashMap::with_capacity_and_hasher(USUAL_NODES, Default::default());
+        let mut frontier = BinaryHeap::with_capacity(USUAL_NODES);
         // Ties go to the node that is nearer the goal, which keeps open ground from being flooded.
         let entry =
             |node: IVec3, cost: u32| Reverse((cost.saturating_add(estimate(node)), Reverse(cost), node.to_array()));
@@ -57,7 +50,7 @@ impl Footing<'_> {
             visits.insert(node, Visit { cost, from: None });
             frontier.push(entry(node, cost));
         }
-        let mut expanded = 0;
+        let (survey, mut expanded) = (Survey::of(*self), 0);
         while let Some(Reverse((_, Reverse(cost), node))) = frontier.pop().filter(|_| expanded < max_nodes) {
             let node = IVec3::from(node);
             if visits[&node].cost < cost {
@@ -70,7 +63,7 @@ impl Footing<'_> {
                 let last = (here.distance(goals[goal]) > within).then_some(goals[goal]);
                 return (Some(Path { waypoints: self.waypoints(last, node, &visits), goal }), expanded);
             }
-            self.for_each_move(node, |next, price| {
+            survey.for_each_move(node, |next, price| {
                 let cost = cost + price;
                 if visits.get(&next).is_none_or(|visit| cost < visit.cost) {
                     visits.insert(next, Visit { cost, from: Some(node) });
@@ -85,7 +78,7 @@ impl Footing<'_> {
     fn flood(&self, from: DVec3, radius: f64, is_goal: impl Fn(DVec3) -> bool) -> (Option<DVec3>, usize) {
         let start = |node: IVec3| ((self.stance(node).distance(from) * f64::from(STRAIGHT)) as u32, node.to_array());
         let mut frontier: BinaryHeap<_> = self.first_nodes(from).into_iter().map(start).map(Reverse).collect();
-        let mut seen = FxHashSet::default();
+        let (survey, mut seen) = (Survey::of(*self), FxHashSet::default());
         while let Some(Reverse((cost, node))) = frontier.pop().filter(|_| seen.len() < NODES_PER_SEARCH) {
             let here = self.stance(node.into());
             if here.distance(from) > radius || !seen.insert(node) {
@@ -94,7 +87,7 @@ impl Footing<'_> {
             if is_goal(here) {
                 return (Some(here), seen.len());
             }
-            self.for_each_move(node.into(), |next, price| frontier.push(Reverse((cost + price, next.to_array()))));
+            survey.for_each_move(node.into(), |next, price| frontier.push(Reverse((cost + price, next.to_array()))));
         }
         (None, seen.len())
     }
@@ -116,42 +109,6 @@ impl Footing<'_> {
             if is_stuck { self.can_stand(stance) } else { self.is_clear(from, stance) || is_atop() }
         };
         around.cells().filter(can_start).collect()
-    }
-
-    fn for_each_move(&self, node: IVec3, mut offer: impl FnMut(IVec3, u32)) {
-        let fits = |node: IVec3| self.fits(self.stance(node));
-        let has_floor = |node: IVec3| self.has_floor(self.stance(node));
-        let is_swimming = self.is_swimming(self.stance(node));
-        let drag = if is_swimming { SWIM } else { 0 };
-        let has_headroom = fits(node + IVec3::Y);
-        let mut is_level = [false; 4];
-        for (side, &direction) in SIDES.iter().enumerate() {
-            let next = node + direction;
-            if fits(next) {
-                let below = (0..=LONGEST_DROP).map(|drop| (drop, next - IVec3::Y * drop));
-                if let Some((drop, landing)) =
-                    below.take_while(|&(drop, at)| drop == 0 || fits(at)).find(|&(_, at)| has_floor(at))
-                {
-                    is_level[side] = drop == 0;
-                    offer(landing, STRAIGHT + drag + drop as u32 * JUMP / 2);
-                }
-            } else if !self.is_airborne && has_headroom && self.can_stand(self.stance(next + IVec3::Y)) {
-                offer(next + IVec3::Y, STRAIGHT + if self.shape(next) == Shape::Stairs { STAIR } else { JUMP });
-            }
-        }
-        // A diagonal needs both of its sides, so no corner is cut.
-        for side in (0..4).filter(|&side| is_level[side] && is_level[(side + 1) % 4]) {
-            let next = node + SIDES[side] + SIDES[(side + 1) % 4];
-            if self.can_stand(self.stance(next)) {
-                offer(next, DIAGONAL + drag);
-            }
-        }
-        if self.is_airborne || is_swimming {
-            for next in [node + IVec3::Y, node - IVec3::Y].into_iter().filter(|&next| self.can_stand(self.stance(next)))
-            {
-                offer(next, STRAIGHT + drag);
-            }
-        }
     }
 
     /// Walks back from the last node. A step up or down is taken upright, at the edge of the block.
@@ -233,7 +190,11 @@ impl World {
         }
         let (path, nodes) = footing.search(from, &goals, within, NODES_PER_SEARCH);
         *self.searches.asked.entry(guest).or_default() += nodes + 1;
-        Ok(path.map(|path| indexes[path.goal]))
+        Ok(path.map(|path| {
+            // It is about to be sent there, most likely.
+            self.remember_search(id, goals[path.goal], within, Some(path.waypoints));
+            indexes[path.goal]
+        }))
     }
 
     /// The empty cell under the sky, on one of these floors, with the shortest path. Paid for likewise.

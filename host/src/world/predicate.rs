@@ -24,7 +24,6 @@ enum Clause {
     At(Pattern),
     Yaw(Pattern),
     Driver(Pattern),
-    /// The usual form of `Driver`, which every row of a table is tested against on every tick.
     DrivenBy(GuestId),
     Claimant(Pattern),
     ClaimedBy(GuestId),
@@ -68,8 +67,19 @@ impl Predicate {
             .map(Self)
     }
 
+    #[inline]
     pub(crate) fn matches(&self, world: &World, body: &Body) -> bool {
-        self.0.iter().all(|clause| clause.holds(world, body))
+        self.0.iter().all(|clause| match *clause {
+            // The usual pattern of a table, which every entity is tested against on every tick, costs no call.
+            Clause::DrivenBy(guest) => body.driver == Some(guest),
+            Clause::ClaimedBy(guest) => body.claimant == Some(guest),
+            _ => clause.holds(world, body),
+        })
+    }
+
+    /// Whether it is sure to match only what this guest drives.
+    pub(crate) fn needs_driver(&self, guest: GuestId) -> bool {
+        self.0.iter().any(|clause| matches!(clause, Clause::DrivenBy(driver) if *driver == guest))
     }
 
     /// Whether a change to this attribute could change the answer.
@@ -126,6 +136,7 @@ impl Clause {
         .at(key)
     }
 
+    #[inline(never)]
     fn holds(&self, world: &World, body: &Body) -> bool {
         let species = || &world.species[body.species];
         match self {

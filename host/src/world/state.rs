@@ -134,6 +134,7 @@ impl World {
             A::INVENTORY => self.empty_hand_if_spent(id),
             A::BURNING => self.entities.urges[id.slot()].burns_until = None,
             A::HEALTH if self.health(id) <= 0.0 => self.die(id),
+            A::LEASH | A::TIED_TO => self.entities.motions[id.slot()].unsettle(),
             A::ONLINE | A::RIDING | A::MODE => self.halt(id),
             _ => {}
         }
@@ -141,7 +142,10 @@ impl World {
 
     /// Stores a value, on the account of the guest that is running.
     pub(super) fn write(&mut self, id: EntityId, attribute: AttributeId, value: Value) {
-        self.entities.store(id, attribute, value);
+        // Where it makes no difference whether a default was written, a column of them takes no memory.
+        let declared = &self.attributes[attribute];
+        let is_default = matches!(declared.scope, Scope::Everything) && value == declared.default;
+        self.entities.store(id, attribute, if is_default { Value::None } else { value });
         if let Some(guest) = self.journal.acting {
             self.entities.bill(id, attribute, guest);
         }
@@ -154,5 +158,6 @@ impl World {
         self.entities[id].size =
             Size { width: (species.width * factor).min(LARGEST), height: (species.height * factor).min(LARGEST) };
         self.entities.motions[id.slot()].unsettle();
+        self.entities.motions[id.slot()].forget_search();
     }
 }

@@ -40,9 +40,12 @@ impl World {
             self.harm(id, "suffocation", 1.0);
         }
         let is_holding_breath = drowns && self.is_submerged(id);
-        let submerged = &mut self.entities.urges[id.slot()].seconds_submerged;
-        *submerged = if is_holding_breath { submerged.saturating_add(1) } else { 0 };
-        if *submerged > BREATH_SECONDS {
+        let before = self.entities.urges[id.slot()].seconds_submerged;
+        let submerged = if is_holding_breath { before.saturating_add(1) } else { 0 };
+        if submerged != before {
+            self.entities.urges[id.slot()].seconds_submerged = submerged;
+        }
+        if submerged > BREATH_SECONDS {
             self.harm(id, "drowning", 2.0);
         }
         self.suffer_fire(id, fireproof);

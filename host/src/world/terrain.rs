@@ -1,18 +1,18 @@
 //! One world's voxels: endless ground, and sparse sections for whatever was placed.
 
 mod fills;
+mod section;
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
+use self::section::Section;
 use super::blocks::BlockId;
 
 /// Sections and chunks are 16 blocks to a side.
 pub(super) const SIDE_BITS: i32 = 4;
 const LAST: i32 = (1 << SIDE_BITS) - 1;
-/// With more boxes than this, a section is quicker to read as an array.
-const MAX_BOXES: usize = 12;
 
 /// A box of cells. Both corners are inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +44,14 @@ impl Region {
             .flat_map(move |y| (min.z..=max.z).flat_map(move |z| (min.x..=max.x).map(move |x| IVec3::new(x, y, z))))
     }
 
+    /// As `cells().any(…)`, which the compiler makes much slower.
+    fn any_cell(self, mut test: impl FnMut(IVec3) -> bool) -> bool {
+        let (min, end) = (self.min, self.max + 1);
+        (min.y..end.y).any(|y| (min.z..end.z).any(|z| (min.x..end.x).any(|x| test(IVec3::new(x, y, z)))))
+    }
+
     pub(super) fn is_in_one_section(self) -> bool {
-        self.sections().volume() == 1.0
+        self.sections().min == self.sections().max
     }
 
     fn sections(self) -> Self {
@@ -59,80 +65,6 @@ impl Region {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Filled {
-    min: [u8; 3],
-    max: [u8; 3],
-    block: BlockId,
-}
-
-/// Most sections hold a few boxes, so a long wall or a wide floor costs bytes a section, not kilobytes.
-enum Section {
-    /// Later boxes lie over earlier ones, and the first covers the section.
-    Boxes(SmallVec<[Filled; 2]>),
-    /// Every cell, and each block that has been among them: the index of blocks by kind.
-    Cells(Box<[BlockId; 4096]>, Vec<BlockId>),
-}
-
-fn local(at: IVec3) -> [u8; 3] {
-    (at & LAST).to_array().map(|coordinate| coordinate as u8)
-}
-
-fn offset(at: IVec3) -> usize {
-    let [x, y, z] = local(at).map(usize::from);
-    y << 8 | z << 4 | x
-}
-
-impl Section {
-    fn of(block: BlockId) -> Self {
-        Self::Boxes(smallvec![Filled { min: [0; 3], max: [LAST as u8; 3], block }])
-    }
-
-    fn get(&self, at: IVec3) -> BlockId {
-        match self {
-            Self::Cells(cells, _) => cells[offset(at)],
-            Self::Boxes(boxes) => {
-                let at = local(at);
-                let covers =
-                    |filled: &&Filled| (0..3).all(|axis| (filled.min[axis]..=filled.max[axis]).contains(&at[axis]));
-                boxes.iter().rev().find(covers).map_or(BlockId::AIR, |filled| filled.block)
-            }
-        }
-    }
-
-    fn fill(&mut self, part: Region, block: BlockId) {
-        let (min, max) = (local(part.min), local(part.max));
-        match self {
-            _ if min == [0; 3] && max == [LAST as u8; 3] => *self = Self::of(block),
-            Self::Cells(cells, used) => {
-                part.cells().for_each(|at| cells[offset(at)] = block);
-                if !used.contains(&block) {
-                    used.push(block);
-                }
-            }
-            Self::Boxes(boxes) => {
-                boxes.retain(|under| (under.min, under.max) != (min, max));
-                boxes.push(Filled { min, max, block });
-                if boxes.len() > MAX_BOXES {
-                    let used = boxes.iter().map(|filled| filled.block).collect();
-                    let mut cells = Box::new([BlockId::AIR; 4096]);
-                    Region::between(IVec3::ZERO, IVec3::splat(LAST))
-                        .cells()
-                        .for_each(|at| cells[offset(at)] = self.get(at));
-                    *self = Self::Cells(cells, used);
-                }
-            }
-        }
-    }
-
-    fn may_hold(&self, wanted: impl Fn(BlockId) -> bool) -> bool {
-        match self {
-            Self::Boxes(boxes) => boxes.iter().any(|filled| wanted(filled.block)),
-            Self::Cells(_, used) => used.iter().any(|&block| wanted(block)),
-        }
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Terrain {
     /// What fills everything below y = 0.
@@ -140,8 +72,9 @@ pub(crate) struct Terrain {
     sections: FxHashMap<IVec3, Section>,
     /// The height map: the levels at which each chunk has a section.
     levels: FxHashMap<IVec2, SmallVec<[i32; 2]>>,
-    /// No block was placed below this.
+    /// No block was placed below the one, nor at or above the other.
     pub(super) lowest: i32,
+    ceiling: i32,
     pub(super) unloaded: FxHashSet<IVec2>,
     /// Goes up with each change that could matter to a path or a foothold.
     pub(super) revision: u64,
@@ -165,11 +98,12 @@ impl Terrain {
     }
 
     pub(crate) fn get(&self, at: IVec3) -> BlockId {
-        self.sections.get(&(at >> SIDE_BITS)).map_or(self.background(at.y), |section| section.get(at))
+        let section = (self.lowest..self.ceiling).contains(&at.y).then(|| self.sections.get(&(at >> SIDE_BITS)));
+        section.flatten().map_or(self.background(at.y), |section| section.get(at))
     }
 
     pub(super) fn fill(&mut self, region: Region, block: BlockId) {
-        self.lowest = self.lowest.min(region.min.y);
+        (self.lowest, self.ceiling) = (self.lowest.min(region.min.y), self.ceiling.max(region.max.y + 1));
         for key in region.sections().cells() {
             let background = self.background(key.y);
             let section = self.sections.entry(key).or_insert_with(|| {
@@ -182,25 +116,25 @@ impl Terrain {
 
     /// Whether any block in the region passes the test. Sections that hold no such block cost one lookup.
     pub(super) fn any(&self, region: Region, test: impl Fn(BlockId) -> bool) -> bool {
-        if self.sections.is_empty() {
-            return test(self.background(region.min.y)) || test(self.background(region.max.y));
+        if region.max.y < self.lowest || region.min.y >= self.ceiling {
+            return test(self.background(region.min.y));
         }
-        region.sections().cells().any(|key| match self.sections.get(&key) {
+        region.sections().any_cell(|key| match self.sections.get(&key) {
             None => test(self.background(key.y)),
-            Some(section) => {
-                let part = region.within(key);
-                (part.volume() < 16.0 || section.may_hold(&test)) && part.cells().any(|at| test(section.get(at)))
-            }
+            Some(section) => section.any(region.within(key), &test),
         })
     }
 
     /// The cells in the region that pass the test, among the sections where something was placed.
     pub(super) fn find(&self, region: Region, test: impl Fn(BlockId) -> bool) -> Vec<IVec3> {
-        let mut found = Vec::new();
-        for key in region.sections().cells() {
-            if let Some(section) = self.sections.get(&key).filter(|section| section.may_hold(&test)) {
-                found.extend(region.within(key).cells().filter(|&at| test(section.get(at))));
-            }
+        let (mut found, Region { min, max }) = (Vec::new(), region.sections());
+        let built = Region {
+            min: min.with_y(min.y.max(self.lowest >> SIDE_BITS)),
+            max: max.with_y(max.y.min((self.ceiling - 1) >> SIDE_BITS)),
+        };
+        for (key, section) in built.cells().filter_map(|key| Some((key, self.sections.get(&key)?))) {
+            let likely = section.narrow(region.within(key), &test);
+            found.extend(likely.into_iter().flat_map(Region::cells).filter(|&at| test(section.get(at))));
         }
         found
     }

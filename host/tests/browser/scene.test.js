@@ -84,12 +84,12 @@ test("names that mean something to JavaScript are only names", () => {
   assert.deepEqual(hitAt(scene, [0.5, 1, 0.5]).block, [0, 0, 0]);
 });
 
-test("an account gives the need that led to an activity, even once it is met", () => {
-  const eats = { event: "activity", id: "rex", activity: "eat", story: "eats" };
+test("an account gives the guest's reason for an activity, and then the needs that press", () => {
+  const eats = { event: "activity", id: "rex", activity: "eat", story: "eats", why: "it is hungry" };
   const fed = { event: "state", id: "rex", activity: "eat", hunger: 70 };
   const scene = sceneOf([pet("rex", { hunger: 20, bladder: 80, activity: "go" })], [eats, fed]);
   const { doing, reasons } = accountOf(scene, scene.entities.get("rex"));
-  assert.deepEqual([doing, reasons], ["eats", ["hunger was down to 20", "bladder is up to 80"]]);
+  assert.deepEqual([doing, reasons], ["eats", ["it is hungry", "bladder is up to 80"]]);
 });
 
 test("a click on open ground gives the block below and the cell above", () => {

@@ -103,6 +103,78 @@ fn a_long_table_keeps_its_rows_together_as_it_shrinks() {
     }
 }
 
+/// Ticks once, and returns the entities in the farmer's table.
+fn next_rows(sim: &mut Sim) -> Value {
+    sim.events();
+    sim.wait(1);
+    sim.events().column(json!({"what": "tick"}), "about")[0]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[0].clone())
+        .collect()
+}
+
+#[test]
+fn a_skipped_entity_has_no_row_until_its_tick() {
+    let mut sim = farm();
+    obey(&mut sim, "farmer", json!(["report_ticks", {"skip": ["a", 3]}, {"skip": ["b", 99]}])).unwrap();
+    assert_eq!([(); 3].map(|()| next_rows(&mut sim)), [json!(["c"]), json!(["c"]), json!(["a", "c"])]);
+    obey(&mut sim, "farmer", json!([{"skip": ["b", 0]}])).unwrap();
+    assert_eq!(next_rows(&mut sim), json!(["a", "b", "c"]));
+    assert_fails(obey(&mut sim, "farmer", json!([{"skip": ["pig", 9]}])), "doesn't drive `pig`");
+}
+
+#[test]
+fn a_skip_ends_with_the_instance_that_asked_for_it_and_with_the_entity() {
+    let mut sim = farm();
+    obey(&mut sim, "farmer", json!(["report_ticks", {"skip": ["a", 99]}, {"skip": ["b", 99]}])).unwrap();
+    sim.act(json!({"do": "remove", "who": "a"}));
+    sim.spawn("heir", "cow", [0.5, 0.0, 0.5], json!({}));
+    assert_eq!(next_rows(&mut sim), json!(["heir", "c"]));
+    obey(&mut sim, "farmer", json!([{"panic": "moo"}])).unwrap_err();
+    obey(&mut sim, "farmer", json!(["report_ticks"])).unwrap();
+    assert_eq!(next_rows(&mut sim), json!(["heir", "b", "c"]));
+}
+
+/// The host takes a long straight leg without looking up, unless something changes.
+#[test]
+fn an_entity_in_mid_stride_heeds_a_new_wall_a_new_lead_and_a_lost_floor() {
+    let mut sim = farm();
+    obey(&mut sim, "farmer", json!([{"go": ["a", [0.5, 0, 40.5]]}, {"go": ["b", [4.5, 0, 40.5]]}])).unwrap();
+    sim.wait(20);
+    assert_eq!([sim.at("a"), sim.at("b")], [[0.5, 0.0, 5.5], [4.5, 0.0, 5.5]]);
+    sim.set("b", json!({"tied_to": [4.5, 0, 5.5]}));
+    sim.wait(40);
+    assert_eq!(sim.at("b"), [4.5, 0.0, 11.5]);
+
+    sim.fill("stone", [-1, 0, 18], [1, 2, 18]);
+    sim.fill("air", [7, -2, -1], [9, -1, 1]);
+    let way = sim.watch(120, |sim| sim.at("a"));
+    assert!(
+        way.iter().all(|[x, _, z]| !(18.0..19.0).contains(z) || !(-1.0..2.0).contains(x)),
+        "it went through the wall"
+    );
+    assert_eq!([sim.at("a"), sim.at("c")], [[0.5, 0.0, 40.5], [8.5, -2.0, 0.5]]);
+}
+
+#[test]
+fn living_pets_in_a_crowd_take_their_turns_on_different_ticks_and_none_misses_one() {
+    let mut sim = Sim::new([(built_in("life"), json!({}))]);
+    sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({}));
+    let pets: Vec<_> = (0..400).map(|n| format!("pet{n}")).collect();
+    pets.iter().for_each(|pet| sim.spawn(pet, "rabbit", [2.5, 0.0, 0.5], json!({"owner": "ana", "order": "stay"})));
+    sim.wait(20);
+    let hungers = |sim: &Sim| pets.iter().map(|pet| sim.number(pet, "hunger")).collect::<Vec<_>>();
+    let history = sim.watch(21, hungers);
+    let changed = history.windows(2).map(|pair| pair[0].iter().zip(&pair[1]).filter(|(was, is)| was != is).count());
+    let changed: Vec<_> = changed.collect();
+    assert!(
+        changed.iter().sum::<usize>() == 400 && changed.iter().all(|count| (10..=40).contains(count)),
+        "{changed:?}"
+    );
+}
+
 /// Other processors make the canonical NaN anyway.
 #[test]
 #[cfg(target_arch = "x86_64")]

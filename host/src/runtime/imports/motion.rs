@@ -3,6 +3,7 @@ use crate::action::{MAX_SPEED, MIN_SPEED};
 use crate::error::{At, Result, bail};
 use crate::json::in_range;
 use crate::runtime::bindings::wit::motion::{self, Footprint};
+use crate::runtime::bindings::wit::tables;
 use crate::runtime::bindings::wit::types::{self as wit, Vec3};
 use crate::runtime::instance::Context;
 use crate::world::{Size, cell_of};
@@ -27,9 +28,10 @@ impl Context {
             1.0 => self.halt(id),
             2.0 => self.look(id, point),
             3.0 => self.place(id, point, first),
+            4.0 => tables::Host::skip(self, id, in_range(first, 0.0, f64::MAX).at("until")? as u64),
             _ => {
                 self.charge(cost::WRITE)?;
-                bail!(Invalid, "an intent starts with 0, 1, 2 or 3, not {verb:?}")
+                bail!(Invalid, "an intent starts with 0, 1, 2, 3 or 4, not {verb:?}")
             }
         }
     }
@@ -76,7 +78,7 @@ impl motion::Host for Context {
         self.quota(intents.len(), MAX_INTENTS, "intents in a batch")?;
         let mut refused = Vec::new();
         if let Some(diverted) = &mut self.diverted_intents {
-            diverted.extend_from_slice(&bytes);
+            diverted.push(bytes);
             return Ok(refused);
         }
         for (index, intent) in (0..).zip(intents) {

@@ -15,4 +15,10 @@ impl tables::Host for Context {
         self.tables.push(table);
         Ok(self.tables.len() as u32 - 1)
     }
+
+    fn skip(&mut self, id: u64, until: u64) -> Reply<()> {
+        let id = self.driven(id, cost::LOOKUP)?;
+        self.world().entities.skips[id.slot()] = self.guest.map(|guest| (guest, until));
+        Ok(())
+    }
 }

@@ -91,7 +91,7 @@ impl World {
         for (key, value) in &saved.attributes {
             let attribute = self.attributes.find(key, &[])?;
             match self.attributes[attribute].read(value, &mut self.entities.labels) {
-                Ok(value) => self.write(id, attribute, value),
+                Ok(value) => self.entities.store(id, attribute, value),
                 // Its guest has declared it differently since.
                 Err(misfit) if self.attributes[attribute].is_from_guest() => {
                     self.log(None, "warn", &format!("`{}` goes back to its default `{key}`: {misfit}", saved.id));

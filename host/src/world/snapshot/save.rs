@@ -48,7 +48,9 @@ impl World {
 
     fn save_entity(&self, body: &Body) -> SavedEntity {
         let name_of = |guest: Option<GuestId>| guest.map(|guest| self.guest_name(guest).to_string());
-        let values = self.attributes.iter().map(|(id, attribute)| (attribute, self.entities.stored(body.id, id)));
+        // No session outlasts a host.
+        let lasting = self.attributes.iter().filter(|&(id, _)| id != A::ONLINE);
+        let values = lasting.map(|(id, attribute)| (attribute, self.entities.stored(body.id, id)));
         let written = values.filter(|(_, value)| **value != Value::None);
         SavedEntity {
             id: body.label.as_str().into(),

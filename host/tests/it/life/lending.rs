@@ -6,7 +6,8 @@ fn dog_and_borrower(attributes: Value) -> Sim {
     sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({}));
     sim.spawn("rex", "wolf", [2.5, 0.0, 0.5], json!({"owner": "ana"}));
     sim.set("rex", attributes);
-    sim.wait(10);
+    // One turn. By the second, a dog that is outdoors has been to the toilet.
+    sim.wait(5);
     sim
 }
 

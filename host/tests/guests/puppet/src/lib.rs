@@ -84,6 +84,7 @@ enum Order {
     /// Answers each change of a name with another.
     Bicker,
     ReportTicks,
+    Skip(String, u64),
     Borrow(String, i32, u64),
     Insist(String, Option<i32>),
     Between(between::Order),
@@ -216,6 +217,7 @@ impl Puppet {
             Order::Borrow(id, priority, ticks) => return find(&id)?.borrow(priority, Ticks(ticks)).map(Json::from),
             Order::Insist(id, priority) => find(&id)?.insist(priority)?,
             Order::Bicker => self.is_bickering = true,
+            Order::Skip(id, until) => find(&id)?.skip_until(until)?,
             Order::ReportTicks => self.reports_ticks = true,
         }
         Ok(Json::Null)

@@ -163,7 +163,7 @@ fn steer_badly() -> String {
     let batches = [
         [place(cow, 1.0), vec![0; 8]].concat(),
         place(cow, 1.0).repeat(4097),
-        [4.0, 0.5, f64::NAN].map(|verb| pack([verb, cow, 1.0, 0.0, 1.0, 1.0, 0.0])).concat(),
+        [5.0, 0.5, f64::NAN].map(|verb| pack([verb, cow, 1.0, 0.0, 1.0, 1.0, 0.0])).concat(),
         [cow + 0.5, -cow, f64::NAN, f64::INFINITY].map(|id| place(id, 1.0)).concat(),
         [f64::NAN, f64::INFINITY, 1e9].map(|x| place(cow, x)).concat(),
         pack([2.0, cow, 1.0, 0.0, 1.0, 0.0, 0.0]).repeat(4096),

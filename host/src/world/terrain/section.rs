@@ -1,0 +1,138 @@
+//! A cube of 16 blocks to a side.
+
+use glam::IVec3;
+use smallvec::{SmallVec, smallvec};
+
+use super::{BlockId, LAST, Region};
+
+/// With more boxes than this, a section is quicker to read as an array.
+const MAX_BOXES: usize = 12;
+/// Fewer cells than this are quicker to read than the boxes that might cover them.
+const FEW_CELLS: i32 = 32;
+
+/// A box within a section. Both corners are inside it.
+#[derive(Clone, Copy)]
+pub(super) struct Filled {
+    pub(super) min: [u8; 3],
+    pub(super) max: [u8; 3],
+    pub(super) block: BlockId,
+}
+
+/// Most sections hold a few boxes, so a long wall or a wide floor costs bytes a section, not kilobytes.
+pub(super) enum Section {
+    /// Later boxes lie over earlier ones, and the first covers the section.
+    Boxes(SmallVec<[Filled; 2]>),
+    /// Every cell, and for each block a box round everywhere that it has been: the index of blocks by kind.
+    Cells(Box<[BlockId; 4096]>, Vec<Filled>),
+}
+
+impl Filled {
+    fn of(part: Region, block: BlockId) -> Self {
+        let local = |at: IVec3| (at & LAST).to_array().map(|coordinate| coordinate as u8);
+        Self { min: local(part.min), max: local(part.max), block }
+    }
+
+    fn region(&self) -> Region {
+        Region { min: self.min.map(i32::from).into(), max: self.max.map(i32::from).into() }
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
+    }
+
+    fn widened_to(self, other: &Self) -> Self {
+        let min = std::array::from_fn(|axis| self.min[axis].min(other.min[axis]));
+        Self { min, max: std::array::from_fn(|axis| self.max[axis].max(other.max[axis])), ..self }
+    }
+}
+
+fn offset(at: IVec3) -> usize {
+    let IVec3 { x, y, z } = at & LAST;
+    (y << 8 | z << 4 | x) as usize
+}
+
+fn note_bounds(bounds: &mut Vec<Filled>, filled: Filled) {
+    match bounds.iter_mut().find(|known| known.block == filled.block) {
+        Some(known) => *known = known.widened_to(&filled),
+        None => bounds.push(filled),
+    }
+}
+
+impl Section {
+    pub(super) fn of(block: BlockId) -> Self {
+        Self::Boxes(smallvec![Filled { min: [0; 3], max: [LAST as u8; 3], block }])
+    }
+
+    pub(super) fn get(&self, at: IVec3) -> BlockId {
+        match self {
+            Self::Cells(cells, _) => cells[offset(at)],
+            Self::Boxes(boxes) => {
+                let cell = Filled::of(Region::cell(at), BlockId::AIR);
+                boxes.iter().rev().find(|filled| filled.covers(&cell)).map_or(BlockId::AIR, |filled| filled.block)
+            }
+        }
+    }
+
+    pub(super) fn fill(&mut self, part: Region, block: BlockId) {
+        let filled = Filled::of(part, block);
+        match self {
+            _ if filled.min == [0; 3] && filled.max == [LAST as u8; 3] => *self = Self::of(block),
+            Self::Cells(cells, bounds) => {
+                part.cells().for_each(|at| cells[offset(at)] = block);
+                note_bounds(bounds, filled);
+            }
+            Self::Boxes(boxes) => {
+                boxes.retain(|under| (under.min, under.max) != (filled.min, filled.max));
+                boxes.push(filled);
+                if boxes.len() > MAX_BOXES {
+                    let (mut cells, mut bounds) = (Box::new([BlockId::AIR; 4096]), Vec::new());
+                    for filled in boxes {
+                        filled.region().cells().for_each(|at| cells[offset(at)] = filled.block);
+                        note_bounds(&mut bounds, *filled);
+                    }
+                    *self = Self::Cells(cells, bounds);
+                }
+            }
+        }
+    }
+
+    /// Whether any block in a part of it passes the test.
+    pub(super) fn any(&self, part: Region, test: impl Fn(BlockId) -> bool) -> bool {
+        match self {
+            Self::Boxes(boxes) => {
+                let (asked, mut may_be_hidden) = (Filled::of(part, BlockId::AIR), false);
+                for filled in boxes.iter().rev().filter(|filled| filled.meets(&asked)) {
+                    if test(filled.block) {
+                        return !may_be_hidden || part.any_cell(|at| test(self.get(at)));
+                    } else if filled.covers(&asked) {
+                        break;
+                    }
+                    may_be_hidden = true;
+                }
+                false
+            }
+            Self::Cells(cells, _) => {
+                let is_small = (part.max - part.min + 1).element_product() < FEW_CELLS;
+                let part = if is_small { Some(part) } else { self.narrow(part, &test) };
+                part.is_some_and(|part| part.any_cell(|at| test(cells[offset(at)])))
+            }
+        }
+    }
+
+    /// The least of a part that could hold every block there that passes the test.
+    pub(super) fn narrow(&self, part: Region, test: impl Fn(BlockId) -> bool) -> Option<Region> {
+        let boxes: &[_] = match self {
+            Self::Boxes(boxes) => boxes,
+            Self::Cells(_, bounds) => bounds,
+        };
+        let asked = Filled::of(part, BlockId::AIR);
+        let likely = boxes.iter().copied().filter(|filled| filled.meets(&asked) && test(filled.block));
+        let (Region { min, max }, origin) =
+            (likely.reduce(|all, next| all.widened_to(&next))?.region(), part.min & !LAST);
+        Some(Region { min: part.min.max(origin + min), max: part.max.min(origin + max) })
+    }
+}
