@@ -11,10 +11,19 @@ pub fn resident() -> Result<f64> {
 /// Returns how far above its present size the work takes the process.
 pub fn peak_growth(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     const RESET_PEAK: &str = "5";
+    release_free_memory();
     fs::write("/proc/self/clear_refs", RESET_PEAK)?;
     let before = resident()?;
     work()?;
     Ok(status("VmHWM:")? - before)
+}
+
+/// Otherwise the work would reuse what its set-up had freed, and a small job would seem to take nothing.
+pub fn release_free_memory() {
+    unsafe extern "C" {
+        safe fn malloc_trim(keep: usize) -> i32;
+    }
+    malloc_trim(0);
 }
 
 fn status(key: &str) -> Result<f64> {

@@ -12,8 +12,8 @@ use crate::workload::Workload::{self, *};
 
 pub const PETS: usize = 10_000;
 pub const MANY_PETS: usize = 100_000;
-pub const HOMES: usize = 200;
-pub const MANY_HOMES: usize = 2_000;
+pub const HOMES: usize = 500;
+pub const MANY_HOMES: usize = 5_000;
 const ROUNDS: usize = 21;
 
 /// Jobs, and how many samples to take of each.

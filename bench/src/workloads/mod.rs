@@ -78,6 +78,7 @@ fn advance(host: &mut Host, ticks: usize) -> Result<()> {
 
 /// Runs `settle`, which adds the pets and lets them settle, and returns how many bytes each one took.
 fn bytes_per_pet(pets: usize, settle: impl FnOnce() -> Result<()>) -> Result<f64> {
+    memory::release_free_memory();
     let before = memory::resident()?;
     settle()?;
     Ok((memory::resident()? - before) / pets as f64)
