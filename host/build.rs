@@ -31,7 +31,9 @@ fn embed() -> Result<(), String> {
     packages.retain(|folder| folder.starts_with(PREFIX));
     packages.sort();
 
-    println!("cargo::rerun-if-env-changed={}", wasm::CARGO_VARIABLE);
+    for variable in [wasm::CARGO_VARIABLE, wasm::TARGET_VARIABLE] {
+        println!("cargo::rerun-if-env-changed={variable}");
+    }
     for input in packages.iter().map(String::as_str).chain(["sdk", "wit", "Cargo.toml", "Cargo.lock"]) {
         println!("cargo::rerun-if-changed={}", workspace.join(input).display());
     }

@@ -10,9 +10,13 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// Names the cargo that builds guests, when the one running this has no wasm target and can't get it.
 pub const CARGO_VARIABLE: &str = "PETWRIGHT_GUEST_CARGO";
 
+/// Names a target folder for guests that several builds of the host share, as CI's do.
+pub const TARGET_VARIABLE: &str = "PETWRIGHT_GUEST_TARGET_DIR";
+
 /// Returns the folder that holds the `.wasm` files. `target_dir` can't be the outer build's, which is locked.
 pub fn build(workspace: &Path, target_dir: &Path, packages: &[String]) -> Result<PathBuf, String> {
     let (cargo, rustc) = toolchain()?;
+    let target_dir = &env::var_os(TARGET_VARIABLE).map_or(target_dir.into(), |shared| workspace.join(shared));
     let mut command = Command::new(&cargo);
     // These are meant for the outer build: its flags, its target, clippy, coverage.
     for variable in
