@@ -61,11 +61,11 @@ impl Pets {
             "select" => {
                 let Select { pet, .. } = call.args()?;
                 self.catalogue.allow(&pet, player, &self.config)?;
-                let profile = Profile::change(player, [("pet", pet.into())])?;
+                let profile = Profile::choose(player, Some(&pet))?;
                 self.welcome(player).map(|()| json!(profile))
             }
             "dismiss" => {
-                let profile = Profile::change(player, [("pet", Json::Null)])?;
+                let profile = Profile::choose(player, None)?;
                 self.reconcile(player).map(|()| json!(profile))
             }
             "recall" => self.recall(player).map(|()| true.into()),

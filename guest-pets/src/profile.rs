@@ -44,6 +44,11 @@ impl Profile {
         })
     }
 
+    /// Always saved, since the pet that this server knows of may be out of date.
+    pub fn choose(player: Entity, pet: Option<&str>) -> Result<Self> {
+        store::merge(&key(&player.label()?), &json!({"pet": pet})).and_then(|()| Self::of(player))
+    }
+
     /// Saves only the settings that change. A form sends back all that it showed, and another server may have
     /// a newer value on its way for one that the player never touched.
     pub fn change(player: Entity, settings: impl IntoIterator<Item = (&'static str, Json)>) -> Result<Self> {

@@ -13,10 +13,7 @@ pub(crate) fn fold(name: &str) -> Cow<'_, str> {
         return name.into();
     }
     let folded = name.trim().to_lowercase().replace(['-', ' '], "_");
-    match folded.strip_prefix(NAMESPACE) {
-        Some(bare) => bare.to_owned().into(),
-        None => folded.into(),
-    }
+    folded.trim_start_matches(NAMESPACE).trim_start().to_owned().into()
 }
 
 pub(crate) fn same(a: &str, b: &str) -> bool {
@@ -32,6 +29,13 @@ pub(crate) fn check<'a>(noun: &str, name: &'a str) -> Result<&'a str> {
         bail!(Limit, "the {noun} is over the limit of {LONGEST} bytes");
     }
     Ok(name)
+}
+
+/// As [`check`], for a name that is kept in its one spelling, which may be emptier or longer.
+pub(crate) fn check_and_fold<'a>(noun: &str, name: &'a str) -> Result<Cow<'a, str>> {
+    let folded = fold(check(noun, name)?);
+    check(noun, &folded)?;
+    Ok(folded)
 }
 
 /// The known word that `name` is most likely a slip for, if any is close.

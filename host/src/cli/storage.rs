@@ -23,14 +23,14 @@ pub struct Storage {
 
 impl Storage {
     /// Refuses to write over an input, or to write two things to one file. A snapshot may replace the one that was
-    /// restored. `default_store` is the command's, if it has one.
+    /// restored. `default_store` is the one in use, if `--store` didn't give it.
     pub fn spare<'a>(
         &self,
-        default_store: Option<&str>,
+        default_store: Option<&Path>,
         others: &[(&str, Option<&Path>)],
         inputs: impl Iterator<Item = &'a Path>,
     ) -> Result<()> {
-        let store = ("the store", self.store.as_deref().or(default_store).map(Path::new));
+        let store = ("the store", default_store.or(self.store.as_deref().map(Path::new)));
         keep_apart(&[&[store], others].concat(), self.restore.as_deref().into_iter())?;
         keep_apart(&[&[store, ("the snapshot", self.save.as_deref())], others].concat(), inputs)
     }

@@ -194,19 +194,27 @@ impl Document {
         })
     }
 
-    fn error_at(&self, offset: usize, message: String) -> InputError {
+    fn error_at(&self, offset: usize, mut message: String) -> InputError {
         const CONTEXT: usize = 50;
         let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
         let line_so_far = before.rsplit('\n').next().unwrap_or_default();
         let column = line_so_far.chars().count();
+        // A store's URL holds a password, so a line that might have one isn't repeated.
+        let line = self.text[before.len() - line_so_far.len()..].lines().next().unwrap_or_default();
+        let is_secret = line.split_once(":/").is_some_and(|(_, rest)| rest.contains('@'));
+        if let Some(url) = message.find(":/").filter(|_| is_secret) {
+            message.replace_range(url.., "…");
+        }
         InputError {
             file: self.file.clone(),
             position: Some((before.matches('\n').count() + 1, column + 1)),
             message,
-            excerpt: Some((
-                line_so_far.chars().skip(column.saturating_sub(CONTEXT)).collect(),
-                after.chars().take_while(|&c| c != '\n').take(CONTEXT).collect(),
-            )),
+            excerpt: (!is_secret).then(|| {
+                (
+                    line_so_far.chars().skip(column.saturating_sub(CONTEXT)).collect(),
+                    after.chars().take_while(|&c| c != '\n').take(CONTEXT).collect(),
+                )
+            }),
         }
     }
 }

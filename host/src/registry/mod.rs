@@ -20,7 +20,7 @@ impl Topic {
     pub(crate) fn parse(text: &str) -> Result<Self> {
         match text.split_once('/') {
             Some((provider, rest)) => Ok(Self {
-                provider: name::fold(name::check("topic's provider", provider)?).into_owned(),
+                provider: name::check_and_fold("topic's provider", provider)?.into_owned(),
                 rest: name::check("topic", rest)?.into(),
             }),
             None => bail!(Invalid, "a topic is `<provider>/<name>`, not `{}`", name::shorten(text, 60)),

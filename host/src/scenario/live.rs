@@ -1,6 +1,6 @@
 //! A scenario whose steps aren't written yet: they are played as they come, and recorded.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -32,6 +32,7 @@ pub struct Live {
     host: Host,
     guests: Vec<Plugin>,
     recording: Recording,
+    store_file: Option<PathBuf>,
 }
 
 impl Live {
@@ -74,9 +75,13 @@ impl Live {
             overlay(&mut opening, overrides);
             overlay(&mut opening, &json!({"steps": []}));
         }
+        let mut store_file = None;
         if let (Some(Json::String(location)), None) = (take(&mut opening, "store"), &runner.store) {
+            let is_url = location.contains(":/") || location.contains('@') || location == ":memory:";
+            store_file = (!is_url).then(|| file.parent().unwrap_or(file).join(&location));
+            let opened = Store::open(&store_file.as_ref().map_or(location.into(), |path| path.to_string_lossy()));
             // With no excerpt, as that could show a password.
-            runner.set_store(open_store(file, &location).map_err(|error| InputError::whole_file(file, error))?);
+            runner.set_store(opened.map_err(|error| InputError::whole_file(file, error))?);
         }
 
         let mut run =
@@ -91,12 +96,17 @@ impl Live {
         // A path that a short search finds, the replay's longer one finds too.
         run.host.runtime.world.is_live = true;
         let recording = Recording::new(&opening, &run.cast.opening, run.snapshot);
-        Ok(Self { name: run.name, host: run.host, guests: run.cast.opening, recording })
+        Ok(Self { name: run.name, host: run.host, guests: run.cast.opening, recording, store_file })
     }
 
     /// The scenario's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The SQLite file that the key `store` named, if that is what is in use.
+    pub fn store_file(&self) -> Option<&Path> {
+        self.store_file.as_deref()
     }
 
     /// The host, to look at. Whatever changes it goes through `self`, so that the recording misses nothing.
@@ -179,13 +189,6 @@ fn as_read_back(step: &Json) -> Result<Json, Error> {
     match Document::from_bytes(Path::new(""), text.as_bytes()).and_then(|document| document.parse()) {
         Ok(mut file) => Ok(file["steps"][0].take()),
         Err(error) => bail!(Invalid, "{}", error.message),
-    }
-}
-
-fn open_store(file: &Path, location: &str) -> Result<Store, Error> {
-    match location.contains(':') {
-        true => Store::open(location),
-        false => Store::open(&file.with_file_name(location).to_string_lossy()),
     }
 }
 

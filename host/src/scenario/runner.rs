@@ -147,6 +147,10 @@ impl Runner {
     }
 
     pub(super) fn stage(&mut self, file: &Path, source: Json) -> Result<Run> {
+        let store = source.as_object().and_then(|keys| pattern::field(keys, "store")?.as_str());
+        if store.is_some_and(|store| !name::same(store, "recorded")) {
+            return Err(error!(Invalid, "only `serve` takes a store from a file; use --store").at("store"));
+        }
         let mut scenario: Scenario = json::read(source)?;
         let folder = file.parent().unwrap_or(Path::new(""));
         let cast = self.cast(&scenario, folder)?;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::labels::Labels;
-use super::value::Counts;
+use super::value::{Counts, MAX_COUNT};
 use super::{Predicate, Value, checked_position};
 use crate::action::Position;
 use crate::error::{At, Result, bail, error};
@@ -156,7 +156,7 @@ impl Attributes {
 
     /// Refuses a guest's declaration that the world could not take.
     pub(crate) fn check(&self, name: &str, kind: &Type) -> Result<()> {
-        let name = name::fold(name::check("attribute's name", name)?);
+        let name = name::check_and_fold("attribute's name", name)?;
         if RESERVED.contains(&&*name) || self.0.get(&*name).is_some_and(|known| !known.is_from_guest()) {
             bail!(Conflict, "the attribute `{name}` is the host's");
         }
@@ -245,7 +245,7 @@ impl Attribute {
             (Type::Counts {}, Json::Object(counts)) => {
                 let count = |(item, count): (&String, &Json)| match json::as_number(count) {
                     Some(count) if count.fract() == 0.0 => {
-                        Ok((item.clone(), json::in_range(count, 0.0, 1e9).at(item)? as u32))
+                        Ok((item.clone(), json::in_range(count, 0.0, MAX_COUNT.into()).at(item)? as u32))
                     }
                     _ => Err(error!(Invalid, "expected a whole number, found {}", json::quote(count)).at(item)),
                 };
@@ -274,11 +274,13 @@ impl Attribute {
                 Value::Text(choice.ok_or_else(|| name::unknown(&self.name, &text, choices))?.clone())
             }
             (Type::Item {}, Value::Text(text)) if text.is_empty() => Value::None,
-            (Type::Item {}, Value::Text(text)) => (&*name::fold(name::check("item's name", &text)?)).into(),
+            (Type::Item {}, Value::Text(text)) => (&*name::check_and_fold("item's name", &text)?).into(),
             (Type::Position {}, Value::Position(at)) => Value::Position(checked_position(*at).map_err(named)?.into()),
             (Type::Counts {}, Value::Counts(counts)) => {
                 let held = counts.iter().filter(|(_, count)| **count > 0);
-                Value::Counts(Arc::new(held.map(|(item, count)| (name::fold(item).into_owned(), *count)).collect()))
+                Value::Counts(Arc::new(
+                    held.map(|(item, count)| (name::fold(item).into_owned(), MAX_COUNT.min(*count))).collect(),
+                ))
             }
             (Type::Flag { .. }, value @ Value::Flag(_))
             | (Type::Text { .. }, value @ Value::Text(_))

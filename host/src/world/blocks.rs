@@ -142,7 +142,7 @@ impl Blocks {
 
     /// As [`Self::intern`], for a state that was checked when it was placed, by whatever its kind was then.
     pub(super) fn intern_as_given(&mut self, kind: &str, given: Object) -> Result<BlockId> {
-        let kind: Arc<str> = name::fold(name::check("block's name", kind).at("block")?).into();
+        let kind: Arc<str> = name::check_and_fold("block's name", kind).at("block")?.into();
         let declared = self.kinds.get(&*kind);
         let spelling = (kind.clone(), Json::from(given.clone()).to_string());
         if let Some(&id) = self.by_spelling.get(&spelling) {

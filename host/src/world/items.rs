@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::value::Counts;
+use super::value::{Counts, MAX_COUNT};
 use super::{AttributeId as A, Body, EntityId, SpeciesId, Try, Value, World};
 use crate::action::Deed;
 use crate::error::{Result, bail};
@@ -32,12 +32,14 @@ impl World {
 
     /// Adds items, or takes them if `count` is negative.
     pub(crate) fn give(&mut self, id: EntityId, item: &str, count: i64) -> Result<()> {
-        let item = name::fold(name::check("item's name", item)?);
+        let item = name::check_and_fold("item's name", item)?;
         let mut inventory = Counts::clone(&self.inventory(id));
         let held = inventory.remove(&*item).unwrap_or(0);
         match u32::try_from(i64::from(held) + count) {
             Ok(0) => {}
-            Ok(total) if inventory.len() < MAX_KINDS_HELD => drop(inventory.insert(item.to_string(), total)),
+            Ok(total @ ..=MAX_COUNT) if inventory.len() < MAX_KINDS_HELD => {
+                inventory.insert(item.to_string(), total);
+            }
             Err(_) if count < 0 => bail!(Conflict, "`{}` has {held} of `{item}`, not {}", self.label(id), -count),
             _ => bail!(Limit, "the inventory of `{}` is full", self.label(id)),
         }

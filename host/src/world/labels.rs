@@ -67,6 +67,8 @@ impl Labels {
 
     /// A name that nothing bears, such as `item#3`.
     pub(super) fn fresh(&mut self, stem: &str) -> String {
+        // The number mustn't make it too long to be an id.
+        let stem = &stem[..stem.floor_char_boundary(200)];
         loop {
             self.last_serial += 1;
             let text = format!("{stem}#{}", self.last_serial);

@@ -287,10 +287,13 @@ impl World {
 
     /// Runs the search that an entity was queued for. Returns how many nodes it took.
     pub(super) fn search_for_journey(&mut self, id: EntityId) -> usize {
+        // Even one that is away with its chunk, or it could never queue again.
+        if self.entities[id].id == id {
+            self.entities.motions[id.slot()].is_queued = false;
+        }
         if !self.entities.is_here(id) {
             return 0;
         }
-        self.entities.motions[id.slot()].is_queued = false;
         let from = self.entities[id].at;
         let waiting = self.entities.motions[id.slot()]
             .journey

@@ -65,7 +65,7 @@ fn next_phase(moon: Moon) -> Moon {
 impl World {
     /// Adds a world. `ground` is a block's name, or `none`.
     pub(crate) fn add_realm(&mut self, name: &str, ground: &str) -> Result<()> {
-        let name = name::fold(name::check("world's name", name)?).into_owned();
+        let name = name::check_and_fold("world's name", name)?.into_owned();
         if self.realms.contains_key(&name) {
             bail!(Conflict, "there is already a world `{name}`");
         }

@@ -134,7 +134,7 @@ impl World {
             A::INVENTORY => self.empty_hand_if_spent(id),
             A::BURNING => self.entities.urges[id.slot()].burns_until = None,
             A::HEALTH if self.health(id) <= 0.0 => self.die(id),
-            A::LEASH | A::TIED_TO => self.entities.motions[id.slot()].unsettle(),
+            A::LEASH | A::TIED_TO | A::HEALTH => self.entities.motions[id.slot()].unsettle(),
             A::ONLINE | A::RIDING | A::MODE => self.halt(id),
             _ => {}
         }

@@ -12,6 +12,8 @@ use crate::pattern::Pattern;
 /// Items, and how many of each. No count is zero.
 pub(crate) type Counts = BTreeMap<String, u32>;
 
+pub(super) const MAX_COUNT: u32 = 1_000_000_000;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Value {
     #[default]

@@ -148,6 +148,25 @@ fn unloaded_chunks_keep_their_entities_and_fires_still_go_out() {
     assert_eq!(sim.events().column(json!({"event": "block", "block": "air"}), "tick"), json!([600]));
 }
 
+#[test]
+fn what_a_host_saves_at_its_limits_opens_again() {
+    let packer = puppet(json!({"name": "packer", "species": ["crate", {"like": "item"}]}));
+    let mut sim = Sim::new([(packer, json!({}))]);
+    sim.spawn("box", "crate", [0.5, 0.0, 0.5], json!({}));
+    sim.spawn("mount", "bat", [0.5, 3e7, 0.5], json!({}));
+    sim.spawn("rider", "bat", [0.5, 3e7, 0.5], json!({"riding": "mount"}));
+    sim.spawn("miser", "player", [9.5, 0.0, 0.5], json!({"inventory": {"stone": 1e9}}));
+    sim.spawn("pebble", "item", [9.5, 0.0, 0.5], json!({"item": "stone"}));
+    sim.act(json!({"do": "attempt", "what": "pick-up", "who": "miser", "target": "pebble"}));
+    assert_fails(sim.try_act(json!({"do": "place", "block": "minecraft:", "at": [5, 0, 5]})), "is empty");
+    assert_fails(sim.try_act(json!({"do": "set", "who": "miser", "to": {"holding": "İ".repeat(128)}})), "256 bytes");
+    sim.wait(1);
+
+    let sim = restored(&sim.host.snapshot(), []);
+    assert_eq!([sim.get("box", "kind"), sim.get("rider", "riding")], ["crate", "mount"]);
+    assert_eq!(sim.get("miser", "inventory"), json!({"stone": 1_000_000_000}));
+}
+
 /// Guests keep ids in their rows, so an id must mean the same entity afterwards, or none.
 #[test]
 fn entities_keep_their_ids_and_those_of_the_gone_are_not_given_out_again() {

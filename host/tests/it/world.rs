@@ -192,3 +192,15 @@ fn fills_at_the_limit_are_cheap_whatever_their_shape() {
         );
     }
 }
+
+#[test]
+fn a_player_who_is_revived_in_mid_air_falls() {
+    let mut sim = Sim::new([]);
+    sim.spawn("ana", "player", [0.5, 3.0, 0.5], json!({}));
+    for health in [0, 20] {
+        sim.wait(2);
+        sim.set("ana", json!({"health": health}));
+    }
+    sim.wait(20);
+    assert_eq!(sim.at("ana"), [0.5, 0.0, 0.5]);
+}

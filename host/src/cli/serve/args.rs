@@ -75,7 +75,7 @@ impl Setting {
 impl Args {
     /// Checks everything that can be checked before a player's work depends on it.
     pub fn start(&self, mut runner: Runner) -> Result<Live> {
-        self.spare(&[])?;
+        self.spare(&[], None)?;
         self.record.iter().try_for_each(|file| Output::new("the recording", file).map(drop))?;
         self.setup.apply(&mut runner)?;
         self.storage.configure(&mut runner)?;
@@ -87,13 +87,13 @@ impl Args {
             Some(file) => Live::open(&runner, file, &defaults, &overrides)?,
             None => Live::read(&runner, "the tour", TOUR, &defaults, &overrides)?,
         };
-        self.spare(live.guests()).map(|()| live)
+        self.spare(live.guests(), live.store_file()).map(|()| live)
     }
 
-    fn spare(&self, guests: &[Plugin]) -> Result<()> {
+    fn spare(&self, guests: &[Plugin], store: Option<&Path>) -> Result<()> {
         let outputs = [("the trace", self.trace.as_deref()), ("the recording", self.record.as_deref())];
         let files = self.file.as_deref().into_iter().chain(self.setup.files());
-        self.storage.spare(Some(DEFAULT_STORE), &outputs, files.chain(guests.iter().filter_map(Plugin::file)))
+        self.storage.spare(store, &outputs, files.chain(guests.iter().filter_map(Plugin::file)))
     }
 
     /// The species table, which a replay must be given too.

@@ -80,7 +80,7 @@ impl wit::Host for Context {
     }
 
     fn clear(&mut self, whose: Whose, provider: String) -> Reply<u32> {
-        let provider = name::fold(name::check("provider", &provider)?);
+        let provider = name::check_and_fold("provider", &provider)?;
         let owner = self.owner(whose, &provider, cost::WRITE + cost::CANDIDATE * self.runtime.registry.len())?;
         Ok(self.runtime.registry.remove_where(|entry| entry.owner == owner && entry.topic.provider == provider) as u32)
     }

@@ -21,7 +21,7 @@ impl Address {
         match scheme.as_ref().map(|(scheme, rest)| (scheme.as_str(), *rest)) {
             _ if location.trim().is_empty() => bail!(Invalid, "the store's path is empty"),
             Some(("mysql" | "mariadb", _)) => Self::server(location.trim()),
-            Some(("sqlite", path)) => Self::file(path.strip_prefix("//").unwrap_or(path)),
+            Some(("sqlite", _)) => bail!(Invalid, "a SQLite store is given by its path alone, with no `sqlite:`"),
             // One letter is a drive. Anything longer may be the start of a mistyped URL.
             Some((scheme, rest)) if scheme.len() > 1 && (location.contains("://") || rest.contains('@')) => {
                 bail!(Invalid, "the store is neither a SQLite file nor a MySQL database; {URL_FORM}")

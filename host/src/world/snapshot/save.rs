@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::{SavedEntity, SavedRealm, SavedWorld};
+use crate::action::WORLD_EDGE;
 use crate::world::entities::Presence;
 use crate::world::{AttributeId as A, Body, GuestId, RealmId, Value, World};
 
@@ -57,7 +58,8 @@ impl World {
             slot: body.id.slot(),
             kind: self.species[body.species].id.clone(),
             world: self[body.realm].name.clone(),
-            at: body.at.into(),
+            // A rider, or something falling, can be just past the edge.
+            at: body.at.to_array().map(|coordinate| coordinate.clamp(-WORLD_EDGE, WORLD_EDGE)),
             yaw: body.yaw,
             hovering: self.entities.motions[body.id.slot()].is_hovering,
             spawner: name_of(body.spawner),

@@ -245,7 +245,10 @@ impl SpeciesTable {
     pub(super) fn definitions_of(&self, ids: &BTreeSet<&str>) -> Definitions {
         let models: BTreeSet<_> = ids.iter().filter_map(|&id| self.0.get(id)?.like.as_deref()).collect();
         let needed = self.iter().filter(|species| ids.contains(&*species.id) || models.contains(&*species.id));
-        needed.filter(|species| species.mob).map(|species| (species.id.clone(), species.definition())).collect()
+        needed
+            .filter(|species| THINGS.iter().all(|thing| thing.0 != species.id))
+            .map(|species| (species.id.clone(), species.definition()))
+            .collect()
     }
 
     pub(crate) fn get(&self, id: &str) -> Option<SpeciesId> {

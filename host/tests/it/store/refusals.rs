@@ -25,7 +25,7 @@ fn a_path_is_a_store_with_no_set_up_and_without_one_nothing_is_kept() {
 
     assert_eq!(status(&["choose.json", "--store", "file:pets.db"]), 0);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3, "a clean stop leaves one file");
-    assert_eq!(status(&["find.json", "--store", "sqlite://file:pets.db"]), 0);
+    assert_eq!(status(&["find.json", "--store", "./file:pets.db"]), 0);
 
     let mut from_environment = std::process::Command::new(env!("CARGO_BIN_EXE_petwright"));
     from_environment.current_dir(&folder).env("PETWRIGHT_CACHE", cache()).env("PETWRIGHT_STORE", "file:pets.db");
@@ -90,6 +90,38 @@ fn a_mistyped_url_is_refused_without_repeating_its_password() {
     }
     let (_relay, url) = relay::Relay::to_nowhere();
     assert!(!format!("{:?}", Store::open(&url).unwrap()).contains("hunter2"));
+}
+
+#[test]
+fn a_mistake_in_a_file_does_not_repeat_the_password_in_it() {
+    let folder = TempDir::new().unwrap();
+    for (text, complaint) in [
+        (r#"{"store": URL, "steps": []}"#, "only `serve` takes a store from a file"),
+        (r#"{"store": URL "steps": []}"#, "s.json:1:"),
+        (r#"{"stor": URL, "steps": []}"#, "did you mean `store`?"),
+        (r#"{"store": [URL], "steps": []}"#, "s.json:1:"),
+    ] {
+        fs::write(folder.path().join("s.json"), text.replace("URL", r#""mysql://p:hunter2@127.0.0.1/p""#)).unwrap();
+        let ran = petwright(folder.path(), &["run", "s.json", "--junit", "out.xml"]);
+        assert!(ran.status == 2 && ran.stderr.contains(complaint), "{}", ran.stderr);
+        let xml = fs::read_to_string(folder.path().join("out.xml")).unwrap();
+        assert!(!ran.stderr.contains("hunter2") && !xml.contains("hunter2"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn no_output_may_overwrite_the_store_however_that_was_named() {
+    let folder = one_scenario();
+    fs::write(folder.path().join("world.json"), r#"{"guests": [], "store": "pets.db"}"#).unwrap();
+    assert_eq!(petwright(folder.path(), &["run", "choose.json", "--store", "pets.db"]).status, 0);
+    for args in [
+        &["run", "find.json", "--store", "./pets.db"][..],
+        &["run", "find.json", "--store", "sqlite:pets.db"],
+        &["serve", "world.json", "--port", "0"],
+    ] {
+        assert_eq!(petwright(folder.path(), &[args, &["--trace", "pets.db"]].concat()).status, 2, "{args:?}");
+    }
+    assert_eq!(petwright(folder.path(), &["run", "find.json", "--store", "pets.db"]).status, 0);
 }
 
 #[test]

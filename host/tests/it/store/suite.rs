@@ -8,6 +8,7 @@ on_each!([memory, sqlite, mariadb] [
     a_change_reaches_a_pet_that_is_out_on_another_server,
     edits_to_different_settings_at_once_both_survive,
     a_late_save_arrives_and_defaults_never_overwrite_it,
+    a_choice_is_saved_even_if_this_server_thinks_it_changes_nothing,
     awkward_names_come_back_the_same,
     ids_that_differ_in_case_or_a_trailing_space_stay_apart,
     each_guest_has_its_own_keys,
@@ -80,6 +81,15 @@ fn a_late_save_arrives_and_defaults_never_overwrite_it(place: &Place) {
     joined.act(json!({"do": "quit", "who": "ana"}));
     assert_eq!(joined.host.stop().unsaved, 0);
     ana_on(&place.store).until_pet_has(whole);
+}
+
+fn a_choice_is_saved_even_if_this_server_thinks_it_changes_nothing(place: &Place) {
+    let (mut left, mut joined) = (ana_on(&place.store), ana_on(&place.store));
+    left.ana("select", json!({"pet": "wolf"}));
+    assert_eq!(left.host.stop().unsaved, 0);
+    joined.ana("dismiss", json!({}));
+    joined.host.flush();
+    assert!(!joined.exists("ana/pet") && !ana_on(&place.store).exists("ana/pet"));
 }
 
 fn awkward_names_come_back_the_same(place: &Place) {
