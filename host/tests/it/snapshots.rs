@@ -175,6 +175,9 @@ fn entities_keep_their_ids_and_those_of_the_gone_are_not_given_out_again() {
     };
     let mut sim = Sim::new([(puppet(json!({"name": "a"})), json!({}))]);
     for (label, persistent) in [("brief", false), ("gone", true), ("kept", true)] {
+        // Each slot has had another entity in it first.
+        sim.spawn("earlier", "pig", [0.0; 3], json!({}));
+        sim.act(json!({"do": "remove", "who": "earlier"}));
         sim.spawn(label, "pig", [0.0; 3], json!({"persistent": persistent}));
     }
     let before = ids(&mut sim, &["brief", "gone", "kept"]);
