@@ -139,7 +139,7 @@ function listKeys({ id, ...event }) {
   const isWorthSaying = (/** @type {string} */ key) => !["tick", "event", "guest"].includes(key) && event[key] !== "";
   const parts = Object.keys(event).filter(isWorthSaying).map((key) => {
     const value = typeof event[key] === "string" ? event[key] : JSON.stringify(event[key]);
-    return key === event.event || key === "command" ? value : `${key} ${value}`;
+    return key === event.event || key === "command" ? value : `${key === "why" ? "because" : key} ${value}`;
   });
   const subject = id ?? event.guest;
   return `${subject === undefined ? "" : `${subject}: `}${parts.join(", ")}`;
