@@ -38,11 +38,13 @@ impl Feed {
         Self::default()
     }
 
+    #[cfg(feature = "serve")]
     pub fn for_player(id: &str) -> Self {
         Self { player: Some(id.into()), ..Self::default() }
     }
 
     /// What has changed since the last frame, given the host's events since then. The first holds all there is to draw.
+    #[cfg(feature = "serve")]
     pub fn frame(&mut self, host: &Host, events: &[Event]) -> Frame {
         self.frame_of(host, events, host.states().map(|state| state.fields().clone()).collect())
     }

@@ -39,10 +39,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run scenario files
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// Run a live world, with a page to play in it
     #[cfg(feature = "serve")]
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Start a guest: a project with a behaviour and a scenario that proves it
     New(new::Args),
     /// Say what a guest exports, imports, declares and may do
