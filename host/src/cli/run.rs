@@ -72,7 +72,7 @@ impl Observer for Audience {
         self.timeline.step(report);
     }
 
-    fn tick(&mut self, _now: u64) {
+    fn tick(&mut self) {
         self.timeline.tick();
     }
 

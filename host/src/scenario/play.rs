@@ -32,7 +32,7 @@ pub trait Observer {
     fn step(&mut self, _report: &StepReport) {}
 
     /// A tick has passed.
-    fn tick(&mut self, _now: u64) {}
+    fn tick(&mut self) {}
 
     /// The host as it stands before each step and after each tick, once the events so far have been told.
     fn look(&mut self, _host: &Host) {}
@@ -274,7 +274,7 @@ impl Player<'_> {
             if self.states.is_some_and(|every| self.host.now() % every == 0) {
                 self.show_states();
             }
-            self.record.observer.tick(self.host.now());
+            self.record.observer.tick();
             self.record.observer.look(&self.host);
         }
     }

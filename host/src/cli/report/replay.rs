@@ -18,9 +18,9 @@ pub fn page(cases: &[Case]) -> Result<String> {
 
 /// What `viewer/report/recording.js` calls a `Scenario`.
 fn scenario(case: &Case) -> Value {
-    let Ok(outcome) = &case.outcome else {
-        let error = case.outcome.as_ref().err();
-        return json!({"name": case.name, "file": case.file, "verdict": "unusable", "error": error});
+    let outcome = match &case.outcome {
+        Ok(outcome) => outcome,
+        Err(error) => return json!({"name": case.name, "file": case.file, "verdict": "unusable", "error": error}),
     };
     let faults = outcome.faults.iter().map(|fault| json!({"tick": fault.tick(), "guest": fault.guest()}));
     json!({
