@@ -1,0 +1,2 @@
+//! A game.
+fn main() {}
