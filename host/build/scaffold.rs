@@ -2,22 +2,26 @@
 
 use std::error::Error;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wit_bindgen_core::Files;
 use wit_bindgen_core::wit_parser::Resolve;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use crate::source::Source;
 
-pub fn gather(workspace: &Path, out: &Path) -> Result<()> {
-    write_c_bindings(&workspace.join("wit"), &out.join("bindings"))?;
-    let tables: [(&str, &Path, &[&str]); 3] = [
-        ("wit.rs", workspace, &["wit"]),
-        ("sdk.rs", workspace, &["sdk/Cargo.toml", "sdk/src"]),
-        ("c_bindings.rs", out, &["bindings"]),
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// Says where the file for a path in the project is now.
+type Locate<'a> = &'a dyn Fn(&str) -> PathBuf;
+
+pub fn gather(source: &Source, out: &Path) -> Result<()> {
+    write_c_bindings(&source.file("wit"), &out.join("bindings"))?;
+    let tables: [(&str, Locate, &[&str]); 3] = [
+        ("wit.rs", &|path| source.file(path), &["wit"]),
+        ("sdk.rs", &|path| source.file(path), &["sdk/Cargo.toml", "sdk/src"]),
+        ("c_bindings.rs", &|path| out.join(path), &["bindings"]),
     ];
-    for (table, root, paths) in tables {
-        let entries = paths.iter().map(|path| entries(root, path)).collect::<Result<String>>()?;
+    for (table, locate, paths) in tables {
+        let entries = paths.iter().map(|path| entries(locate, path)).collect::<Result<String>>()?;
         fs::write(out.join(table), format!("&[{entries}]"))?;
     }
     Ok(())
@@ -34,12 +38,12 @@ fn write_c_bindings(wit: &Path, folder: &Path) -> Result<()> {
     Ok(files.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?)
 }
 
-fn entries(root: &Path, path: &str) -> Result<String> {
-    let whole = root.join(path);
+fn entries(locate: Locate, path: &str) -> Result<String> {
+    let whole = locate(path);
     if whole.is_file() {
         return Ok(format!("({path:?}, include_bytes!({whole:?})),"));
     }
     let mut names = fs::read_dir(whole)?.map(|entry| Ok(entry?.file_name())).collect::<Result<Vec<_>>>()?;
     names.sort();
-    names.iter().map(|name| entries(root, &format!("{path}/{}", name.display()))).collect()
+    names.iter().map(|name| entries(locate, &format!("{path}/{}", name.display()))).collect()
 }

@@ -14,20 +14,25 @@ mod serve;
 mod setup;
 mod storage;
 mod timeline;
+mod tour;
 mod trace;
 mod watch;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (WIT ", env!("PETWRIGHT_WIT"), ")");
+
 /// A WebAssembly plugin host for game pets.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 if all held, 1 if a scenario failed, 2 if the input is unusable.")]
+#[command(version = VERSION)]
+#[command(after_help = "Exit status: 0 if all held, 1 if a scenario failed, 2 if the input is unusable.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -52,6 +57,11 @@ enum Command {
     },
     /// Print the JSON Schema of a scenario file
     Schema,
+    /// Print a script that completes petwright's commands and flags in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 /// The exit status. With several scenarios, the worst counts.
@@ -76,11 +86,20 @@ fn main() -> ExitCode {
         Command::New(args) => new::create(&args),
         Command::Check { file } => check::check(&file),
         Command::Schema => print_schema(),
+        Command::Completions { shell } => print_completions(shell),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| timeline::report_error(&error)) as u8)
 }
 
 fn print_schema() -> anyhow::Result<Status> {
     trace::unless_reader_left(writeln!(std::io::stdout(), "{:#}", petwright::scenario::schema()))?;
+    Ok(Status::Passed)
+}
+
+fn print_completions(shell: Shell) -> anyhow::Result<Status> {
+    // `generate` panics if a write fails, as one to a closed pipe does.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+    trace::unless_reader_left(std::io::stdout().write_all(&script))?;
     Ok(Status::Passed)
 }

@@ -38,9 +38,15 @@ const EXAMPLE: &str = "heel";
 const MAX_NAME: usize = 32;
 const COMMAND: &str = "sh build.sh && petwright run scenario.json --guest guest.wasm";
 
-macro_rules! templates {
-    ($($path:literal: $source:literal),* $(,)?) => {
-        &[$(($path, include_str!(concat!("../../../", $source)))),*]
+macro_rules! template {
+    ($path:literal) => {
+        include_str!(concat!("../../templates/", $path))
+    };
+}
+
+macro_rules! example {
+    ($path:literal) => {
+        include_str!(concat!(env!("PETWRIGHT_ROOT"), "/examples/heel/", $path))
     };
 }
 
@@ -50,54 +56,54 @@ macro_rules! gathered {
     };
 }
 
-const SHARED: Files<str> = templates! {
-    "README.md": "host/templates/README.md",
-    "scenario.json": "examples/heel/scenario.json",
-    ".gitignore": "host/templates/gitignore",
-};
+const SHARED: Files<str> = &[
+    ("README.md", template!("README.md")),
+    ("scenario.json", example!("scenario.json")),
+    (".gitignore", template!("gitignore")),
+];
 const WIT: Files<[u8]> = gathered!("wit.rs");
 
 impl Language {
     /// One whose path is in [`SHARED`] too continues that file.
     fn templates(self) -> Files<str> {
         match self {
-            Self::Rust => templates! {
-                "README.md": "host/templates/rust/README.md",
-                ".gitignore": "host/templates/rust/gitignore",
-                "build.sh": "host/templates/rust/build.sh",
-                "Cargo.toml": "host/templates/rust/package.toml",
-                "src/lib.rs": "examples/heel/rust/src/lib.rs",
-            },
-            Self::C => templates! {
-                "README.md": "host/templates/c/README.md",
-                ".gitignore": "host/templates/c/gitignore",
-                "build.sh": "host/templates/c/build.sh",
-                "requirements.txt": "host/templates/c/requirements.txt",
-                "defaults.c": "host/templates/c/defaults.c",
-                "guest.c": "examples/heel/c/guest.c",
-            },
-            Self::Python => templates! {
-                "README.md": "host/templates/python/README.md",
-                ".gitignore": "host/templates/python/gitignore",
-                "build.sh": "host/templates/python/build.sh",
-                "requirements.txt": "host/templates/python/requirements.txt",
-                "pyproject.toml": "host/templates/python/pyproject.toml",
-                "petwright.py": "host/templates/python/petwright.py",
-                "petwright_exports.py": "host/templates/python/petwright_exports.py",
-                "guest.py": "examples/heel/python/guest.py",
-            },
-            Self::Js => templates! {
-                "README.md": "host/templates/js/README.md",
-                ".gitignore": "host/templates/js/gitignore",
-                "build.sh": "host/templates/js/build.sh",
-                "package.json": "host/templates/js/package.json",
-                "jsconfig.json": "host/templates/js/jsconfig.json",
-                "petwright/index.js": "host/templates/js/petwright/index.js",
-                "petwright/exports.js": "host/templates/js/petwright/exports.js",
-                "petwright/globals.js": "host/templates/js/petwright/globals.js",
-                "petwright/host.d.ts": "host/templates/js/petwright/host.d.ts",
-                "guest.js": "examples/heel/js/guest.js",
-            },
+            Self::Rust => &[
+                ("README.md", template!("rust/README.md")),
+                (".gitignore", template!("rust/gitignore")),
+                ("build.sh", template!("rust/build.sh")),
+                ("Cargo.toml", template!("rust/package.toml")),
+                ("src/lib.rs", example!("rust/src/lib.rs")),
+            ],
+            Self::C => &[
+                ("README.md", template!("c/README.md")),
+                (".gitignore", template!("c/gitignore")),
+                ("build.sh", template!("c/build.sh")),
+                ("requirements.txt", template!("c/requirements.txt")),
+                ("defaults.c", template!("c/defaults.c")),
+                ("guest.c", example!("c/guest.c")),
+            ],
+            Self::Python => &[
+                ("README.md", template!("python/README.md")),
+                (".gitignore", template!("python/gitignore")),
+                ("build.sh", template!("python/build.sh")),
+                ("requirements.txt", template!("python/requirements.txt")),
+                ("pyproject.toml", template!("python/pyproject.toml")),
+                ("petwright.py", template!("python/petwright.py")),
+                ("petwright_exports.py", template!("python/petwright_exports.py")),
+                ("guest.py", example!("python/guest.py")),
+            ],
+            Self::Js => &[
+                ("README.md", template!("js/README.md")),
+                (".gitignore", template!("js/gitignore")),
+                ("build.sh", template!("js/build.sh")),
+                ("package.json", template!("js/package.json")),
+                ("jsconfig.json", template!("js/jsconfig.json")),
+                ("petwright/index.js", template!("js/petwright/index.js")),
+                ("petwright/exports.js", template!("js/petwright/exports.js")),
+                ("petwright/globals.js", template!("js/petwright/globals.js")),
+                ("petwright/host.d.ts", template!("js/petwright/host.d.ts")),
+                ("guest.js", example!("js/guest.js")),
+            ],
         }
     }
 
@@ -141,7 +147,7 @@ fn project(language: Language, name: &str) -> Vec<(&'static str, Cow<'static, [u
     if matches!(language, Language::Rust) {
         append("Cargo.toml", &what_the_sdk_inherits());
         // The versions that the SDK was tested with. Cargo drops the rest on the first build.
-        append("Cargo.lock", include_str!("../../../Cargo.lock"));
+        append("Cargo.lock", include_str!(concat!(env!("PETWRIGHT_ROOT"), "/Cargo.lock")));
     }
     let copies = WIT.iter().chain(language.library()).map(|&(path, bytes)| (path, bytes.into()));
     texts.into_iter().map(|(path, text)| (path, text.into_bytes().into())).chain(copies).collect()
@@ -149,7 +155,7 @@ fn project(language: Language, name: &str) -> Vec<(&'static str, Cow<'static, [u
 
 /// The `[workspace.*]` tables of this repository's `Cargo.toml`.
 fn what_the_sdk_inherits() -> String {
-    let tables = include_str!("../../../Cargo.toml").split("\n[").filter(|table| table.starts_with("workspace."));
+    let tables = include_str!(env!("PETWRIGHT_MANIFEST")).split("\n[").filter(|table| table.starts_with("workspace."));
     tables.map(|table| format!("\n[{table}")).collect()
 }
 

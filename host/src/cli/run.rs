@@ -9,7 +9,6 @@ use petwright::scenario::{Observer, Runner, StepReport};
 use petwright::{Event, Host, InputError, Stopped};
 use walkdir::WalkDir;
 
-use crate::Status;
 use crate::compiling::{compiler, with_spinner};
 use crate::report::{self, Reports};
 use crate::setup::Setup;
@@ -17,12 +16,16 @@ use crate::storage::Storage;
 use crate::timeline::{Timeline, report_error};
 use crate::trace::Trace;
 use crate::watch::Snapshot;
+use crate::{Status, tour};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Scenario files, or folders to search for *.json
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "tour", value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Run the built-in tour, a day in a house full of pets
+    #[arg(long, conflicts_with = "paths")]
+    tour: bool,
     #[command(flatten)]
     setup: Setup,
     /// Write the trace as JSON Lines; with "-", stdout holds nothing else
@@ -109,7 +112,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn run_once(args: &Args, runner: &mut Runner) -> Result<Status> {
-    let files = find_scenarios(&args.paths)?;
+    let files = if args.tour { vec![tour::NAME.into()] } else { find_scenarios(&args.paths)? };
     if files.len() > 1 && args.storage.save.is_some() {
         bail!("--save takes one scenario, and there are {}", files.len());
     }
@@ -121,7 +124,7 @@ fn run_once(args: &Args, runner: &mut Runner) -> Result<Status> {
 
     let mut statuses = Vec::new();
     for file in &files {
-        let opened = with_spinner(|| runner.open(file));
+        let opened = with_spinner(|| if args.tour { runner.read(file, tour::BYTES) } else { runner.open(file) });
         args.spare(runner.guest_files())?;
         statuses.push(match opened {
             Err(error) => {

@@ -1,7 +1,16 @@
 //! Generated from `wit/`.
 
-wasmtime::component::bindgen!({
-    path: "../wit",
+/// Adds the WIT's path, which must be a literal, and differs in the packaged crate.
+macro_rules! bindgen {
+    ({ $($options:tt)* }) => {
+        #[cfg(not(bundled))]
+        wasmtime::component::bindgen!({ path: "../wit", $($options)* });
+        #[cfg(bundled)]
+        wasmtime::component::bindgen!({ path: "bundled/wit", $($options)* });
+    };
+}
+
+bindgen!({
     world: "plugin",
     imports: { default: trappable },
     trappable_error_type: { "petwright:plugin/types.error" => super::imports::Refusal },
@@ -9,8 +18,7 @@ wasmtime::component::bindgen!({
 
 /// The one export that the world `plugin` lacks.
 mod packed {
-    wasmtime::component::bindgen!({
-        path: "../wit",
+    bindgen!({
         inline: "package petwright:host; world packed { export petwright:plugin/packed-ticker@1.0.0; }",
         world: "petwright:host/packed",
         imports: { default: trappable },

@@ -247,3 +247,57 @@ fn an_authors_quiet_mistakes_are_pointed_out() {
         "{output}"
     );
 }
+
+#[test]
+fn the_binary_carries_the_tour() {
+    let empty = TempDir::new().unwrap();
+    let carried = petwright(empty.path(), &["run", "--tour", "--trace", "-"]);
+    assert_eq!(carried.status, 0, "{}", carried.stderr);
+    assert!(carried.stdout == petwright(workspace(), &["run", "scenarios/tour.json", "--trace", "-"]).stdout);
+    for (args, expected) in [(&["run"][..], "<PATH>"), (&["run", "--tour", "a.json"], "cannot be used with")] {
+        let ran = petwright(empty.path(), args);
+        assert!(ran.status == 2 && ran.stderr.contains(expected), "{args:?}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn the_version_names_the_crate_and_the_wit() {
+    let mut wit = wit_parser::Resolve::default();
+    let (package, _) = wit.push_dir(workspace().join("wit")).unwrap();
+    let expected = format!("petwright {} (WIT {})\n", env!("CARGO_PKG_VERSION"), wit.packages[package].name);
+    assert_eq!(petwright(workspace(), &["--version"]).stdout, expected);
+}
+
+#[test]
+fn each_shell_has_completions_and_an_unknown_one_is_refused() {
+    for (shell, registration) in [
+        ("zsh", "#compdef petwright"),
+        ("fish", "complete -c petwright"),
+        ("PowerShell", "-CommandName 'petwright'"),
+        ("elvish", "arg-completer[petwright]"),
+    ] {
+        let ran = petwright(workspace(), &["completions", shell]);
+        assert!(ran.status == 0 && ran.stdout.contains(registration) && ran.stdout.contains("tour"), "{shell}");
+    }
+    let ran = petwright(workspace(), &["completions", "dos"]);
+    assert!(ran.status == 2 && ran.stderr.contains("possible values: bash"), "{}", ran.stderr);
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_flags_and_values() {
+    // Calls the function that the script registers, as a press of Tab does.
+    const TAB: &str = r#"
+        eval "$SCRIPT"
+        COMP_WORDS=(petwright "$@") COMP_CWORD=$#
+        registered=($(complete -p petwright))
+        "${registered[${#registered[@]} - 2]}" petwright "${COMP_WORDS[$#]}" "${COMP_WORDS[$# - 1]}"
+        echo "${COMPREPLY[@]}"
+    "#;
+    let script = petwright(workspace(), &["completions", "bash"]).stdout;
+    for (typed, expected) in [("sch", "schema\n"), ("run --to", "--tour\n"), ("new --lang p", "python\n")] {
+        let mut bash = Command::new("bash");
+        let output = bash.args(["-c", TAB, "bash"]).args(typed.split(' ')).env("SCRIPT", &script).output().unwrap();
+        assert_eq!([output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()), [expected, ""]);
+    }
+}

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use crate::output::Output;
 use crate::setup::Setup;
 use crate::storage::Storage;
+use crate::tour;
 
-const TOUR: &[u8] = include_bytes!("../../../../scenarios/tour.json");
 const DEFAULT_STORE: &str = "petwright.db";
 
 #[derive(clap::Args)]
@@ -85,7 +85,7 @@ impl Args {
         self.limits.iter().for_each(|setting| setting.write_into(&mut overrides["limits"]));
         let live = match &self.file {
             Some(file) => Live::open(&runner, file, &defaults, &overrides)?,
-            None => Live::read(&runner, "the tour", TOUR, &defaults, &overrides)?,
+            None => Live::read(&runner, tour::NAME, tour::BYTES, &defaults, &overrides)?,
         };
         self.spare(live.guests(), live.store_file()).map(|()| live)
     }
