@@ -25,8 +25,6 @@ import { Terrain } from "viewer/terrain.js";
 
 export const TICKS_A_SECOND = 20;
 export const TICKS_A_DAY = 24000;
-/** The host doesn't reserve these names, so a guest's own event may have one, and mean something else. */
-const FEED_ONLY = new Set(["hide", "sky", "species"]);
 const MOMENTS_KEPT = 6;
 const CUES_KEPT = 400;
 /** @type {Sky} */
@@ -105,7 +103,6 @@ export class Scene {
 
   /** @param {FeedEvent} event */
   #apply(event) {
-    if (event.guest !== undefined && FEED_ONLY.has(event.event)) return this.#recount(event);
     switch (event.event) {
       case "state":
         return this.#update(event);

@@ -8,11 +8,14 @@ use serde::Deserialize;
 
 use crate::error::{Result, bail};
 use crate::event::HOST_EVENTS;
-use crate::json::{self, Json};
+use crate::json::{self, Json, Object};
 use crate::world::Additions;
 use crate::{Grant, name};
 
 const MAX_BYTES: usize = 256 << 10;
+const HOST_NAME: &str = "petwright";
+/// What a trace or a viewer is told among the events, though it isn't something that happened.
+const VIEW_EVENTS: [&str; 5] = ["state", "scenario", "sky", "species", "hide"];
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(extend("additionalProperties" = false))]
@@ -95,11 +98,26 @@ impl Manifest {
             bail!(Invalid, "the name `{}` may hold only letters, digits, `-` and `_`", manifest.name);
         }
         manifest.name.make_ascii_lowercase();
-        let is_hosts =
-            |event: &&String| name::same(event, "state") || HOST_EVENTS.iter().any(|(host, _)| name::same(host, event));
-        if let Some(event) = manifest.events.keys().find(is_hosts) {
+        manifest.refuse_hosts_names().map(|()| manifest)
+    }
+
+    /// A later host can then add names of its own, and every guest still loads.
+    fn refuse_hosts_names(&self) -> Result<()> {
+        if self.name == HOST_NAME {
+            bail!(Conflict, "the name `{HOST_NAME}` is the host's");
+        }
+        let hosts_events = || HOST_EVENTS.iter().map(|(event, _)| *event).chain(VIEW_EVENTS);
+        if let Some(event) = self.events.keys().find(|event| hosts_events().any(|hosts| name::same(hosts, event))) {
             bail!(Conflict, "the event `{event}` is the host's");
         }
-        Ok(manifest)
+        let declared = ["attributes", "species", "blocks", "events"].map(|section| &self.source[section]);
+        let states = self.source["blocks"].as_object().into_iter().flat_map(Object::values).map(|kind| &kind["state"]);
+        let names = declared.into_iter().chain(states).filter_map(Json::as_object).flat_map(Object::keys);
+        let is_kept = |name: &&String| name::fold(name).split_once(':').is_some_and(|(prefix, _)| prefix == HOST_NAME);
+        if let Some(name) = names.chain(self.events.values().flat_map(|event| &event.keys)).find(is_kept) {
+            let name = name::shorten(name, 60);
+            bail!(Conflict, "`{name}` needs another name, as the prefix `{HOST_NAME}:` is kept for the host");
+        }
+        Ok(())
     }
 }

@@ -39,7 +39,7 @@ test("a state changes only the keys that it has, and null takes one away", () =>
 });
 
 test("what is hidden or removed is gone, and a late change doesn't bring it back", () => {
-  const gone = [{ event: "hide", id: "a" }, { event: "remove", id: "b" }, { event: "hide", id: "c", guest: "games" }];
+  const gone = [{ event: "hide", id: "a" }, { event: "remove", id: "b" }];
   const scene = sceneOf([pet("a"), pet("b"), pet("c")], gone, [{ event: "state", id: "a", mood: 1 }]);
   assert.deepEqual([...scene.entities.keys()], ["c"]);
 });

@@ -220,6 +220,35 @@ fn a_guest_that_runs_away_before_it_starts_never_loads() {
 }
 
 #[test]
+fn a_guest_cannot_declare_a_name_that_the_host_has_or_may_come_to_have() {
+    let declaring = |additions: Value| {
+        let mut manifest = json!({"name": "bare"});
+        manifest.as_object_mut().unwrap().extend(additions.as_object().unwrap().clone());
+        COMPILER.compile(&bare_guest("", "", &manifest.to_string()))
+    };
+    let each_use_of = |name: &str| {
+        [
+            json!({"attributes": {name: {"holds": {"type": "flag"}}}}),
+            json!({"species": {name: {}}}),
+            json!({"blocks": {name: {}}}),
+            json!({"blocks": {"bowl": {"state": {name: 0}}}}),
+            json!({"events": {name: {}}}),
+            json!({"events": {"ate": {"keys": [name]}}}),
+        ]
+    };
+    for additions in each_use_of("bare:mood").into_iter().chain(each_use_of("petwright_mood")) {
+        declaring(additions).unwrap();
+    }
+    for additions in each_use_of("petwright:mood").into_iter().chain(each_use_of("minecraft:PetWright:mood")) {
+        assert_fails(declaring(additions), "`petwright:` is kept for the host");
+    }
+    assert_fails(declaring(json!({"name": "Petwright"})), "is the host's");
+    for event in ["spawn", "state", "scenario", "sky", "Species", "hide"] {
+        assert_fails(declaring(json!({"events": {event: {}}})), "is the host's");
+    }
+}
+
+#[test]
 fn a_file_that_will_not_load_says_why_in_plain_words() {
     let importing = |name: &str| format!(r#"(component (import "{name}" (instance (export "dance" (func)))))"#);
     for (text, why) in [
