@@ -18,6 +18,8 @@ const MAX_HOPS: u32 = 32;
 /// How many requests and notices one guest may send in a tick or an action: this, and a few for each entity.
 const MAX_SENT: usize = 10_000;
 const MAX_SENT_PER_ENTITY: usize = 4;
+/// How many of one guest's requests may be waiting for guests to load.
+const MAX_HELD: usize = 10_000;
 
 pub(super) struct Request {
     pub(super) ticket: u64,
@@ -44,8 +46,8 @@ pub(super) enum Errand {
 pub(super) struct Errands {
     /// Each with its sender, and its place in its chain.
     queue: VecDeque<(GuestId, u32, Errand)>,
-    /// Requests for guests that aren't loaded yet.
-    held: Vec<(GuestId, Request)>,
+    /// Requests for guests that aren't loaded yet, by sender.
+    held: BTreeMap<GuestId, Vec<Request>>,
     sent: BTreeMap<GuestId, usize>,
     last_ticket: u64,
     /// The place in its chain of the errand that is being run.
@@ -70,12 +72,16 @@ impl Errands {
 
     /// A new instance never asked for what the old one was waiting for.
     pub(super) fn forget_held_by(&mut self, sender: GuestId) {
-        self.held.retain(|(from, _)| *from != sender);
+        self.held.remove(&sender);
     }
 
     pub(super) fn release_held_for(&mut self, guest: &str) {
-        let released = self.held.extract_if(.., |(_, request)| name::same(&request.to, guest));
-        self.queue.extend(released.map(|(sender, request)| (sender, 0, Errand::Request(request))));
+        let mut released = Vec::new();
+        for (&sender, held) in &mut self.held {
+            released.extend(held.extract_if(.., |it| name::same(&it.to, guest)).map(|request| (sender, request)));
+        }
+        released.sort_by_key(|(_, request)| request.ticket);
+        self.queue.extend(released.into_iter().map(|(sender, request)| (sender, 0, Errand::Request(request))));
     }
 }
 
@@ -92,8 +98,10 @@ impl Runtime {
         let guest = self.world.guest_name(sender);
         if self.errands.hops >= MAX_HOPS {
             Err(error!(Limit, "the guest `{guest}` is over the limit of {MAX_HOPS} requests and replies in a chain"))
-        } else if sent > quota || self.errands.held.iter().filter(|(from, _)| *from == sender).nth(MAX_SENT).is_some() {
+        } else if sent > quota {
             Err(error!(Limit, "the guest `{guest}` is over the limit of {quota} requests in a tick"))
+        } else if self.errands.held.get(&sender).is_some_and(|held| held.len() >= MAX_HELD) {
+            Err(error!(Limit, "the guest `{guest}` is at the limit of {MAX_HELD} requests waiting for a guest to load"))
         } else {
             Ok(())
         }
@@ -131,7 +139,7 @@ impl Runtime {
 
     fn serve(&mut self, sender: GuestId, request: Request) {
         if request.waits_for_load && self.find_guest(&request.to).is_err() {
-            return self.errands.held.push((sender, request));
+            return self.errands.held.entry(sender).or_default().push(request);
         }
         let limit = self.limits_of(sender).fuel;
         let outcome = match self.tick_usage(sender).fuel_commissioned >= limit {

@@ -115,6 +115,29 @@ fn a_request_can_wait_for_its_guest_to_load() {
 }
 
 #[test]
+fn requests_that_wait_for_a_guest_are_limited_for_each_sender_and_released_in_the_order_they_were_sent() {
+    let mut sim = stage(json!([{"name": "a"}, {"name": "b"}]));
+    let waiting_for = |guest: &str| json!({"between": {"request_when_loaded": [guest, "obey", []]}});
+    for sender in ["b", "a", "b"] {
+        obey(&mut sim, sender, json!([waiting_for("c")])).unwrap();
+    }
+    for _ in 0..100 {
+        obey(&mut sim, "a", vec![waiting_for("absent"); 100].into()).unwrap();
+    }
+    sim.events();
+    for sender in ["a", "b"] {
+        obey(&mut sim, sender, json!([waiting_for("absent")])).unwrap();
+    }
+    let news = heard(&mut sim);
+    let is_refusal =
+        |line: &str| line.starts_with("a ") && line.ends_with("10000 requests waiting for a guest to load");
+    assert!(matches!(&news[..], [line] if is_refusal(line)), "{news:?}");
+
+    sim.host.load(puppet(json!({"name": "c"})), json!({})).unwrap();
+    assert_eq!(heard(&mut sim), ["c start Load", "b result null", "a result null", "b result null"]);
+}
+
+#[test]
 fn guests_that_request_each_other_without_end_are_stopped_by_a_limit() {
     for (fan, limit) in [(1, "32 requests and replies in a chain"), (3, "10000 requests in a tick")] {
         let mut sim = stage(json!([{"name": "a"}, {"name": "b"}]));
