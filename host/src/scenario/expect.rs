@@ -90,8 +90,8 @@ impl<'a> Expectation<'a> {
             || self.candidates(world).find(|body| self.fits(world, body)).or_else(|| self.candidates(world).next());
         let body = match (&self.subject, first()) {
             (Subject::Block { at, .. }, _) => {
-                return Json::from(world.blocks.describe(world.block_at(self.realm.unwrap_or_default(), *at)))
-                    .to_string();
+                let block = world.blocks.describe(world.block_at(self.realm.unwrap_or_default(), *at));
+                return without_noise(&block.into()).to_string();
             }
             (Subject::Entity { id: Some(id), .. }, None) => {
                 return world.entities.find(id).err().map(|error| error.to_string()).unwrap_or_default();
@@ -104,13 +104,22 @@ impl<'a> Expectation<'a> {
         let shown: Object = asked.map(|key| (key.to_string(), state.get(&*key).cloned().unwrap_or_default())).collect();
         let mut found = format!("{} at {} in {}", body.label.as_str(), json::position(body.at), world[body.realm].name);
         if !shown.is_empty() {
-            found += &format!(", with {}", Json::from(shown));
+            found += &format!(", with {}", without_noise(&shown.into()));
         }
         match self.source.near.as_ref().map(|near| distance(world, body.realm, body.at, near)) {
             Some(Ok(apart)) => format!("{found}, {} away", json::rounded(apart)),
             Some(Err(error)) => format!("{found}; {error}"),
             None => found,
         }
+    }
+}
+
+/// What was found, with no more digits than a pattern compares.
+pub(super) fn without_noise(found: &Json) -> Json {
+    match found {
+        Json::Array(items) => items.iter().map(without_noise).collect(),
+        Json::Object(object) => object.iter().map(|(key, value)| (key, without_noise(value))).collect(),
+        _ => found.as_f64().filter(|number| number.fract() != 0.0).map_or_else(|| found.clone(), json::rounded),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use super::expect::{Expectation, describe_pattern};
+use super::expect::{Expectation, describe_pattern, without_noise};
 use super::format::{self, Expect, ExpectEvent, Scenario, Step, Ticks};
 use super::runner::Cast;
 use super::watch::Watch;
@@ -227,7 +227,7 @@ impl Player<'_> {
             (None, None, Err(_)) => ("succeeds".into(), false),
         };
         let found = (!is_kept).then(|| match outcome {
-            Ok(result) => format!("the result {}", json::quote(&result)),
+            Ok(result) => format!("the result {}", json::quote(&without_noise(&result))),
             Err(error) => format!("the error: {error}"),
         });
         self.report(index, format!("{} {} {promise}", step.guest, step.command), found);

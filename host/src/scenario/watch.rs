@@ -1,6 +1,6 @@
 //! The `expect-event` step: counting events as they pass, so that none has to be kept.
 
-use super::expect::{describe_keys, describe_pattern};
+use super::expect::{describe_keys, describe_pattern, without_noise};
 use super::format::ExpectEvent;
 use crate::error::{At, Result};
 use crate::json::{self, Json};
@@ -52,10 +52,10 @@ impl Watch {
     }
 
     pub(super) fn found(&self) -> String {
-        match (&self.last, self.matched) {
+        match (self.last.as_ref().map(|last| json::quote(&without_noise(last))), self.matched) {
             (None, _) => "none".into(),
-            (Some(last), 0) => format!("none; the last of that name was {}", json::quote(last)),
-            (Some(last), count) => format!("{count}, the last being {}", json::quote(last)),
+            (Some(last), 0) => format!("none; the last of that name was {last}"),
+            (Some(last), count) => format!("{count}, the last being {last}"),
         }
     }
 }

@@ -127,6 +127,25 @@ fn a_step_that_cannot_be_done_ends_the_run() {
 }
 
 #[test]
+fn what_a_failure_found_is_rounded_to_the_precision_that_patterns_have() {
+    let (noisy, huge) = (0.1 + 0.2, 1e305);
+    let scenario = json!({
+        "guests": [],
+        "entities": [{"id": "cow", "kind": "cow", "health": noisy}],
+        "steps": [
+            {"do": "expect", "who": "cow", "has": {"health": 5}},
+            {"do": "place", "block": "jar", "at": [0, 0, 9], "state": {"levels": [noisy, huge]}},
+            {"do": "expect", "at": [0, 0, 9], "exists": false},
+            {"do": "expect-event", "event": "block", "count": 0},
+        ],
+    });
+    let found: Vec<_> = play_with(&mut runner(), &scenario).0.failures.into_iter().filter_map(|it| it.found).collect();
+    assert_eq!(found.len(), 3);
+    assert!(found[0].ends_with(r#"{"health":0.3}"#), "{found:?}");
+    assert!(found[1..].iter().all(|text| text.contains(&json!([0.3, huge]).to_string())), "{found:?}");
+}
+
+#[test]
 fn a_call_is_held_to_its_returns_and_its_fails() {
     for (promise, holds) in [
         (json!({"args": {"player": "ana"}}), true),
