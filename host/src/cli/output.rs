@@ -1,11 +1,13 @@
 //! The files that a command writes: kept apart from its inputs and from each other, and replaced whole.
 
+#[path = "../file.rs"]
+mod file;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
 
 /// Refuses outputs that would overwrite an input or each other. Each comes with its name, such as "the trace".
 pub fn keep_apart<'a>(outputs: &[(&str, Option<&Path>)], inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
@@ -30,41 +32,33 @@ impl Output {
     /// Fails now, before any work is done, if the file couldn't be written later.
     pub fn new(what: &'static str, path: &Path) -> Result<Self> {
         let output = Self { what, path: path.into() };
-        output.draft().with_context(|| output.complaint())?;
+        output.check().with_context(|| output.complaint())?;
         Ok(output)
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let written = self.draft().and_then(|draft| {
-            let Some(mut draft) = draft else { return fs::write(&self.path, bytes) };
-            draft.write_all(bytes)?;
-            draft.as_file().sync_all()?;
-            draft.persist(resolve(&self.path)).map(drop).map_err(|failure| failure.error)
+        let written = self.check().and_then(|()| match is_device(&self.path) {
+            true => fs::write(&self.path, bytes),
+            false => file::replace(&self.path, |writer| writer.write_all(bytes)),
         });
         written.with_context(|| self.complaint())
     }
 
-    /// An empty file that can take this one's place. A device or a pipe has none: it is written directly.
-    fn draft(&self) -> io::Result<Option<NamedTempFile>> {
+    /// Tries a draft, unless this is a device or a pipe: those are written directly.
+    fn check(&self) -> io::Result<()> {
         let refuse = |why: &str| Err(io::Error::other(why));
         let target = resolve(&self.path);
-        let folder = target.parent().unwrap_or(Path::new(""));
-        let permissions = match self.path.metadata() {
-            _ if self.path == Path::new("-") => return refuse("it needs a file's name, not `-`"),
+        match self.path.metadata() {
+            _ if self.path == Path::new("-") => refuse("it needs a file's name, not `-`"),
             _ if target.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator) => {
-                return refuse("that is a folder");
+                refuse("that is a folder")
             }
-            _ if is_device(&self.path) => return Ok(None),
-            _ if !folder.is_dir() => return refuse("there is no such folder"),
-            Ok(found) if found.permissions().readonly() => return refuse("the file is read-only"),
-            Ok(found) => Some(found.permissions()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            Err(error) => return Err(error),
-        };
-        // Made as any file is, since a temporary file would be private to its owner.
-        let draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        permissions.into_iter().try_for_each(|permissions| draft.as_file().set_permissions(permissions))?;
-        Ok(Some(draft))
+            _ if is_device(&self.path) => Ok(()),
+            _ if !target.parent().is_some_and(Path::is_dir) => refuse("there is no such folder"),
+            Ok(found) if found.permissions().readonly() => refuse("the file is read-only"),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => file::draft_for(&self.path).map(drop),
+        }
     }
 
     fn complaint(&self) -> String {

@@ -40,9 +40,9 @@ impl Storage {
         if let Some(file) = &self.restore {
             runner.set_snapshot(Snapshot::open(file)?);
         }
-        if let Some(file) = self.save.as_ref().filter(|_| self.save != self.restore) {
+        if let Some(file) = &self.save {
             Output::new("the snapshot", file)?;
-            if file.metadata().is_ok_and(|found| found.len() > 0 || !found.is_file()) {
+            if self.save != self.restore && file.metadata().is_ok_and(|found| found.len() > 0 || !found.is_file()) {
                 Snapshot::open(file)?;
             }
         }

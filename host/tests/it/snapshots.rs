@@ -223,6 +223,20 @@ fn the_command_line_saves_and_restores_and_the_snapshot_outranks_the_scenario() 
 }
 
 #[test]
+fn a_snapshot_that_cannot_be_saved_over_the_one_restored_is_refused_before_the_run() {
+    let folder = folder_of(&[("a.json", json!({"guests": [], "steps": [{"do": "wait", "for": 5}]}))]);
+    let file = folder.path().join("world");
+    Sim::new([]).host.snapshot().save(&file).unwrap();
+    let mut permissions = file.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&file, permissions).unwrap();
+
+    let ran = petwright(folder.path(), &["run", "a.json", "--restore", "world", "--save", "world"]);
+    assert_eq!((ran.status, &*ran.stdout), (2, ""), "{}", ran.stderr);
+    assert!(ran.stderr.contains("read-only"), "{}", ran.stderr);
+}
+
+#[test]
 fn a_file_that_is_not_a_usable_snapshot_is_refused_by_name_and_left_untouched() {
     let folder = folder_of(&[("s.json", json!({"guests": [], "steps": []}))]);
     let whole = text_of(&household().host.snapshot());
