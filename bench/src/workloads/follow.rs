@@ -29,7 +29,7 @@ pub fn prepare(compiler: &Compiler, wasm: &Path, pets: usize, ticks: usize) -> R
 impl Contender for Guest {
     fn tick(&mut self) -> Result<()> {
         self.batches.clear();
-        let ticked = self.host.rehearse_tick("follow", std::slice::from_ref(&self.table));
+        let ticked = self.host.unstable_rehearse_tick("follow", std::slice::from_ref(&self.table));
         // A fault's event says more than the error does.
         super::take_events(&mut self.host)?;
         self.batches = ticked?;

@@ -32,9 +32,7 @@ pub fn check(file: &Path) -> Result<Status> {
         .into_iter()
         .flatten()
         .map(|claim| format!("{} at priority {}", claim["pattern"], claim["priority"]));
-    let short = |list: &Value| {
-        names(list).iter().map(|name| name.replace("petwright:plugin/", "").replace("@1.0.0", "")).collect()
-    };
+    let short = |list: &Value| names(list).iter().map(|name| shortened(name).into()).collect();
 
     let mut lines: Vec<(&str, Vec<String>)> = vec![
         ("exports", short(&description["exports"])),
@@ -62,6 +60,11 @@ pub fn check(file: &Path) -> Result<Status> {
     unless_reader_left(std::io::stdout().write_all(report.as_bytes()))?;
     Host::check(&plugin).map_err(|error: Error| anyhow::anyhow!("{}: {error}", file.display()))?;
     Ok(Status::Passed)
+}
+
+/// Our own interfaces need no package or version.
+fn shortened(interface: &str) -> &str {
+    interface.strip_prefix("petwright:plugin/").and_then(|rest| rest.split('@').next()).unwrap_or(interface)
 }
 
 /// The keys of an object, or the items of a list.

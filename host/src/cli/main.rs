@@ -1,5 +1,6 @@
 //! The `petwright` command. It is a crate of its own, so it can use only the library's public API.
 
+mod builds;
 mod check;
 mod compiling;
 mod feed;

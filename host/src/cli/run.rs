@@ -9,6 +9,7 @@ use petwright::scenario::{Observer, Runner, StepReport};
 use petwright::{Event, Host, InputError, Stopped};
 use walkdir::WalkDir;
 
+use crate::builds::Builds;
 use crate::compiling::{compiler, with_spinner};
 use crate::report::{self, Reports};
 use crate::setup::Setup;
@@ -93,39 +94,39 @@ impl Observer for Audience {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut runner = Runner::new(compiler()?);
+    let builds = Builds::new(compiler()?);
     if !args.watch {
-        return run_once(args, &mut runner);
+        return run_once(args, &builds);
     }
-    let watched = |runner: &Runner| {
+    let watched = || {
         let scenarios = find_scenarios(&args.paths).unwrap_or_default().into_iter();
-        scenarios.chain(args.setup.species.clone()).chain(runner.guest_files().map(PathBuf::from)).collect()
+        scenarios.chain(args.setup.species.clone()).chain(builds.files()).collect()
     };
-    let mut seen = Snapshot::of(watched(&runner));
+    let mut seen = Snapshot::of(watched());
     loop {
-        run_once(args, &mut runner).unwrap_or_else(|error| report_error(&error));
-        seen.widen(watched(&runner));
+        run_once(args, &builds).unwrap_or_else(|error| report_error(&error));
+        seen.widen(watched());
         let _ = writeln!(std::io::stderr(), "watching for changes; Ctrl-C stops");
-        seen.wait_for_change(|| watched(&runner));
-        runner.refresh();
+        seen.wait_for_change(watched);
     }
 }
 
-fn run_once(args: &Args, runner: &mut Runner) -> Result<Status> {
+fn run_once(args: &Args, builds: &Builds) -> Result<Status> {
     let files = if args.tour { vec![tour::NAME.into()] } else { find_scenarios(&args.paths)? };
     if files.len() > 1 && args.storage.save.is_some() {
         bail!("--save takes one scenario, and there are {}", files.len());
     }
     args.spare(files.iter().map(PathBuf::as_path))?;
     let (trace, reports) = (args.trace.as_deref().map(Trace::new), Reports::new(&args.reports, files.len())?);
-    with_spinner(|| configure(args, runner))?;
+    let mut runner = builds.runner();
+    with_spinner(|| configure(args, &mut runner))?;
     let timeline = Timeline::new(trace.as_ref().is_some_and(Trace::is_stdout));
     let mut audience = Audience { timeline, trace, reports, save_to: args.storage.save.clone(), saved: Ok(()) };
 
     let mut statuses = Vec::new();
     for file in &files {
         let opened = with_spinner(|| if args.tour { runner.read(file, tour::BYTES) } else { runner.open(file) });
-        args.spare(runner.guest_files())?;
+        args.spare(builds.files().iter().map(PathBuf::as_path))?;
         statuses.push(match opened {
             Err(error) => {
                 audience.reports.unusable(file, &error);

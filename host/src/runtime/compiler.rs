@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Cache, CacheConfig, Config, Engine, Module};
@@ -25,6 +25,8 @@ const MAX_BYTES: u64 = 256 << 20;
 pub struct Compiler {
     linker: Arc<Linker<Context>>,
     cache: Option<Cache>,
+    /// In the order of [`BUILT_IN`].
+    built_in: Arc<[OnceLock<Result<Plugin>>]>,
 }
 
 /// A compiled guest. It is cheap to clone, and any number of hosts can load it.
@@ -109,7 +111,7 @@ impl Compiler {
             wasmtime::Result::<_>::Ok(linker)
         };
         let linker = link().map_err(|cause| error!(Unavailable, "wasm can't run here: {cause:#}"))?;
-        Ok(Self { linker: linker.into(), cache })
+        Ok(Self { linker: linker.into(), cache, built_in: BUILT_IN.iter().map(|_| OnceLock::new()).collect() })
     }
 
     /// The names of the guests that come with petwright.
@@ -117,10 +119,10 @@ impl Compiler {
         BUILT_IN.iter().map(|(name, _)| *name)
     }
 
-    /// Compiles one of the guests that come with petwright.
+    /// One of the guests that come with petwright. A compiler and its clones compile each only once.
     pub fn built_in(&self, guest: &str) -> Result<Plugin, Error> {
-        match BUILT_IN.iter().find(|(known, _)| name::same(known, guest)) {
-            Some((_, bytes)) => self.compile(bytes),
+        match BUILT_IN.iter().zip(&*self.built_in).find(|((known, _), _)| name::same(known, guest)) {
+            Some(((_, bytes), compiled)) => compiled.get_or_init(|| self.compile(bytes)).clone(),
             None => Err(name::unknown("guest", guest, Self::built_in_names())),
         }
     }
@@ -168,7 +170,7 @@ impl Compiler {
 
     fn link(&self, component: &Component) -> wasmtime::Result<Code> {
         let pre = wasi::link(&self.linker, component)?.instantiate_pre(component)?;
-        // Asking first tells an export that was left out from one of the wrong shape.
+        // Asking first tells an export that was left out from one of the wrong shape. Any 1.x answers to this version.
         let has = |interface: &str| {
             component.get_export_index(None, &*format!("petwright:plugin/{interface}@1.0.0")).is_some()
         };

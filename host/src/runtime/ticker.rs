@@ -57,10 +57,10 @@ fn pack(numbers: &[f64]) -> Vec<u8> {
 }
 
 impl Host {
-    /// For the benchmark, and no part of the stable API. Calls a guest's `tick` with these tables in place of
-    /// the world's, and returns the batches that it gives to `motion.steer`, without acting on them.
+    /// For the benchmark only: any release may change or remove it. Calls a guest's `tick` with these tables in
+    /// place of the world's, and returns the batches that it gives to `motion.steer`, without acting on them.
     #[doc(hidden)]
-    pub fn rehearse_tick(&mut self, guest: &str, tables: &[Vec<f64>]) -> Result<Vec<Vec<u8>>, Error> {
+    pub fn unstable_rehearse_tick(&mut self, guest: &str, tables: &[Vec<f64>]) -> Result<Vec<Vec<u8>>, Error> {
         let (id, now) = (self.runtime.find_guest(guest)?.id, self.now());
         self.runtime.renew_quotas();
         let ticked = self.runtime.call(id, |exports, store| {

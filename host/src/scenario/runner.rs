@@ -20,9 +20,8 @@ use crate::{Call, Compiler, ErrorKind, Host, HostBuilder, Plugin, Snapshot, Spec
 #[derive(Clone)]
 pub struct Runner {
     compiler: Compiler,
-    compiled: BTreeMap<Source, Plugin>,
-    /// Every guest file that was asked for, and whether it has been read since it might have changed.
-    files: BTreeMap<PathBuf, bool>,
+    opener: Option<Arc<Opener>>,
+    opened: BTreeMap<PathBuf, Plugin>,
     extra_guests: Vec<Plugin>,
     species: SpeciesTable,
     pub(super) store: Option<Store>,
@@ -31,11 +30,7 @@ pub struct Runner {
     states: Option<NonZeroU64>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Source {
-    BuiltIn(String),
-    File(PathBuf),
-}
+type Opener = dyn Fn(&Path) -> Result<Plugin, InputError> + Send + Sync;
 
 /// Every guest that a scenario uses.
 pub(super) struct Cast {
@@ -61,8 +56,8 @@ impl Runner {
     pub fn new(compiler: Compiler) -> Self {
         Self {
             compiler,
-            compiled: BTreeMap::new(),
-            files: BTreeMap::new(),
+            opener: None,
+            opened: BTreeMap::new(),
             extra_guests: Vec::new(),
             species: SpeciesTable::default(),
             store: None,
@@ -78,32 +73,19 @@ impl Runner {
         self.extra_guests.push(plugin);
     }
 
-    /// Compiles a guest's file, unless it has been already. After [`Self::refresh`], a file that has
-    /// become unusable gives its last good build, and a warning.
+    /// Compiles a guest's file, unless this runner has already.
     pub fn open_guest(&mut self, file: impl AsRef<Path>) -> Result<Plugin, InputError> {
-        let (file, source) = (file.as_ref(), Source::File(file.as_ref().into()));
-        let is_fresh = self.files.insert(file.into(), true) == Some(true);
-        let plugin = match self.compiled.get(&source) {
-            Some(plugin) if is_fresh => plugin.clone(),
-            None => self.compiler.open(file)?,
-            Some(old) => self.compiler.open(file).unwrap_or_else(|error| {
-                tracing::warn!("{error}; its last good build runs instead");
-                old.clone()
-            }),
-        };
-        self.compiled.insert(source, plugin.clone());
-        Ok(plugin)
+        let file = file.as_ref();
+        if !self.opened.contains_key(file) {
+            let plugin = self.opener.as_ref().map_or_else(|| self.compiler.open(file), |open| open(file))?;
+            self.opened.insert(file.into(), plugin);
+        }
+        Ok(self.opened[file].clone())
     }
 
-    /// The guest files that have been asked for, usable or not.
-    pub fn guest_files(&self) -> impl Iterator<Item = &Path> {
-        self.files.keys().map(PathBuf::as_path)
-    }
-
-    /// Has each guest file read again when it is next needed, and drops the guests that were added.
-    pub fn refresh(&mut self) {
-        self.files.values_mut().for_each(|is_fresh| *is_fresh = false);
-        self.extra_guests.clear();
+    /// Gets guests' files from this, in place of [`Compiler::open`].
+    pub fn set_guest_opener(&mut self, open: impl Fn(&Path) -> Result<Plugin, InputError> + Send + Sync + 'static) {
+        self.opener = Some(Arc::new(open));
     }
 
     /// Uses this table in place of the built-in one.
@@ -253,26 +235,18 @@ impl Runner {
 
     /// A name means the guest last seen under it, or else the built-in one.
     fn resolve(&mut self, guest: &str, folder: &Path, known: &[Plugin]) -> Result<Plugin> {
-        let source = if guest.contains(['/', '\\', '.']) {
+        let others = || known.iter().chain(&self.extra_guests);
+        if guest.contains(['/', '\\', '.']) {
             let file = folder.join(guest.replace('\\', "/"));
-            return self.open_guest(file).map_err(|error| error!(Invalid, "`{guest}`: {}", error.message));
-        } else if let Some(plugin) =
-            known.iter().chain(&self.extra_guests).find(|plugin| name::same(plugin.name(), guest))
-        {
-            return Ok(plugin.clone());
+            self.open_guest(file).map_err(|error| error!(Invalid, "`{guest}`: {}", error.message))
+        } else if let Some(plugin) = others().find(|plugin| name::same(plugin.name(), guest)) {
+            Ok(plugin.clone())
         } else if Compiler::built_in_names().any(|built_in| name::same(built_in, guest)) {
-            Source::BuiltIn(name::fold(guest).into_owned())
+            self.compiler.built_in(guest)
         } else {
-            let others = known.iter().chain(&self.extra_guests).map(Plugin::name);
-            let names: BTreeSet<_> = others.chain(Compiler::built_in_names().map(|name| -> &str { name })).collect();
-            return Err(name::unknown("guest", guest, names));
-        };
-        if let Some(plugin) = self.compiled.get(&source) {
-            return Ok(plugin.clone());
+            let names = others().map(Plugin::name).chain(Compiler::built_in_names().map(|name| -> &str { name }));
+            Err(name::unknown("guest", guest, names.collect::<BTreeSet<_>>()))
         }
-        let plugin = self.compiler.built_in(guest)?;
-        self.compiled.insert(source, plugin.clone());
-        Ok(plugin)
     }
 }
 

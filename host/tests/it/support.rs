@@ -3,7 +3,6 @@
 #[path = "../../build/wasm.rs"]
 mod wasm;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
@@ -27,9 +26,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn built_in(name: &str) -> Plugin {
-    static ALL: LazyLock<HashMap<&str, Plugin>> =
-        LazyLock::new(|| Compiler::built_in_names().map(|name| (name, COMPILER.built_in(name).unwrap())).collect());
-    ALL[name].clone()
+    COMPILER.built_in(name).unwrap()
 }
 
 /// The `.wasm` of a guest in this workspace that isn't built in.
@@ -59,14 +56,8 @@ pub fn puppet(part: Value) -> Plugin {
     COMPILER.compile(&bytes_playing("puppet", &part)).unwrap()
 }
 
-/// A runner that has compiled the built-in guests already.
 pub fn runner() -> Runner {
-    static WARM: LazyLock<Runner> = LazyLock::new(|| {
-        let mut runner = Runner::new(COMPILER.clone());
-        runner.read("warm.json", br#"{"steps": []}"#).map(drop).unwrap();
-        runner
-    });
-    WARM.clone()
+    Runner::new(COMPILER.clone())
 }
 
 pub fn play_with(runner: &mut Runner, scenario: &Value) -> (Outcome, Trace) {
