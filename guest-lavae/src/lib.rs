@@ -101,9 +101,9 @@ impl Guest for Keeper {
                 self.minds.get_mut(pet).into_iter().for_each(|mind| mind.on_blocked(&config.movement));
                 Ok(())
             }
-            Event::Changed { entity, attribute: "hunger" } => glow::show(entity, entity.get(&HUNGER)?, config),
-            Event::Changed { entity, attribute: "asleep" } => sleep::set(entity, entity.get(&ASLEEP)?),
-            Event::Changed { entity, attribute: "panicking" } => fright::time_panic(entity, &config.fright),
+            Event::Changed { entity, attribute: "hunger", .. } => glow::show(entity, entity.get(&HUNGER)?, config),
+            Event::Changed { entity, attribute: "asleep", .. } => sleep::set(entity, entity.get(&ASLEEP)?),
+            Event::Changed { entity, attribute: "panicking", .. } => fright::time_panic(entity, &config.fright),
             // With no target, the subject is the one who made the attempt.
             Event::Attempted { what, subject, details, .. } if details.get("target").is_some() => match what {
                 "damage" => fright::on_damage(subject, &details, &config.fright),

@@ -112,7 +112,7 @@ impl Guest for Life {
 
     fn event(&mut self, event: Event) -> Result<()> {
         match event {
-            Event::Changed { entity: pet, attribute: "rest_spot" } => {
+            Event::Changed { entity: pet, attribute: "rest_spot", .. } => {
                 orders::set_rest_spot(pet, pet.body()?.world, pet.get(&REST_SPOT)?)
             }
             Event::Changed { entity: pet, .. } | Event::Teleported { entity: pet, .. } => self.start_afresh(pet),
@@ -126,7 +126,7 @@ impl Guest for Life {
                 self.minds.remove(pet);
                 mind::stand_up(pet)
             }
-            Event::Block { world, at, to, was, who } => {
+            Event::Block { world, at, to, was, who, .. } => {
                 self.surroundings.note_change(at, to);
                 self.surroundings.puddles.watch(world, at, &self.config)?;
                 if at == to { care::pad::salvage(world, at, &was, who) } else { Ok(()) }

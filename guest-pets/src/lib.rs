@@ -109,11 +109,11 @@ impl Guest for Pets {
             Event::Changed { entity: pet, .. } | Event::Teleported { entity: pet, .. } if pet.matches(&ours())? => {
                 presence::player_of(&pet.label()?)?.map_or(Ok(()), |player| self.reconcile(player))
             }
-            Event::Changed { entity: player, attribute: "online" }
-            | Event::Teleported { entity: player, new_world: true } => self.welcome(player),
-            Event::Changed { entity, attribute: "team" } => safeguards::keep_team_for_pets(entity, &self.config),
+            Event::Changed { entity: player, attribute: "online", .. }
+            | Event::Teleported { entity: player, new_world: true, .. } => self.welcome(player),
+            Event::Changed { entity, attribute: "team", .. } => safeguards::keep_team_for_pets(entity, &self.config),
             Event::Changed { entity: player, .. } | Event::Teleported { entity: player, .. } => self.reconcile(player),
-            Event::Appeared { entity, with_chunk } => self.on_appearance(entity, with_chunk),
+            Event::Appeared { entity, with_chunk, .. } => self.on_appearance(entity, with_chunk),
             Event::Removed { label, .. } => self.on_removal(&label),
             Event::Blocked(pet) => {
                 self.minds.get_mut(pet).map_or(Ok(()), |mind| follow::on_blocked(pet, mind, &self.config.movement))

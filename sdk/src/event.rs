@@ -45,16 +45,22 @@ pub enum Event {
     /// The entity found no way to where this guest sent it.
     Blocked(Entity),
     /// The entity was spawned, or loaded with its chunk.
+    #[non_exhaustive]
     Appeared { entity: Entity, with_chunk: bool },
     /// The entity has gone, or was unloaded with its chunk. No pattern filters these.
+    #[non_exhaustive]
     Removed { entity: Entity, label: String, reason: String },
     /// One of the entity's attributes changed.
+    #[non_exhaustive]
     Changed { entity: Entity, attribute: &'static str },
     /// The entity was teleported.
+    #[non_exhaustive]
     Teleported { entity: Entity, new_world: bool },
     /// An attempt was allowed. `subject` is its target, or with none, `who` made it.
+    #[non_exhaustive]
     Attempted { what: &'static str, subject: Entity, who: Option<Entity>, details: Json },
     /// The blocks from `at` to `to` changed. `was` is what stood at `at`.
+    #[non_exhaustive]
     Block { world: World, at: Cell, to: Cell, was: Block, who: Option<Entity> },
     /// A world's time or weather was set.
     Sky(World),
@@ -62,6 +68,7 @@ pub enum Event {
     Species,
     /// A key of the [`store`](crate::store) has loaded, or another host changed it. If `refused`, that cost
     /// this guest an [`update`](crate::store::update).
+    #[non_exhaustive]
     Stored { key: String, refused: bool },
 }
 
@@ -123,50 +130,71 @@ pub(crate) enum Incoming {
     Click(Click),
 }
 
-/// The keys of every event's details.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Details {
-    id: String,
-    reason: String,
-    new_world: bool,
-    with_chunk: bool,
-    world: u32,
-    at: Option<Cell>,
-    to: Cell,
-    was: Block,
-    item: Option<String>,
-    button: Button,
-    key: String,
-    refused: bool,
+/// Binds these keys of an event's details. It reads no others, so a later host may add any.
+macro_rules! let_details {
+    ($event:ident { $($key:ident: $type:ty),* }) => {
+        let ($($key,)*) = {
+            #[derive(Default, Deserialize)]
+            #[serde(default)]
+            struct Details { $($key: $type),* }
+            serde_json::from_str(&$event.details).map(|Details { $($key),* }| ($($key,)*))?
+        };
+    };
 }
 
 pub(crate) fn decode(event: &listener::Event) -> Result<Incoming> {
     let on = SUBSCRIPTIONS.with_borrow(|subscriptions| subscriptions.get(event.subscription as usize).copied());
     let (entity, other) = (Entity(event.subject), (event.other != 0).then_some(Entity(event.other)));
-    let details = || serde_json::from_str::<Details>(&event.details);
     Ok(Incoming::Event(match on.ok_or_else(|| Error::new("the host sent an event that wasn't asked for"))? {
         On::Gained => Event::Gained(entity),
         On::Lost => Event::Lost(entity),
         On::Arrived => Event::Arrived(entity),
         On::Blocked => Event::Blocked(entity),
-        On::Appeared => Event::Appeared { entity, with_chunk: details()?.with_chunk },
-        On::Removed => details().map(|Details { id, reason, .. }| Event::Removed { entity, label: id, reason })?,
+        On::Appeared => {
+            let_details!(event { with_chunk: bool });
+            Event::Appeared { entity, with_chunk }
+        }
+        On::Removed => {
+            let_details!(event { id: String, reason: String });
+            Event::Removed { entity, label: id, reason }
+        }
         On::Changed(attribute) => Event::Changed { entity, attribute },
-        On::Teleported => Event::Teleported { entity, new_world: details()?.new_world },
+        On::Teleported => {
+            let_details!(event { new_world: bool });
+            Event::Teleported { entity, new_world }
+        }
         On::Attempted(what) => {
             Event::Attempted { what, subject: entity, who: other, details: serde_json::from_str(&event.details)? }
         }
         On::Block => {
-            let Details { world, at, to, was, .. } = details()?;
-            Event::Block { world: World(world), at: at.unwrap_or(to), to, was, who: other }
+            let_details!(event { world: u32, at: Cell, to: Cell, was: Block });
+            Event::Block { world: World(world), at, to, was, who: other }
         }
-        On::Sky => Event::Sky(World(details()?.world)),
+        On::Sky => {
+            let_details!(event { world: u32 });
+            Event::Sky(World(world))
+        }
         On::Species => Event::Species,
-        On::Stored => details().map(|Details { key, refused, .. }| Event::Stored { key, refused })?,
+        On::Stored => {
+            let_details!(event { key: String, refused: bool });
+            Event::Stored { key, refused }
+        }
         On::Used => {
-            let Details { at, item, button, .. } = details()?;
+            let_details!(event { at: Option<Cell>, item: Option<String>, button: Button });
             return Ok(Incoming::Click(Click { player: entity, entity: other, block: at, item, button }));
         }
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_that_a_later_host_adds_is_passed_over_even_if_another_event_has_it() {
+        SUBSCRIPTIONS.set(vec![On::Teleported]);
+        let details = r#"{"new_world": true, "world": "nether", "to": [0.5, 0, 0.5]}"#.into();
+        let decoded = decode(&listener::Event { subscription: 0, subject: 7, other: 0, details });
+        assert!(matches!(decoded, Ok(Incoming::Event(Event::Teleported { entity: Entity(7), new_world: true }))));
+    }
 }

@@ -20,6 +20,7 @@
 //! ```
 
 mod hooks;
+#[doc(hidden)]
 pub mod protocol;
 mod rules;
 

@@ -1,4 +1,7 @@
 //! What passes between the engine and its consumers: topics, entries, hooks and rows.
+//!
+//! It is public for the engine's sake, and only what the parent module re-exports is stable Rust. The JSON is frozen
+//! whole, since compiled guests read and write it: a new field or case needs a new [`VERSION`].
 
 use serde::{Deserialize, Serialize};
 

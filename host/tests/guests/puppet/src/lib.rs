@@ -154,7 +154,9 @@ impl Guest for Puppet {
             Event::Lost(entity) => ("lost", entity),
             Event::Arrived(entity) => ("arrived", entity),
             Event::Blocked(entity) => ("blocked", entity),
-            Event::Stored { key, refused } => return report(if refused { "refused" } else { "stored" }, key.into()),
+            Event::Stored { key, refused, .. } => {
+                return report(if refused { "refused" } else { "stored" }, key.into());
+            }
             Event::Changed { entity, .. } if self.is_bickering => return entity.set(&NAME, part().name),
             _ => return Ok(()),
         };
