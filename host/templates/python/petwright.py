@@ -74,6 +74,10 @@ class Entity(int):
     def look(self, at: Vec3) -> None:
         motion.look(self, types.Vec3(*at))
 
+    def skip_until(self, tick: int) -> None:
+        """Leaves it out of this guest's tables before that tick. Events about it still come."""
+        tables.skip(self, tick)
+
     def sound(self, sound: str) -> None:
         events.sound(self, sound)
 
@@ -121,6 +125,9 @@ class Intents:
     def place(self, who: Entity, at: Vec3, yaw: float) -> None:
         """Puts it somewhere, with no path and no event."""
         self._waiting += (3, who, *at, yaw, 0)
+
+    def skip_until(self, who: Entity, tick: int) -> None:
+        self._waiting += (4, who, 0, 0, 0, tick, 0)
 
 
 Value = None | bool | float | str | Entity | Vec3 | list[str] | dict[str, int]

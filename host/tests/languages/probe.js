@@ -22,7 +22,7 @@ export const manifest = {
     [...Object.keys(COPIES), "probe:position"].map((name) => [name, { holds: { type: name.split(":")[1] } }]),
   ),
   events: { probed: { keys: ["what"] } },
-  commands: Object.fromEntries("print sleep random copy rows nearest steer refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
+  commands: Object.fromEntries("print sleep random copy rows nearest steer skip refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
 };
 
 /** @param {import("./petwright/index.js").Start} begun */
@@ -47,6 +47,12 @@ export function start(begun) {
   });
   onCommand("rows", () => [...cows].map((cow) => [cow.id.label(), cow.at.z, cow.owner?.id.label()]));
   onCommand("steer", () => steer([...cows].map((cow) => cow.id)));
+  onCommand("skip", ({ args: until }) => {
+    const [[daisy, wild], intents] = [[...cows], new Intents()];
+    daisy.id.skipUntil(until[0]);
+    intents.skipUntil(wild.id, until[1]);
+    intents.finish();
+  });
   onCommand("refuse", () => {
     throw refusal("not today");
   });

@@ -31,7 +31,7 @@ COPIES = {
     "probe:entity": "riding",
 }
 
-COMMANDS = "print sleep random copy rows nearest steer refuse stale crash forgotten open connect"
+COMMANDS = "print sleep random copy rows nearest steer skip refuse stale crash forgotten open connect"
 MANIFEST = {
     "name": "probe",
     "fuel": {"base": 200_000_000},
@@ -77,6 +77,7 @@ def start(begun: Start) -> None:
     on_command("rows", lambda _: [[cow.id.label(), cow.at.z, cow.owner and cow.owner.id.label()] for cow in cows])
     on_command("nearest", lambda call: call.player and [cow.label() for cow in call.player.nearest(9, {"kind": "cow"})])
     on_command("steer", lambda _: steer([cow.id for cow in cows]))
+    on_command("skip", lambda call: skip([cow.id for cow in cows], call.args))
     on_command("refuse", refuse)
     on_command("stale", lambda _: Entity(999).label())
     on_command("crash", crash)
@@ -105,6 +106,12 @@ def steer(cows: list[Entity]) -> list[tuple[int, str]]:
         intents.halt(Entity(999))
         intents.go(cows[1], Vec3(5, 0, 15), 5, within=2)
     return [(who, error.code) for who, error in intents.refused]
+
+
+def skip(cows: list[Entity], until: list[int]) -> None:
+    cows[0].skip_until(until[0])
+    with Intents() as intents:
+        intents.skip_until(cows[1], until[1])
 
 
 def refuse(_: Call) -> None:

@@ -99,6 +99,14 @@ export class Entity {
     motion.look(this.id, position(at));
   }
 
+  /**
+   * Leaves it out of this guest's tables before that tick. Events about it still come.
+   * @param {number} tick
+   */
+  skipUntil(tick) {
+    tables.skip(this.id, BigInt(checked(tick, "number")));
+  }
+
   /** @param {string} sound */
   sound(sound) {
     events.sound(this.id, checked(sound, "string"));
@@ -159,6 +167,14 @@ export class Intents {
    */
   place(who, at, yaw) {
     this.#add(3, who, at, yaw);
+  }
+
+  /**
+   * @param {Entity} who
+   * @param {number} tick
+   */
+  skipUntil(who, tick) {
+    this.#add(4, who, { x: 0, y: 0, z: 0 }, tick);
   }
 
   /** Call this last. It has every intent done, in order, and returns those that were refused. */
