@@ -1,0 +1,6 @@
+std = "luajit"
+max_line_length = 120
+read_globals = { "core", "vector", "ItemStack", "VoxelManip" }
+
+-- The probe listens in on the engine's functions.
+files["test/probe"] = { globals = { "core" } }

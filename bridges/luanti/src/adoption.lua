@@ -1,0 +1,73 @@
+-- A player's own kept pets, which go by name.
+
+local import = ...
+local kennel, link, names, pets = import("kennel"), import("link"), import("names"), import("pets")
+local settings, space, text = import("settings"), import("space"), import("text")
+
+local LONGEST_NAME = 48
+
+local adoption = {}
+
+---@param pet Pet
+function adoption.name_of(pet)
+  return pet.attributes.name or pet.id
+end
+
+---@param owner string
+---@return Pet[]
+function adoption.pets_of(owner)
+  local own = {}
+  for _, pet in pairs(kennel.pets) do
+    if pet.attributes.owner == owner and pet.kind ~= "item" then
+      table.insert(own, pet)
+    end
+  end
+  table.sort(own, function(a, b) return a.id < b.id end)
+  return own
+end
+
+---@param owner string
+---@param name string
+---@return Pet?
+function adoption.find(owner, name)
+  for _, pet in ipairs(adoption.pets_of(owner)) do
+    if adoption.name_of(pet):lower() == name:lower() then
+      return pet
+    end
+  end
+end
+
+---@param owner string a player who is online
+---@param animal string a key of `names.adoptable`
+---@param name string
+---@return string? problem
+function adoption.adopt(owner, animal, name)
+  name = name ~= "" and name or text.title(animal)
+  if link.is_away() then
+    return "That needs the pet host, which is away."
+  elseif not core.get_player_privs(owner)[settings.privilege] then
+    return ("Adopting needs the privilege `%s`."):format(settings.privilege)
+  elseif #adoption.pets_of(owner) >= settings.max_adopted then
+    return ("You may adopt %d at most. `/pet release NAME` makes room."):format(settings.max_adopted)
+  elseif text.length(name) > LONGEST_NAME then
+    return ("A name is at most %d characters."):format(LONGEST_NAME)
+  elseif adoption.find(owner, name) then
+    return ("You have a pet called %s. Give this one another name."):format(name)
+  end
+  local pet = {
+    -- No player's name has a slash in it.
+    id = ("%s/%s-%d"):format(owner, animal, kennel.next_number()),
+    kind = names.adoptable[animal],
+    at = space.point(core.get_player_by_name(owner):get_pos()),
+    yaw = 0,
+    attributes = { owner = owner, name = name },
+  }
+  pets.add(pet, function(_, problem)
+    if problem then
+      pets.discard(pet.id)
+    end
+    text.tell(owner, problem or ("%s is yours."):format(name))
+  end)
+end
+
+return adoption

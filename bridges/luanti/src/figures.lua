@@ -1,0 +1,113 @@
+-- The engine's objects that show pets. They hold nothing and are never saved, so the engine may drop one at will.
+
+local import = ...
+local bodies, effects, lights = import("bodies"), import("effects"), import("lights")
+local space, text, touch = import("space"), import("text"), import("touch")
+
+---An object draws the node that it wears half as large again.
+local WORN_SCALE = 1.5
+
+local figures = {}
+
+---@type table<string, { object: ObjectRef, look: string?, at: Point?, yaw: number? }> by id
+local shown = {}
+---Whether the engine can show an object to one player only, which is unknown until there is an object to ask.
+local has_observers
+
+core.register_entity("petwright:pet", {
+  initial_properties = {
+    visual = "item",
+    is_visible = false,
+    physical = false,
+    static_save = false,
+    damage_texture_modifier = "",
+    -- A client that expects a blow to kill draws smoke, but health is the host's.
+    hp_max = 65535,
+  },
+  on_rightclick = function(self, player)
+    if self.pet and player:is_player() then
+      touch.click_pet(player, self.pet)
+    end
+  end,
+  on_punch = function(self, player, _, _, _, damage)
+    if self.pet and player and player:is_player() then
+      touch.punch(player, self.pet, damage or 0)
+    end
+    return true
+  end,
+})
+
+local function remove_object(id)
+  if shown[id] then
+    shown[id].object:remove()
+    shown[id] = nil
+  end
+end
+
+local function dress(figure, pet)
+  local attributes = pet.attributes
+  local glow = attributes.glowing and core.LIGHT_MAX or lights.level(pet)
+  local look = ("%s %s %s %g %g %d %s %s"):format(pet.kind, tostring(attributes.pose), tostring(attributes.name),
+    pet.size[1], pet.size[2], glow, tostring(attributes.visible_to_others), tostring(attributes.owner))
+  if look == figure.look then
+    return
+  end
+  figure.look, figure.at = look, nil
+  local item, size = bodies.of(pet)
+  local x, y = pet.size[1] / 2, pet.size[2] / 2
+  if has_observers then
+    figure.object:set_observers(attributes.visible_to_others == false and { [attributes.owner] = true } or nil)
+  end
+  figure.object:set_properties({
+    is_visible = true,
+    wield_item = item,
+    visual_size = size / WORN_SCALE,
+    collisionbox = { -x, -y, -x, x, y, x },
+    selectionbox = { -x, -y, -x, x, y, x },
+    nametag = text.plain(attributes.name or ""),
+    glow = glow,
+  })
+end
+
+local function is_concealed(pet)
+  return pet.attributes.visible_to_others == false and not (has_observers and pet.attributes.owner)
+end
+
+---@param pet Pet one whose size is known
+function figures.draw(pet)
+  local middle = vector.offset(space.pos(pet.at), 0, pet.size[2] / 2, 0)
+  if not core.compare_block_status(middle, "active") then
+    return figures.erase(pet.id)
+  end
+  lights.shine(pet)
+  local figure = shown[pet.id]
+  if not (figure and figure.object:get_pos()) and (has_observers == nil or not is_concealed(pet)) then
+    local object = core.add_entity(middle, "petwright:pet")
+    if not object then
+      return
+    end
+    figure, has_observers = { object = object }, object.set_observers ~= nil
+    shown[pet.id], object:get_luaentity().pet = figure, pet
+  end
+  if is_concealed(pet) then
+    remove_object(pet.id)
+    return effects.hint_at(pet)
+  end
+  dress(figure, pet)
+  if figure.at ~= pet.at then
+    figure.at = pet.at
+    figure.object:move_to(middle, true)
+  end
+  if figure.yaw ~= pet.yaw then
+    figure.yaw = pet.yaw
+    figure.object:set_yaw(math.rad(pet.yaw))
+  end
+end
+
+---@param id string
+function figures.erase(id)
+  remove_object(id)
+  lights.put_out(id)
+end
+
+return figures

@@ -1,0 +1,60 @@
+-- Moves the items that guests take, give and drop into and out of the game.
+
+local import = ...
+local names, text = import("names"), import("text")
+
+local MOST_AT_ONCE = 999
+
+local items = {}
+
+---The tick at which each player last couldn't pay, having got rid of an item while their click was on its way.
+---@type table<string, integer>
+local defaulted = {}
+
+---@return integer count what was still owed when their inventory ran out
+local function take(player, item, count)
+  local inventory, list = player:get_inventory(), player:get_wield_list()
+  local size = inventory:get_size(list)
+  for offset = 0, size - 1 do
+    local slot = (player:get_wield_index() - 1 + offset) % size + 1
+    local stack = inventory:get_stack(list, slot)
+    if count > 0 and (names.for_host(names.items, stack:get_name()) or stack:get_name():lower()) == item then
+      count = count - stack:take_item(count):get_count()
+      inventory:set_stack(list, slot, stack)
+    end
+  end
+  return count
+end
+
+---@param item string the host's name
+---@param count integer
+---@return ItemStack? stack unless the game has no such item
+function items.stack(item, count)
+  local name = names.for_game(names.items, item)
+  return name and ItemStack({ name = name, count = math.min(count, MOST_AT_ONCE) })
+end
+
+---@param event table an `item` event
+function items.follow(event)
+  local player = event.guest and core.get_player_by_name(event.who)
+  if not player then
+    return
+  elseif event.count < 0 then
+    if take(player, event.item, -event.count) > 0 then
+      defaulted[event.who] = event.tick
+    end
+  elseif defaulted[event.who] ~= event.tick then
+    local stack = items.stack(event.item, event.count)
+    if not stack then
+      return text.log("warning", ("%s was given `%s`, which this game lacks."):format(event.who, event.item))
+    end
+    local left = player:get_inventory():add_item("main", stack)
+    if not left:is_empty() then
+      core.add_item(player:get_pos(), left)
+    end
+  end
+end
+
+core.register_on_leaveplayer(function(player) defaulted[player:get_player_name()] = nil end)
+
+return items

@@ -1,0 +1,169 @@
+-- Exchanges with the host, one at a time: sessions, retries, and saying when it is away.
+
+local import = ...
+local Batch, settings, text = import("batch"), import("settings"), import("text")
+
+local TICK, MAX_TICKS = 0.05, 20
+-- In seconds. The waits grow because the engine logs every fetch that fails.
+local TIMEOUT, FIRST_WAIT, LONGEST_WAIT, AWAY_AFTER = 10, 0.25, 5, 1.5
+
+---After these, the same bytes would only be refused again.
+local ENDS_SESSION = { ["unknown-session"] = true, ["out-of-order"] = true, malformed = true, ["too-large"] = true }
+
+local link = {
+  ---Stands for JSON's null in a reply.
+  NULL = {},
+  AWAY = "The pet host is away, so pets will wait until it is back.",
+}
+
+---@class Game
+---@field begin_session fun(): integer forgets what the host was told, and returns the saved clock
+---@field fill fun(batch: Batch)
+---@field receive fun(reply: table)
+local game
+local http, token
+local session, sequence = nil, 0
+---@type { body: string, batch: Batch, handle: any }? kept until it is answered
+local exchange
+local unticked, wait = 0, 0
+---@type { lasted: number, next_wait: number, cause: string? }?
+local outage
+local is_away = false
+
+local function announce(message)
+  for _, player in ipairs(core.get_connected_players()) do
+    text.tell(player:get_player_name(), message)
+  end
+end
+
+local function fail(cause)
+  outage = outage or { lasted = 0, next_wait = FIRST_WAIT }
+  wait, outage.next_wait = outage.next_wait, math.min(outage.next_wait * 2, LONGEST_WAIT)
+  token, unticked = nil, 0
+  if outage.lasted < AWAY_AFTER then
+    return
+  end
+  if not is_away then
+    is_away = true
+    announce(link.AWAY)
+  end
+  if cause ~= outage.cause then
+    outage.cause = cause
+    text.log("warning", "The host is away: " .. cause)
+  end
+end
+
+local function recover()
+  if is_away then
+    announce("The pet host is back.")
+    text.log("action", "The host is back.")
+  end
+  outage, is_away = nil, false
+end
+
+local function compose()
+  local batch = Batch.new()
+  local timing
+  if session then
+    local ticks = math.floor(unticked / TICK)
+    unticked = unticked - ticks * TICK
+    timing = ('"ticks":%d'):format(math.min(ticks, MAX_TICKS))
+    game.fill(batch)
+  else
+    -- An opening carries nothing, so it is as good after an hour of retries as it is now.
+    session, sequence = core.sha1(("%d %.0f %.17g"):format(os.time(), core.get_us_time(), math.random())), 0
+    timing = ('"ticks":0,"clock":%.0f'):format(game.begin_session())
+  end
+  local body = '{"version":1,"session":"%s","sequence":%d,%s,"actions":%s}'
+  return { body = body:format(session, sequence, timing, batch:to_json()), batch = batch }
+end
+
+local function send()
+  token = token or settings.token()
+  if not token then
+    return fail("there is no token in " .. settings.token_file)
+  end
+  exchange = exchange or compose()
+  exchange.handle = http.fetch_async({
+    url = settings.url,
+    method = "POST",
+    data = exchange.body,
+    timeout = TIMEOUT,
+    extra_headers = { "Content-Type: application/json", "Authorization: Bearer " .. token },
+  })
+end
+
+local function conclude(response)
+  local reply = response.succeeded and response.data:find("^%s*{") and core.parse_json(response.data, link.NULL) or {}
+  if response.code == 200 and reply.sequence == sequence then
+    local batch = exchange.batch
+    exchange, sequence = nil, sequence + 1
+    -- The events of an opening are about the world that it swept away.
+    if reply.sequence > 0 then
+      recover()
+      game.receive(reply)
+      batch:settle(reply.results)
+    end
+  elseif type(reply.error) == "table" and reply.error.code then
+    local cause = ("it answered `%s`: %s"):format(reply.error.code, reply.error.message)
+    if ENDS_SESSION[reply.error.code] then
+      exchange, session = nil, nil
+      if reply.error.code == "unknown-session" then
+        -- It has restarted, and is ready.
+        return
+      end
+      text.log("error", "The session with the host is over, as " .. cause)
+    end
+    fail(cause)
+  else
+    fail((response.succeeded and "no bridge is at " or "nothing answers at ") .. settings.url:gsub("%?.*", ""))
+  end
+end
+
+---@param api table? the engine's HTTP functions, if it granted them
+---@param hooks Game
+function link.start(api, hooks)
+  http, game = api, hooks
+  if not http then
+    is_away, link.AWAY = true, "Pets are off: add petwright to the setting secure.http_mods, and restart."
+    text.log("error", link.AWAY)
+  end
+end
+
+---@param elapsed number seconds
+function link.step(elapsed)
+  if not http then
+    return
+  end
+  unticked, wait = unticked + elapsed, wait - elapsed
+  if outage then
+    outage.lasted = outage.lasted + elapsed
+  end
+  if exchange and exchange.handle then
+    local response = http.fetch_async_get(exchange.handle)
+    if not response.completed then
+      return
+    end
+    exchange.handle = nil
+    conclude(response)
+  end
+  -- An exchange for each tick at most, which is well under the host's limit.
+  if wait <= 0 and unticked >= TICK then
+    if not session then
+      unticked = 0
+    end
+    send()
+  end
+end
+
+function link.is_away()
+  return is_away
+end
+
+core.register_on_joinplayer(function(player)
+  if is_away then
+    text.tell(player:get_player_name(), link.AWAY)
+  end
+end)
+
+return link

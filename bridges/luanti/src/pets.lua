@@ -1,0 +1,178 @@
+-- The pets that the host has now. One that the game keeps is there only while a player is near.
+
+local import = ...
+local blocks, figures, items, kennel = import("blocks"), import("figures"), import("items"), import("kennel")
+local link, outbox, space = import("link"), import("outbox"), import("space")
+local terrain, text = import("terrain"), import("text")
+
+---How many surveys a kept pet stays for once it is alone, which gives it time to catch up with its owner.
+local LINGERS = 16
+
+local pets = {
+  ---@type table<string, Pet>
+  live = {},
+  ---Why the host wouldn't have each of these kept pets.
+  ---@type table<string, string>
+  refused = {},
+}
+
+---@type table<string, integer> by id, in surveys
+local alone_for = {}
+---@type table<string, Listener> by id
+local newcomers = {}
+local is_review_due = false
+
+local function drop(id)
+  pets.live[id], alone_for[id] = nil, nil
+  figures.erase(id)
+end
+
+local function has_ground(pet)
+  local feet = space.node_pos(pet.at)
+  return terrain.told(feet) ~= blocks.UNKNOWN and terrain.told(vector.offset(feet, 0, -1, 0)) ~= blocks.UNKNOWN
+end
+
+local function wake(batch, pet)
+  local spawn = { id = pet.id, kind = pet.kind, at = pet.at, yaw = pet.yaw }
+  for key, value in pairs(pet.attributes) do
+    spawn[key] = value
+  end
+  pets.live[pet.id] = pet
+  batch:add("spawn", spawn, function(result, problem)
+    local listener = newcomers[pet.id]
+    newcomers[pet.id] = nil
+    if problem then
+      drop(pet.id)
+    end
+    if listener then
+      listener(result, problem)
+    elseif problem then
+      pets.refused[pet.id] = problem
+      text.log("warning", ("The host won't have %s, whose record is kept: %s"):format(pet.id, problem))
+    end
+  end)
+end
+
+---@param batch Batch
+function pets.report(batch)
+  if not is_review_due then
+    return
+  end
+  is_review_due = false
+  for id, pet in pairs(kennel.pets) do
+    if not batch:has_room() then
+      return
+    elseif pets.live[id] then
+      if (alone_for[id] or 0) > LINGERS then
+        drop(id)
+        batch:add("remove", { who = id })
+      end
+    elseif not pets.refused[id] and terrain.is_near_player(space.pos(pet.at)) and has_ground(pet) then
+      wake(batch, pet)
+    end
+  end
+end
+
+function pets.survey()
+  is_review_due = true
+  for id, pet in pairs(pets.live) do
+    alone_for[id] = not terrain.is_near_player(space.pos(pet.at)) and (alone_for[id] or 0) + 1 or nil
+  end
+end
+
+function pets.reset()
+  for id in pairs(pets.live) do
+    drop(id)
+  end
+  pets.try_refused_again()
+end
+
+function pets.try_refused_again()
+  pets.refused = {}
+end
+
+---Keeps a new pet.
+---@param pet Pet
+---@param listener Listener hears whether the host would have it
+function pets.add(pet, listener)
+  kennel.keep(pet)
+  newcomers[pet.id], is_review_due = listener, true
+end
+
+---Removes a pet from both sides, for good.
+---@param id string
+function pets.discard(id)
+  if pets.live[id] then
+    -- It may have died in the exchange that is under way, which is just as good.
+    outbox.push("remove", { who = id }, function() end)
+  end
+  drop(id)
+  kennel.discard(id)
+  newcomers[id], pets.refused[id] = nil, nil
+end
+
+---@param event table an `update` event
+function pets.update(event)
+  local pet = pets.live[event.id]
+  if not pet and not (event.kind and event.at) then
+    return
+  end
+  pet = pet or { id = event.id, attributes = {} }
+  pets.live[pet.id] = pet
+  for _, key in ipairs({ "kind", "at", "yaw", "size" }) do
+    pet[key] = event[key] or pet[key]
+  end
+  for key, value in pairs(event.attributes or {}) do
+    if value == link.NULL then
+      value = nil
+    end
+    pet.attributes[key] = value
+  end
+
+  local lying = pet.kind == "item" and items.stack(pet.attributes.item or "", pet.attributes.count or 1)
+  if lying then
+    core.add_item(vector.offset(space.pos(pet.at), 0, 0.3, 0), lying)
+    pets.discard(pet.id)
+  elseif event.keep == false then
+    kennel.discard(pet.id)
+  elseif event.keep or kennel.pets[pet.id] then
+    kennel.keep(pet)
+  end
+end
+
+---@param event table a `remove` event. If it is the echo of the game's own, the pet is no longer live.
+function pets.remove(event)
+  local pet = pets.live[event.id]
+  if pet then
+    if kennel.pets[pet.id] and pet.attributes.owner then
+      text.tell(pet.attributes.owner, ("%s is gone (%s)."):format(pet.attributes.name or pet.id, event.reason))
+    end
+    drop(pet.id)
+    kennel.discard(pet.id)
+  end
+end
+
+---@return vector[]
+function pets.positions()
+  local positions = {}
+  for id, pet in pairs(pets.live) do
+    if kennel.pets[id] then
+      table.insert(positions, space.pos(pet.at))
+    end
+  end
+  return positions
+end
+
+function pets.draw()
+  for id, pet in pairs(pets.live) do
+    local owner = pet.attributes.owner
+    -- With the host away, nothing else would take a cosmetic pet off with its owner.
+    if link.is_away() and not kennel.pets[id] and owner and not core.get_player_by_name(owner) then
+      figures.erase(id)
+    elseif pet.size then
+      figures.draw(pet)
+    end
+  end
+end
+
+return pets

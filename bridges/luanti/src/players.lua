@@ -1,0 +1,144 @@
+-- Tells the host who is playing, where they are and what they hold.
+
+local import = ...
+local names, settings, space = import("names"), import("settings"), import("space")
+
+---In nodes. Anything farther between two exchanges is a teleport.
+local LONGEST_STRIDE = 16
+---In microseconds. Privileges come from a database, and a mod can change them with no callback.
+local PRIVILEGES_LAST = 1e6
+
+core.register_privilege("petwright_admin", {
+  description = "Has every permission that petwright's guests ask for",
+  give_to_singleplayer = false,
+})
+
+local players = {}
+
+---What the host has of a player.
+---@class Known
+---@field at Point
+---@field yaw number
+---@field attributes table<string, string> each as JSON, to compare
+---@field permissions string[]?
+---@field due number when to read the permissions again
+
+---@type table<string, Known>
+local told = {}
+
+local function permissions_of(name)
+  local privileges = core.get_player_privs(name)
+  return { privileges.petwright_admin and "petwright.*" or privileges[settings.privilege] and "petwright.pet.*" or nil }
+end
+
+---Guests see only the stack in a player's hand.
+local function attributes_of(player, name, known)
+  local stack, beds = player:get_wielded_item(), rawget(_G, "beds")
+  local item = stack:is_empty() and "" or names.for_host(names.items, stack:get_name()) or stack:get_name()
+  if core.get_us_time() >= known.due then
+    known.permissions, known.due = permissions_of(name), core.get_us_time() + PRIVILEGES_LAST
+  end
+  return {
+    health = player:get_hp(),
+    holding = item,
+    inventory = item == "" and {} or { [item] = stack:get_count() },
+    permissions = known.permissions,
+    sleeping = type(beds) == "table" and type(beds.player) == "table" and beds.player[name] ~= nil,
+    sneaking = player:get_player_control().sneak,
+  }
+end
+
+local function changes_to(player, name, known)
+  local changes = {}
+  for key, value in pairs(attributes_of(player, name, known)) do
+    local json = core.write_json(value)
+    if json ~= known.attributes[key] then
+      known.attributes[key], changes[key] = json, value
+    end
+  end
+  return changes
+end
+
+local function report_one(batch, moves, player)
+  local name, at = player:get_player_name(), space.point(player:get_pos())
+  local yaw = math.floor(math.deg(player:get_look_horizontal()) + 0.5) % 360
+  local known = told[name]
+  if not known then
+    told[name] = { at = at, yaw = yaw, attributes = {}, due = 0 }
+    local spawn = changes_to(player, name, told[name])
+    spawn.id, spawn.kind, spawn.at, spawn.yaw = name, "player", at, yaw
+    return batch:add("spawn", spawn)
+  end
+  local stride = vector.distance(space.pos(at), space.pos(known.at))
+  if stride > LONGEST_STRIDE then
+    batch:add("teleport", { who = name, to = at })
+  end
+  if (stride > 0 and stride <= LONGEST_STRIDE) or yaw ~= known.yaw then
+    table.insert(moves, { who = name, to = at, yaw = yaw })
+  end
+  known.at, known.yaw = at, yaw
+  local changes = changes_to(player, name, known)
+  if next(changes) then
+    batch:add("set", { who = name, to = changes })
+  end
+end
+
+---@param batch Batch
+function players.report(batch)
+  for name in pairs(told) do
+    if not core.get_player_by_name(name) then
+      told[name] = nil
+      batch:add("quit", { who = name })
+      batch:add("remove", { who = name })
+    end
+  end
+  local moves = {}
+  for _, player in ipairs(core.get_connected_players()) do
+    report_one(batch, moves, player)
+  end
+  if #moves > 0 then
+    batch:add("move", { entities = moves })
+  end
+end
+
+function players.reset()
+  told = {}
+end
+
+---@param id string
+function players.is_mirrored(id)
+  return told[id] ~= nil
+end
+
+---@return vector[]
+function players.positions()
+  local positions = {}
+  for index, player in ipairs(core.get_connected_players()) do
+    positions[index] = player:get_pos()
+  end
+  return positions
+end
+
+---Whatever the host changed about a player is put right in the next report, unless the game comes to agree.
+---@param event table an `update` event
+function players.update(event)
+  local known, player = told[event.id], core.get_player_by_name(event.id)
+  known.at, known.yaw = event.at or known.at, event.yaw or known.yaw
+  for key, value in pairs(event.attributes or {}) do
+    local was = known.attributes[key]
+    known.attributes[key] = nil
+    if key == "health" and player and was then
+      player:set_hp(math.max(0, player:get_hp() + math.floor(value - tonumber(was) + 0.5)))
+    end
+  end
+end
+
+---@param event table a `teleport` event
+function players.teleport(event)
+  local player = event.guest and told[event.id] and core.get_player_by_name(event.id)
+  if player then
+    player:set_pos(space.pos(event.at))
+  end
+end
+
+return players

@@ -1,0 +1,302 @@
+"""Plays one evening with the mod, and checks what the engine holds. `play.py PETWRIGHT` runs it."""
+
+import math
+import re
+import signal
+import sqlite3
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from stage import Failure, Stage, expect, until
+
+AWAY, BACK = "The pet host is away", "The pet host is back"
+FOX = "Fi];x,\\ é"
+"""A name that would break out of a form's field, if it weren't escaped."""
+BOWL, WATER_BOWL = (20, 0, 5), (20, 0, -5)
+
+
+class Evening(Stage):
+    def objects(self) -> list[dict[str, Any]]:
+        return self.ask("objects") or []
+
+    def pet(self, name: str) -> dict[str, Any]:
+        found = until(f"{name} is there", lambda: [each for each in self.objects() if each["name"] == name])
+        expect(f"objects called {name}", len(found), 1)
+        return found[0]
+
+    def see_only(self, *names: str) -> None:
+        wanted = sorted(names)
+        until(f"the objects are {wanted}", lambda: sorted(o["name"] for o in self.objects()), lambda s: s == wanted)
+
+    def see_near(self, name: str, at: tuple[float, float, float], distance: float) -> None:
+        until(f"{name} is near {at}", lambda: self.pet(name)["at"], lambda seen: math.dist(seen, at) <= distance)
+
+    def see_items(self, *items: str) -> None:
+        until(f"the player has {items}", lambda: tuple(self.ask("player").get("items") or ()), lambda s: s == items)
+
+    def see_infotext(self, at: tuple[int, int, int], text: str) -> None:
+        until(f"{at} says {text}", lambda: self.ask("node", at)["infotext"], lambda seen: text in seen)
+
+    def chat(self) -> list[str]:
+        return self.ask("heard", "chat") or []
+
+    def hear(self, text: str, since: int) -> str:
+        def lines() -> list[str]:
+            return self.chat()[since:]
+
+        heard = until(f"the player is told `{text}`", lines, lambda seen: any(text in line for line in seen))
+        return next(line for line in heard if text in line)
+
+    def say(self, line: str, answer: str) -> str:
+        since = len(self.chat())
+        self.ask("say", line)
+        return self.hear(answer, since)
+
+    def status(self, name: str, key: str) -> int | None:
+        found = re.search(rf"{key} (\d+)", self.say("/pet mine", f"{name} ("))
+        return int(found[1]) if found else None
+
+    def settle(self) -> None:
+        """Waits until the host has answered whatever was done before now, and the game has acted on the answer."""
+        for _ in range(2):
+            self.say("/pet list", "You may choose")
+
+    def open_form(self, action: Callable[[], object]) -> str:
+        before = self.ask("heard", "form")
+        action()
+        return str(until("a form opens", lambda: self.ask("heard", "form"), lambda seen: seen != before)["spec"])
+
+    def kill_host(self) -> int:
+        since = len(self.chat())
+        self.stop("host", signal.SIGKILL)
+        self.hear(AWAY, since)
+        return since
+
+
+def the_game_starts_before_the_host(game: Evening) -> None:
+    game.start_server()
+    game.start_client()
+    game.hear(AWAY, 0)
+    game.say("/pet choose fox", "needs the pet host")
+    game.start_host()
+    game.hear(BACK, 0)
+
+
+def a_chosen_pet_follows_its_player(game: Evening) -> None:
+    game.say("/pet choose foxx", "did you mean `fox`")
+    game.see_only()
+    game.say("/pet choose fox", "Your pet is now: Fox")
+    game.see_only("Fox")
+    # A wall that the host must have been told of, though no callback announces it.
+    for z in range(-3, 4):
+        for y in (0, 1):
+            game.ask("set_node", (3, y, z), "ground:rock")
+    game.ask("teleport", (1, 0, 0))
+    game.ask("walk", (1, -0.5, 6))
+    game.see_near("Fox", (1, -0.5, 6), 4.5)
+    game.ask("walk", (18, -0.5, 0))
+    game.see_near("Fox", (18, -0.5, 0), 4.5)
+    expect("the height of the fox's feet", round(game.pet("Fox")["at"][1], 2), -0.5)
+
+
+def the_form_edits_it(game: Evening) -> None:
+    height = game.pet("Fox")["height"]
+    game.open_form(lambda: game.ask("click", "Fox"))
+    game.ask("answer", {"field4": "true"})
+    game.ask("answer", {"field1": FOX, "field2": "150", "save": "Save", "quit": "true"})
+    fox = game.pet(FOX)
+    expect("its growth and glow", (round(fox["height"] / height, 2), fox["glow"]), (1.5, 14))
+
+    spec = game.open_form(lambda: game.ask("say", "/pet edit"))
+    expect("the name is escaped in the form", r";Fi\]\;x\,\\ é]" in spec, True)
+    since = len(game.chat())
+    game.ask("answer", {"field3": "false"})
+    game.ask("answer", {"field1": FOX, "field2": "nan", "save": "Save", "quit": "true"})
+    game.hear("Scale must be a number from 40 to 160", since)
+    game.see_only()
+    hints = until("the hidden pet sparkles", lambda: game.ask("heard", "particles"))
+    expect("who sees the sparkles", {hint["only_for"] for hint in hints}, {"ana"})
+
+    game.open_form(lambda: game.ask("say", "/pet edit"))
+    game.ask("answer", {"field3": "true"})
+    game.ask("answer", {"field1": FOX, "field2": "150", "save": "Save", "quit": "true"})
+    game.see_only(FOX)
+
+
+def bowls_are_filled_from_the_inventory(game: Evening) -> None:
+    for (x, y, z), bowl in ((BOWL, "food_bowl"), (WATER_BOWL, "water_bowl")):
+        game.ask("wield", f"petwright:{bowl}")
+        game.ask("click_node", (x, y - 1, z))
+    game.ask("wield", "petwright:pet_food 3")
+    game.ask("click_node", BOWL)
+    game.see_infotext(BOWL, "Servings: 1")
+    game.see_items("petwright:pet_food 2")
+    game.ask("wield", "ground:full_pail")
+    game.ask("click_node", WATER_BOWL)
+    game.see_infotext(WATER_BOWL, "Servings: 4")
+    game.see_items("ground:pail")
+    game.ask("wield", "")
+
+
+def a_dog_is_adopted_and_petted(game: Evening) -> None:
+    game.say("/pet adopt dog Rex", "Rex is yours")
+    game.say("/pet order stay rex", "Rex will stay")
+    game.ask("teleport", game.pet("Rex")["at"])
+    game.settle()
+    mood, bursts = game.status("Rex", "mood") or 0, len(game.ask("heard", "particles"))
+    game.ask("click", "Rex")
+    hearts = until("hearts rise", lambda: game.ask("heard", "particles")[bursts:])
+    expect("who sees the hearts", hearts[0]["only_for"], "")
+    until("its mood rises", lambda: game.status("Rex", "mood") or 0, lambda seen: seen > mood)
+
+
+def guards_judge_a_blow(game: Evening) -> None:
+    for _ in range(5):
+        game.ask("punch", FOX)
+    game.ask("punch", "Rex")
+    until("the dog is hurt", lambda: game.status("Rex", "health"), lambda seen: seen == 15)
+    game.settle()
+    game.see_only(FOX, "Rex")
+
+
+def a_lavae_lights_the_dark_and_respects_protection(game: Evening) -> None:
+    camp, free, guarded = (26, 0, 0), (25, 0, 0), (27, 0, 0)
+    game.ask("set_time", 0)
+    game.ask("teleport", (26, -0.5, 0))
+    game.ask("protect_from", 27)
+    expect("it is dark", game.ask("node", camp)["light"] < 4, True)
+    game.say("/pet adopt lavae Ember", "Ember is yours")
+    until("the camp is lit", lambda: game.ask("node", (26, 1, 1))["light"], lambda seen: seen >= 10)
+    game.say("/pet adopt cat", "You may adopt 2 at most")
+
+    for at in (guarded, free):
+        game.ask("set_node", at, "ground:snow")
+    until("the snow melts", lambda: game.ask("node", free)["name"], lambda seen: seen == "air")
+    game.settle()
+    expect("the protected snow", game.ask("node", guarded)["name"], "ground:snow")
+    # It can melt now only if the host was told that it is still there.
+    game.ask("protect_from", 1000)
+    until("the rest melts", lambda: game.ask("node", guarded)["name"], lambda seen: seen == "air")
+    game.ask("set_time", 0.5)
+
+
+def the_host_is_killed_and_started_again(game: Evening) -> None:
+    since, failures = game.kill_host(), game.log("server").count("HTTPFetch")
+    until("the game tries again", lambda: game.log("server").count("HTTPFetch"), lambda seen: seen > failures)
+    expect("the bowl, before the dog is hungry", "Servings: 1" in game.ask("node", BOWL)["infotext"], True)
+    game.start_host("--config", "life.needs.hunger_rate=1200")
+    game.hear(BACK, since)
+    game.see_only(FOX, "Rex", "Ember")
+    expect("what the player was told", [AWAY in line for line in game.chat()[since:]], [True, False])
+    expect("the dog's health", game.status("Rex", "health"), 15)
+
+
+def a_hungry_dog_eats_from_the_bowl(game: Evening) -> None:
+    game.see_near("Rex", BOWL, 1.5)
+    game.see_infotext(BOWL, "Servings: 0")
+    game.see_only(FOX, "Rex", "Ember")
+
+
+def the_pet_leaves_with_its_player(game: Evening) -> None:
+    game.stop("client", signal.SIGINT)
+    until("the player has left", lambda: game.ask("player"), lambda seen: seen is None)
+    # The engine would drop the object soon anyway, so the host must be seen to let it go too.
+    until("the fox is gone", game.objects, lambda seen: all(each["name"] != FOX for each in seen))
+    game.start_client()
+    game.see_only(FOX, "Rex", "Ember")
+
+
+def a_crash_of_the_game_leaves_no_light_and_loses_no_pet(game: Evening) -> None:
+    game.kill_host()
+
+    def saves() -> object:
+        with closing(sqlite3.connect(game.world / "map.sqlite", timeout=60)) as database:
+            return database.execute("SELECT count(*), sum(length(data)) FROM blocks").fetchone()
+
+    x, y, z = (round(coordinate) for coordinate in game.pet("Ember")["at"])
+    before = saves()
+    for height in range(3, 9):
+        game.ask("set_node", (x, height, z), "ground:rock")
+    until("the map is saved", saves, lambda seen: seen != before)
+    game.stop("server", signal.SIGKILL)
+    game.stop("client", signal.SIGKILL)
+    game.start_server()
+    expect("lights left by the crash", game.ask("lights"), 1)
+    game.start_client()
+    until("the stray light is gone", lambda: game.ask("lights"), lambda seen: seen == 0)
+    game.see_only()
+
+
+def a_pet_that_the_host_refuses_is_kept(game: Evening) -> None:
+    (game.folder / "few.json").write_text('{"guests": ["pets", "life"]}')
+    game.start_host("few.json")
+    game.see_only(FOX, "Rex")
+    until("the Lavae is said to be away", lambda: game.say("/pet mine", "Ember ("), lambda seen: "away" in seen)
+    game.stop("host")
+    game.start_host()
+    game.see_only(FOX, "Rex", "Ember")
+
+
+def a_released_pet_stays_gone_after_a_restart(game: Evening) -> None:
+    game.say("/pet release Ember", "Ember has left")
+    game.see_only(FOX, "Rex")
+    expect("lights", game.ask("lights"), 0)
+    game.stop("client", signal.SIGKILL)
+    game.stop("server")
+    game.start_server()
+    game.start_client()
+    game.see_only(FOX, "Rex")
+    game.settle()
+    game.see_only(FOX, "Rex")
+    expect("the dog's health", game.status("Rex", "health"), 15)
+    game.see_infotext(BOWL, "Servings: 0")
+
+
+def the_log_is_clean(game: Evening) -> None:
+    lines = [line for line in game.log("server").splitlines() if re.search("ERROR|WARNING", line)]
+    expected = "HTTPFetch|The host is away|The host won't have ana/lavae"
+    expect("complaints", [line for line in lines if not re.search(expected, line)], [])
+    token = (game.world / "petwright.token").read_text().strip()
+    expect("the token is in the log", token in game.log("server"), False)
+
+
+SCENES = [
+    the_game_starts_before_the_host,
+    a_chosen_pet_follows_its_player,
+    the_form_edits_it,
+    bowls_are_filled_from_the_inventory,
+    a_dog_is_adopted_and_petted,
+    guards_judge_a_blow,
+    a_lavae_lights_the_dark_and_respects_protection,
+    the_host_is_killed_and_started_again,
+    a_hungry_dog_eats_from_the_bowl,
+    the_pet_leaves_with_its_player,
+    a_crash_of_the_game_leaves_no_light_and_loses_no_pet,
+    a_pet_that_the_host_refuses_is_kept,
+    a_released_pet_stays_gone_after_a_restart,
+    the_log_is_clean,
+]
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder, closing(Evening(Path(folder), Path(sys.argv[1]).resolve())) as game:
+        for scene in SCENES:
+            title, began = scene.__name__.replace("_", " "), time.monotonic()
+            try:
+                scene(game)
+            except Failure as failure:
+                for name in ("client", "host", "server"):
+                    print(f"--- the {name}'s log ends:", *game.log(name).splitlines()[-20:], sep="\n")
+                print(f"FAILED {title}: {failure}")
+                return 1
+            print(f"ok {title} ({time.monotonic() - began:.0f} s)", flush=True)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

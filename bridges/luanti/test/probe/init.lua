@@ -1,0 +1,141 @@
+-- Acts for the test's player, whose client has no hands, and reports what the engine holds.
+--
+-- It knows the mod only from outside. The test writes request.json in the world's folder, and reads reply.json.
+
+local NAME, PACE = "ana", 4.3
+local folder = core.get_worldpath()
+local heard = { chat = {}, particles = {} }
+local destination, protected_from_x
+
+local function listen(name, listener)
+  local original = core[name]
+  core[name] = function(...)
+    listener(...)
+    return original(...)
+  end
+end
+
+listen("chat_send_player", function(_, message) table.insert(heard.chat, message) end)
+listen("show_formspec", function(_, name, spec) heard.form = { name = name, spec = spec } end)
+listen("add_particlespawner", function(spawner)
+  table.insert(heard.particles, { only_for = spawner.playername or "" })
+end)
+
+function core.is_protected(pos)
+  return protected_from_x ~= nil and pos.x >= protected_from_x
+end
+
+local function pos_of(list) return vector.new(list[1], list[2], list[3]) end
+local function list_of(pos) return { pos.x, pos.y, pos.z } end
+local function player() return core.get_player_by_name(NAME) end
+
+local function object_named(nametag)
+  for _, entity in pairs(core.luaentities) do
+    if entity.object:get_properties().nametag == nametag then
+      return entity.object, entity
+    end
+  end
+  error("no object is called " .. nametag)
+end
+
+local commands = {}
+
+function commands.say(line)
+  for _, callback in ipairs(core.registered_on_chat_messages) do
+    if callback(NAME, line) then
+      return
+    end
+  end
+end
+
+function commands.answer(fields)
+  for _, callback in ipairs(core.registered_on_player_receive_fields) do
+    callback(player(), heard.form.name, fields)
+  end
+end
+
+function commands.walk(to) destination = pos_of(to) end
+function commands.teleport(to) player():set_pos(pos_of(to)) end
+function commands.wield(item) player():set_wielded_item(item) end
+function commands.set_time(time) core.set_timeofday(time) end
+function commands.protect_from(x) protected_from_x = x end
+function commands.punch(nametag)
+  object_named(nametag):punch(player(), 10, { full_punch_interval = 1, damage_groups = { fleshy = 5 } })
+end
+
+---With no callback, as an explosion or another mod would.
+function commands.set_node(at, name) core.set_node(pos_of(at), { name = name }) end
+
+function commands.click(nametag)
+  local _, entity = object_named(nametag)
+  entity:on_rightclick(player())
+end
+
+---Right-clicks the top of a node, which places what is wielded or else uses the node.
+function commands.click_node(at)
+  local stack, under = player():get_wielded_item(), pos_of(at)
+  local pointed = { type = "node", under = under, above = vector.offset(under, 0, 1, 0) }
+  player():set_wielded_item(stack:get_definition().on_place(stack, player(), pointed) or stack)
+end
+
+function commands.node(at)
+  local pos = pos_of(at)
+  return {
+    name = core.get_node(pos).name,
+    infotext = core.get_meta(pos):get_string("infotext"),
+    light = core.get_node_light(pos),
+  }
+end
+
+function commands.lights()
+  local min, max = vector.new(-40, -2, -24), vector.new(40, 4, 24)
+  core.load_area(min, max)
+  return #core.find_nodes_in_area(min, max, "group:petwright_light")
+end
+
+function commands.player()
+  local items = {}
+  for _, stack in ipairs(player() and player():get_inventory():get_list("main") or {}) do
+    table.insert(items, not stack:is_empty() and stack:to_string() or nil)
+  end
+  return player() and { at = list_of(player():get_pos()), items = items }
+end
+
+function commands.objects()
+  local objects = {}
+  for _, entity in pairs(core.luaentities) do
+    local look = entity.object:get_properties()
+    if look and entity.name ~= "__builtin:item" then
+      local box = look.collisionbox
+      local feet = list_of(vector.offset(entity.object:get_pos(), 0, box[2], 0))
+      table.insert(objects, { name = look.nametag, at = feet, height = box[5] - box[2], glow = look.glow })
+    end
+  end
+  return objects
+end
+
+function commands.heard(what) return heard[what] end
+
+local function stride(elapsed)
+  local way = destination - player():get_pos()
+  local length = math.min(way:length(), PACE * elapsed)
+  player():set_look_horizontal(core.dir_to_yaw(way))
+  player():set_pos(player():get_pos() + way:normalize() * length)
+  if way:length() < 0.05 then
+    destination = nil
+  end
+end
+
+core.register_globalstep(function(elapsed)
+  if destination and player() then
+    stride(elapsed)
+  end
+  local file = io.open(folder .. "/request.json")
+  if file then
+    local request = core.parse_json(file:read("*a"))
+    file:close()
+    os.remove(folder .. "/request.json")
+    local result = commands[request.command](unpack(request.args))
+    core.safe_file_write(folder .. "/reply.json", core.write_json({ result = result, is_done = true }))
+  end
+end)
