@@ -30,8 +30,8 @@ local function four_legs(snout)
   return function(stance)
     local body = FOUR_LEGS[stance]
     local chin = body.chin
-    local boxes = { { -3, chin, 2, 3, chin + 5, 6 }, { -1, chin, 6, 1, chin + 2, 6 + snout }, unpack(body) }
-    return both_sides(boxes, { 1, chin + 5, 3, 3, chin + 7, 4 }, unpack(body.legs)), chin + 3, chin + 1
+    local boxes = { { -3, chin, 2, 3, chin + 5, 6 }, { -1, chin - 1, 5, 1, chin + 1, 6 + snout }, unpack(body) }
+    return both_sides(boxes, { 1, chin + 5, 3, 3, chin + 7, 4 }, unpack(body.legs)), chin + 2, chin
   end
 end
 

@@ -70,7 +70,8 @@ local function dress(figure, pet)
 end
 
 local function is_concealed(pet)
-  return pet.attributes.visible_to_others == false and not (has_observers and pet.attributes.owner)
+  local can_show_owner = has_observers and core.get_player_by_name(pet.attributes.owner or "")
+  return pet.attributes.visible_to_others == false and not can_show_owner
 end
 
 ---@param pet Pet one whose size is known

@@ -98,7 +98,7 @@ local function conclude(response)
   if response.code == 200 and reply.sequence == sequence then
     local batch = exchange.batch
     exchange, sequence = nil, sequence + 1
-    -- The events of an opening are about the world that it swept away.
+    -- An opening is empty, and no proof that the host will take what the game has to say.
     if reply.sequence > 0 then
       recover()
       game.receive(reply)

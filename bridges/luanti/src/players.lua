@@ -1,7 +1,7 @@
 -- Tells the host who is playing, where they are and what they hold.
 
 local import = ...
-local names, settings, space = import("names"), import("settings"), import("space")
+local names, settings, space, text = import("names"), import("settings"), import("space"), import("text")
 
 ---In nodes. Anything farther between two exchanges is a teleport.
 local LONGEST_STRIDE = 16
@@ -22,6 +22,7 @@ local players = {}
 ---@field attributes table<string, string> each as JSON, to compare
 ---@field permissions string[]?
 ---@field due number when to read the permissions again
+---@field is_refused boolean?
 
 ---@type table<string, Known>
 local told = {}
@@ -67,7 +68,15 @@ local function report_one(batch, moves, player)
     told[name] = { at = at, yaw = yaw, attributes = {}, due = 0 }
     local spawn = changes_to(player, name, told[name])
     spawn.id, spawn.kind, spawn.at, spawn.yaw = name, "player", at, yaw
-    return batch:add("spawn", spawn)
+    return batch:add("spawn", spawn, function(_, problem)
+      told[name].is_refused = problem ~= nil
+      if problem then
+        text.log("warning", ("The host won't have the player %s: %s"):format(name, problem))
+      end
+    end)
+  elseif known.is_refused then
+    -- One stranger in a `move` would fail it for everyone.
+    return
   end
   local stride = vector.distance(space.pos(at), space.pos(known.at))
   if stride > LONGEST_STRIDE then
@@ -85,11 +94,13 @@ end
 
 ---@param batch Batch
 function players.report(batch)
-  for name in pairs(told) do
+  for name, known in pairs(told) do
     if not core.get_player_by_name(name) then
       told[name] = nil
-      batch:add("quit", { who = name })
-      batch:add("remove", { who = name })
+      if not known.is_refused then
+        batch:add("quit", { who = name })
+        batch:add("remove", { who = name })
+      end
     end
   end
   local moves = {}
@@ -107,7 +118,7 @@ end
 
 ---@param id string
 function players.is_mirrored(id)
-  return told[id] ~= nil
+  return told[id] ~= nil and not told[id].is_refused
 end
 
 ---@return vector[]

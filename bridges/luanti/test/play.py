@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -67,9 +68,9 @@ class Evening(Stage):
             self.say("/pet list", "You may choose")
 
     def open_form(self, action: Callable[[], object]) -> str:
-        before = self.ask("heard", "form")
+        self.ask("forget", "form")
         action()
-        return str(until("a form opens", lambda: self.ask("heard", "form"), lambda seen: seen != before)["spec"])
+        return str(until("a form opens", lambda: self.ask("heard", "form"))["spec"])
 
     def kill_host(self) -> int:
         since = len(self.chat())
@@ -83,22 +84,21 @@ def the_game_starts_before_the_host(game: Evening) -> None:
     game.start_client()
     game.hear(AWAY, 0)
     game.say("/pet choose fox", "needs the pet host")
-    game.start_host()
+    until("the map is made", lambda: game.ask("node", (3, -1, -3))["name"], lambda seen: seen == "ground:lawn")
+    for y, z in product((0, 1), range(-3, 4)):
+        game.ask("set_node", (3, y, z), "ground:rock")
+    game.start_host("--config", "life.needs.mood_rate=60")
     game.hear(BACK, 0)
 
 
-def a_chosen_pet_follows_its_player(game: Evening) -> None:
+def a_chosen_pet_follows_its_player_round_a_wall(game: Evening) -> None:
     game.say("/pet choose foxx", "did you mean `fox`")
     game.see_only()
     game.say("/pet choose fox", "Your pet is now: Fox")
     game.see_only("Fox")
-    # A wall that the host must have been told of, though no callback announces it.
-    for z in range(-3, 4):
-        for y in (0, 1):
-            game.ask("set_node", (3, y, z), "ground:rock")
-    game.ask("teleport", (1, 0, 0))
-    game.ask("walk", (1, -0.5, 6))
-    game.see_near("Fox", (1, -0.5, 6), 4.5)
+    game.ask("teleport", (10, -0.5, 0))
+    game.see_near("Fox", (10, -0.5, 0), 4.5)
+    expect("where it went through the wall", game.ask("heard", "trespass"), None)
     game.ask("walk", (18, -0.5, 0))
     game.see_near("Fox", (18, -0.5, 0), 4.5)
     expect("the height of the fox's feet", round(game.pet("Fox")["at"][1], 2), -0.5)
@@ -128,6 +128,26 @@ def the_form_edits_it(game: Evening) -> None:
     game.see_only(FOX)
 
 
+def the_form_sends_only_what_was_changed(game: Evening) -> None:
+    usual = game.pet(FOX)["height"] / 1.5
+
+    def see_scale(name: str, scale: int) -> None:
+        until(f"its scale is {scale}", lambda: round(100 * game.pet(name)["height"] / usual), lambda s: s == scale)
+
+    game.ask("set_admin", True)
+    until("the privilege counts", lambda: game.open_form(lambda: game.ask("say", "/pet edit")), lambda s: "1600" in s)
+    game.ask("answer", {"field1": "Giant", "field2": "200", "save": "Save", "quit": "true"})
+    see_scale("Giant", 200)
+    game.ask("set_admin", False)
+    see_scale("Giant", 160)
+    # The form shows 160, which would replace the 200 in the store if it were sent.
+    game.open_form(lambda: game.ask("say", "/pet edit"))
+    game.ask("answer", {"field1": FOX, "field2": "160", "save": "Save", "quit": "true"})
+    see_scale(FOX, 160)
+    game.ask("set_admin", True)
+    see_scale(FOX, 200)
+
+
 def bowls_are_filled_from_the_inventory(game: Evening) -> None:
     for (x, y, z), bowl in ((BOWL, "food_bowl"), (WATER_BOWL, "water_bowl")):
         game.ask("wield", f"petwright:{bowl}")
@@ -147,8 +167,8 @@ def a_dog_is_adopted_and_petted(game: Evening) -> None:
     game.say("/pet adopt dog Rex", "Rex is yours")
     game.say("/pet order stay rex", "Rex will stay")
     game.ask("teleport", game.pet("Rex")["at"])
-    game.settle()
-    mood, bursts = game.status("Rex", "mood") or 0, len(game.ask("heard", "particles"))
+    mood = until("its mood sinks", lambda: game.status("Rex", "mood") or 100, lambda seen: seen < 98)
+    bursts = len(game.ask("heard", "particles"))
     game.ask("click", "Rex")
     hearts = until("hearts rise", lambda: game.ask("heard", "particles")[bursts:])
     expect("who sees the hearts", hearts[0]["only_for"], "")
@@ -203,10 +223,14 @@ def a_hungry_dog_eats_from_the_bowl(game: Evening) -> None:
 
 
 def the_pet_leaves_with_its_player(game: Evening) -> None:
+    # Otherwise the engine would drop the objects by itself, with nobody near.
+    game.ask("keep_active", game.pet(FOX)["at"])
     game.stop("client", signal.SIGINT)
     until("the player has left", lambda: game.ask("player"), lambda seen: seen is None)
-    # The engine would drop the object soon anyway, so the host must be seen to let it go too.
     until("the fox is gone", game.objects, lambda seen: all(each["name"] != FOX for each in seen))
+    # The others are put away, once they have been alone for a while.
+    game.see_only()
+    expect("lights", game.ask("lights"), 0)
     game.start_client()
     game.see_only(FOX, "Rex", "Ember")
 
@@ -267,8 +291,9 @@ def the_log_is_clean(game: Evening) -> None:
 
 SCENES = [
     the_game_starts_before_the_host,
-    a_chosen_pet_follows_its_player,
+    a_chosen_pet_follows_its_player_round_a_wall,
     the_form_edits_it,
+    the_form_sends_only_what_was_changed,
     bowls_are_filled_from_the_inventory,
     a_dog_is_adopted_and_petted,
     guards_judge_a_blow,

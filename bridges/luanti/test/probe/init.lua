@@ -59,12 +59,27 @@ function commands.teleport(to) player():set_pos(pos_of(to)) end
 function commands.wield(item) player():set_wielded_item(item) end
 function commands.set_time(time) core.set_timeofday(time) end
 function commands.protect_from(x) protected_from_x = x end
+
+function commands.set_admin(is_admin)
+  local privileges = core.get_player_privs(NAME)
+  privileges.petwright_admin = is_admin or nil
+  core.set_player_privs(NAME, privileges)
+end
+
 function commands.punch(nametag)
   object_named(nametag):punch(player(), 10, { full_punch_interval = 1, damage_groups = { fleshy = 5 } })
 end
 
 ---With no callback, as an explosion or another mod would.
 function commands.set_node(at, name) core.set_node(pos_of(at), { name = name }) end
+
+function commands.keep_active(at)
+  for x = -16, 16, 16 do
+    for z = -16, 16, 16 do
+      assert(core.forceload_block(vector.offset(pos_of(at), x, 1, z), true))
+    end
+  end
+end
 
 function commands.click(nametag)
   local _, entity = object_named(nametag)
@@ -115,6 +130,7 @@ function commands.objects()
 end
 
 function commands.heard(what) return heard[what] end
+function commands.forget(what) heard[what] = nil end
 
 local function stride(elapsed)
   local way = destination - player():get_pos()
@@ -129,6 +145,12 @@ end
 core.register_globalstep(function(elapsed)
   if destination and player() then
     stride(elapsed)
+  end
+  for _, entity in pairs(core.luaentities) do
+    local pos = entity.object:get_pos()
+    if pos and core.get_node(pos).name == "ground:rock" then
+      heard.trespass = list_of(pos)
+    end
   end
   local file = io.open(folder .. "/request.json")
   if file then
