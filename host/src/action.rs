@@ -2,12 +2,24 @@
 //!
 //! Names of species, blocks, items, worlds and attributes match in any spelling. Entity ids are exact.
 
+mod details;
+mod mirror;
+mod shorthand;
+
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub use self::details::{Attempt, Deed, Difficulty, Moon, Place, Sky, Spawn, Stored, Time, WriteOutcome};
+pub use self::mirror::{Mirror, Move, Terrain};
+use crate::Shape;
+
 /// How far from the origin anything may be, on each axis.
 pub(crate) const WORLD_EDGE: f64 = 30_000_000.0;
+/// Leaves room for the clock to run, and to be held exactly by an `f64`.
+pub(crate) const LATEST: u64 = 1 << 52;
 
 /// A point, as `[x, y, z]`. Where a block is wanted, it means the block that holds the point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -31,6 +43,8 @@ pub enum Target {
 }
 
 /// One thing done to the host, between ticks. Serialised, it is a scenario's step.
+///
+/// Any of them may gain keys, so make one with a function below, from its struct, or [from JSON](Self::from_json).
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
 #[non_exhaustive]
@@ -39,10 +53,13 @@ pub enum Action {
     /// Adds an entity.
     Spawn(Spawn),
     /// Removes `who`.
+    #[non_exhaustive]
     Remove { who: String },
     /// Sets the attributes in `to`. Null restores a default.
+    #[non_exhaustive]
     Set { who: String, to: Map<String, Value> },
     /// Starts `who` along a path, at `speed` blocks a second.
+    #[non_exhaustive]
     Walk {
         who: String,
         to: Position,
@@ -50,6 +67,7 @@ pub enum Action {
         speed: Option<f64>,
     },
     /// Starts `who` in a straight line. It stays in the air until it walks.
+    #[non_exhaustive]
     Fly {
         who: String,
         to: Position,
@@ -57,35 +75,68 @@ pub enum Action {
         speed: Option<f64>,
     },
     /// Moves `who` at once, to another `world` if one is named.
+    #[non_exhaustive]
     Teleport { who: String, to: Position, world: Option<String> },
     /// Turns `who` to face something.
+    #[non_exhaustive]
     Look { who: String, at: Target },
     /// Starts a player's session.
+    #[non_exhaustive]
     Join { who: String },
     /// Ends a player's session.
+    #[non_exhaustive]
     Quit { who: String },
     /// Right-clicks with the held item. `hold` true keeps the button down, and false lets it go.
+    #[non_exhaustive]
     Use { who: String, on: Option<Target>, hold: Option<bool> },
     /// Throws one of the held item.
+    #[non_exhaustive]
     Throw { who: String, to: Position },
     /// Places a block, or fills a box.
     Place(Place),
     /// Breaks a block.
+    #[non_exhaustive]
     Break { at: Position, world: Option<String>, who: Option<String> },
     /// Asks leave for something, which happens unless a guard refuses.
     Attempt(Attempt),
     /// Changes a world's time and weather.
     World(Sky),
     /// Unloads or loads the 16 x 16 column that holds `at`.
+    #[non_exhaustive]
     Chunk { at: Position, world: Option<String>, loaded: bool },
     /// Stops and starts the host and its guests. A `crash` skips their shutdown and keeps every entity.
+    #[non_exhaustive]
     Restart {
         #[serde(default)]
         crash: bool,
     },
+    /// Says where a game's entities are now.
+    #[non_exhaustive]
+    Move { entities: Vec<Move> },
+    /// Gives kinds of block their shapes.
+    #[non_exhaustive]
+    Declare { blocks: BTreeMap<String, Shape> },
+    /// Says what every block in a box is.
+    Terrain(Terrain),
+    /// Ends the intent of `who` that has this number, or with none, its latest.
+    #[non_exhaustive]
+    Arrive {
+        who: String,
+        intent: Option<u64>,
+        #[serde(default)]
+        blocked: bool,
+    },
+    /// Restarts the guests in a world with no entities or terrain, its clock at `clock` or later.
+    #[non_exhaustive]
+    Reset {
+        #[serde(default)]
+        #[schemars(range(max = LATEST))]
+        clock: u64,
+    },
     /// The store says what a key holds. Only a recording does this by hand.
     Stored(Stored),
     /// The store's database has gone away for this `cause`, or come back. Only a recording does this by hand.
+    #[non_exhaustive]
     Database { up: bool, cause: Option<String> },
 }
 
@@ -102,196 +153,6 @@ impl Action {
 
 pub(crate) const MIN_SPEED: f64 = 0.001;
 pub(crate) const MAX_SPEED: f64 = 10_000.0;
-
-/// A new entity.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-pub struct Spawn {
-    /// What actions and events call it.
-    pub id: String,
-    /// Its species, or `player`.
-    pub kind: String,
-    /// The middle of its feet.
-    #[serde(default)]
-    pub at: Position,
-    /// The default is the first world.
-    pub world: Option<String>,
-    /// In degrees: 0 faces +z, and 90 faces -x.
-    #[serde(default)]
-    pub yaw: f64,
-    /// Attributes, declared by the host or a guest.
-    #[serde(flatten)]
-    pub attributes: Map<String, Value>,
-}
-
-/// A block, or a box of them.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Place {
-    /// Its kind. `air` clears.
-    pub block: String,
-    /// Where it goes, or one corner of the box.
-    pub at: Position,
-    /// The opposite corner.
-    pub to: Option<Position>,
-    /// Overlays the kind's default state.
-    #[serde(default)]
-    pub state: Map<String, Value>,
-    /// The default is the world of `who`, or else the first.
-    pub world: Option<String>,
-    /// Who places it.
-    pub who: Option<String>,
-}
-
-/// Something that the world asks leave for. Keys that it lacks make it do less, or nothing.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Attempt {
-    /// What is attempted.
-    pub what: Deed,
-    /// Who acts. Harm from the surroundings has none.
-    pub who: Option<String>,
-    /// Who suffers.
-    pub target: Option<String>,
-    /// The default is the world of `who` or `target`, or else the first.
-    pub world: Option<String>,
-    /// Where.
-    pub at: Option<Position>,
-    /// How much: damage, a blast's radius, the length of a push, or a number of items.
-    #[schemars(range(min = 0))]
-    pub amount: Option<f64>,
-    /// Why, such as `fall`.
-    pub cause: Option<String>,
-    /// The item dropped, launched, fed or traded.
-    pub item: Option<String>,
-    /// The block placed.
-    pub block: Option<String>,
-    /// The species that it turns into.
-    pub into: Option<String>,
-}
-
-/// The kinds of [`Attempt`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it")]
-pub enum Deed {
-    #[default]
-    Target,
-    Damage,
-    Ignite,
-    Launch,
-    Fuse,
-    Explode,
-    Push,
-    BreakBlock,
-    PlaceBlock,
-    DropItem,
-    PickUp,
-    Teleport,
-    Transform,
-    Despawn,
-    Sound,
-    Ride,
-    Shear,
-    Leash,
-    Trade,
-    Bucket,
-    Dye,
-    Feed,
-    Haunt,
-}
-
-/// A world's time and weather. What is left out stays as it is.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Sky {
-    /// The default is the first world.
-    pub world: Option<String>,
-    /// The time of day. It starts as `day`.
-    pub time: Option<Time>,
-    /// Whether the time of day advances. It starts off.
-    pub cycle: Option<bool>,
-    /// It starts as `new`, and moves on with each day that passes.
-    pub moon: Option<Moon>,
-    /// It starts dry.
-    pub rain: Option<bool>,
-    /// It starts as `normal`.
-    pub difficulty: Option<Difficulty>,
-    /// In degrees. It starts at 20.
-    #[schemars(range(min = -1000, max = 1000))]
-    pub temperature: Option<f64>,
-}
-
-/// A time of day.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Time {
-    /// Tick 6,000.
-    Day,
-    /// Tick 18,000.
-    Night,
-    /// A tick of the 24,000. Night is 13,000 to 22,999.
-    #[serde(untagged)]
-    Tick(#[schemars(range(max = 23_999))] u32),
-}
-
-/// The phases of the moon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it")]
-pub enum Moon {
-    New,
-    WaxingCrescent,
-    FirstQuarter,
-    WaxingGibbous,
-    Full,
-    WaningGibbous,
-    LastQuarter,
-    WaningCrescent,
-}
-
-/// How dangerous a world is. `peaceful` despawns hostile mobs; the rest scale the damage they do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it")]
-pub enum Difficulty {
-    Peaceful,
-    Easy,
-    Normal,
-    Hard,
-}
-
-/// What the store holds under one key.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Stored {
-    /// Whose key it is.
-    pub guest: String,
-    /// The key.
-    pub key: String,
-    /// Its value, if it has one.
-    pub value: Option<String>,
-    /// How many times it has been written.
-    #[serde(default)]
-    pub version: u64,
-    /// How this host's oldest unsaved write to the key went, if that is the news.
-    pub write: Option<WriteOutcome>,
-}
-
-/// What became of a write to the store.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum WriteOutcome {
-    /// The database has committed it.
-    Saved,
-    /// Another host changed the key first.
-    Refused,
-}
 
 /// A command for a guest.
 #[derive(Clone, Debug, Default, PartialEq)]

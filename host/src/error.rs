@@ -37,6 +37,27 @@ pub enum ErrorKind {
     Failed,
 }
 
+impl ErrorKind {
+    /// The word for it in the WIT and on the game bridge, such as `gone`.
+    pub fn code(self) -> &'static str {
+        Self::CODES.iter().find(|(kind, _)| *kind == self).map_or("failed", |(_, code)| code)
+    }
+
+    pub(crate) fn from_code(code: &str) -> Self {
+        Self::CODES.iter().find(|(_, known)| *known == code).map_or(Self::Failed, |(kind, _)| *kind)
+    }
+
+    const CODES: [(Self, &str); 7] = [
+        (Self::Invalid, "invalid"),
+        (Self::Gone, "gone"),
+        (Self::Denied, "denied"),
+        (Self::Conflict, "conflict"),
+        (Self::Limit, "limit"),
+        (Self::Unavailable, "unavailable"),
+        (Self::Faulted, "faulted"),
+    ];
+}
+
 /// Builds an [`Error`] from a kind and a format string.
 macro_rules! error {
     ($kind:ident, $($format:tt)+) => {

@@ -35,6 +35,8 @@ pub(crate) const HOST_EVENTS: &[(&str, &[&str])] = &[
     ("guest", &["state", "error"]),
     ("log", &["level", "text"]),
     ("saved", &["key", "version"]),
+    ("update", &["id", "kind", "world", "at", "yaw", "size", "driver", "guarded", "keep", "attributes"]),
+    ("intent", &["id", "intent", "to", "speed", "within"]),
 ];
 
 impl Event {

@@ -6,8 +6,8 @@ use crate::error::{At, Error};
 use crate::runtime::Runtime;
 use crate::store::Patience;
 use crate::syncing::{Line, Source};
-use crate::world::{Definitions, World};
-use crate::{Action, Call, Event, Limits, Plugin, Snapshot, SpeciesTable, Store};
+use crate::world::{Definitions, Mirroring, UNKNOWN, World};
+use crate::{Action, Call, Event, Limits, Mirror, Plugin, Snapshot, SpeciesTable, Store};
 
 /// A world, and the guests that drive its pets.
 ///
@@ -40,6 +40,7 @@ impl Stopped {
 #[must_use]
 pub struct HostBuilder {
     seed: u64,
+    pub(crate) mirror: Option<Mirror>,
     species: SpeciesTable,
     pub(crate) extra_species: Definitions,
     worlds: Vec<(String, String)>,
@@ -56,14 +57,20 @@ impl HostBuilder {
         self
     }
 
+    /// Makes the world a mirror of a game's.
+    pub fn mirror(mut self, mirror: Mirror) -> Self {
+        self.mirror = Some(mirror);
+        self
+    }
+
     /// Uses this table in place of the built-in one.
     pub fn species(mut self, table: SpeciesTable) -> Self {
         self.species = table;
         self
     }
 
-    /// Adds a world whose `ground` block fills everything below y = 0; `none` is a void. The first world
-    /// is the default. With none, there is one `overworld` of grass.
+    /// Adds a world whose `ground` block fills everything below y = 0; `none` is a void, and `unknown` fills all
+    /// above too. The first world is the default. With none, there is one `overworld`: of grass, or in a mirror, unknown.
     pub fn world(mut self, name: impl Into<String>, ground: impl Into<String>) -> Self {
         self.worlds.push((name.into(), ground.into()));
         self
@@ -100,15 +107,21 @@ impl HostBuilder {
         started.map_err(Error::with_path_spelt_out)
     }
 
+    pub(crate) fn usual_ground(&self) -> &'static str {
+        if self.mirror.is_some() { UNKNOWN } else { "grass" }
+    }
+
     /// A host whose guests have declared themselves but not started, so that the world can be filled first.
     pub(crate) fn assemble(mut self) -> Result<Host, Error> {
+        let ground = self.usual_ground();
         let mut world = World::new(self.species, self.seed);
+        world.mirror = self.mirror.map(|mode| Mirroring::new(mode).into());
         if let Some(snapshot) = &self.snapshot {
             world.restore_terrain(&snapshot.contents.world).map_err(|cause| snapshot.blame(cause))?;
             self.worlds.retain(|(name, _)| !snapshot.contents.world.has_world(name));
         }
         if self.worlds.is_empty() && world.realm_names().next().is_none() {
-            self.worlds.push(("overworld".into(), "grass".into()));
+            self.worlds.push(("overworld".into(), ground.into()));
         }
         for (name, ground) in &self.worlds {
             world.add_realm(name, ground).at(name).at("worlds")?;
@@ -139,13 +152,20 @@ impl Host {
         Self::builder().guest(plugin.clone(), Value::Null).assemble().map(drop)
     }
 
+    /// What kind of mirror it is, if it is one.
+    pub fn mirror(&self) -> Option<Mirror> {
+        self.runtime.world.mirror_mode()
+    }
+
     /// The clock, in ticks.
     pub fn now(&self) -> u64 {
         self.runtime.world.now
     }
 
     /// Does an action, and lets the guests react until all is quiet. One that fails changes nothing.
-    pub fn apply(&mut self, action: &Action) -> Result<(), Error> {
+    ///
+    /// It returns false if a guard refused an attempt or a guest took a click, and a game should then go no further.
+    pub fn apply(&mut self, action: &Action) -> Result<bool, Error> {
         self.line.admit(action)?;
         self.then_tell_store(|runtime| runtime.apply(action))
     }

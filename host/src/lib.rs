@@ -4,17 +4,17 @@
 //! does the same three things: apply [`Action`]s, [`Host::tick`], and read [`Event`]s.
 //!
 //! ```
-//! use petwright::{Action, Call, Compiler, Host};
+//! use petwright::{Action, Call, Compiler, Host, Spawn};
 //! use serde_json::json;
 //!
 //! let pets = Compiler::new()?.built_in("pets")?;
 //! let mut host = Host::builder().guest(pets, json!({})).build()?;
 //!
-//! let ana = json!({"do": "spawn", "id": "ana", "kind": "player", "permissions": ["petwright.pet.*"]});
-//! host.apply(&Action::from_json(ana)?)?;
+//! let ana = Spawn::new("ana", "player", [0.0; 3]).with("permissions", ["petwright.pet.*"]);
+//! host.apply(&ana.into())?;
 //! host.call(&Call::new("pets", "select", json!({"player": "ana", "pet": "fox"})))?;
 //!
-//! host.apply(&Action::Walk { who: "ana".into(), to: [20.0, 0.0, 0.0].into(), speed: None })?;
+//! host.apply(&Action::walk("ana", [20.0, 0.0, 0.0]))?;
 //! for _ in 0..120 {
 //!     host.tick();
 //! }
@@ -23,6 +23,8 @@
 //! assert!(host.take_events().iter().any(|event| event.name() == "spawn"));
 //! # Ok::<(), petwright::Error>(())
 //! ```
+//!
+//! That world is the host's own. A game that has one already makes it a [`Mirror`].
 
 mod action;
 mod error;
@@ -44,7 +46,8 @@ mod view;
 mod world;
 
 pub use action::{
-    Action, Attempt, Call, Deed, Difficulty, Moon, Place, Position, Sky, Spawn, Stored, Target, Time, WriteOutcome,
+    Action, Attempt, Call, Deed, Difficulty, Mirror, Moon, Move, Place, Position, Sky, Spawn, Stored, Target, Terrain,
+    Time, WriteOutcome,
 };
 pub use error::{Error, ErrorKind};
 pub use event::Event;
@@ -54,4 +57,4 @@ pub use runtime::{Compiler, Grant, Limits, Plugin};
 pub use snapshot::Snapshot;
 pub use store::Store;
 pub use time::TICKS_PER_SECOND;
-pub use world::SpeciesTable;
+pub use world::{Shape, SpeciesTable};

@@ -43,6 +43,16 @@ impl Host {
         world.entities.get(id).into_iter().flat_map(|id| world.waypoints(id)).map(|point| point.to_array().into())
     }
 
+    /// The kinds of block that the world and the guests declare.
+    pub fn blocks(&self) -> impl Iterator<Item = &str> {
+        self.runtime.world.blocks.names()
+    }
+
+    /// The items that the world and the guests declare.
+    pub fn items(&self) -> impl Iterator<Item = &str> {
+        self.runtime.world.item_names()
+    }
+
     fn realms(&self) -> impl Iterator<Item = RealmId> {
         self.runtime.world.realm_names().enumerate().map(|(index, _)| RealmId(index as u16))
     }

@@ -74,7 +74,7 @@ fn send_to_bed(pets: usize) -> Result<Host> {
     }
     advance(&mut host, SECOND)?;
     for index in 0..pets {
-        host.apply(&Action::Set { who: pet(index), to: serde_json::from_value(json!({"energy": 10}))? })?;
+        host.apply(&Action::set(pet(index), "energy", 10))?;
     }
     take_events(&mut host).map(|()| host)
 }

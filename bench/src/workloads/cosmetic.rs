@@ -17,7 +17,7 @@ pub fn prepare(pets: usize, ticks: usize) -> Result<Sampler> {
         let (who, at) = (owner(index), plot(index, pets, 12.0));
         spawn(&mut host, &who, "player", at, json!({"permissions": ["petwright.pet.*"]}))?;
         let (sin, cos) = (index as f64).sin_cos();
-        host.apply(&Action::Walk { who, to: offset(at, [1e6 * cos, 0.0, 1e6 * sin]).into(), speed: None })?;
+        host.apply(&Action::walk(who, offset(at, [1e6 * cos, 0.0, 1e6 * sin])))?;
     }
     advance(&mut host, 1)?;
 

@@ -60,7 +60,7 @@ fn furnish(host: &mut Host, home: usize, corner: [f64; 3]) -> Result<()> {
         fill(host, block, at, at, if block.ends_with("bowl") { json!({"servings": 64}) } else { json!({}) })?;
     }
     if is_out(home) {
-        host.apply(&Action::Walk { who, to: offset(corner, [1e6, 0.0, 0.0]).into(), speed: None })?;
+        host.apply(&Action::walk(who, offset(corner, [1e6, 0.0, 0.0])))?;
     }
     Ok(())
 }

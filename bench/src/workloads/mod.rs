@@ -9,7 +9,7 @@ pub mod petting;
 pub mod scenario;
 
 use bench_common::worker::{Figures, Result, Sampler, timed};
-use petwright::{Action, Compiler, Event, Host, Place, Spawn};
+use petwright::{Compiler, Event, Host, Place, Spawn};
 use serde_json::{Value, json};
 
 use crate::memory;
@@ -33,15 +33,16 @@ fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
 }
 
 fn spawn(host: &mut Host, id: &str, kind: &str, at: [f64; 3], attributes: Value) -> Result<()> {
-    let attributes = serde_json::from_value(attributes)?;
-    let spawn = Spawn { id: id.into(), kind: kind.into(), at: at.into(), attributes, ..Spawn::default() };
-    host.apply(&Action::Spawn(spawn))?;
+    let mut spawn = Spawn::new(id, kind, at);
+    spawn.attributes = serde_json::from_value(attributes)?;
+    host.apply(&spawn.into())?;
     take_events(host)
 }
 
 fn fill(host: &mut Host, block: &str, at: [f64; 3], to: [f64; 3], state: Value) -> Result<()> {
-    let (at, to, state) = (at.into(), Some(to.into()), serde_json::from_value(state)?);
-    host.apply(&Action::Place(Place { block: block.into(), at, to, state, ..Place::default() }))?;
+    let mut place = Place::new(block, at);
+    (place.to, place.state) = (Some(to.into()), serde_json::from_value(state)?);
+    host.apply(&place.into())?;
     take_events(host)
 }
 

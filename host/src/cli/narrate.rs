@@ -16,7 +16,7 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
     // The world's own items and projectiles come and go too often to be news.
     let is_debris = key("id").contains('#');
     let text = match event.name() {
-        "state" | "particle" | "saved" => return None,
+        "state" | "particle" | "saved" | "update" | "intent" => return None,
         "spawn" | "remove" if is_debris => return None,
         "block" if event.guest().is_none() && (event.tick() == 0 || key("block") == "air") => return None,
         "attempt" if key("what") == "break-block" && key("cause") == "explosion" => return None,

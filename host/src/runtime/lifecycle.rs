@@ -220,7 +220,7 @@ impl Runtime {
         }
     }
 
-    pub(super) fn restart(&mut self, crash: bool) {
+    pub(super) fn restart(&mut self, crash: bool, meanwhile: impl FnOnce(&mut World)) {
         if !crash {
             self.shut_down();
         }
@@ -228,7 +228,7 @@ impl Runtime {
             (guest.instance, guest.health) = (None, Health::default());
         }
         (self.registry, self.made_owners) = Default::default();
-        self.world.restart(crash);
+        meanwhile(&mut self.world);
         self.guest_ids().into_iter().for_each(|id| self.start_again(id, "restart"));
     }
 

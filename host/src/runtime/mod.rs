@@ -90,25 +90,28 @@ impl Runtime {
         Self::new(World::void(), 0)
     }
 
-    pub(crate) fn apply(&mut self, action: &Action) -> Result<()> {
+    pub(crate) fn apply(&mut self, action: &Action) -> Result<bool> {
         // Guests bring the store's answers about, so those mustn't win them fresh fuel.
         if !action.is_from_store() {
             self.renew_quotas();
         }
+        let mut goes_ahead = true;
         match action {
             Action::Stored(news) => self.hear_stored(news)?,
             Action::Database { up, cause } => self.hear_of_database(*up, cause.as_deref()),
-            Action::Restart { crash } => self.restart(*crash),
+            Action::Restart { crash } => self.restart(*crash, |world| world.restart(*crash)),
+            Action::Reset { clock } => self.restart(false, |world| world.reset(*clock)),
             Action::Use { who, on, hold } => {
                 let click = self.world.read_click(who, on.as_ref(), *hold)?;
-                if !self.offer_click(click.notice(), click.entity) {
+                goes_ahead = !self.offer_click(click.notice(), click.entity);
+                if goes_ahead {
                     self.world.finish_click(&click)?;
                 }
             }
-            _ => self.world.apply(action)?,
+            _ => goes_ahead = self.world.apply(action)?,
         }
         self.settle();
-        Ok(())
+        Ok(goes_ahead)
     }
 
     pub(crate) fn tick(&mut self) {
@@ -119,6 +122,7 @@ impl Runtime {
             self.tick_guest(self.guests[index].id);
             self.settle();
         }
+        self.world.update_game();
     }
 
     pub(crate) fn set_limits(&mut self, guest: &str, limits: Limits) {

@@ -13,7 +13,7 @@ use crate::error::{At, Result, error};
 use crate::event::{COMMON_KEYS, HOST_EVENTS};
 use crate::json::{self, Json, Object};
 use crate::world::{MAX_ENTITIES, Region, SpeciesId, World};
-use crate::{Action, Place, Plugin, Spawn, name, pattern};
+use crate::{Action, Mirror, Place, Plugin, Spawn, name, pattern};
 
 pub(super) struct Checker<'a> {
     world: World,
@@ -125,6 +125,11 @@ impl<'a> Checker<'a> {
                 self.world.read_changes(to, species, &[]).and_then(|_| self.check_mentions(to)).at("to")
             }
             Action::Place(place) => self.check_place(place),
+            Action::Terrain(terrain) => self.world.read_terrain(terrain).and_then(|(_, region, _)| self.count(region)),
+            Action::Declare { blocks } => self.world.take_shapes(blocks),
+            Action::Arrive { .. } if self.scenario.mirror != Some(Mirror::GameWalks) => {
+                Err(error!(Invalid, "this step ends an intent, so it needs \"mirror\": \"game-walks\"").at("do"))
+            }
             Action::Attempt(attempt) => {
                 attempt.block.iter().for_each(|block| self.note_block(block));
                 attempt.item.iter().for_each(|item| self.note_item(item));
@@ -146,9 +151,9 @@ impl<'a> Checker<'a> {
         self.check_mentions(&spawn.attributes)
     }
 
-    /// The world holds what a snapshot brought.
+    /// The world holds what a snapshot brought, and a mirror never hears of a player who stays away.
     fn is_defined(&self, id: &str) -> bool {
-        self.defined.contains_key(id) || self.world.entities.get(id).is_some()
+        self.scenario.mirror.is_some() || self.defined.contains_key(id) || self.world.entities.get(id).is_some()
     }
 
     /// Checks the entities and items that attributes name.
@@ -176,7 +181,11 @@ impl<'a> Checker<'a> {
         self.world.realm_or(place.world.as_deref(), None)?;
         self.world.blocks.intern(&place.block, &place.state)?;
         self.note_block(&place.block);
-        self.blocks_filled += place.region()?.volume();
+        self.count(place.region()?)
+    }
+
+    fn count(&mut self, region: Region) -> Result<()> {
+        self.blocks_filled += region.volume();
         Region::check_fill(self.blocks_filled).at("to")
     }
 
@@ -254,14 +263,19 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// A game has words of its own, which are no slips.
+    fn is_worth_a_look(&mut self, noun: &'static str, word: &str) -> bool {
+        self.scenario.mirror.is_none() && self.seen.insert((noun, name::fold(word).into_owned()))
+    }
+
     fn note_block(&mut self, block: &str) {
-        if self.seen.insert(("block", name::fold(block).into_owned())) {
+        if self.is_worth_a_look("block", block) {
             self.warnings.extend(near_miss("block", block, self.world.blocks.names()));
         }
     }
 
     fn note_item(&mut self, item: &str) {
-        if self.seen.insert(("item", name::fold(item).into_owned())) {
+        if self.is_worth_a_look("item", item) {
             self.warnings.extend(near_miss("item", item, self.world.item_names()));
         }
     }

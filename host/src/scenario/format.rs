@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::json::{Json, Object};
 use crate::world::{Definitions, MAX_ENTITIES};
-use crate::{Action, Difficulty, Limits, Moon, Place, Position, Sky, Spawn, Target, Time};
+use crate::{Action, Difficulty, Limits, Mirror, Moon, Place, Position, Sky, Spawn, Target, Time};
 
 pub(super) const MAX_TICKS: u64 = 100_000_000;
 
@@ -22,6 +22,8 @@ pub(super) struct Scenario {
     /// Seeds every random stream.
     #[serde(default)]
     pub(super) seed: u64,
+    /// Makes the world a mirror of a game's, which the steps then stand in for.
+    pub(super) mirror: Option<Mirror>,
     /// Built-in guests by name, and `.wasm` files by their paths from this file. The default is every built-in guest.
     pub(super) guests: Option<Vec<String>>,
     /// Each guest's config, by its name.
@@ -59,7 +61,7 @@ pub(super) enum Answers {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct World {
-    /// Fills everything below y = 0. The default is `grass`, and `none` is a void.
+    /// Fills everything below y = 0. The default is `grass`, or in a mirror `unknown`, and `none` is a void.
     pub(super) ground: Option<String>,
     /// The default is `day`.
     time: Option<Time>,

@@ -4,23 +4,23 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::format::Step;
+use super::live_step::{Deed, LiveStep};
 use super::recording::Recording;
 use super::runner::{Runner, blame};
-use crate::error::{Error, bail};
-use crate::json::{self, Document, InputError, Json};
+use crate::error::Error;
+use crate::json::{Document, InputError, Json};
 use crate::{Event, Host, Plugin, Stopped, Store, name};
 
 /// A host that is driven from outside, with everything done to it kept in a [`Recording`].
 ///
 /// ```
 /// use petwright::Compiler;
-/// use petwright::scenario::{Live, Runner};
+/// use petwright::scenario::{Live, LiveStep, Runner};
 /// use serde_json::json;
 ///
 /// let start = br#"{"guests": [], "entities": [{"id": "ana", "kind": "player"}]}"#;
 /// let mut live = Live::read(&Runner::new(Compiler::new()?), "start.json", start, &json!({}), &json!({}))?;
-/// live.play(&json!({"do": "walk", "who": "ana", "to": [4, 0, 0]}))?;
+/// live.play(LiveStep::new(&json!({"do": "walk", "who": "ana", "to": [4, 0, 0]}))?)?;
 /// live.tick();
 ///
 /// let folder = tempfile::tempdir()?;
@@ -119,16 +119,6 @@ impl Live {
         &self.guests
     }
 
-    /// The blocks that the world and the guests declare.
-    pub fn blocks(&self) -> impl Iterator<Item = &str> {
-        self.host.runtime.world.blocks.names()
-    }
-
-    /// The items that the world and the guests declare.
-    pub fn items(&self) -> impl Iterator<Item = &str> {
-        self.host.runtime.world.item_names()
-    }
-
     /// The run so far.
     pub fn recording(&self) -> &Recording {
         &self.recording
@@ -150,17 +140,15 @@ impl Live {
         self.recording.wait();
     }
 
-    /// Does an action or a `call`, written as a scenario's step, and returns the call's result. A `walk`
-    /// searches no further for a path than a guest does.
-    pub fn play(&mut self, step: &Json) -> Result<Json, Error> {
-        let mut step = as_read_back(step)?;
-        let outcome = match json::respell_and_read(&mut step).map_err(Error::with_path_spelt_out)? {
+    /// Returns what [`Host::apply`] or [`Host::call`] does. A `walk` searches no further for a path than a guest does.
+    pub fn play(&mut self, step: LiveStep) -> Result<Json, Error> {
+        let outcome = match &step.deed {
             // An action that fails changes nothing, so it leaves no step.
-            Step::Act(action) => Ok(self.host.apply(&action).map(|()| Json::Null)?),
-            Step::Call(call) if call.returns.is_none() && call.fails.is_none() => self.host.call(&(&call).into()),
-            _ => bail!(Invalid, "a live step is an action, or a `call` with no `returns` or `fails`"),
+            Deed::Act(action) => Ok(self.host.apply(action)?.into()),
+            Deed::Call(call) => self.host.call(call),
         };
-        self.recording.add(step, outcome.as_ref().err());
+        self.recording.count_blocks(step.blocks());
+        self.recording.add(step.source, outcome.as_ref().err());
         outcome
     }
 
@@ -180,15 +168,6 @@ impl Live {
     pub fn stop(mut self) -> (Stopped, Recording) {
         self.host.flush().iter().for_each(|answer| self.recording.add(json!(answer), None));
         (self.host.stop(), self.recording)
-    }
-}
-
-/// A step as a replay will find it in the file, where numbers are tidied and some JSON is refused.
-fn as_read_back(step: &Json) -> Result<Json, Error> {
-    let text = format!(r#"{{"steps": [{step}]}}"#);
-    match Document::from_bytes(Path::new(""), text.as_bytes()).and_then(|document| document.parse()) {
-        Ok(mut file) => Ok(file["steps"][0].take()),
-        Err(error) => bail!(Invalid, "{}", error.message),
     }
 }
 

@@ -7,6 +7,7 @@ mod check;
 mod expect;
 mod format;
 mod live;
+mod live_step;
 mod play;
 mod populate;
 mod recording;
@@ -15,6 +16,7 @@ mod watch;
 
 pub use self::format::schema;
 pub use self::live::Live;
+pub use self::live_step::LiveStep;
 pub use self::play::{Observer, Outcome, Run, StepReport};
 pub use self::recording::Recording;
 pub use self::runner::Runner;

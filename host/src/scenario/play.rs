@@ -175,7 +175,7 @@ impl Player<'_> {
                 self.wait(*r#for);
                 Ok(())
             }
-            Step::Act(action) => self.host.apply(action),
+            Step::Act(action) => self.host.apply(action).map(drop),
             Step::Unload { guest } | Step::Reload { guest, .. } if !self.cast.by_step.contains_key(&index) => {
                 self.host.unload(guest)
             }

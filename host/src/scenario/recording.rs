@@ -9,6 +9,7 @@ use serde_json::json;
 use super::format::MAX_TICKS;
 use crate::json::{Json, Object};
 use crate::runtime::Origin;
+use crate::world::Region;
 use crate::{Error, Plugin, Snapshot, TICKS_PER_SECOND, name};
 
 /// Half of what a scenario file may be, which leaves room for the paths of builds.
@@ -30,6 +31,7 @@ pub struct Recording {
     builds: Vec<(String, Arc<Origin>)>,
     ticks: u64,
     text_bytes: usize,
+    blocks_filled: u64,
     is_full: bool,
 }
 
@@ -63,6 +65,7 @@ impl Recording {
             steps: Vec::new(),
             builds: Vec::new(),
             ticks: 0,
+            blocks_filled: 0,
             is_full: opening.len() > MAX_TEXT,
             opening: opening.into(),
         };
@@ -70,7 +73,7 @@ impl Recording {
         recording
     }
 
-    /// Whether it has ended, at 32 MiB of text, 512 MiB of guests' builds or 100 million ticks.
+    /// Whether it has ended, at 32 MiB of text, 512 MiB of guests' builds, 64 million blocks or 100 million ticks.
     pub fn is_full(&self) -> bool {
         self.is_full
     }
@@ -88,6 +91,11 @@ impl Recording {
             _ => self.steps.push(Line::Wait(1)),
         }
         self.ticks += 1;
+    }
+
+    pub(super) fn count_blocks(&mut self, filled: u64) {
+        self.blocks_filled = self.blocks_filled.saturating_add(filled);
+        self.is_full |= Region::check_fill(self.blocks_filled as f64).is_err();
     }
 
     pub(super) fn add(&mut self, mut step: Json, failure: Option<&Error>) {

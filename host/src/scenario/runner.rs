@@ -193,9 +193,10 @@ impl Runner {
 
     fn builder(&self, scenario: &Scenario, snapshot: Option<&Snapshot>) -> HostBuilder {
         let mut builder = Host::builder().seed(self.seed.unwrap_or(scenario.seed)).species(self.species.clone());
-        builder.snapshot = snapshot.cloned();
+        (builder.snapshot, builder.mirror) = (snapshot.cloned(), scenario.mirror);
+        let usual = builder.usual_ground();
         (scenario.worlds.iter())
-            .fold(builder, |builder, (name, world)| builder.world(name, world.ground.as_deref().unwrap_or("grass")))
+            .fold(builder, |builder, (name, world)| builder.world(name, world.ground.as_deref().unwrap_or(usual)))
     }
 
     fn cast(&mut self, scenario: &Scenario, folder: &Path) -> Result<Cast> {

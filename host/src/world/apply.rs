@@ -36,7 +36,8 @@ impl Click {
 
 impl World {
     /// Does an action, or nothing if it fails. Guests have no part in it: the runtime sees to that.
-    pub(crate) fn apply(&mut self, action: &Action) -> Result<()> {
+    /// Returns false for an attempt that was refused.
+    pub(crate) fn apply(&mut self, action: &Action) -> Result<bool> {
         let speed =
             |speed: &Option<f64>| json::in_range(speed.unwrap_or(WALKING_SPEED), MIN_SPEED, MAX_SPEED).at("speed");
         match action {
@@ -55,6 +56,7 @@ impl World {
             Action::Teleport { who, to, world } => {
                 let id = self.who(who)?;
                 self.teleport(id, self.realm_or(world.as_deref(), Some(self.entities[id].realm))?, to.point()?);
+                self.game_knows_place(id);
             }
             Action::Look { who, at } => {
                 let gaze = match at {
@@ -81,16 +83,21 @@ impl World {
                 let who = attempt.who.as_deref().map(|who| self.who(who)).transpose()?;
                 let target =
                     attempt.target.as_deref().map(|target| self.entities.find(target)).transpose().at("target")?;
-                self.attempt(self.read_attempt(attempt, who, target)?);
+                return Ok(self.attempt(self.read_attempt(attempt, who, target)?));
             }
             Action::World(sky) => self.set_sky(sky)?,
             Action::Chunk { at, world, loaded } => {
                 self.set_chunk_loaded(self.realm_or(world.as_deref(), None)?, at.point()?, *loaded)
             }
             Action::Restart { crash } => self.restart(*crash),
+            Action::Move { entities } => self.take_moves(entities)?,
+            Action::Declare { blocks } => self.take_shapes(blocks)?,
+            Action::Terrain(terrain) => self.take_terrain(terrain)?,
+            Action::Arrive { who, intent, blocked } => self.arrive(self.who(who)?, *intent, *blocked)?,
+            Action::Reset { clock } => self.reset(*clock),
             Action::Stored(_) | Action::Database { .. } => {}
         }
-        Ok(())
+        Ok(true)
     }
 
     pub(crate) fn read_spawn(&mut self, spawn: &Spawn) -> Result<Newcomer> {
@@ -118,7 +125,7 @@ impl World {
 
     /// What a click does when no guest has taken it.
     pub(crate) fn finish_click(&mut self, click: &Click) -> Result<()> {
-        if click.hold == Some(false) {
+        if click.hold == Some(false) || self.mirror.is_some() {
             return Ok(());
         }
         if let (Some(target), Some(what)) = (click.entity, click.item.as_deref().and_then(Self::deed_of_item)) {
@@ -165,5 +172,16 @@ impl World {
 impl Place {
     pub(crate) fn region(&self) -> Result<Region> {
         Ok(Region::between(self.at.cell().at("at")?, self.to.unwrap_or(self.at).cell().at("to")?))
+    }
+}
+
+impl Action {
+    /// How many blocks it fills.
+    pub(crate) fn volume(&self) -> Result<f64> {
+        match self {
+            Self::Place(place) => place.region().map(Region::volume),
+            Self::Terrain(terrain) => terrain.checked_region().map(Region::volume),
+            _ => Ok(0.0),
+        }
     }
 }

@@ -98,6 +98,7 @@ impl World {
     }
 
     /// Asks the guards, and carries it out if none refuses. Returns whether it was allowed.
+    /// A mirror carries out only what guests attempt.
     pub(crate) fn attempt(&mut self, attempt: Try) -> bool {
         if attempt.who.into_iter().chain(attempt.target).any(|id| !self.entities.is_here(id)) {
             return false;
@@ -111,7 +112,7 @@ impl World {
         }
         event.insert("allowed".into(), allowed.into());
         self.emit("attempt", event);
-        if allowed {
+        if allowed && (self.mirror.is_none() || self.journal.acting.is_some()) {
             self.carry_out(attempt);
         }
         allowed

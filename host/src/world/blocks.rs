@@ -15,10 +15,16 @@ use crate::{name, pattern};
 /// Names that the world itself uses or that are common as ground. Each is a plain solid cube.
 const PLAIN: &[&str] = &["grass", "dirt", "stone", "sand", "planks", "glass", "leaves", "bed"];
 
+/// All of a world whose ground it is, until blocks are placed.
+pub(crate) const UNKNOWN: &str = "unknown";
+/// These have the first ids, and shapes that can't change.
+const FIXED: [&str; 2] = ["air", UNKNOWN];
+
 /// How a block meets a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Shape {
+#[non_exhaustive]
+pub enum Shape {
     /// A full cube.
     #[default]
     Solid,
@@ -34,11 +40,13 @@ pub(crate) enum Shape {
     Water,
     /// Burns what enters it, so paths avoid it.
     Burning,
+    /// Can't be entered or stood on, like terrain that a mirror was never sent.
+    Unknown,
 }
 
 impl Shape {
     pub(super) fn obstructs(self) -> bool {
-        matches!(self, Self::Solid | Self::Stairs | Self::Fence | Self::Door)
+        matches!(self, Self::Solid | Self::Stairs | Self::Fence | Self::Door | Self::Unknown)
     }
 }
 
@@ -47,7 +55,7 @@ impl Shape {
 #[serde(deny_unknown_fields)]
 pub(crate) struct BlockKind {
     #[serde(default)]
-    shape: Shape,
+    pub(super) shape: Shape,
     /// The keys that its state has, with their defaults.
     #[serde(default)]
     state: Object,
@@ -58,6 +66,7 @@ pub(crate) struct BlockId(u16);
 
 impl BlockId {
     pub(crate) const AIR: Self = Self(0);
+    pub(super) const UNKNOWN: Self = Self(1);
 
     pub(super) fn index(self) -> usize {
         self.0.into()
@@ -84,6 +93,7 @@ impl Blocks {
         let mut blocks = Self::default();
         for (kind, shape) in [
             ("air", Shape::Open),
+            (UNKNOWN, Shape::Unknown),
             ("snow", Shape::Open),
             ("water", Shape::Water),
             ("lava", Shape::Burning),
@@ -94,7 +104,9 @@ impl Blocks {
             blocks.declare(kind, &BlockKind { shape, state: Object::new() });
         }
         blocks.declare("door", &BlockKind { shape: Shape::Door, state: fields!("open": false) });
-        blocks.intern("air", &Object::new()).expect("the palette is empty");
+        for kind in FIXED {
+            blocks.intern(kind, &Object::new()).expect("the palette has room");
+        }
         blocks
     }
 
@@ -106,6 +118,22 @@ impl Blocks {
             block.shape = shape_of(Some(&definition), &block.given);
         }
         self.kinds.insert(kind.into_owned(), definition);
+    }
+
+    /// Refuses a name that can't be given a shape. Returns whether it is a new kind.
+    pub(super) fn check_reshape(&self, kind: &str) -> Result<bool> {
+        match name::check_and_fold("block's name", kind)? {
+            kind if FIXED.contains(&&*kind) => bail!(Conflict, "the shape of `{kind}` can't change"),
+            kind => Ok(!self.is_declared(&kind)),
+        }
+    }
+
+    /// Declares a kind's shape, and leaves its state as it was declared.
+    pub(super) fn reshape(&mut self, kind: &str, shape: Shape) {
+        match self.kinds.get(&*name::fold(kind)) {
+            Some(known) if known.shape == shape => {}
+            known => self.declare(kind, &BlockKind { shape, ..known.cloned().unwrap_or_default() }),
+        }
     }
 
     pub(super) fn is_declared(&self, kind: &str) -> bool {
@@ -126,7 +154,7 @@ impl Blocks {
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.kinds.keys().map(String::as_str).chain(PLAIN.iter().copied())
+        self.kinds.keys().map(String::as_str).filter(|&kind| kind != UNKNOWN).chain(PLAIN.iter().copied())
     }
 
     /// Every key that some state has.

@@ -41,9 +41,16 @@ impl World {
         if !is_single || self.blocks[was].shape != self.blocks[block].shape {
             self[realm].terrain.revision += 1;
         }
-        self[realm].terrain.fill(region, block);
+        self.fill(realm, region, block);
+        self.announce_blocks(realm, region, was, who);
+    }
 
+    pub(super) fn fill(&mut self, realm: RealmId, region: Region, block: BlockId) {
+        self[realm].terrain.fill(region, block);
         self.emit("block", self.describe_fill(realm, region, block));
+    }
+
+    pub(super) fn announce_blocks(&mut self, realm: RealmId, region: Region, was: BlockId, who: Option<EntityId>) {
         let details = fields!("world": realm.0, "at": json::cell(region.min), "to": json::cell(region.max), "was": self.blocks.describe(was));
         self.notify(Notice::general(Topic::Block).involving(who).with(details));
     }
@@ -81,7 +88,9 @@ impl World {
 
     pub(super) fn light_fire(&mut self, realm: RealmId, at: IVec3, who: Option<EntityId>) {
         self.place_plain(realm, at, "fire", who);
-        self.fires.push_back((self.now + FIRE_LASTS, realm, at));
+        if self.mirror.is_none() {
+            self.fires.push_back((self.now + FIRE_LASTS, realm, at));
+        }
     }
 
     pub(super) fn burn_out_fires(&mut self) {
@@ -93,7 +102,8 @@ impl World {
     }
 
     pub(crate) fn is_under_sky(&self, realm: RealmId, at: IVec3) -> bool {
-        !self[realm].terrain.any_above(at, |block| self.blocks[block].shape.obstructs())
+        let is_roof = |shape: Shape| shape.obstructs() && shape != Shape::Unknown;
+        !self[realm].terrain.any_above(at, |block| is_roof(self.blocks[block].shape))
     }
 
     /// The blocks of these kinds whose floors' middles are in range, nearest first.

@@ -124,6 +124,8 @@ impl World {
             self.notify(Notice::about(id, Topic::Lost).to(old));
         }
         if let Some(new) = driver {
+            // In a mirror, it may have weight now.
+            self.entities.motions[id.slot()].unsettle();
             self.notify(Notice::about(id, Topic::Gained).to(new));
         }
     }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{AttributeId, Body, EntityId, SpeciesId, World};
+use crate::action::Mirror;
 
 /// These two are in blocks a tick.
 const GRAVITY: f64 = 0.08;
@@ -18,6 +19,8 @@ impl World {
         let is_weightless = footing.is_airborne
             || motion.is_hovering
             || is_carried
+            || self.is_left_to_game(id)
+            || self.mirror_mode() == Some(Mirror::GameWalks)
             || species.is_projectile()
             || self.is_untouchable(id);
         let stops_at = |at: DVec3| footing.is_held_up(at) || self.is_in_void(realm, at);
@@ -32,7 +35,8 @@ impl World {
         let levels = ((at.y - speed).ceil() as i32..=at.y.floor() as i32).rev();
         let landing = levels.map(|level| at.with_y(level.into())).find(|&at| stops_at(at));
         let is_soft = landing.is_some_and(|at| footing.is_swimming(at) || self.is_in_void(realm, at))
-            || species == SpeciesId::ITEM;
+            || species == SpeciesId::ITEM
+            || self.mirror.is_some();
         self.entities.motions[id.slot()].fall = landing.is_none().then_some((height, speed));
         self.relocate(id, realm, landing.unwrap_or(at - DVec3::Y * speed));
         if let Some(landing) = landing.filter(|landing| height - landing.y > SAFE_FALL && !is_soft) {

@@ -81,11 +81,13 @@ impl World {
 
     pub(super) fn appear(&mut self, id: EntityId, with_chunk: bool) {
         self.emit("spawn", self.whereabouts(id));
+        self.introduce_to_game(id);
         self.notify(Notice::about(id, Topic::Appeared).with(fields!("with_chunk": with_chunk)));
         self.choose_driver(id);
     }
 
     fn disappear(&mut self, id: EntityId, reason: &str) {
+        self.call_off(id);
         let mut event = self.whereabouts(id);
         event.insert("reason".into(), reason.into());
         self.emit("remove", event);
@@ -97,9 +99,19 @@ impl World {
     pub(crate) fn remove(&mut self, id: EntityId, reason: &str) {
         if self.entities.is_here(id) {
             self.disappear(id, reason);
-            self.leave_grid(id);
-            self.entities.free(id);
+            self.discard(id);
         }
+    }
+
+    /// Frees the slot of one that has disappeared.
+    pub(super) fn discard(&mut self, id: EntityId) {
+        self.leave_grid(id);
+        self.entities.free(id);
+    }
+
+    /// Whether it belongs in a saved game. What is bound to a guest is that guest's to make again.
+    pub(super) fn lasts(&self, body: &Body) -> bool {
+        body.is_player() || (body.bound_to.is_none() && self.is(body.id, A::PERSISTENT))
     }
 
     /// A dead player stays, until its health is set again.
@@ -117,6 +129,7 @@ impl World {
         self.emit("remove", event);
         self.entities[id].species = into;
         self.emit("spawn", self.whereabouts(id));
+        self.introduce_to_game(id);
         self.resize(id);
         self.learn_habits(id);
         self.notify(Notice::about(id, Topic::Transformed));
@@ -157,8 +170,7 @@ impl World {
             return;
         }
         if bound_to.is_some_and(|guest| !self.additions.contains_key(&guest)) {
-            self.leave_grid(id);
-            self.entities.free(id);
+            self.discard(id);
         } else {
             self.entities[id].presence = Presence::Here;
             self.entities.motions[id.slot()].unsettle();

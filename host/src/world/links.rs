@@ -13,7 +13,7 @@ const PULL_SPEED: f64 = 6.0;
 
 impl World {
     pub(super) fn hold_links(&mut self) {
-        for rider in self.entities.having(A::RIDING) {
+        for rider in self.linked_by(A::RIDING) {
             match self.partner(rider, A::RIDING).filter(|&mount| !self.carries(rider, mount)) {
                 Some(mount) => {
                     let Body { realm, at, yaw, size, .. } = self.entities[mount];
@@ -27,7 +27,7 @@ impl World {
                 None => self.unlink(rider, A::RIDING),
             }
         }
-        for led in self.entities.having(A::LEASH) {
+        for led in self.linked_by(A::LEASH) {
             let body = &self.entities[led];
             let holder = self.partner(led, A::LEASH).map(|holder| &self.entities[holder]);
             match holder
@@ -42,6 +42,10 @@ impl World {
                 _ => self.unlink(led, A::LEASH),
             }
         }
+    }
+
+    fn linked_by(&self, link: A) -> Vec<EntityId> {
+        self.entities.having(link).into_iter().filter(|&id| !self.is_left_to_game(id)).collect()
     }
 
     fn partner(&self, id: EntityId, link: A) -> Option<EntityId> {

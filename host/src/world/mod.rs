@@ -22,6 +22,7 @@ mod leap;
 mod ledger;
 mod lifetime;
 mod links;
+mod mirror;
 mod motion;
 mod path;
 mod predicate;
@@ -46,9 +47,12 @@ use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::attempts::{Guard, Role, Try};
 pub(crate) use self::attributes::{AttributeId, Type};
+pub use self::blocks::Shape;
+pub(crate) use self::blocks::UNKNOWN;
 pub(crate) use self::entities::{Body, EntityId, MAX_ENTITIES, Size};
 pub(crate) use self::journal::{Notice, Topic};
 pub(crate) use self::lifetime::Newcomer;
+pub(crate) use self::mirror::Mirroring;
 pub(crate) use self::predicate::{Author, Predicate};
 pub(crate) use self::realm::RealmId;
 pub(crate) use self::snapshot::SavedWorld;
@@ -76,6 +80,7 @@ pub(crate) struct World {
     pub(crate) now: u64,
     /// Whether its actions come from players who are waiting, rather than from a file.
     pub(crate) is_live: bool,
+    pub(crate) mirror: Option<Box<Mirroring>>,
     pub(crate) species: SpeciesTable,
     pub(crate) attributes: attributes::Attributes,
     pub(crate) blocks: blocks::Blocks,
@@ -108,6 +113,7 @@ impl World {
         Self {
             now: 0,
             is_live: false,
+            mirror: None,
             species: SpeciesTable::empty(),
             attributes: Default::default(),
             blocks: Default::default(),
@@ -133,8 +139,10 @@ impl World {
         self.move_entities();
         self.run_searches();
         self.hold_links();
-        self.burn_out_fires();
-        self.follow_urges();
+        if self.mirror.is_none() {
+            self.burn_out_fires();
+            self.follow_urges();
+        }
     }
 
     pub(crate) fn intern_guest(&mut self, name: &str) -> GuestId {

@@ -1,9 +1,11 @@
 //! Journeys: how entities move from tick to tick.
 
 mod coasting;
+mod intents;
 mod routes;
 
 use std::mem::take;
+use std::num::NonZeroU64;
 
 use glam::DVec3;
 use smallvec::{SmallVec, smallvec};
@@ -36,6 +38,8 @@ pub(super) struct Motion {
     pub(super) settled_at: Option<u64>,
     /// The height it fell from, and its speed.
     pub(super) fall: Option<(f64, f64)>,
+    /// A game has said that it moved, so it counts as moving before this tick.
+    moving_until: u64,
     is_queued: bool,
     last_search: Option<Box<Search>>,
 }
@@ -69,6 +73,8 @@ struct Journey {
     is_outdated: bool,
     sender: Option<GuestId>,
     aimed_at: Option<EntityId>,
+    /// Its number, if a game makes it for the host.
+    intent: Option<NonZeroU64>,
 }
 
 impl Journey {
@@ -83,6 +89,7 @@ impl Journey {
             is_outdated: true,
             sender: None,
             aimed_at: None,
+            intent: None,
         }
     }
 }
@@ -101,6 +108,7 @@ impl World {
     }
 
     pub(crate) fn halt(&mut self, id: EntityId) {
+        self.call_off(id);
         let motion = &mut self.entities.motions[id.slot()];
         (motion.journey, motion.settled_at) = (None, None);
     }
@@ -147,7 +155,7 @@ impl World {
             None => motion.journey = Some(journey.into()),
         }
         (motion.is_hovering, motion.settled_at) = (false, None);
-        if aim.is_none() {
+        if !self.hand_to_game(id) && aim.is_none() {
             self.end_journey(id, Topic::Blocked);
         }
     }
@@ -181,6 +189,7 @@ impl World {
 
     /// Sends it through these points, whatever is in the way.
     pub(super) fn send_flying(&mut self, id: EntityId, points: &[DVec3], speed: f64, aimed_at: Option<EntityId>) {
+        self.call_off(id);
         let route: SmallVec<_> = points.iter().rev().copied().collect();
         let journey = route.first().map(|&goal| Journey::to(goal, speed, 0.0));
         let motion = &mut self.entities.motions[id.slot()];
@@ -192,7 +201,7 @@ impl World {
     /// Returns as [`Self::advance`] does.
     fn travel(&mut self, id: EntityId) -> Option<DVec3> {
         let Body { realm, at, .. } = self.entities[id];
-        let journey = self.entities.motions[id.slot()].journey.as_ref()?;
+        let journey = self.entities.motions[id.slot()].journey.as_ref().filter(|journey| journey.intent.is_none())?;
         let is_climbing = journey.route.last().is_some_and(|next| next.y != at.y && next.with_y(0.0) == at.with_y(0.0));
         if at.distance(journey.goal) <= journey.within && !is_climbing {
             self.end_journey(id, Topic::Arrived);

@@ -137,7 +137,7 @@ impl World {
         realm.rain = sky.rain.unwrap_or(realm.rain);
         realm.difficulty = sky.difficulty.unwrap_or(realm.difficulty);
         self.notify(Notice::general(Topic::Sky).with(fields!("world": id.0)));
-        if sky.difficulty == Some(Difficulty::Peaceful) {
+        if sky.difficulty == Some(Difficulty::Peaceful) && self.mirror.is_none() {
             for hostile in self.entities.ids_where(|body| body.realm == id && self.species[body.species].hostile) {
                 self.attempt(self.try_by(hostile, Deed::Despawn).because("peaceful"));
             }

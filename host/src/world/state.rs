@@ -3,7 +3,7 @@
 use super::attributes::Scope;
 use super::{AttributeId as A, AttributeId, Body, EntityId, Notice, Size, SpeciesId, Topic, Value, World};
 use crate::error::{At, Result, error};
-use crate::json::{self, Object};
+use crate::json::{self, Json, Object};
 use crate::pattern;
 
 /// No hit box is treated as larger than this, however it is scaled.
@@ -56,10 +56,14 @@ impl World {
         let body = &self.entities[id];
         let mut state = self.whereabouts(id);
         state.insert("yaw".into(), json::rounded(body.yaw));
-        for (attribute, declared) in self.attributes.iter() {
-            state.extend(self.shown(body, attribute).map(|value| (declared.name.clone(), value.to_json())));
-        }
+        state.extend(self.describe_attributes(id));
         state
+    }
+
+    pub(super) fn describe_attributes(&self, id: EntityId) -> impl Iterator<Item = (String, Json)> {
+        self.attributes.iter().filter_map(move |(attribute, declared)| {
+            Some((declared.name.clone(), self.shown(&self.entities[id], attribute)?.to_json()))
+        })
     }
 
     /// Whether `viewer` is shown this entity, with its glow and its particles.
@@ -109,10 +113,13 @@ impl World {
         }
     }
 
-    /// Writes several attributes, in an order that makes the outcome the same however they were listed.
+    /// Writes an action's attributes, in an order that makes the outcome the same however they were listed.
     pub(super) fn set_all(&mut self, id: EntityId, mut changes: Changes) {
         changes.sort_by_key(|&(attribute, _)| (attribute == A::HEALTH, attribute.index()));
-        changes.into_iter().for_each(|(attribute, value)| self.set(id, attribute, value));
+        for (attribute, value) in changes {
+            self.set(id, attribute, value);
+            self.game_knows(id, attribute);
+        }
     }
 
     /// Writes a value that the attribute has admitted.
@@ -129,6 +136,7 @@ impl World {
         }
         self.notify(Notice::about(id, Topic::Changed(attribute)));
         self.claims.note_change(id, attribute);
+        self.note_for_game(id, attribute);
         match attribute {
             A::SCALE | A::BABY => self.resize(id),
             A::INVENTORY => self.empty_hand_if_spent(id),

@@ -3,16 +3,20 @@
 mod fills;
 mod section;
 
+use std::collections::hash_map::Entry;
+
 use glam::{IVec2, IVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub(super) use self::fills::fills_of_runs;
 use self::section::Section;
 use super::blocks::BlockId;
 
 /// Sections and chunks are 16 blocks to a side.
 pub(super) const SIDE_BITS: i32 = 4;
 const LAST: i32 = (1 << SIDE_BITS) - 1;
+const SECTION_VOLUME: f64 = (1 << (3 * SIDE_BITS)) as f64;
 
 /// A box of cells. Both corners are inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +42,7 @@ impl Region {
         (self.max - self.min + 1).as_dvec3().element_product()
     }
 
-    pub(super) fn cells(self) -> impl Iterator<Item = IVec3> {
+    pub(crate) fn cells(self) -> impl Iterator<Item = IVec3> {
         let Self { min, max } = self;
         (min.y..=max.y)
             .flat_map(move |y| (min.z..=max.z).flat_map(move |z| (min.x..=max.x).map(move |x| IVec3::new(x, y, z))))
@@ -67,7 +71,7 @@ impl Region {
 
 #[derive(Default)]
 pub(crate) struct Terrain {
-    /// What fills everything below y = 0.
+    /// What fills everything below y = 0. If it is unknown, so is everything above.
     ground: BlockId,
     sections: FxHashMap<IVec3, Section>,
     /// The height map: the levels at which each chunk has a section.
@@ -89,12 +93,16 @@ impl Terrain {
         self.ground
     }
 
+    pub(super) fn clear(&mut self) {
+        *self = Self { revision: self.revision + 1, ..Self::on(self.ground) };
+    }
+
     pub(super) fn section_count(&self) -> usize {
         self.sections.len()
     }
 
     fn background(&self, y: i32) -> BlockId {
-        if y < 0 { self.ground } else { BlockId::AIR }
+        if y < 0 || self.ground == BlockId::UNKNOWN { self.ground } else { BlockId::AIR }
     }
 
     pub(crate) fn get(&self, at: IVec3) -> BlockId {
@@ -106,11 +114,26 @@ impl Terrain {
         (self.lowest, self.ceiling) = (self.lowest.min(region.min.y), self.ceiling.max(region.max.y + 1));
         for key in region.sections().cells() {
             let background = self.background(key.y);
+            if block == background && region.within(key).volume() == SECTION_VOLUME {
+                self.forget(key);
+                continue;
+            }
             let section = self.sections.entry(key).or_insert_with(|| {
                 self.levels.entry(key.xz()).or_default().push(key.y);
                 Section::of(background)
             });
             section.fill(region.within(key), block);
+        }
+    }
+
+    fn forget(&mut self, section: IVec3) {
+        if self.sections.remove(&section).is_some()
+            && let Entry::Occupied(mut levels) = self.levels.entry(section.xz())
+        {
+            levels.get_mut().retain(|level| *level != section.y);
+            if levels.get().is_empty() {
+                levels.remove();
+            }
         }
     }
 
@@ -145,7 +168,7 @@ impl Terrain {
         let levels = self.levels.get(&chunk_of(at)).into_iter().flatten();
         // The ground is above a cell unless it was dug away, which one look per section settles.
         let mut underground = (above.min.y >> SIDE_BITS)..0;
-        underground.any(|level| test(self.ground) && !self.sections.contains_key(&(at >> SIDE_BITS).with_y(level)))
+        (test(self.ground) && underground.any(|level| !self.sections.contains_key(&(at >> SIDE_BITS).with_y(level))))
             || (levels.filter(|&&level| level >= above.min.y >> SIDE_BITS))
                 .any(|&level| self.any(above.within((at >> SIDE_BITS).with_y(level)), &test))
     }

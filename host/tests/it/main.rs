@@ -11,6 +11,7 @@ mod habits;
 mod intents;
 mod lavae;
 mod life;
+mod mirror;
 mod paths;
 mod pets;
 mod petting;

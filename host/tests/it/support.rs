@@ -112,7 +112,7 @@ impl Sim {
     }
 
     pub fn try_act(&mut self, step: Value) -> Result<(), Error> {
-        self.host.apply(&Action::from_json(step)?)
+        self.host.apply(&Action::from_json(step)?).map(drop)
     }
 
     #[track_caller]

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use petwright::Plugin;
+use anyhow::{Context, Result, ensure};
 use petwright::scenario::{Live, Runner};
+use petwright::{Mirror, Plugin};
 use serde_json::{Value, json};
 
+use super::gate::Secret;
 use crate::output::Output;
 use crate::setup::Setup;
 use crate::storage::Storage;
@@ -20,6 +21,12 @@ pub struct Args {
     /// A scenario to start from, whose steps are left out [default: the tour's house]
     #[arg(value_name = "FILE")]
     file: Option<PathBuf>,
+    /// Mirror a game that connects over HTTP, in place of the playground
+    #[arg(long)]
+    bridge: bool,
+    /// Take the token from this file, which is made if it isn't there [default: a new token each time]
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
     /// The port to listen on, on 127.0.0.1; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 7387)]
     pub port: u16,
@@ -80,20 +87,34 @@ impl Args {
         self.setup.apply(&mut runner)?;
         self.storage.configure(&mut runner)?;
 
-        let (defaults, mut overrides) = (json!({"store": std::path::absolute(DEFAULT_STORE)?.to_str()}), json!({}));
+        let (mut defaults, mut overrides) = (json!({"store": std::path::absolute(DEFAULT_STORE)?.to_str()}), json!({}));
+        if self.bridge {
+            defaults["mirror"] = json!(Mirror::HostWalks);
+        }
         self.configs.iter().for_each(|setting| setting.write_into(&mut overrides["config"]));
         self.limits.iter().for_each(|setting| setting.write_into(&mut overrides["limits"]));
         let live = match &self.file {
             Some(file) => Live::open(&runner, file, &defaults, &overrides)?,
+            None if self.bridge => Live::read(&runner, "the bridge", b"{}", &defaults, &overrides)?,
             None => Live::read(&runner, tour::NAME, tour::BYTES, &defaults, &overrides)?,
         };
+        ensure!(
+            !self.bridge || live.host().mirror().is_some(),
+            "--bridge needs a mirror, and the file turns `mirror` off"
+        );
         self.spare(live.guests(), live.store_file()).map(|()| live)
     }
 
     fn spare(&self, guests: &[Plugin], store: Option<&Path>) -> Result<()> {
-        let outputs = [("the trace", self.trace.as_deref()), ("the recording", self.record.as_deref())];
+        let outputs = [("the token", &self.token_file), ("the trace", &self.trace), ("the recording", &self.record)];
+        let outputs = outputs.map(|(what, file)| (what, file.as_deref()));
         let files = self.file.as_deref().into_iter().chain(self.setup.files());
         self.storage.spare(store, &outputs, files.chain(guests.iter().filter_map(Plugin::file)))
+    }
+
+    pub fn token(&self) -> Result<Secret> {
+        let Some(file) = &self.token_file else { return Secret::new() };
+        Secret::kept_in(file).with_context(|| format!("{}: this can't be the token's file", file.display()))
     }
 
     /// The species table, which a replay must be given too.

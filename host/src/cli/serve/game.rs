@@ -1,4 +1,4 @@
-//! The thread that owns the world. It waits for nothing but its own clock.
+//! The thread that owns the world. It waits for nothing but its own clock, which a mirror leaves to its game.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -7,10 +7,13 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use axum::body::Bytes;
 use petwright::scenario::Live;
 use petwright::{Event, InputError, Plugin, TICKS_PER_SECOND};
 use serde_json::Value;
+use tokio::sync::oneshot;
 
+use super::bridge::{Bridge, Exchange, Refusal};
 use super::console::Console;
 use super::player::{self, Player};
 use super::protocol::{Control, Report, Request, Status};
@@ -27,12 +30,14 @@ const HISTORY: usize = 50;
 pub enum Input {
     Enter { line: Line, seat: Option<String> },
     Request { tab: u64, id: Value, request: Request },
+    Exchange { exchange: Box<Exchange>, caller: oneshot::Sender<Result<Bytes, Refusal>> },
     Built { file: PathBuf, build: Result<Plugin, InputError> },
 }
 
 pub struct Game {
     live: Live,
     seats: Seats,
+    bridge: Bridge,
     saves: Saves,
     console: Console,
     status: Status,
@@ -43,8 +48,8 @@ pub struct Game {
 
 impl Game {
     pub fn new(live: Live, seats: Seats, saves: Saves, console: Console) -> Self {
-        let (status, announced, history) = Default::default();
-        let mut game = Self { live, seats, saves, console, status, announced, history };
+        let (bridge, status, announced, history) = Default::default();
+        let mut game = Self { live, seats, bridge, saves, console, status, announced, history };
         game.list_wares();
         game
     }
@@ -76,7 +81,7 @@ impl Game {
     fn beat(&mut self) {
         self.seats.clear_away(&mut self.live);
         self.live.sync();
-        if !self.status.paused {
+        if !self.status.paused && self.live.host().mirror().is_none() {
             self.live.tick();
         }
         self.tend_saves();
@@ -89,6 +94,10 @@ impl Game {
             Input::Request { tab, id, request } => {
                 let asker = (tab, id);
                 self.grant(&asker, request).transpose().into_iter().for_each(|outcome| self.reply(&asker, outcome));
+            }
+            Input::Exchange { exchange, caller } => {
+                // A game that has stopped waiting will ask again, and be given this reply.
+                let _ = caller.send(self.bridge.exchange(&mut self.live, &mut self.console, *exchange));
             }
             Input::Built { file, build } => {
                 let build = build.map_err(|error| error.message);
@@ -152,7 +161,7 @@ impl Game {
     fn list_wares(&mut self) {
         self.status.guests = self.live.guests().iter().map(|guest| guest.name().into()).collect();
         self.status.items = player::items(&self.live);
-        self.status.blocks = self.live.blocks().map(String::from).collect();
+        self.status.blocks = self.live.host().blocks().map(String::from).collect();
     }
 
     fn publish(&mut self) {
@@ -175,6 +184,7 @@ impl Game {
         }
         self.history.extend(events.iter().filter(|event| matches!(event.name(), "log" | "guest")).cloned());
         self.history.drain(..self.history.len().saturating_sub(HISTORY));
+        self.bridge.hold(&events);
         self.console.show(events);
     }
 }

@@ -1,17 +1,19 @@
 //! Who may come in: whoever has the token, and isn't another site's page in the same browser.
 
 use std::fmt;
+use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use axum::extract::{Query, Request, State};
+use axum::http::header;
 use axum::http::uri::Authority;
-use axum::http::{StatusCode, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
-/// 128 random bits, as hex.
+/// 128 random bits as hex, or what the operator chose.
 #[derive(Clone)]
 pub struct Secret(String);
 
@@ -20,6 +22,29 @@ impl Secret {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes).context("the system gives no random numbers")?;
         Ok(Self(format!("{:032x}", u128::from_le_bytes(bytes))))
+    }
+
+    /// The one in this file. If there is none yet, it is made whole, for only its owner to read.
+    pub fn kept_in(file: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        match std::fs::File::open(file).and_then(|opened| opened.take(1024).read_to_end(&mut bytes)) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                let (secret, file) = (Self::new()?, std::path::absolute(file)?);
+                let mut draft = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
+                writeln!(draft, "{secret}")?;
+                draft.as_file().sync_all()?;
+                draft.persist_noclobber(file)?;
+                Ok(secret)
+            }
+            read => {
+                read?;
+                let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+                let is_plain = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
+                let is_fit = (16..=256).contains(&text.trim().len()) && text.trim().chars().all(is_plain);
+                ensure!(is_fit, "it must hold only 16 to 256 letters, digits, `-` and `_`");
+                Ok(Self(text.trim().into()))
+            }
+        }
     }
 
     pub fn is(&self, guess: &str) -> bool {
@@ -38,12 +63,26 @@ struct Ticket {
     token: String,
 }
 
+#[derive(Clone)]
+pub struct Gate {
+    pub token: Secret,
+    /// Words a refusal for whoever these routes serve.
+    pub refuse: fn(&str) -> Response,
+}
+
 /// Stands before every route.
-pub async fn guard(State(token): State<Secret>, request: Request, next: Next) -> Response {
-    match objection(&token, &request) {
-        Some(reason) => (StatusCode::FORBIDDEN, format!("{reason}\n")).into_response(),
+pub async fn guard(State(gate): State<Gate>, request: Request, next: Next) -> Response {
+    match objection(&gate.token, &request) {
+        Some(reason) => (gate.refuse)(reason),
         None => next.run(request).await,
     }
+}
+
+fn has_token(token: &Secret, request: &Request) -> bool {
+    let credentials =
+        request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    credentials.is_some_and(|(scheme, guess)| scheme.eq_ignore_ascii_case("bearer") && token.is(guess.trim()))
+        || Query::<Ticket>::try_from_uri(request.uri()).is_ok_and(|ticket| token.is(&ticket.token))
 }
 
 fn objection(token: &Secret, request: &Request) -> Option<&'static str> {
@@ -56,8 +95,8 @@ fn objection(token: &Secret, request: &Request) -> Option<&'static str> {
         Some("the Host must be 127.0.0.1 or localhost")
     } else if request.headers().get_all(header::ORIGIN).iter().any(|origin| *origin != *own_origin) {
         Some("the Origin must be this server's own")
-    } else if !Query::<Ticket>::try_from_uri(request.uri()).is_ok_and(|ticket| token.is(&ticket.token)) {
-        Some("the token is missing or wrong; open the address that `petwright serve` printed, which is new each time")
+    } else if !has_token(token, request) {
+        Some("the token is missing or wrong; use the address that `petwright serve` printed when it last started")
     } else {
         None
     }

@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Write};
 use std::net::Ipv4Addr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
@@ -9,8 +10,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use axum::body::Bytes;
 use axum::extract::{Query, State, WebSocketUpgrade};
-use axum::http::{HeaderName, header};
-use axum::response::{Html, Response};
+use axum::http::{HeaderName, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router, middleware};
 use hyper::server::conn::http1;
@@ -19,9 +20,10 @@ use hyper_util::service::TowerToHyperService;
 use serde::Deserialize;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
 
 use super::game::Input;
-use super::gate::{self, Secret};
+use super::gate::{self, Gate, Secret};
 use super::{limits, socket};
 
 const PAGE_HEADERS: [(HeaderName, &str); 3] =
@@ -44,10 +46,11 @@ pub fn bind(port: u16) -> Result<std::net::TcpListener> {
 
 pub fn routes(page: String, token: Secret, world: SyncSender<Input>) -> Router {
     let page = Bytes::from(page);
+    let gate = Gate { token, refuse: |cause| (StatusCode::FORBIDDEN, format!("{cause}\n")).into_response() };
     Router::new()
         .route("/", get(async || (PAGE_HEADERS, Html(page))))
         .route("/socket", get(upgrade))
-        .layer(middleware::from_fn_with_state(token, gate::guard))
+        .layer(middleware::from_fn_with_state(gate, gate::guard))
         .with_state(world)
 }
 
@@ -84,7 +87,7 @@ pub async fn serve(listener: TcpListener, routes: Router, stop: impl Future<Outp
     };
     tokio::select! { () = accept => {}, () = stop => {} }
     drop(listener);
-    let _ = tokio::time::timeout(socket::GOODBYE, slots.acquire_many(limits::CONNECTIONS as u32)).await;
+    let _ = timeout(socket::GOODBYE, slots.acquire_many(limits::CONNECTIONS as u32)).await;
 }
 
 fn admit(stream: TcpStream, routes: &Router, slots: &Arc<Semaphore>) {
@@ -101,5 +104,11 @@ fn admit(stream: TcpStream, routes: &Router, slots: &Arc<Semaphore>) {
             TowerToHyperService::new(routes.clone().layer(Extension(Slot::new(slot)))),
         )
         .with_upgrades();
-    tokio::spawn(tokio::time::timeout(limits::HTTP_TIME, connection));
+    tokio::spawn(async move {
+        let mut connection = pin!(connection);
+        if timeout(limits::HTTP_TIME, connection.as_mut()).await.is_err() {
+            connection.as_mut().graceful_shutdown();
+            let _ = timeout(limits::HTTP_TIME, connection).await;
+        }
+    });
 }

@@ -6,8 +6,8 @@ pub const CONNECTIONS: usize = 64;
 pub const PLAYERS: usize = 16;
 pub const HEADER_BYTES: usize = 32 << 10;
 pub const HEADER_TIME: Duration = Duration::from_secs(5);
-/// For a whole HTTP connection, unless it becomes a WebSocket.
-pub const HTTP_TIME: Duration = Duration::from_secs(30);
+/// How long an HTTP connection may take new requests, unless it becomes a WebSocket. Its last has as long again.
+pub const HTTP_TIME: Duration = Duration::from_secs(15);
 pub const MESSAGE_BYTES: usize = 16 << 10;
 pub const MESSAGES_A_SECOND: f64 = 50.0;
 /// How many messages may come at once after a quiet spell.
@@ -22,6 +22,11 @@ pub const INBOX: usize = 2048;
 pub const REACH: f64 = 64.0;
 /// How many of one player's thrown items may lie about.
 pub const LITTER: usize = 64;
+pub const EXCHANGE_BYTES: usize = 1 << 20;
+pub const EXCHANGE_ACTIONS: usize = 4096;
+pub const EXCHANGE_BLOCKS: u64 = 4_000_000;
+/// How many events may wait for a game's next exchange.
+pub const UNFETCHED_EVENTS: usize = 65_536;
 
 /// One client's rate limit, as a token bucket.
 pub struct Allowance {

@@ -1,9 +1,10 @@
-//! `petwright serve`: a live world, and a page to play in it.
+//! `petwright serve`: a live world, with a page to play in it or a bridge to the game that it mirrors.
 //!
 //! The world has a thread to itself. The network, compiles, saves and the terminal each have their own, and reach it
 //! only through bounded queues.
 
 mod args;
+mod bridge;
 mod console;
 mod game;
 mod gate;
@@ -32,7 +33,6 @@ use tokio::sync::oneshot;
 pub use self::args::Args;
 use self::console::{Console, say};
 use self::game::Game;
-use self::gate::Secret;
 use self::saves::Saves;
 use self::seats::Seats;
 use self::signals::Signals;
@@ -52,11 +52,17 @@ pub fn serve(args: &Args) -> Result<Status> {
     let mut trace = args.trace.as_deref().map(Trace::new);
     trace.iter_mut().try_for_each(|trace| trace.begin(None))?;
 
-    let data = json!({"name": live.name(), "species": args.species().map(|file| file.to_string_lossy())});
-    let page = Page { title: live.name(), entry: "playground/main.js", data: &data, is_live: true }.html()?;
-    let token = Secret::new()?;
-    let url = format!("http://{}/?token={token}", listener.local_addr()?);
-    let (world, inputs) = sync_channel(limits::INBOX);
+    let (token, (world, inputs)) = (args.token()?, sync_channel(limits::INBOX));
+    let (routes, path, welcome) = if live.host().mirror().is_some() {
+        let welcome = "The game bridge is at this address.".into();
+        (bridge::route::routes(token.clone(), world.clone()), bridge::route::PATH, welcome)
+    } else {
+        let data = json!({"name": live.name(), "species": args.species().map(|file| file.to_string_lossy())});
+        let page = Page { title: live.name(), entry: "playground/main.js", data: &data, is_live: true }.html()?;
+        let welcome = format!("{}: open this address to play, once for each player.", plain(live.name()));
+        (http::routes(page, token.clone(), world.clone()), "/", welcome)
+    };
+    let url = format!("http://{}{path}?token={token}", listener.local_addr()?);
     for file in live.guests().iter().filter_map(Plugin::file) {
         reload::watch(file.into(), read_at, compiler.clone(), world.clone());
     }
@@ -66,13 +72,12 @@ pub fn serve(args: &Args) -> Result<Status> {
     let network = {
         let _inside = runtime.enter();
         tokio::spawn(stop_on_signal(Signals::catch()?, stop.clone()));
-        let (listener, routes) = (listener.try_into()?, http::routes(page, token, world));
-        tokio::spawn(http::serve(listener, routes, async { drop(game_over.await) }))
+        tokio::spawn(http::serve(listener.try_into()?, routes, async { drop(game_over.await) }))
     };
     let tokio = runtime.handle().clone();
     std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
 
-    say(format_args!("{}: open this address to play, once for each player. Ctrl-C stops.", plain(live.name())));
+    say(format_args!("{welcome} Ctrl-C stops."));
     match trace.as_ref().is_some_and(Trace::is_stdout) {
         true => say(url),
         false => drop(writeln!(std::io::stdout(), "{url}")),

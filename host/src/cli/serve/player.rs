@@ -1,7 +1,7 @@
 //! Turns what a tab asks for into steps by its own player, within what a player may do.
 
 use anyhow::{Context, Result, ensure};
-use petwright::scenario::Live;
+use petwright::scenario::{Live, LiveStep};
 use petwright::{Position, Target};
 use serde_json::{Value, json};
 
@@ -15,10 +15,14 @@ const FULL_HEALTH: u32 = 20;
 
 /// What a player may take in hand.
 pub fn items(live: &Live) -> Vec<String> {
-    let mut items: Vec<_> = live.items().chain([TOY]).map(String::from).collect();
+    let mut items: Vec<_> = live.host().items().chain([TOY]).map(String::from).collect();
     items.sort();
     items.dedup();
     items
+}
+
+pub fn play(live: &mut Live, step: &Value) -> Result<Value> {
+    Ok(live.play(LiveStep::new(step)?)?)
 }
 
 pub struct Player<'a> {
@@ -52,7 +56,7 @@ impl Player<'_> {
                 json!({"do": "attempt", "what": "pick-up", "who": who, "target": self.in_sight(&target)?})
             }
             Deed::Place { block, at } => {
-                ensure!(self.live.blocks().any(|declared| declared == block), "nothing declares that block");
+                ensure!(self.live.host().blocks().any(|declared| declared == block), "nothing declares that block");
                 json!({"do": "place", "who": who, "block": block, "at": self.in_reach(at)?})
             }
             Deed::Break { at } => json!({"do": "break", "who": who, "at": self.in_reach(at)?}),
@@ -62,7 +66,7 @@ impl Player<'_> {
             Deed::Respawn {} => {
                 ensure!(self.get(who, "health")?.as_f64() <= Some(0.0), "you aren't dead");
                 let Start { at, world, .. } = self.start;
-                self.live.play(&json!({"do": "teleport", "who": who, "to": at, "world": world}))?;
+                play(self.live, &json!({"do": "teleport", "who": who, "to": at, "world": world}))?;
                 json!({"do": "set", "who": who, "to": {"health": FULL_HEALTH, "burning": false}})
             }
             Deed::Call { guest, command, args } => {
@@ -72,7 +76,7 @@ impl Player<'_> {
                 json!({"do": "world", "world": self.get(who, "world")?, "time": time, "cycle": cycle})
             }
         };
-        Ok(self.live.play(&step)?)
+        play(self.live, &step)
     }
 
     fn get(&self, id: &str, key: &str) -> Result<Value> {

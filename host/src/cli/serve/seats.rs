@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::gate::Secret;
 use super::limits::PLAYERS;
+use super::player::play;
 use super::protocol::{Farewell, Report};
 use super::socket::Line;
 use crate::feed::{Feed, text};
@@ -83,15 +84,15 @@ impl Seats {
         let (who, Start { at, world, permissions }) = (&self.seats[place].player, &self.start);
         match live.host().state(who) {
             Some(state) if state.get("online") == Some(&true.into()) => {}
-            Some(_) => drop(live.play(&json!({"do": "join", "who": who}))?),
+            Some(_) => drop(play(live, &json!({"do": "join", "who": who}))?),
             None => {
                 let spawn = json!({"do": "spawn", "id": who, "kind": "player", "at": at, "world": world, "permissions": permissions});
-                live.play(&spawn)?;
+                play(live, &spawn)?;
                 // So that newcomers don't stand in one another. Walking finds out where there is room.
                 let mut aside =
                     [[2.0, 0.0], [0.0, -2.0], [-2.0, 0.0], [0.0, 2.0]].into_iter().cycle().skip(place + 3).take(4);
                 aside.any(|[x, z]| {
-                    live.play(&json!({"do": "walk", "who": who, "to": [at[0] + x, at[1], at[2] + z]})).is_ok()
+                    play(live, &json!({"do": "walk", "who": who, "to": [at[0] + x, at[1], at[2] + z]})).is_ok()
                 });
             }
         }
@@ -102,7 +103,7 @@ impl Seats {
     pub fn clear_away(&mut self, live: &mut Live) {
         for tab in self.seats.iter_mut().filter_map(|seat| seat.tab.take_if(|tab| !tab.line.is_open())) {
             // A guest may have removed the player already.
-            let _ = live.play(&json!({"do": "quit", "who": tab.player}));
+            let _ = play(live, &json!({"do": "quit", "who": tab.player}));
         }
     }
 

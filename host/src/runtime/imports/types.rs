@@ -21,26 +21,16 @@ impl wit::Host for Context {
     }
 }
 
-const CODES: &[(ErrorKind, &str)] = &[
-    (ErrorKind::Invalid, "invalid"),
-    (ErrorKind::Gone, "gone"),
-    (ErrorKind::Denied, "denied"),
-    (ErrorKind::Conflict, "conflict"),
-    (ErrorKind::Limit, "limit"),
-    (ErrorKind::Unavailable, "unavailable"),
-    (ErrorKind::Faulted, "faulted"),
-];
-
 impl From<crate::Error> for wit::Error {
     fn from(error: crate::Error) -> Self {
-        let code = CODES.iter().find(|(kind, _)| *kind == error.kind()).map_or("failed", |(_, code)| code);
+        let code = error.kind().code();
         Self { code: code.into(), message: error.with_path_spelt_out().to_string() }
     }
 }
 
 impl From<wit::Error> for crate::Error {
     fn from(error: wit::Error) -> Self {
-        let kind = CODES.iter().find(|(_, code)| *code == error.code).map_or(ErrorKind::Failed, |(kind, _)| *kind);
+        let kind = ErrorKind::from_code(&error.code);
         Self::new(kind, crate::name::shorten(&error.message, 4096))
     }
 }

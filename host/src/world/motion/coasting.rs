@@ -78,7 +78,7 @@ impl World {
             Coast::Striding { .. } => true,
             _ => {
                 let motion = &self.entities.motions[id.slot()];
-                motion.journey.is_some() || motion.fall.is_some()
+                motion.journey.is_some() || motion.fall.is_some() || self.now < motion.moving_until
             }
         }
     }

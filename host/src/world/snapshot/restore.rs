@@ -3,6 +3,7 @@
 use glam::IVec3;
 
 use super::{SavedEntity, SavedRealm, SavedWorld};
+use crate::action::LATEST;
 use crate::error::{At, Result, bail, error};
 use crate::world::blocks::BlockId;
 use crate::world::entities::Presence;
@@ -10,15 +11,17 @@ use crate::world::motion::wrap_degrees;
 use crate::world::{AttributeId as A, Definitions, Region, Value, World, cell_of, checked_position};
 use crate::{Sky, Time, json, name};
 
-/// Leaves room for the clock to run, and to be held exactly by an `f64`.
-const LATEST: f64 = (1_u64 << 52) as f64;
-
 impl World {
     /// The first half, for an empty world: what guests' declarations may override.
     pub(crate) fn restore_terrain(&mut self, saved: &SavedWorld) -> Result<()> {
-        self.now = json::in_range(saved.clock as f64, 0.0, LATEST).at("clock")? as u64;
-        let kinds: Vec<_> = saved.block_kinds.iter().filter(|(name, _)| !self.blocks.is_declared(name)).collect();
-        kinds.into_iter().for_each(|(name, kind)| self.blocks.declare(name, kind));
+        self.now = json::in_range(saved.clock as f64, 0.0, LATEST as f64).at("clock")? as u64;
+        for (name, kind) in &saved.block_kinds {
+            match self.blocks.check_reshape(name) {
+                Ok(true) => self.blocks.declare(name, kind),
+                Ok(false) => self.blocks.reshape(name, kind.shape),
+                Err(_) => {}
+            }
+        }
         let palette = saved.palette.iter().map(|(kind, state)| self.blocks.intern_as_given(kind, state.clone()));
         let palette = palette.collect::<Result<Vec<_>>>().at("palette")?;
         saved.worlds.iter().try_for_each(|realm| self.restore_realm(realm, &palette).at(&realm.name).at("worlds"))?;

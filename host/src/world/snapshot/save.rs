@@ -7,11 +7,7 @@ use crate::world::{AttributeId as A, Body, GuestId, RealmId, Value, World};
 
 impl World {
     pub(crate) fn save(&self) -> SavedWorld {
-        // What is bound to a guest is that guest's to make again.
-        let lasts = |body: &&Body| {
-            body.presence != Presence::Gone
-                && (body.is_player() || (body.bound_to.is_none() && self.is(body.id, A::PERSISTENT)))
-        };
+        let lasts = |body: &&Body| body.presence != Presence::Gone && self.lasts(body);
         let bodies = || self.entities.every_slot().filter(lasts);
         let kinds: BTreeSet<_> = bodies().map(|body| self.species[body.species].id.as_str()).collect();
         let from_guests = self.attributes.iter().filter(|(_, attribute)| attribute.is_from_guest());

@@ -50,6 +50,24 @@ impl Terrain {
     }
 }
 
+/// Fills that cover a region as these runs do, in the order of [`Region::cells`].
+pub(crate) fn fills_of_runs(
+    region: Region,
+    runs: impl Iterator<Item = (u32, BlockId)>,
+) -> impl Iterator<Item = (Region, BlockId)> {
+    let (size, mut done, mut rows) = (region.max - region.min + 1, 0, Vec::new());
+    for (count, block) in runs {
+        let end = done + count as i32;
+        while done < end {
+            let at = region.min + IVec3::new(done % size.x, done / size.x / size.z, done / size.x % size.z);
+            let length = (end - done).min(size.x - done % size.x);
+            rows.push(Fill { layer: 0, region: Region::between(at, at + IVec3::X * (length - 1)), block });
+            done += length;
+        }
+    }
+    merged(rows).into_iter().map(|fill| (fill.region, fill.block))
+}
+
 /// Joins like fills that meet face to face, along each axis in turn. The result is in order of layer.
 fn merged(mut fills: Vec<Fill>) -> Vec<Fill> {
     for axis in [0, 2, 1] {

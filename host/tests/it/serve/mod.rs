@@ -1,5 +1,6 @@
 //! `petwright serve`: the built binary, and real sockets.
 
+mod bridge;
 mod guards;
 mod operator;
 mod players;
@@ -43,7 +44,10 @@ impl Server {
         let mut process = command.spawn().unwrap();
         let mut url = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut url).unwrap();
-        let parts = url.trim().strip_prefix("http://").and_then(|rest| rest.split_once("/?token="));
+        let parts = url
+            .trim()
+            .strip_prefix("http://")
+            .and_then(|rest| Some((rest.split_once('/')?.0, rest.split_once("?token=")?.1)));
         let (address, token) = parts.map_or_else(Default::default, |(address, token)| (address.into(), token.into()));
         let server = Self { process, address, token, stderr };
         assert!(parts.is_some(), "{url}{}", server.said());

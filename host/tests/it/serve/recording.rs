@@ -123,7 +123,7 @@ fn a_recording_that_is_full_ends_there_and_still_replays() {
     let mut live = Live::read(&runner(), "empty.json", br#"{"guests": []}"#, &json!({}), &json!({})).unwrap();
     let wordy = json!({"do": "call", "guest": "nobody", "command": "x", "args": "x".repeat(1 << 20)});
     for _ in 0..40 {
-        live.play(&wordy).unwrap_err();
+        live.play(petwright::scenario::LiveStep::new(&wordy).unwrap()).unwrap_err();
         live.tick();
     }
     assert_eq!((live.recording().is_full(), live.recording().ticks()), (true, 31));

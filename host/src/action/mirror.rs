@@ -1,0 +1,97 @@
+//! What a game tells the host that mirrors it.
+
+use indexmap::IndexSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Position;
+
+/// Makes the world a mirror of a game's, and says who walks the pets.
+///
+/// A mirror has no habits or hazards, knows only the terrain that it is sent, and only judges the game's attempts.
+/// Each tick ends with an `update` event for each entity that is new or has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Mirror {
+    /// The host finds each path and walks it.
+    HostWalks,
+    /// The game takes `intent` events, and answers with `move` and `arrive`.
+    GameWalks,
+}
+
+/// Where one of a game's entities is now.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Move {
+    /// Its id.
+    pub who: String,
+    /// The middle of its feet.
+    pub to: Position,
+    /// In degrees. The default is to face as it did.
+    pub yaw: Option<f64>,
+}
+
+impl Move {
+    /// One that leaves the yaw as it is.
+    pub fn new(who: impl Into<String>, to: impl Into<Position>) -> Self {
+        Self { who: who.into(), to: to.into(), yaw: None }
+    }
+}
+
+/// Every block in a box of at most 262,144.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Terrain {
+    /// One corner.
+    pub(crate) at: Position,
+    /// The opposite corner.
+    pub(crate) to: Position,
+    /// The default is the first world.
+    pub world: Option<String>,
+    /// The blocks that the runs use.
+    pub(crate) palette: Vec<Swatch>,
+    /// Each a count and an index into the palette, with x changing fastest, then z, then y.
+    pub(crate) runs: Vec<[u32; 2]>,
+}
+
+/// A block's name, alone or with a state.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+pub(crate) enum Swatch {
+    Plain(String),
+    WithState {
+        block: String,
+        #[serde(default)]
+        state: Option<Map<String, Value>>,
+    },
+}
+
+impl Terrain {
+    /// Asks for the name of each block from one corner to the other, both included.
+    pub fn sample<'a>(at: [i32; 3], to: [i32; 3], mut block_at: impl FnMut([i32; 3]) -> &'a str) -> Self {
+        let (mut palette, mut runs) = (IndexSet::new(), Vec::<[u32; 2]>::new());
+        let (at, to) = (Position(at.map(f64::from)), Position(to.map(f64::from)));
+        let empty = Self { at, to, world: None, palette: Vec::new(), runs: Vec::new() };
+        // A box that the host will refuse isn't worth the asking.
+        for cell in empty.region().into_iter().flat_map(|region| region.cells()) {
+            let index = palette.insert_full(block_at(cell.into())).0 as u32;
+            match runs.last_mut() {
+                Some([count, last]) if *last == index => *count += 1,
+                _ => runs.push([1, index]),
+            }
+        }
+        Self { palette: palette.into_iter().map(|name| Swatch::Plain(name.into())).collect(), runs, ..empty }
+    }
+}
+
+impl Swatch {
+    pub(crate) fn parts(&self) -> (&str, Option<&Map<String, Value>>) {
+        match self {
+            Self::Plain(block) => (block, None),
+            Self::WithState { block, state } => (block, state.as_ref()),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What a game and the bridge say to each other. It is frozen: a change that a game could notice takes a new version.
+
+use std::fmt::Display;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use petwright::scenario::LiveStep;
+use petwright::{Action, Error, ErrorKind, Event};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::serve::limits;
+
+const VERSION: u64 = 1;
+const LONGEST_SESSION: usize = 64;
+const MOST_TICKS: u64 = 20;
+
+/// An exchange of which every part is well formed, and within the limits.
+pub struct Exchange {
+    pub(super) session: String,
+    pub(super) sequence: u64,
+    /// The one that opens a session starts with this.
+    pub(super) reset: Option<LiveStep>,
+    pub(super) steps: Vec<LiveStep>,
+    pub(super) ticks: u64,
+    pub(super) request: Bytes,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Request {
+    #[serde(rename = "version")]
+    _version: Value,
+    session: String,
+    sequence: Value,
+    clock: Option<Value>,
+    ticks: Option<Value>,
+    actions: Option<Vec<Value>>,
+}
+
+impl Exchange {
+    pub fn parse(request: Bytes) -> Result<Self, Refusal> {
+        let text = request.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&request);
+        let keys: Map<_, _> = serde_json::from_slice(text)
+            .map_err(|cause| Refusal::malformed(format_args!("an exchange is a JSON object: {cause}")))?;
+        // Another version may have other keys, so this comes first.
+        if let Some(version) = keys.get("version").filter(|version| version.as_f64() != Some(VERSION as f64)) {
+            let message = format!("this host speaks version {VERSION} of the bridge, not {:.40}", version.to_string());
+            return Err(Refusal::new(StatusCode::BAD_REQUEST, "version", message));
+        }
+        let Request { session, sequence, clock, ticks, actions, .. } =
+            serde_json::from_value(keys.into()).map_err(Refusal::malformed)?;
+        if !(1..=LONGEST_SESSION).contains(&session.len()) {
+            return Err(Refusal::malformed(format_args!("`session` must be 1 to {LONGEST_SESSION} bytes")));
+        }
+        let sequence = whole_number("sequence", &sequence, 1 << 53)?;
+        let ticks = ticks.map_or(Ok(1), |ticks| whole_number("ticks", &ticks, MOST_TICKS))?;
+        let clock = clock.map_or(Ok(0), |clock| whole_number("clock", &clock, 1 << 52))?;
+        let reset = (sequence == 0).then(|| LiveStep::new(&json!(Action::reset(clock))));
+        let reset = reset.transpose().map_err(Refusal::malformed)?;
+        Ok(Self { session, sequence, reset, steps: read_steps(&actions.unwrap_or_default())?, ticks, request })
+    }
+}
+
+/// Some languages write every number as a float.
+fn whole_number(key: &str, value: &Value, most: u64) -> Result<u64, Refusal> {
+    let whole = value.as_f64().filter(|number| number.fract() == 0.0 && (0.0..=most as f64).contains(number));
+    let refusal = || Refusal::malformed(format_args!("`{key}` must be a whole number from 0 to {most}"));
+    whole.map(|number| number as u64).ok_or_else(refusal)
+}
+
+fn read_steps(actions: &[Value]) -> Result<Vec<LiveStep>, Refusal> {
+    if actions.len() > limits::EXCHANGE_ACTIONS {
+        return Err(Refusal::too_large(format_args!("{} actions", limits::EXCHANGE_ACTIONS)));
+    }
+    let read = |(index, action)| {
+        LiveStep::new(action).map_err(|error| match (error.kind(), format!("`actions.{index}`: {error}")) {
+            (ErrorKind::Limit, message) => Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", message),
+            (_, message) => Refusal::malformed(message),
+        })
+    };
+    let steps = actions.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+    if steps.iter().map(LiveStep::blocks).fold(0, u64::saturating_add) > limits::EXCHANGE_BLOCKS {
+        return Err(Refusal::too_large(format_args!("{} blocks", limits::EXCHANGE_BLOCKS)));
+    }
+    Ok(steps)
+}
+
+#[derive(Serialize)]
+pub(super) struct Reply<'a> {
+    version: u64,
+    sequence: u64,
+    tick: u64,
+    results: Vec<Outcome>,
+    events: Vec<&'a Event>,
+}
+
+impl<'a> Reply<'a> {
+    pub(super) fn new(sequence: u64, tick: u64, results: Vec<Outcome>, events: Vec<&'a Event>) -> Self {
+        Self { version: VERSION, sequence, tick, results, events }
+    }
+
+    pub(super) fn into_bytes(self) -> Bytes {
+        serde_json::to_vec(&self).unwrap_or_default().into()
+    }
+}
+
+/// How one action went, or a whole exchange that was refused.
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Outcome {
+    Result(Value),
+    Error { code: &'static str, message: String },
+}
+
+impl From<Result<Value, Error>> for Outcome {
+    fn from(outcome: Result<Value, Error>) -> Self {
+        outcome.map_or_else(|error| Self::Error { code: error.kind().code(), message: error.to_string() }, Self::Result)
+    }
+}
+
+/// Why an exchange changed nothing.
+pub struct Refusal(StatusCode, Outcome);
+
+impl Refusal {
+    fn new(status: StatusCode, code: &'static str, message: impl Display) -> Self {
+        Self(status, Outcome::Error { code, message: message.to_string() })
+    }
+
+    pub(super) fn malformed(cause: impl Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "malformed", cause)
+    }
+
+    pub(super) fn forbidden(cause: &str) -> Self {
+        Self::new(StatusCode::FORBIDDEN, "forbidden", cause)
+    }
+
+    pub(super) fn too_large(limit: impl Display) -> Self {
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", format_args!("the exchange is over the limit of {limit}"))
+    }
+
+    pub(super) fn too_fast() -> Self {
+        let message = format_args!("this is over the limit of {} exchanges a second", limits::MESSAGES_A_SECOND);
+        Self::new(StatusCode::TOO_MANY_REQUESTS, "too-fast", message)
+    }
+
+    pub(super) fn busy() -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "busy", "the host is stopping, or too much is waiting")
+    }
+
+    pub(super) fn unknown_session() -> Self {
+        let message =
+            "the host doesn't know this session; open a new one, with `sequence` 0, and send everything again";
+        Self::new(StatusCode::CONFLICT, "unknown-session", message)
+    }
+
+    pub(super) fn out_of_order(given: u64, last: u64) -> Self {
+        let fault = if given == last { "was used for other bytes" } else { "is out of order" };
+        Self::new(
+            StatusCode::CONFLICT,
+            "out-of-order",
+            format_args!("`sequence` {given} {fault}; the next is {}", last + 1),
+        )
+    }
+
+    pub(super) fn taken() -> Self {
+        Self::new(StatusCode::CONFLICT, "taken", "another game is using this host")
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, Json(self.1)).into_response()
+    }
+}

@@ -1,0 +1,54 @@
+//! One step for a live session, read before it is played.
+
+use std::path::Path;
+
+use super::format::Step;
+use crate::error::{Error, bail};
+use crate::json::{self, Document, Json};
+use crate::{Action, Call};
+
+/// An action or a `call` that is well formed. Whether it can be done shows when it is [played](super::Live::play).
+#[derive(Clone, Debug)]
+pub struct LiveStep {
+    /// What a recording writes.
+    pub(super) source: Json,
+    pub(super) deed: Deed,
+    blocks: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Deed {
+    Act(Action),
+    Call(Call),
+}
+
+impl LiveStep {
+    /// Reads one that is written as a scenario's step.
+    pub fn new(step: &Json) -> Result<Self, Error> {
+        let mut source = as_read_back(step)?;
+        match json::respell_and_read(&mut source).map_err(Error::with_path_spelt_out)? {
+            Step::Act(action) => {
+                let blocks = action.volume().map_err(Error::with_path_spelt_out)? as u64;
+                Ok(Self { source, deed: Deed::Act(action), blocks })
+            }
+            Step::Call(call) if call.returns.is_none() && call.fails.is_none() => {
+                Ok(Self { source, deed: Deed::Call((&call).into()), blocks: 0 })
+            }
+            _ => bail!(Invalid, "a live step is an action, or a `call` with no `returns` or `fails`"),
+        }
+    }
+
+    /// How many blocks it fills, for a server that limits what it is asked.
+    pub fn blocks(&self) -> u64 {
+        self.blocks
+    }
+}
+
+/// A step as a replay will find it in the file, where numbers are tidied and some JSON is refused.
+fn as_read_back(step: &Json) -> Result<Json, Error> {
+    let text = format!(r#"{{"steps": [{step}]}}"#);
+    match Document::from_bytes(Path::new(""), text.as_bytes()).and_then(|document| document.parse()) {
+        Ok(mut file) => Ok(file["steps"][0].take()),
+        Err(error) => bail!(Invalid, "{}", error.message),
+    }
+}
