@@ -10,7 +10,8 @@ use crate::error::{Error, error};
 use crate::json::Json;
 
 const PACKAGE: &str = "petwright:plugin/";
-const VERSION: [u32; 3] = [1, 0, 0];
+/// The package that this host was built with, and after an `@` its version.
+const WIT: &str = env!("PETWRIGHT_WIT");
 
 impl Plugin {
     /// Its `imports` and `exports`, by interface, and the `manifest` that it declares, with the fuel filled in.
@@ -65,19 +66,14 @@ pub(super) fn refuse_own_resources(component: &[u8]) -> Result<(), Error> {
 /// Says in plain words why a component can't be linked.
 pub(super) fn explain_misfit(component: &Component, cause: &wasmtime::Error) -> Error {
     let (imports, exports) = interfaces(component);
-    let version_of = |name: &String| -> Option<(Vec<u32>, String)> {
-        let version = name.strip_prefix(PACKAGE)?.split_once('@')?.1;
-        Some((version.split('.').map(|part| part.parse().unwrap_or(0)).collect(), version.into()))
-    };
-    let cause = format!("{cause:#}");
-    match imports.iter().chain(&exports).filter_map(version_of).max() {
-        Some((newest, version)) if newest[..] > VERSION[..] => {
-            let [major, minor, patch] = VERSION;
-            error!(
-                Invalid,
-                "this guest was built for WIT {version}, which is newer than this host's {major}.{minor}.{patch}; update petwright"
-            )
-        }
+    let versions = imports.iter().chain(&exports).filter_map(|name| name.strip_prefix(PACKAGE)?.split('@').nth(1));
+    let numbers = |version: &str| version.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>();
+    let (cause, ours) = (format!("{cause:#}"), WIT.rsplit('@').next().unwrap_or_default());
+    match versions.max_by_key(|version| numbers(version)) {
+        Some(version) if numbers(version) > numbers(ours) => error!(
+            Invalid,
+            "this guest was built for WIT {version}, which is newer than this host's {ours}; update petwright"
+        ),
         _ if let Some(import) = imports.iter().find(|import| cause.contains(&format!("`{import}`"))) => {
             error!(Invalid, "this guest imports `{import}`, which this host lacks or has in another shape ({cause})")
         }
