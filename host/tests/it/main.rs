@@ -6,6 +6,7 @@ mod cli;
 mod containment;
 mod examples;
 mod feed;
+mod frozen;
 mod guests;
 mod habits;
 mod intents;

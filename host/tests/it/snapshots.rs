@@ -1,9 +1,8 @@
 //! Saving a whole host, and starting from it.
 
 use std::fs;
-use std::path::Path;
 
-use petwright::{Host, Plugin, Snapshot, Store};
+use petwright::{Host, Plugin, Snapshot};
 use proptest::prelude::*;
 use tempfile::TempDir;
 
@@ -19,7 +18,7 @@ fn through_a_file(snapshot: &Snapshot) -> Snapshot {
     Snapshot::open(folder.path().join("world")).unwrap()
 }
 
-fn text_of(snapshot: &Snapshot) -> String {
+pub fn text_of(snapshot: &Snapshot) -> String {
     let folder = TempDir::new().unwrap();
     snapshot.save(folder.path().join("world")).unwrap();
     fs::read_to_string(folder.path().join("world")).unwrap()
@@ -303,19 +302,4 @@ fn no_damage_to_a_snapshot_causes_a_panic() {
             Err(error) => prop_assert!(error.contains("world") && error.contains("snapshot"), "{error}"),
         }
     });
-}
-
-/// The fixtures were written by the first release's formats. They are never made again.
-#[test]
-fn the_first_store_and_snapshot_open_whole() {
-    let (fixtures, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"), TempDir::new().unwrap());
-    fs::copy(fixtures.join("store-1.db"), folder.path().join("pets.db")).unwrap();
-    let mut runner = runner();
-    runner.set_store(Store::open(folder.path().join("pets.db").to_str().unwrap()).unwrap());
-    let outcome = runner.open(fixtures.join("open-1.json")).unwrap().play(&mut ());
-    assert!(outcome.passed() && outcome.held >= 10, "{outcome:#?}");
-
-    let saved: Value = serde_json::from_slice(&fs::read(fixtures.join("world-1.snapshot")).unwrap()).unwrap();
-    let again = text_of(&restored(&Snapshot::open(fixtures.join("world-1.snapshot")).unwrap(), []).host.snapshot());
-    assert_eq!(serde_json::from_str::<Value>(&again).unwrap(), saved, "with no guest to change it, nothing is lost");
 }

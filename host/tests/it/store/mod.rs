@@ -49,18 +49,23 @@ impl Place {
     }
 
     fn mariadb() -> Self {
-        static DATABASES: AtomicUsize = AtomicUsize::new(0);
-        let server = std::env::var("PETWRIGHT_TEST_MARIADB").expect("run these with .ci/mariadb");
-        let database = format!("test_{}_{}", std::process::id(), DATABASES.fetch_add(1, Ordering::Relaxed));
-        // The defaults that forgive the most: case, trailing spaces, and whatever isn't Latin.
-        sql(&server, &format!("CREATE DATABASE {database} CHARACTER SET latin1 COLLATE latin1_swedish_ci"));
-        let location = format!("{server}/{database}?ssl-mode=disabled");
+        let location = empty_mariadb();
         Self { store: Store::open(&location).unwrap(), location, _folder: None }
     }
 }
 
+/// The URL of a new database, with no tables.
+pub fn empty_mariadb() -> String {
+    static DATABASES: AtomicUsize = AtomicUsize::new(0);
+    let server = std::env::var("PETWRIGHT_TEST_MARIADB").expect("run these with .ci/mariadb");
+    let database = format!("test_{}_{}", std::process::id(), DATABASES.fetch_add(1, Ordering::Relaxed));
+    // The defaults that forgive the most: case, trailing spaces, and whatever isn't Latin.
+    sql(&server, &format!("CREATE DATABASE {database} CHARACTER SET latin1 COLLATE latin1_swedish_ci"));
+    format!("{server}/{database}?ssl-mode=disabled")
+}
+
 /// Runs SQL behind the store's back.
-fn sql(location: &str, statements: &str) {
+pub fn sql(location: &str, statements: &str) {
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
         let statements = sqlx::raw_sql(AssertSqlSafe(statements));
         if location.starts_with("mysql:") {

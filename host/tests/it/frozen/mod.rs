@@ -1,0 +1,111 @@
+//! What was made for a release still works. Nothing under `tests/fixtures/v1` is ever edited or made again.
+
+mod wit;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use petwright::{Host, Snapshot};
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::cli::petwright;
+use crate::snapshots::text_of;
+use crate::store::{empty_mariadb, sql};
+use crate::support::*;
+
+const CHECKSUMS: &str = "SHA256SUMS";
+
+pub fn fixture(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(path)
+}
+
+/// Plays a frozen scenario as a person would, and checks that none of its expectations was passed over.
+#[track_caller]
+fn play(scenario: &str, flags: &[&str], expectations: usize) {
+    let ran = petwright(&fixture(""), &[&["run", scenario], flags].concat());
+    assert_eq!(ran.status, 0, "{}{}", ran.stdout, ran.stderr);
+    assert!(ran.stdout.contains(&format!(" {expectations} expectations held")), "{}", ran.stdout);
+}
+
+/// The line that `sha256sum` gives for each file in the folders under this one.
+fn checksums_under(root: &Path) -> BTreeSet<String> {
+    let files = WalkDir::new(root).min_depth(2).into_iter().map(|entry| entry.unwrap().into_path());
+    let line = |file: PathBuf| {
+        let name = file.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+        format!("{:x}  {name}", Sha256::digest(fs::read(&file).unwrap()))
+    };
+    files.filter(|file| file.is_file() && !file.ends_with(".DS_Store")).map(line).collect()
+}
+
+#[test]
+fn no_fixture_has_been_edited_or_removed() {
+    let listed: BTreeSet<_> = fs::read_to_string(fixture(CHECKSUMS)).unwrap().lines().map(String::from).collect();
+    let found = checksums_under(&fixture(""));
+    let lines = |from: &BTreeSet<String>, without| from.difference(without).cloned().collect::<Vec<_>>().join("\n");
+    assert!(listed.is_subset(&found), "these are frozen, so put them back as they were:\n{}", lines(&listed, &found));
+    assert!(found.is_subset(&listed), "to freeze the new files, add to {CHECKSUMS}:\n{}", lines(&found, &listed));
+}
+
+#[test]
+fn the_first_guests_get_what_they_got_from_each_function() {
+    play("v1/guests/every.json", &[], 97);
+}
+
+#[test]
+fn the_first_guest_is_still_understood_by_the_petting_engine() {
+    play("v1/guests/petting.json", &[], 6);
+}
+
+#[test]
+fn the_first_guest_can_refuse_to_start() {
+    let every = COMPILER.open(fixture("v1/guests/every.wasm")).unwrap();
+    let refusal = Host::builder().guest(every, json!({"sulk": true})).build().map(drop);
+    assert_fails(refusal, "config.every.sulk");
+}
+
+#[test]
+fn the_first_scenarios_mean_what_they_meant() {
+    play("v1/steps.json", &[], 33);
+    play("v1/mirror.json", &[], 12);
+}
+
+#[test]
+fn the_first_store_and_snapshot_open_whole() {
+    let folder = TempDir::new().unwrap();
+    let store = folder.path().join("pets.db");
+    fs::write(&store, fs::read(fixture("v1/storage/store.db")).unwrap()).unwrap();
+    play("v1/storage/open.json", &["--store", store.to_str().unwrap()], 32);
+}
+
+#[test]
+#[ignore = "needs a server: .ci/mariadb"]
+fn the_first_store_opens_whole_in_mariadb() {
+    let store = empty_mariadb();
+    sql(&store, &fs::read_to_string(fixture("v1/storage/mysql.sql")).unwrap());
+    play("v1/storage/open.json", &["--store", &store], 32);
+}
+
+/// Objects may have gained keys.
+fn assert_keeps(old: &Value, new: &Value, path: &str) {
+    match (old, new) {
+        (Value::Object(old), Value::Object(_)) => {
+            old.iter().for_each(|(key, value)| assert_keeps(value, &new[key], &format!("{path}/{key}")));
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            (0..old.len()).for_each(|index| assert_keeps(&old[index], &new[index], &format!("{path}/{index}")));
+        }
+        _ => assert_eq!(old, new, "at {path}"),
+    }
+}
+
+#[test]
+fn the_first_snapshot_loses_nothing_by_being_opened_and_saved_with_no_guest() {
+    let file = fixture("v1/storage/world.snapshot");
+    let host = Host::builder().restore(Snapshot::open(&file).unwrap()).build().unwrap();
+    let texts = [fs::read_to_string(file).unwrap(), text_of(&host.snapshot())];
+    let [old, new] = texts.map(|text| serde_json::from_str::<Value>(&text).unwrap());
+    assert_keeps(&old, &new, "");
+}
