@@ -59,7 +59,7 @@ impl Feed {
 
         let discretion =
             self.player.as_deref().map(|player| Discretion::sift(host, player, &mut states, &self.states, events));
-        let is_news = |event: &&Event| event.name() != "state" && !(is_first && event.name() == "block");
+        let is_news = |event: &&Event| !restates(event) && !(is_first && event.name() == "block");
         for event in events.iter().filter(is_news).filter(|event| discretion.iter().all(|rule| rule.allows(event))) {
             match event.name() {
                 "remove" => drop(self.states.remove(text(event.fields(), "id"))),
@@ -71,7 +71,7 @@ impl Feed {
                 "guest" => self.species.clear(),
                 _ => {}
             }
-            sent.push(event.to_json());
+            sent.push(without_the_unknown(event.to_json()));
         }
 
         let mut before = std::mem::take(&mut self.states);
@@ -108,7 +108,22 @@ pub fn text<'a>(fields: &'a State, key: &str) -> &'a str {
 
 /// An event that says how things stand, and so needs no tick but its frame's.
 fn timeless(event: &Event) -> Value {
-    [("event".to_owned(), event.name().into())].into_iter().chain(event.fields().clone()).collect()
+    without_the_unknown([("event".to_owned(), event.name().into())].into_iter().chain(event.fields().clone()).collect())
+}
+
+/// Whether it says only what a frame's states will.
+pub fn restates(event: &Event) -> bool {
+    matches!(event.name(), "state" | "update" | "intent")
+}
+
+/// Terrain that a mirror was never sent is drawn as nothing.
+fn without_the_unknown(mut event: Value) -> Value {
+    for (name, key, nothing) in [("sky", "ground", "none"), ("block", "block", "air")] {
+        if event["event"] == name && event[key] == "unknown" {
+            event[key] = nothing.into();
+        }
+    }
+    event
 }
 
 /// A state with its path, and without the nulls and the digits that no viewer shows.

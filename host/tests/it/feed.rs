@@ -34,6 +34,19 @@ fn two_players() -> (Sim, [Feed; 3]) {
 }
 
 #[test]
+fn a_mirrors_unknown_terrain_is_drawn_as_nothing() {
+    let mut sim = Sim { host: petwright::Host::builder().mirror(petwright::Mirror::HostWalks).build().unwrap() };
+    let mut feed = [Feed::for_everyone()];
+    assert_eq!(frames(&mut sim, &mut feed)[0].column(json!({}), "ground"), json!(["none"]));
+    sim.fill("unknown", [0, 0, 0], [3, 0, 0]);
+    sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({}));
+    sim.wait(1);
+    let [frame] = frames(&mut sim, &mut feed);
+    assert_eq!(frame.column(json!({}), "event"), json!(["block", "spawn", "species", "state"]));
+    assert_eq!(frame.0[0]["block"], "air");
+}
+
+#[test]
 fn a_late_joiners_first_frame_holds_all_there_is_to_draw() {
     let mut sim = Sim::new([]);
     sim.fill("stone", [-20, 0, -20], [20, 2, 20]);

@@ -11,7 +11,7 @@ use super::allowance::{Allowance, Cost};
 use super::backlog::{Backlog, Lost};
 use super::cast::Cast;
 use super::tape::Tape;
-use crate::feed::{Feed, Frame, MAX_FILLS, text};
+use crate::feed::{Feed, Frame, MAX_FILLS, restates, text};
 use crate::narrate::{Tone, narrate};
 
 /// This many failures and faults get a frame of their own, even in a sampled run.
@@ -66,7 +66,7 @@ impl Observer for Recording {
         if event.name() == "guest" && text(event.fields(), "state") == "faulted" {
             self.urgent.get_or_insert_default();
         }
-        self.fresh.extend((event.name() != "state").then(|| event.clone()));
+        self.fresh.extend((!restates(event)).then(|| event.clone()));
     }
 
     fn step(&mut self, report: &StepReport) {

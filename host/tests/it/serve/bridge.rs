@@ -162,7 +162,7 @@ fn a_bad_exchange_is_refused_and_changes_nothing() {
     let then = |action: Value| with(json!({"actions": [harm, action]}));
     let fill = json!({"do": "place", "block": "stone", "at": [0, 0, 0], "to": [999, 2, 999]});
     let terrain = json!({"do": "terrain", "at": [0, 0, 0], "to": [1, 0, 0], "palette": ["air"], "runs": [[1, 0]]});
-    let refusals: [(u16, &str, Vec<(Vec<u8>, &str)>); 5] = [
+    let refusals: [(_, _, Vec<(Vec<u8>, _)>); 5] = [
         (
             400,
             "malformed",
