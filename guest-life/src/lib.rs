@@ -128,7 +128,7 @@ impl Guest for Life {
             }
             Event::Block { world, at, to, was, who, .. } => {
                 self.surroundings.note_change(at, to);
-                self.surroundings.puddles.watch(world, at, &self.config)?;
+                self.surroundings.puddles.watch_between(world, at, to, &self.config)?;
                 if at == to { care::pad::salvage(world, at, &was, who) } else { Ok(()) }
             }
             Event::Sky(_) => {

@@ -15,6 +15,8 @@ const ROW_PREFIX: &str = "puddle/";
 const REACH: i32 = 3;
 /// A pet that has gone farther than this since its last turn didn't walk.
 const LONGEST_STRIDE: f64 = 8.0;
+/// The most that the host allows.
+const FARTHEST_SEARCH: f64 = 64.0;
 
 /// When a puddle dries, and where it is.
 type Puddle = (u64, World, Cell);
@@ -46,6 +48,26 @@ impl Puddles {
         }
         self.0.insert(puddle);
         rows::set(&key, &puddle)
+    }
+
+    /// Returns the messes in range, and starts the clock on any puddle that has none yet.
+    pub fn look_round(&mut self, world: World, near: Vec3, range: f64, config: &Config) -> Result<Vec<Cell>> {
+        let messes = world.find_blocks(near, range.min(FARTHEST_SEARCH), &[MESS.into()], 64)?;
+        for &mess in &messes {
+            if rows::get::<Puddle>(&row_key(world, mess))?.is_none() {
+                self.watch(world, mess, config)?;
+            }
+        }
+        Ok(messes)
+    }
+
+    /// Sees to the puddles in a box of blocks that has changed.
+    pub fn watch_between(&mut self, world: World, least: Cell, most: Cell, config: &Config) -> Result<()> {
+        if least == most {
+            return self.watch(world, least, config);
+        }
+        let across = most.floor() - least.floor();
+        self.look_round(world, least.floor() + across * 0.5, across.length() / 2.0 + 1.0, config).map(drop)
     }
 }
 
@@ -91,13 +113,10 @@ pub fn watch_step(pet: &mut Pet) -> Result<()> {
         mess != before.cell()
             && (1..=samples as u32).any(|step| (from + way * (f64::from(step) / samples)).cell() == mess)
     };
-    for mess in pet.world.find_blocks(pet.at, length + 1.0, &[MESS.into()], 64)? {
+    // A puddle that the world began with was never announced.
+    for mess in pet.surroundings.puddles.look_round(pet.world, pet.at, length + 1.0, pet.config)? {
         if was_entered(mess) {
             pet.needs.hygiene -= pet.config.toilet.mess_hygiene;
-        }
-        // One that the world began with was never announced.
-        if rows::get::<Puddle>(&row_key(pet.world, mess))?.is_none() {
-            pet.surroundings.puddles.watch(pet.world, mess, pet.config)?;
         }
     }
     Ok(())

@@ -70,7 +70,7 @@ impl Guest for Pets {
         }
         start.listen(On::Changed("team"), json!({"team": config.team()}))?;
         start.listen(On::Appeared, json!({"any": [players, config.tagged(), {"team": config.team()}]}))?;
-        for event in [On::Removed, On::Blocked, On::Used, On::Species, On::Stored] {
+        for event in [On::Removed, On::Blocked, On::Used, On::Species, On::Sky, On::Stored] {
             start.listen(event, json!({}))?;
         }
 
@@ -119,6 +119,7 @@ impl Guest for Pets {
                 self.minds.get_mut(pet).map_or(Ok(()), |mind| follow::on_blocked(pet, mind, &self.config.movement))
             }
             Event::Stored { key, .. } => Profile::player_at(&key)?.map_or(Ok(()), |player| self.reconcile(player)),
+            Event::Sky(_) => self.zones.locate(&self.config),
             Event::Species => {
                 self.catalogue = Catalogue::new(&self.config)?;
                 self.reconcile_everyone()

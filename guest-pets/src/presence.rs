@@ -27,31 +27,34 @@ pub struct NoPetZones {
 impl NoPetZones {
     pub fn new(config: &Config) -> Result<Self> {
         let all = World::all()?;
+        let worlds =
+            (0..).zip(&config.disabled_worlds).map(|(index, name)| (name, format!("/disabled_worlds/{index}")));
+        let regions = (0..)
+            .zip(&config.disabled_regions)
+            .filter_map(|(index, region)| Some((region.world.as_ref()?, format!("/disabled_regions/{index}/world"))));
         // Servers share one config but not their worlds, so only a near miss is known to be a mistake.
-        let find = |name: &str, path: String| match (
-            all.iter().find(|(_, known)| known == name),
-            nearest(name, all.iter().map(|(_, known)| &**known)),
-        ) {
-            (Some((world, _)), _) => Ok(Some(*world)),
-            (None, Some(known))
-                if name.trim_end_matches(char::is_numeric) != known.trim_end_matches(char::is_numeric) =>
-            {
-                Err(Error::in_config(path, format!("unknown world `{name}`; did you mean `{known}`?")))
+        for (name, path) in worlds.chain(regions).filter(|(name, _)| all.iter().all(|(_, known)| known != *name)) {
+            let is_slip =
+                |known: &&str| name.trim_end_matches(char::is_numeric) != known.trim_end_matches(char::is_numeric);
+            if let Some(known) = nearest(name, all.iter().map(|(_, known)| &**known)).filter(is_slip) {
+                return Err(Error::in_config(path, format!("unknown world `{name}`; did you mean `{known}`?")));
             }
-            (None, _) => Ok(None),
-        };
+        }
         let mut zones = Self { worlds: Vec::new(), boxes: Vec::new(), was_inside: EntityMap::default() };
-        for (index, name) in config.disabled_worlds.iter().enumerate() {
-            zones.worlds.extend(find(name, format!("/disabled_worlds/{index}"))?);
-        }
-        for (index, region) in config.disabled_regions.iter().enumerate() {
-            let world =
-                region.world.as_ref().map(|name| find(name, format!("/disabled_regions/{index}/world"))).transpose()?;
-            if world != Some(None) {
-                zones.boxes.push((world.flatten(), region.at.cell(), region.to.cell()));
-            }
-        }
-        Ok(zones)
+        zones.locate(config).map(|()| zones)
+    }
+
+    /// Finds the zones among the worlds that there are now. A game may add more.
+    pub fn locate(&mut self, config: &Config) -> Result<()> {
+        let all = World::all()?;
+        let find = |name: &String| all.iter().find(|(_, known)| known == name).map(|(world, _)| *world);
+        self.worlds = config.disabled_worlds.iter().filter_map(find).collect();
+        let boxes = config.disabled_regions.iter().filter_map(|region| {
+            let world = region.world.as_ref().map_or(Some(None), |name| find(name).map(Some))?;
+            Some((world, region.at.cell(), region.to.cell()))
+        });
+        self.boxes = boxes.collect();
+        Ok(())
     }
 
     fn contain(&self, world: World, at: Vec3) -> bool {

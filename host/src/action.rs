@@ -6,15 +6,12 @@ mod details;
 mod mirror;
 mod shorthand;
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use self::details::{Attempt, Deed, Difficulty, Moon, Place, Sky, Spawn, Stored, Time, WriteOutcome};
-pub use self::mirror::{Mirror, Move, Terrain};
-use crate::Shape;
+pub use self::mirror::{Block, Declare, Mirror, Move, Terrain};
 
 /// How far from the origin anything may be, on each axis.
 pub(crate) const WORLD_EDGE: f64 = 30_000_000.0;
@@ -110,12 +107,11 @@ pub enum Action {
         #[serde(default)]
         crash: bool,
     },
-    /// Says where a game's entities are now.
+    /// Says where a game's entities are now. A mirror passes over any that a guest has just removed or moved.
     #[non_exhaustive]
     Move { entities: Vec<Move> },
-    /// Gives kinds of block their shapes.
-    #[non_exhaustive]
-    Declare { blocks: BTreeMap<String, Shape> },
+    /// Teaches the host a game's blocks, species and worlds.
+    Declare(Declare),
     /// Says what every block in a box is.
     Terrain(Terrain),
     /// Ends the intent of `who` that has this number, or with none, its latest.
@@ -126,7 +122,7 @@ pub enum Action {
         #[serde(default)]
         blocked: bool,
     },
-    /// Restarts the guests in a world with no entities or terrain, its clock at `clock` or later.
+    /// Restarts the guests in worlds with no entities or terrain, its clock at `clock` or later.
     #[non_exhaustive]
     Reset {
         #[serde(default)]

@@ -6,7 +6,7 @@ use crate::error::{At, Error};
 use crate::runtime::Runtime;
 use crate::store::Patience;
 use crate::syncing::{Line, Source};
-use crate::world::{Definitions, Mirroring, UNKNOWN, World};
+use crate::world::{Definitions, UNKNOWN, World};
 use crate::{Action, Call, Event, Limits, Mirror, Plugin, Snapshot, SpeciesTable, Store};
 
 /// A world, and the guests that drive its pets.
@@ -115,7 +115,7 @@ impl HostBuilder {
     pub(crate) fn assemble(mut self) -> Result<Host, Error> {
         let ground = self.usual_ground();
         let mut world = World::new(self.species, self.seed);
-        world.mirror = self.mirror.map(|mode| Mirroring::new(mode).into());
+        self.mirror.into_iter().for_each(|mode| world.become_mirror(mode));
         if let Some(snapshot) = &self.snapshot {
             world.restore_terrain(&snapshot.contents.world).map_err(|cause| snapshot.blame(cause))?;
             self.worlds.retain(|(name, _)| !snapshot.contents.world.has_world(name));
@@ -164,7 +164,7 @@ impl Host {
 
     /// Does an action, and lets the guests react until all is quiet. One that fails changes nothing.
     ///
-    /// It returns false if a guard refused an attempt or a guest took a click, and a game should then go no further.
+    /// It returns false if a guard refused an attempt, a guest took a click, or a mirror passed over a move.
     pub fn apply(&mut self, action: &Action) -> Result<bool, Error> {
         self.line.admit(action)?;
         self.then_tell_store(|runtime| runtime.apply(action))

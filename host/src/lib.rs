@@ -46,8 +46,8 @@ mod view;
 mod world;
 
 pub use action::{
-    Action, Attempt, Call, Deed, Difficulty, Mirror, Moon, Move, Place, Position, Sky, Spawn, Stored, Target, Terrain,
-    Time, WriteOutcome,
+    Action, Attempt, Block, Call, Declare, Deed, Difficulty, Mirror, Moon, Move, Place, Position, Sky, Spawn, Stored,
+    Target, Terrain, Time, WriteOutcome,
 };
 pub use error::{Error, ErrorKind};
 pub use event::Event;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use hecs::{Entity, World};
-use petwright::{Action, Attempt, Call, Compiler, Deed, Event, Host, Mirror, Move, Shape, Spawn, Terrain};
+use petwright::{Action, Attempt, Call, Compiler, Declare, Deed, Event, Host, Mirror, Move, Shape, Spawn, Terrain};
 use serde_json::{from_value, json};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -112,7 +112,7 @@ impl Game {
 fn main() -> Result {
     let mirror = if std::env::args().any(|arg| arg == "--game-walks") { Mirror::GameWalks } else { Mirror::HostWalks };
     let mut host = Host::builder().mirror(mirror).guest(Compiler::new()?.built_in("pets")?, json!({})).build()?;
-    host.apply(&Action::declare([("reeds", Shape::Open)]))?;
+    host.apply(&Declare::default().block("reeds", Shape::Open).into())?;
     host.apply(&Terrain::sample([-1, -1, -1], [24, 3, 5], block_at).into())?;
 
     let mut game = Game::default();

@@ -1,11 +1,14 @@
 //! What a game tells the host that mirrors it.
 
-use indexmap::IndexSet;
+use std::hash::Hash;
+
+use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Position;
+use crate::world::{Definition, Definitions, Shape};
 
 /// Makes the world a mirror of a game's, and says who walks the pets.
 ///
@@ -41,6 +44,39 @@ impl Move {
     }
 }
 
+/// A game's own words. Saying one again is harmless.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct Declare {
+    /// The shape of each kind of block. One that is never declared is solid.
+    pub(crate) blocks: IndexMap<String, Shape>,
+    /// Species to add to the table, or to change.
+    pub(crate) species: Definitions,
+    /// Worlds to add, with all their terrain unknown.
+    pub(crate) worlds: Vec<String>,
+}
+
+impl Declare {
+    /// Gives a kind of block its shape.
+    pub fn block(mut self, name: impl Into<String>, shape: Shape) -> Self {
+        self.blocks.insert(name.into(), shape);
+        self
+    }
+
+    /// Adds a species that guests take for one in the table. [`Action::from_json`](crate::Action::from_json) can say more.
+    pub fn species(mut self, id: impl Into<String>, like: impl Into<String>) -> Self {
+        self.species.insert(id.into(), Definition::like(like.into()));
+        self
+    }
+
+    /// Adds a world.
+    pub fn world(mut self, name: impl Into<String>) -> Self {
+        self.worlds.push(name.into());
+        self
+    }
+}
+
 /// Every block in a box of at most 262,144.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -59,19 +95,43 @@ pub struct Terrain {
 
 /// A block's name, alone or with a state.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields)]
+#[serde(untagged)]
 pub(crate) enum Swatch {
     Plain(String),
-    WithState {
-        block: String,
-        #[serde(default)]
-        state: Option<Map<String, Value>>,
-    },
+    WithState(Block),
+}
+
+/// A kind of block, in some state.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Block {
+    /// Its kind.
+    block: String,
+    /// Overlays the kind's default state.
+    state: Option<Map<String, Value>>,
+}
+
+impl Block {
+    /// Sets one key of its state.
+    #[must_use]
+    pub fn with(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.state.get_or_insert_default().insert(key.into(), value.into());
+        self
+    }
+}
+
+impl From<&str> for Block {
+    fn from(kind: &str) -> Self {
+        Self { block: kind.into(), state: None }
+    }
 }
 
 impl Terrain {
-    /// Asks for the name of each block from one corner to the other, both included.
-    pub fn sample<'a>(at: [i32; 3], to: [i32; 3], mut block_at: impl FnMut([i32; 3]) -> &'a str) -> Self {
+    /// Asks for each block from one corner to the other, both included: its name, or the game's own type for it.
+    pub fn sample<B>(at: [i32; 3], to: [i32; 3], mut block_at: impl FnMut([i32; 3]) -> B) -> Self
+    where
+        B: Into<Block> + Eq + Hash,
+    {
         let (mut palette, mut runs) = (IndexSet::new(), Vec::<[u32; 2]>::new());
         let (at, to) = (Position(at.map(f64::from)), Position(to.map(f64::from)));
         let empty = Self { at, to, world: None, palette: Vec::new(), runs: Vec::new() };
@@ -83,7 +143,7 @@ impl Terrain {
                 _ => runs.push([1, index]),
             }
         }
-        Self { palette: palette.into_iter().map(|name| Swatch::Plain(name.into())).collect(), runs, ..empty }
+        Self { palette: palette.into_iter().map(|block| Swatch::WithState(block.into())).collect(), runs, ..empty }
     }
 }
 
@@ -91,7 +151,7 @@ impl Swatch {
     pub(crate) fn parts(&self) -> (&str, Option<&Map<String, Value>>) {
         match self {
             Self::Plain(block) => (block, None),
-            Self::WithState { block, state } => (block, state.as_ref()),
+            Self::WithState(Block { block, state }) => (block, state.as_ref()),
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Action, Attempt, Deed, Move, Place, Position, Sky, Spawn, Target, Terrain};
-use crate::Shape;
+use super::{Action, Attempt, Declare, Deed, Move, Place, Position, Sky, Spawn, Target, Terrain};
 
 impl Action {
     /// Removes an entity.
@@ -26,6 +25,11 @@ impl Action {
         Self::Teleport { who: who.into(), to: to.into(), world: None }
     }
 
+    /// Moves an entity at once, to another world.
+    pub fn change_world(who: impl Into<String>, world: impl Into<String>, to: impl Into<Position>) -> Self {
+        Self::Teleport { who: who.into(), to: to.into(), world: Some(world.into()) }
+    }
+
     /// Starts a player's session.
     pub fn join(who: impl Into<String>) -> Self {
         Self::Join { who: who.into() }
@@ -41,14 +45,19 @@ impl Action {
         Self::Use { who: who.into(), on: Some(on), hold: None }
     }
 
+    /// Right-clicks something, and keeps the button down.
+    pub fn hold_on(who: impl Into<String>, on: Target) -> Self {
+        Self::Use { who: who.into(), on: Some(on), hold: Some(true) }
+    }
+
+    /// Lets the button go.
+    pub fn let_go(who: impl Into<String>) -> Self {
+        Self::Use { who: who.into(), on: None, hold: Some(false) }
+    }
+
     /// Says where a game's entities are now.
     pub fn moves(entities: impl IntoIterator<Item = Move>) -> Self {
         Self::Move { entities: entities.into_iter().collect() }
-    }
-
-    /// Gives kinds of block their shapes.
-    pub fn declare<Name: Into<String>>(blocks: impl IntoIterator<Item = (Name, Shape)>) -> Self {
-        Self::Declare { blocks: blocks.into_iter().map(|(name, shape)| (name.into(), shape)).collect() }
     }
 
     /// Says that an entity has carried out the intent with this number.
@@ -117,4 +126,4 @@ macro_rules! actions_from {
     )*};
 }
 
-actions_from!(Spawn => Spawn, Place => Place, Attempt => Attempt, Sky => World, Terrain => Terrain);
+actions_from!(Spawn => Spawn, Place => Place, Attempt => Attempt, Sky => World, Declare => Declare, Terrain => Terrain);

@@ -59,7 +59,7 @@ impl Feed {
 
         let discretion =
             self.player.as_deref().map(|player| Discretion::sift(host, player, &mut states, &self.states, events));
-        let is_news = |event: &&Event| !restates(event) && !(is_first && event.name() == "block");
+        let is_news = |event: &&Event| !(restates(event) || (is_first && event.name() == "block"));
         for event in events.iter().filter(is_news).filter(|event| discretion.iter().all(|rule| rule.allows(event))) {
             match event.name() {
                 "remove" => drop(self.states.remove(text(event.fields(), "id"))),

@@ -13,7 +13,7 @@ use crate::error::{At, Result, error};
 use crate::event::{COMMON_KEYS, HOST_EVENTS};
 use crate::json::{self, Json, Object};
 use crate::world::{MAX_ENTITIES, Region, SpeciesId, World};
-use crate::{Action, Mirror, Place, Plugin, Spawn, name, pattern};
+use crate::{Action, Place, Plugin, Spawn, name, pattern};
 
 pub(super) struct Checker<'a> {
     world: World,
@@ -118,6 +118,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_action(&mut self, action: &Action) -> Result<()> {
+        self.world.check_suits(action).at("do")?;
         match action {
             Action::Spawn(spawn) => self.check_spawn(spawn),
             Action::Set { who, to } => {
@@ -125,11 +126,12 @@ impl<'a> Checker<'a> {
                 self.world.read_changes(to, species, &[]).and_then(|_| self.check_mentions(to)).at("to")
             }
             Action::Place(place) => self.check_place(place),
-            Action::Terrain(terrain) => self.world.read_terrain(terrain).and_then(|(_, region, _)| self.count(region)),
-            Action::Declare { blocks } => self.world.take_shapes(blocks),
-            Action::Arrive { .. } if self.scenario.mirror != Some(Mirror::GameWalks) => {
-                Err(error!(Invalid, "this step ends an intent, so it needs \"mirror\": \"game-walks\"").at("do"))
+            Action::Reset { .. } => {
+                self.world.reset(0);
+                Ok(())
             }
+            Action::Terrain(terrain) => self.world.read_terrain(terrain).and_then(|(_, region, _)| self.count(region)),
+            Action::Declare(words) => self.world.take_words(words),
             Action::Attempt(attempt) => {
                 attempt.block.iter().for_each(|block| self.note_block(block));
                 attempt.item.iter().for_each(|item| self.note_item(item));

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::format::Step;
-use crate::error::{Error, bail};
+use crate::error::{Error, bail, error};
 use crate::json::{self, Document, Json};
 use crate::{Action, Call};
 
@@ -23,8 +25,8 @@ pub(super) enum Deed {
 }
 
 impl LiveStep {
-    /// Reads one that is written as a scenario's step.
-    pub fn new(step: &Json) -> Result<Self, Error> {
+    /// Reads an [`Action`], or JSON that is written as a scenario's step.
+    pub fn new(step: &impl Serialize) -> Result<Self, Error> {
         let mut source = as_read_back(step)?;
         match json::respell_and_read(&mut source).map_err(Error::with_path_spelt_out)? {
             Step::Act(action) => {
@@ -45,7 +47,8 @@ impl LiveStep {
 }
 
 /// A step as a replay will find it in the file, where numbers are tidied and some JSON is refused.
-fn as_read_back(step: &Json) -> Result<Json, Error> {
+fn as_read_back(step: &impl Serialize) -> Result<Json, Error> {
+    let step = serde_json::to_string(step).map_err(|cause| error!(Invalid, "{cause}"))?;
     let text = format!(r#"{{"steps": [{step}]}}"#);
     match Document::from_bytes(Path::new(""), text.as_bytes()).and_then(|document| document.parse()) {
         Ok(mut file) => Ok(file["steps"][0].take()),

@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use super::sight::Gaze;
 use super::{AttributeId as A, EntityId, Newcomer, Notice, Region, Topic, Try, World};
-use crate::action::{Action, MAX_SPEED, MIN_SPEED, Place, Spawn, Target};
+use crate::action::{Action, MAX_SPEED, MIN_SPEED, Mirror, Place, Spawn, Target};
 use crate::error::{At, Result, bail};
 use crate::event::fields;
 use crate::json::{self, Json};
@@ -36,8 +36,9 @@ impl Click {
 
 impl World {
     /// Does an action, or nothing if it fails. Guests have no part in it: the runtime sees to that.
-    /// Returns false for an attempt that was refused.
+    /// Returns as `Host::apply` does.
     pub(crate) fn apply(&mut self, action: &Action) -> Result<bool> {
+        self.check_suits(action)?;
         let speed =
             |speed: &Option<f64>| json::in_range(speed.unwrap_or(WALKING_SPEED), MIN_SPEED, MAX_SPEED).at("speed");
         match action {
@@ -56,7 +57,7 @@ impl World {
             Action::Teleport { who, to, world } => {
                 let id = self.who(who)?;
                 self.teleport(id, self.realm_or(world.as_deref(), Some(self.entities[id].realm))?, to.point()?);
-                self.game_knows_place(id);
+                self.game_knows_place(id, None);
             }
             Action::Look { who, at } => {
                 let gaze = match at {
@@ -90,14 +91,30 @@ impl World {
                 self.set_chunk_loaded(self.realm_or(world.as_deref(), None)?, at.point()?, *loaded)
             }
             Action::Restart { crash } => self.restart(*crash),
-            Action::Move { entities } => self.take_moves(entities)?,
-            Action::Declare { blocks } => self.take_shapes(blocks)?,
+            Action::Move { entities } => return self.take_moves(entities),
+            Action::Declare(words) => self.take_words(words)?,
             Action::Terrain(terrain) => self.take_terrain(terrain)?,
-            Action::Arrive { who, intent, blocked } => self.arrive(self.who(who)?, *intent, *blocked)?,
+            Action::Arrive { who, intent, blocked } => self.arrive(self.who(who)?, *intent, *blocked),
             Action::Reset { clock } => self.reset(*clock),
             Action::Stored(_) | Action::Database { .. } => {}
         }
         Ok(true)
+    }
+
+    /// Refuses a verb that this kind of world has no use for.
+    pub(crate) fn check_suits(&self, action: &Action) -> Result<()> {
+        match (action, self.mirror_mode()) {
+            (Action::Arrive { .. }, None | Some(Mirror::HostWalks)) => {
+                bail!(Invalid, "only a `game-walks` mirror has intents")
+            }
+            (Action::Chunk { .. }, Some(_)) => {
+                bail!(Invalid, "a mirror has no chunks: `remove` the entities, and `place` the block `unknown`")
+            }
+            (Action::Throw { .. }, Some(_)) => {
+                bail!(Invalid, "in a mirror the game throws: `spawn` an entity of kind `item`, and `move` it")
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn read_spawn(&mut self, spawn: &Spawn) -> Result<Newcomer> {

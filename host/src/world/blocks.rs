@@ -149,6 +149,12 @@ impl Blocks {
         self.palette.iter()
     }
 
+    /// Forgets the later entries of the palette, which nothing may be using.
+    pub(super) fn keep_first(&mut self, count: usize) {
+        self.palette.truncate(count);
+        self.by_spelling.retain(|_, id| id.index() < count);
+    }
+
     pub(super) fn state_count(&self) -> usize {
         self.palette.len()
     }

@@ -112,6 +112,7 @@ pub(crate) struct Entities {
     columns: Vec<Vec<Value>>,
     free: Vec<usize>,
     pub(crate) labels: Labels,
+    pub(super) gives_no_hints: bool,
     ledger: Ledger,
 }
 
@@ -258,7 +259,10 @@ impl Entities {
         match self.labels.bearer(label) {
             Some(id) if self.is_here(id) => Ok(id),
             Some(_) => bail!(Gone, "`{label}` isn't there: its chunk is unloaded"),
-            None => match name::nearest(label, self.iter().take(10_000).map(|body| body.label.as_str())) {
+            None => match name::nearest(
+                label,
+                self.iter().take(if self.gives_no_hints { 0 } else { 10_000 }).map(|body| body.label.as_str()),
+            ) {
                 Some(similar) => bail!(Gone, "`{label}` isn't there; did you mean `{similar}`?"),
                 None => bail!(Gone, "`{}` isn't there", name::shorten(label, 60)),
             },

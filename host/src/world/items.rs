@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::value::{Counts, MAX_COUNT};
-use super::{AttributeId as A, Body, EntityId, SpeciesId, Try, Value, World};
+use super::{AttributeId as A, Body, EntityId, SpeciesId, Try, Value, World, cell_of};
 use crate::action::Deed;
 use crate::error::{Result, bail};
 use crate::event::fields;
@@ -89,7 +89,8 @@ impl World {
             bail!(Conflict, "`{}` holds nothing to throw", self.label(who));
         };
         let (Body { realm, .. }, from) = (&self.entities[who], self.entities[who].eyes());
-        let Some(thrown) = self.lay_item(*realm, from, &item, 1) else {
+        let realm = Some(*realm).filter(|&realm| self[realm].terrain.is_loaded(cell_of(from)));
+        let Some(thrown) = realm.and_then(|realm| self.lay_item(realm, from, &item, 1)) else {
             bail!(Conflict, "no item can be here: the chunk is unloaded, or the world is full");
         };
         self.use_up(who, &item, 1);

@@ -52,12 +52,11 @@ pub(crate) use self::blocks::UNKNOWN;
 pub(crate) use self::entities::{Body, EntityId, MAX_ENTITIES, Size};
 pub(crate) use self::journal::{Notice, Topic};
 pub(crate) use self::lifetime::Newcomer;
-pub(crate) use self::mirror::Mirroring;
 pub(crate) use self::predicate::{Author, Predicate};
 pub(crate) use self::realm::RealmId;
 pub(crate) use self::snapshot::SavedWorld;
 pub use self::species::SpeciesTable;
-pub(crate) use self::species::{Definitions, SpeciesId};
+pub(crate) use self::species::{Definition, Definitions, SpeciesId};
 pub(crate) use self::terrain::Region;
 pub(crate) use self::value::Value;
 pub(crate) use self::vocabulary::Additions;
@@ -80,7 +79,7 @@ pub(crate) struct World {
     pub(crate) now: u64,
     /// Whether its actions come from players who are waiting, rather than from a file.
     pub(crate) is_live: bool,
-    pub(crate) mirror: Option<Box<Mirroring>>,
+    mirror: Option<Box<mirror::Mirroring>>,
     pub(crate) species: SpeciesTable,
     pub(crate) attributes: attributes::Attributes,
     pub(crate) blocks: blocks::Blocks,

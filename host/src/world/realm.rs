@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::blocks::BlockId;
 use super::grid::Grid;
 use super::terrain::Terrain;
 use super::{Notice, Topic, World};
@@ -13,7 +14,7 @@ use crate::name;
 
 const DAY_LENGTH: u32 = 24_000;
 const NIGHT: std::ops::Range<u32> = 13_000..23_000;
-const MAX_REALMS: usize = 4096;
+pub(super) const MAX_REALMS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RealmId(pub(crate) u16);
@@ -31,6 +32,27 @@ pub(crate) struct Realm {
 }
 
 impl Realm {
+    fn new(name: String, ground: BlockId) -> Self {
+        Self {
+            name,
+            terrain: Terrain::on(ground),
+            grid: Grid::default(),
+            time: 6_000,
+            cycle: false,
+            moon: Moon::New,
+            rain: false,
+            difficulty: Difficulty::Normal,
+            temperature: 20.0,
+        }
+    }
+
+    /// Makes it as it was when new, once its entities have gone.
+    pub(super) fn clear(&mut self) {
+        let revision = self.terrain.revision + 1;
+        *self = Self::new(std::mem::take(&mut self.name), self.terrain.ground());
+        self.terrain.revision = revision;
+    }
+
     pub(super) fn tick(&mut self) {
         if self.cycle {
             self.time = (self.time + 1) % DAY_LENGTH;
@@ -74,18 +96,7 @@ impl World {
         }
         let ground =
             self.blocks.intern(if name::same(ground, "none") { "air" } else { ground }, &Object::new()).at("ground")?;
-        let realm = Realm {
-            name: name.clone(),
-            terrain: Terrain::on(ground),
-            grid: Grid::default(),
-            time: 6_000,
-            cycle: false,
-            moon: Moon::New,
-            rain: false,
-            difficulty: Difficulty::Normal,
-            temperature: 20.0,
-        };
-        self.realms.insert(name, realm);
+        self.realms.insert(name.clone(), Realm::new(name, ground));
         Ok(())
     }
 

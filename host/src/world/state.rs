@@ -3,7 +3,7 @@
 use super::attributes::Scope;
 use super::{AttributeId as A, AttributeId, Body, EntityId, Notice, Size, SpeciesId, Topic, Value, World};
 use crate::error::{At, Result, error};
-use crate::json::{self, Json, Object};
+use crate::json::{self, Object};
 use crate::pattern;
 
 /// No hit box is treated as larger than this, however it is scaled.
@@ -56,14 +56,10 @@ impl World {
         let body = &self.entities[id];
         let mut state = self.whereabouts(id);
         state.insert("yaw".into(), json::rounded(body.yaw));
-        state.extend(self.describe_attributes(id));
+        for (attribute, declared) in self.attributes.iter() {
+            state.extend(self.shown(body, attribute).map(|value| (declared.name.clone(), value.to_json())));
+        }
         state
-    }
-
-    pub(super) fn describe_attributes(&self, id: EntityId) -> impl Iterator<Item = (String, Json)> {
-        self.attributes.iter().filter_map(move |(attribute, declared)| {
-            Some((declared.name.clone(), self.shown(&self.entities[id], attribute)?.to_json()))
-        })
     }
 
     /// Whether `viewer` is shown this entity, with its glow and its particles.
@@ -117,8 +113,11 @@ impl World {
     pub(super) fn set_all(&mut self, id: EntityId, mut changes: Changes) {
         changes.sort_by_key(|&(attribute, _)| (attribute == A::HEALTH, attribute.index()));
         for (attribute, value) in changes {
+            let is_spelt_out = value != Value::None;
             self.set(id, attribute, value);
-            self.game_knows(id, attribute);
+            if is_spelt_out {
+                self.game_knows(id, attribute);
+            }
         }
     }
 
@@ -131,12 +130,12 @@ impl World {
         if attribute == A::HOLDING {
             self.supply_held_item(id);
         }
+        self.note_for_game(id, attribute, is_change);
         if !is_change {
             return;
         }
         self.notify(Notice::about(id, Topic::Changed(attribute)));
         self.claims.note_change(id, attribute);
-        self.note_for_game(id, attribute);
         match attribute {
             A::SCALE | A::BABY => self.resize(id),
             A::INVENTORY => self.empty_hand_if_spent(id),

@@ -16,7 +16,6 @@ use super::blocks::BlockId;
 /// Sections and chunks are 16 blocks to a side.
 pub(super) const SIDE_BITS: i32 = 4;
 const LAST: i32 = (1 << SIDE_BITS) - 1;
-const SECTION_VOLUME: f64 = (1 << (3 * SIDE_BITS)) as f64;
 
 /// A box of cells. Both corners are inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,10 +92,6 @@ impl Terrain {
         self.ground
     }
 
-    pub(super) fn clear(&mut self) {
-        *self = Self { revision: self.revision + 1, ..Self::on(self.ground) };
-    }
-
     pub(super) fn section_count(&self) -> usize {
         self.sections.len()
     }
@@ -114,15 +109,18 @@ impl Terrain {
         (self.lowest, self.ceiling) = (self.lowest.min(region.min.y), self.ceiling.max(region.max.y + 1));
         for key in region.sections().cells() {
             let background = self.background(key.y);
-            if block == background && region.within(key).volume() == SECTION_VOLUME {
-                self.forget(key);
-                continue;
-            }
             let section = self.sections.entry(key).or_insert_with(|| {
                 self.levels.entry(key.xz()).or_default().push(key.y);
                 Section::of(background)
             });
             section.fill(region.within(key), block);
+            // A mirror forgets as its players roam, and must give the memory back.
+            let whole = Region::between(key << SIDE_BITS, (key << SIDE_BITS) + LAST);
+            if (block, background) == (BlockId::UNKNOWN, BlockId::UNKNOWN)
+                && !section.any(whole, |other| other != block)
+            {
+                self.forget(key);
+            }
         }
     }
 

@@ -113,6 +113,7 @@ impl World {
     }
 
     fn compile_additions(&mut self) -> Result<()> {
+        self.mirror.iter_mut().for_each(|mirror| mirror.has_new_words = true);
         let mut claims = Vec::new();
         let mut scopes = Vec::new();
         for (&guest, additions) in &self.additions {

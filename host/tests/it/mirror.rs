@@ -1,6 +1,6 @@
 //! A world that mirrors a game's.
 
-use petwright::{Action, Attempt, Deed, Host, Mirror, Move, Shape, Spawn, Target, Terrain};
+use petwright::{Action, Attempt, Block, Declare, Deed, Host, Mirror, Move, Shape, Spawn, Target, Terrain};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -88,8 +88,11 @@ fn a_pet_keeps_to_the_terrain_that_was_sent_and_to_the_shapes_that_were_declared
     let gap = Terrain::sample([8, -1, 0], [9, 7, 7], |[_, y, _]| if y < 0 { "grass" } else { "air" });
     assert!(farthest_after(gap.into()) > 9.0);
     assert!(farthest_after(Action::moves([Move::new("ana", [24.5, 0.0, 2.5])])) < 14.0);
-    assert!(farthest_after(Action::declare([("Reeds", Shape::Open)])) > 20.0);
-    assert_fails(sim.host.apply(&Action::declare([("air", Shape::Solid)])), "the shape of `air` can't change");
+    assert!(farthest_after(Declare::default().block("Reeds", Shape::Open).into()) > 20.0);
+    assert_fails(
+        sim.host.apply(&Declare::default().block("air", Shape::Solid).into()),
+        "the shape of `air` can't change",
+    );
 }
 
 #[test]
@@ -113,6 +116,14 @@ fn updates_alone_keep_a_game_in_step_with_the_host() {
         if tick == 200 {
             sim.call_by("ana", "pets", "edit", json!({"custom_name": "Pip", "scale": 50})).unwrap();
         }
+        match tick {
+            220 => assert!(sim.number("rex", "hunger") > 50.0),
+            230 => sim.set("rex", json!({"owner": null})),
+            240 => sim.set("ember", json!({"hunger": null})),
+            250 => sim.host.unload("lavae").unwrap(),
+            260 => sim.host.load(built_in("lavae"), Value::Null).unwrap(),
+            _ => {}
+        }
         sim.wait(1);
         for update in sim.events().all(json!({"event": "update"})) {
             let attributes = update["attributes"].as_object().into_iter().flatten();
@@ -122,12 +133,15 @@ fn updates_alone_keep_a_game_in_step_with_the_host() {
         }
         for state in sim.host.states() {
             let told = &known[state.fields()["id"].as_str().unwrap()];
-            state.fields().iter().for_each(|(key, value)| assert_eq!(told[key], *value, "{key} at {tick}: {told}"));
+            let not_of_a_state = ["tick", "event", "attributes", "size", "driver", "guarded", "keep"];
+            for key in told.as_object().unwrap().keys().chain(state.fields().keys()) {
+                let value = state.fields().get(key).unwrap_or(&Value::Null);
+                assert!(told[key] == *value || not_of_a_state.contains(&&**key), "{key} is {value} at {tick}: {told}");
+            }
         }
     }
-    assert!(sim.number("rex", "hunger") > 50.0);
     assert_eq!(["ana/pet", "rex", "ana"].map(|id| &known[id]["keep"]), [false, true, false]);
-    assert_eq!(["ana/pet", "rex", "ember"].map(|id| &known[id]["driver"]), ["pets", "life", "lavae"]);
+    assert_eq!(json!(["ana/pet", "rex", "ember"].map(|id| &known[id]["driver"])), json!(["pets", null, "lavae"]));
     assert_eq!(known["ana/pet"]["size"], json!([0.25, 0.45]));
 }
 
@@ -146,12 +160,87 @@ fn the_game_is_not_told_what_it_said_itself() {
 }
 
 #[test]
-fn a_batch_of_moves_is_all_or_nothing() {
-    let mut sim = lawn(Mirror::HostWalks, &[]);
-    for (other, text) in [(Move::new("bo", ANA), "`bo` isn't there"), (Move::new("ana", [f64::NAN; 3]), "finite")] {
-        assert_fails(sim.host.apply(&Action::moves([Move::new("ana", [9.0; 3]), other])), text);
-        assert_eq!(sim.at("ana"), ANA);
+fn a_batch_of_moves_passes_over_what_a_guest_has_just_removed_or_moved() {
+    let mut sim = with_fox(Mirror::GameWalks);
+    apply(&mut sim, Declare::default().world("nether"));
+    apply(&mut sim, Spawn::new("bo", "player", ANA));
+    sim.wait(1);
+    let moves = |x| Action::moves(["ana/pet", "bo"].map(|who| Move::new(who, [x, 0.0, 2.0])));
+    assert!(apply(&mut sim, moves(3.0)));
+    apply(&mut sim, Action::change_world("ana", "nether", [50.0, 0.0, 0.0]));
+    assert!(!apply(&mut sim, moves(4.0)));
+    sim.wait(1);
+    assert_eq!((sim.at("ana/pet")[0], sim.at("bo")[0]), (50.0, 4.0));
+    assert_eq!(sim.events().count(json!({"event": "update", "id": "ana/pet", "world": "nether"})), 1);
+    apply(&mut sim, Action::quit("ana"));
+    assert!(!apply(&mut sim, moves(5.0)));
+    assert_fails(sim.host.apply(&Action::moves([Move::new("bo", ANA), Move::new("ana", [f64::NAN; 3])])), "finite");
+    assert_eq!(sim.at("bo")[0], 5.0);
+    assert_eq!(sim.host.apply(&Action::remove("boo")).unwrap_err().to_string(), "`boo` isn't there");
+    assert_fails(Sim::new([]).host.apply(&moves(1.0)), "`ana/pet` isn't there");
+}
+
+#[test]
+fn a_game_declares_its_own_species_and_worlds_whole_or_not_at_all() {
+    let mut sim = lawn(Mirror::HostWalks, &["life"]);
+    let words = || Declare::default().species("mobs:hound", "wolf").world("dim42").world("Dim42");
+    assert_fails(sim.host.apply(&words().species("mobs:yeti", "nothing").into()), "unknown species `nothing`");
+    assert_eq!((sim.host.skies().count(), sim.host.species("mobs:hound")), (1, None));
+    (0..2).for_each(|_| assert!(apply(&mut sim, words())));
+    sim.act(json!({"do": "spawn", "id": "rex", "kind": "mobs:hound", "world": "dim42", "owner": "ana"}));
+    sim.wait(40);
+    assert_eq!((sim.host.skies().count(), sim.number("rex", "bladder") > 0.0), (2, true));
+}
+
+#[test]
+fn a_world_that_is_declared_later_may_be_one_without_pets() {
+    let host = Host::builder().mirror(Mirror::HostWalks).guest(built_in("pets"), json!({"disabled_worlds": ["arena"]}));
+    let mut sim = Sim { host: host.build().unwrap() };
+    furnish(&mut sim);
+    sim.call_by("ana", "pets", "select", json!({"pet": "fox"})).unwrap();
+    apply(&mut sim, Declare::default().world("arena").world("lobby"));
+    for (world, has_pet) in [("lobby", true), ("arena", false)] {
+        apply(&mut sim, Action::change_world("ana", world, ANA));
+        assert_eq!(sim.exists("ana/pet"), has_pet);
     }
+}
+
+#[test]
+fn a_mirror_says_what_to_do_in_place_of_chunks_and_throws() {
+    let mut sim = lawn(Mirror::HostWalks, &[]);
+    assert_fails(sim.try_act(json!({"do": "chunk", "at": ANA, "loaded": false})), "`place` the block `unknown`");
+    assert_fails(sim.try_act(json!({"do": "throw", "who": "ana", "to": ANA})), "`spawn` an entity of kind `item`");
+}
+
+#[test]
+fn a_puddle_that_comes_with_terrain_dries() {
+    #[derive(PartialEq, Eq, Hash)]
+    struct Tile(bool);
+    impl From<Tile> for Block {
+        fn from(Tile(is_wet): Tile) -> Self {
+            if is_wet { Block::from("pet_mess").with("type", "puddle") } else { "air".into() }
+        }
+    }
+    let mut sim = bare(Mirror::HostWalks, &["life"]);
+    apply(&mut sim, Terrain::sample([0; 3], [15; 3], |at| Tile(at == [15, 15, 0])));
+    assert_eq!(block_at(&sim, [15, 15, 0]), "pet_mess");
+    sim.wait(2420);
+    assert_eq!(block_at(&sim, [15, 15, 0]), "air");
+}
+
+#[test]
+fn neither_a_refused_terrain_nor_an_earlier_game_uses_up_the_palette() {
+    let mut sim = bare(Mirror::HostWalks, &[]);
+    let terrain = |prefix: &str, last: &str| {
+        let palette: Vec<_> = (0..40_000).map(|n| format!("{prefix}{n}")).chain([last.into()]).collect();
+        json!({"do": "terrain", "at": [0, 0, 0], "to": [0, 0, 0], "palette": palette, "runs": [[1, 7]]})
+    };
+    assert_fails(sim.try_act(terrain("a", " ")), "empty");
+    sim.act(terrain("b", "air"));
+    assert_fails(sim.try_act(terrain("c", "air")), "65,536");
+    apply(&mut sim, Action::reset(0));
+    sim.act(terrain("c", "air"));
+    assert_eq!(block_at(&sim, [0; 3]), "c7");
 }
 
 #[test]
@@ -260,25 +349,25 @@ fn a_reset_leaves_nothing_and_a_saved_game_comes_back_whole() {
     let mut sim = lawn(Mirror::HostWalks, &["pets", "lavae"]);
     sim.call_by("ana", "pets", "select", json!({"pet": "fox"})).unwrap();
     apply(&mut sim, Spawn::new("ember", "lavae", [5.5, 0.0, 2.5]).with("owner", "ana").with("hunger", 40));
-    apply(&mut sim, Spawn::new("far", "cow", [99.0, 0.0, 0.0]));
-    sim.act(json!({"do": "chunk", "at": [99, 0, 0], "loaded": false}));
+    let sky = |sim: &Sim| sim.host.skies().next().unwrap().fields().clone();
+    let first_sky = sky(&sim);
+    sim.act(json!({"do": "world", "time": "night", "rain": true}));
     sim.wait(30);
     let mut saved = sim.host.state("ember").unwrap();
 
     apply(&mut sim, Action::reset(5000));
     assert_eq!((sim.host.now(), sim.host.states().count(), sim.host.terrain().count()), (5000, 0, 0));
     apply(&mut sim, Action::reset(10));
-    assert_eq!(sim.host.now(), 5000);
+    assert_eq!((sim.host.now(), sky(&sim)), (5000, first_sky));
 
     furnish(&mut sim);
-    apply(&mut sim, Spawn::new("far", "cow", [99.0, 0.0, 0.0]));
     let hunger = saved["hunger"].clone();
     saved.insert("do".into(), "spawn".into());
     sim.act(saved.into());
     assert_eq!(sim.get("ember", "hunger"), hunger);
     sim.wait(20);
     let ids: Vec<_> = sim.host.states().map(|state| state.fields()["id"].as_str().unwrap().to_owned()).collect();
-    assert_eq!(std::collections::BTreeSet::from_iter(ids), ["ana", "ana/pet", "ember", "far"].map(String::from).into());
+    assert_eq!(std::collections::BTreeSet::from_iter(ids), ["ana", "ana/pet", "ember"].map(String::from).into());
     assert!((39.0..40.0).contains(&sim.number("ember", "hunger")));
 }
 
@@ -304,8 +393,9 @@ fn terrain_that_doesnt_add_up_is_refused_whole() {
 fn forgotten_terrain_is_not_saved_and_declared_shapes_are() {
     let folder = tempfile::tempdir().unwrap();
     let (mut sim, file) = (lawn(Mirror::HostWalks, &[]), folder.path().join("world"));
-    apply(&mut sim, Action::declare([("snow", Shape::Solid), ("reeds", Shape::Open)]));
-    sim.fill("unknown", [16, -16, 0], [31, 15, 15]);
+    apply(&mut sim, Declare::default().block("snow", Shape::Solid).block("reeds", Shape::Open));
+    sim.fill("unknown", [16, -4, 0], [31, 7, 3]);
+    sim.fill("unknown", [16, -4, 4], [40, 7, 7]);
     sim.host.snapshot().save(&file).unwrap();
     let builder = Host::builder().mirror(Mirror::HostWalks).restore(petwright::Snapshot::open(&file).unwrap());
     let mut sim = Sim { host: builder.build().unwrap() };

@@ -204,3 +204,19 @@ fn a_player_who_is_revived_in_mid_air_falls() {
     sim.wait(20);
     assert_eq!(sim.at("ana"), [0.5, 0.0, 0.5]);
 }
+
+#[test]
+fn a_throw_in_an_unloaded_chunk_leaves_no_item_and_a_reset_frees_what_sleeps_there() {
+    let mut sim = Sim::new([]);
+    let chunk = |loaded| json!({"do": "chunk", "at": [0, 0, 0], "loaded": loaded});
+    sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({"holding": "ash"}));
+    sim.spawn("daisy", "cow", [2.5, 0.0, 0.5], json!({}));
+    sim.act(chunk(false));
+    assert_fails(sim.try_act(json!({"do": "throw", "who": "ana", "to": [3, 0, 0]})), "unloaded");
+    sim.act(chunk(true));
+    assert_eq!(sim.host.states().count(), 2);
+    sim.act(chunk(false));
+    sim.act(json!({"do": "reset"}));
+    sim.spawn("daisy", "cow", [2.5, 0.0, 0.5], json!({}));
+    assert_eq!(sim.host.states().count(), 1);
+}

@@ -3,6 +3,7 @@
 mod protocol;
 pub mod route;
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
@@ -16,10 +17,13 @@ use super::limits::UNFETCHED_EVENTS;
 
 /// A session that was heard from this recently has a game behind it, which a second game mustn't wipe out.
 const STILL_THERE: Duration = Duration::from_secs(1);
+const SESSIONS_REMEMBERED: usize = 64;
 
 #[derive(Default)]
 pub struct Bridge {
     session: Option<Session>,
+    /// The ids of the latest sessions. An opening that comes late mustn't undo the one that followed it.
+    opened: VecDeque<String>,
     /// What has happened since the last reply.
     unfetched: Vec<Event>,
 }
@@ -45,6 +49,8 @@ impl Bridge {
             // The game has dropped all that these are about.
             console.show(live.take_events());
             self.unfetched.clear();
+            self.opened.truncate(SESSIONS_REMEMBERED - 1);
+            self.opened.push_front(session.clone());
         }
         let results = steps.into_iter().map(|step| live.play(step).into()).collect();
         for _ in 0..ticks {
@@ -64,7 +70,7 @@ impl Bridge {
     pub fn hold(&mut self, events: &[Event]) {
         self.unfetched.extend_from_slice(events);
         if self.session.is_none() || self.unfetched.len() > UNFETCHED_EVENTS {
-            *self = Self::default();
+            (self.session, self.unfetched) = Default::default();
         }
     }
 
@@ -79,7 +85,7 @@ impl Bridge {
                 }
                 other => Err(Refusal::out_of_order(other, last.sequence)),
             },
-            _ if exchange.sequence > 0 => Err(Refusal::unknown_session()),
+            _ if exchange.sequence > 0 || self.opened.contains(&exchange.session) => Err(Refusal::unknown_session()),
             Some(other) if other.heard_at.elapsed() < STILL_THERE => Err(Refusal::taken()),
             _ => Ok(None),
         }

@@ -1,12 +1,10 @@
-//! Taking in a game's terrain, and the shapes of its blocks.
-
-use std::collections::BTreeMap;
+//! Taking in a game's terrain.
 
 use crate::action::Terrain;
-use crate::error::{At, Result, bail, error};
+use crate::error::{At, Result, error};
 use crate::json::Object;
 use crate::world::blocks::BlockId;
-use crate::world::{RealmId, Region, Shape, World, terrain};
+use crate::world::{RealmId, Region, World, terrain};
 
 const MAX_BLOCKS: f64 = 262_144.0;
 
@@ -36,11 +34,13 @@ impl Terrain {
 impl World {
     pub(crate) fn read_terrain(&mut self, terrain: &Terrain) -> Result<(RealmId, Region, Vec<BlockId>)> {
         let (realm, region) = (self.realm_or(terrain.world.as_deref(), None)?, terrain.checked_region()?);
+        let known = self.blocks.state_count();
         let palette = terrain.palette.iter().enumerate().map(|(index, swatch)| {
             let (block, state) = swatch.parts();
             self.blocks.intern(block, state.unwrap_or(&Object::new())).at(index)
         });
-        Ok((realm, region, palette.collect::<Result<_>>().at("palette")?))
+        let palette = palette.collect::<Result<_>>().inspect_err(|_| self.blocks.keep_first(known));
+        Ok((realm, region, palette.at("palette")?))
     }
 
     /// Guests hear of it as one fill.
@@ -53,17 +53,6 @@ impl World {
         }
         self[realm].terrain.revision += 1;
         self.announce_blocks(realm, region, was, None);
-        Ok(())
-    }
-
-    pub(crate) fn take_shapes(&mut self, shapes: &BTreeMap<String, Shape>) -> Result<()> {
-        let names = shapes.keys().map(|name| self.blocks.check_reshape(name).map_err(|error| error.at_key(name)));
-        let new_kinds = names.collect::<Result<Vec<_>>>().at("blocks")?.into_iter().filter(|&is_new| is_new).count();
-        if self.blocks.kinds().count() + new_kinds > usize::from(u16::MAX) {
-            bail!(Limit, "the world is at its limit of {} kinds of block", u16::MAX);
-        }
-        shapes.iter().for_each(|(name, &shape)| self.blocks.reshape(name, shape));
-        self.realms.values_mut().for_each(|realm| realm.terrain.revision += 1);
         Ok(())
     }
 }

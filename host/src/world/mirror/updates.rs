@@ -1,5 +1,7 @@
 //! The `update` events that end a mirror's tick.
 
+use std::mem::take;
+
 use glam::DVec3;
 
 use crate::action::Deed;
@@ -7,38 +9,52 @@ use crate::event::fields;
 use crate::json::{self, Json, Object};
 use crate::world::{AttributeId, Body, EntityId, GuestId, RealmId, Role, Size, SpeciesId, Value, World};
 
-/// All that an `update` says of an entity, but for its attributes.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) struct Told {
+    outline: Outline,
+    /// The attributes that applied to it, in order.
+    shown: Vec<AttributeId>,
+}
+
+/// All that an `update` says of an entity but its attributes, and all else that decides which of those apply.
+#[derive(Clone)]
+struct Outline {
     species: SpeciesId,
     realm: RealmId,
     at: DVec3,
     yaw: f64,
     size: Size,
     driver: Option<GuestId>,
+    claimant: Option<GuestId>,
     /// A bit for each kind of attempt that is refused it: as the actor, and as the target.
     guarded: [u64; 2],
     keep: bool,
 }
 
 impl World {
-    pub(in crate::world) fn note_for_game(&mut self, id: EntityId, attribute: AttributeId) {
+    pub(in crate::world) fn note_for_game(&mut self, id: EntityId, attribute: AttributeId, is_change: bool) {
         if let Some(mirror) = &mut self.mirror {
-            mirror.changed.insert((id, attribute.0));
+            *mirror.written.entry((id, attribute.0)).or_default() |= is_change;
         }
     }
 
     pub(in crate::world) fn game_knows(&mut self, id: EntityId, attribute: AttributeId) {
         if let Some(mirror) = &mut self.mirror {
-            mirror.changed.remove(&(id, attribute.0));
+            mirror.written.insert((id, attribute.0), false);
         }
     }
 
-    pub(in crate::world) fn game_knows_place(&mut self, id: EntityId) {
-        let Body { realm, at, yaw, .. } = self.entities[id];
-        if let Some(Some(told)) = self.mirror.as_mut().and_then(|mirror| mirror.told.get_mut(id.slot())) {
-            (told.realm, told.at, told.yaw) = (realm, at, yaw);
+    pub(in crate::world) fn game_knows_place(&mut self, id: EntityId, yaw: Option<f64>) {
+        let Body { realm, at, .. } = self.entities[id];
+        if let Some(Some(Told { outline, .. })) = self.mirror.as_mut().and_then(|mirror| mirror.told.get_mut(id.slot()))
+        {
+            (outline.realm, outline.at, outline.yaw) = (realm, at, yaw.unwrap_or(outline.yaw));
         }
+    }
+
+    pub(super) fn has_moved_untold(&self, id: EntityId) -> bool {
+        let (body, told) = (&self.entities[id], self.mirror.as_ref().and_then(|mirror| mirror.told.get(id.slot())));
+        matches!(told, Some(Some(Told { outline, .. })) if (outline.realm, outline.at) != (body.realm, body.at))
     }
 
     /// Has its next `update` say everything.
@@ -51,22 +67,21 @@ impl World {
     pub(crate) fn update_game(&mut self) {
         let Some(mut mirror) = self.mirror.take() else { return };
         mirror.told.resize(self.entities.slots(), None);
-        let changed = std::mem::take(&mut mirror.changed);
+        let (written, has_new_words) = (take(&mut mirror.written), take(&mut mirror.has_new_words));
         for id in self.entities.ids_where(|_| true) {
-            let (now, told) = (self.as_told(&self.entities[id]), &mut mirror.told[id.slot()]);
-            let mut update = self.difference(told.as_ref(), &now);
-            // Which attributes apply to it depends on who drives it.
-            let attributes: Object = match told.as_ref().is_none_or(|told| told.driver != now.driver) {
-                true => self.describe_attributes(id).collect(),
-                false => Object::new(),
-            };
-            let changes = changed.range((id, 0)..=(id, u16::MAX)).map(|&(_, index)| {
-                let value = self.shown(&self.entities[id], AttributeId(index)).map_or(Json::Null, Value::to_json);
-                (self.attributes[AttributeId(index)].name.clone(), value)
-            });
-            let attributes: Object = attributes.into_iter().chain(changes).collect();
-            update.extend((!attributes.is_empty()).then(|| ("attributes".into(), attributes.into())));
-            *told = Some(now);
+            let (outline, before) = (self.outline(&self.entities[id]), mirror.told[id.slot()].take());
+            let mut update = self.difference(before.as_ref().map(|told| &told.outline), &outline);
+            let standing = |of: &Outline| (of.species, of.realm, of.driver, of.claimant);
+            let is_as_it_was = before.as_ref().is_some_and(|told| standing(&told.outline) == standing(&outline))
+                && written.range((id, 0)..=(id, u16::MAX)).next().is_none();
+            let mut shown = before.map(|told| told.shown).unwrap_or_default();
+            if has_new_words || !is_as_it_was {
+                // A guest that is reloaded may have changed any default.
+                let is_news = |at: AttributeId| has_new_words || written.get(&(id, at.0)) == Some(&true);
+                let attributes = self.attribute_news(id, &mut shown, is_news);
+                update.extend((!attributes.is_empty()).then(|| ("attributes".into(), attributes.into())));
+            }
+            mirror.told[id.slot()] = Some(Told { outline, shown });
             if !update.is_empty() {
                 self.emit("update", fields!("id": self.label(id)).into_iter().chain(update).collect());
             }
@@ -74,16 +89,44 @@ impl World {
         self.mirror = Some(mirror);
     }
 
-    fn as_told(&self, body: &Body) -> Told {
-        let Body { species, realm, at, yaw, size, driver, .. } = *body;
+    /// The attributes that are news, have come to apply, or no longer do. It brings `shown` up to date.
+    fn attribute_news(
+        &self,
+        id: EntityId,
+        shown: &mut Vec<AttributeId>,
+        is_news: impl Fn(AttributeId) -> bool,
+    ) -> Object {
+        let (mut before, mut news) = (take(shown).into_iter().peekable(), Object::new());
+        for (attribute, declared) in self.attributes.iter() {
+            let (value, applied) = (self.shown(&self.entities[id], attribute), before.next_if_eq(&attribute).is_some());
+            shown.extend(value.map(|_| attribute));
+            if value.is_some() != applied || (applied && is_news(attribute)) {
+                news.insert(declared.name.clone(), value.map_or(Json::Null, Value::to_json));
+            }
+        }
+        news
+    }
+
+    fn outline(&self, body: &Body) -> Outline {
+        let Body { species, realm, at, yaw, size, driver, claimant, .. } = *body;
         let mut guarded = [0; 2];
         for guard in self.guards.values().filter(|guard| guard.pattern.matches(self, body)) {
             guard.deeds.iter().for_each(|&deed| guarded[usize::from(guard.role == Role::Target)] |= 1 << deed as u32);
         }
-        Told { species, realm, at, yaw, size, driver, guarded, keep: !body.is_player() && self.lasts(body) }
+        Outline {
+            species,
+            realm,
+            at,
+            yaw,
+            size,
+            driver,
+            claimant,
+            guarded,
+            keep: !body.is_player() && self.lasts(body),
+        }
     }
 
-    fn difference(&self, before: Option<&Told>, now: &Told) -> Object {
+    fn difference(&self, before: Option<&Outline>, now: &Outline) -> Object {
         let mut update = Object::new();
         macro_rules! tell {
             ($key:literal, $field:ident, $value:expr) => {

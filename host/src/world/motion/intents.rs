@@ -5,7 +5,6 @@ use std::num::NonZeroU64;
 use glam::DVec3;
 
 use crate::action::Mirror;
-use crate::error::{Result, bail};
 use crate::event::fields;
 use crate::json::{self, Json};
 use crate::time::TICKS_PER_SECOND;
@@ -60,16 +59,12 @@ impl World {
         }
     }
 
-    pub(in crate::world) fn arrive(&mut self, id: EntityId, intent: Option<u64>, is_blocked: bool) -> Result<()> {
-        if self.mirror_mode() != Some(Mirror::GameWalks) {
-            bail!(Invalid, "only a `game-walks` mirror has intents");
-        }
+    pub(in crate::world) fn arrive(&mut self, id: EntityId, intent: Option<u64>, is_blocked: bool) {
         let motion = &mut self.entities.motions[id.slot()];
         let latest = motion.journey.as_ref().and_then(|journey| journey.intent);
         if latest.is_some_and(|latest| intent.is_none_or(|intent| intent == latest.get())) {
             motion.moving_until = 0;
             self.end_journey(id, if is_blocked { Topic::Blocked } else { Topic::Arrived });
         }
-        Ok(())
     }
 }

@@ -95,6 +95,12 @@ pub(crate) struct Definition {
     habits: Option<Vec<Habit>>,
 }
 
+impl Definition {
+    pub(crate) fn like(model: String) -> Self {
+        Self { like: Some(model), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Species {
     pub(crate) id: String,

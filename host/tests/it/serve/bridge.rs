@@ -173,6 +173,15 @@ fn a_bad_exchange_is_refused_and_changes_nothing() {
                 ([&b"{\"actions\":"[..], &[b'['; 100_000]].concat(), "recursion limit"),
                 (with(json!({}))[..60].into(), "EOF"),
                 (br#"{"session": "one", "sequence": 2}"#.into(), "`version`"),
+                (
+                    br#"{"version": 1, "session": "one", "sequence": 2, "ticks": 1, "ticks": 2}"#.into(),
+                    "duplicate field `ticks`",
+                ),
+                (
+                    br#"{"version": 1, "session": "one", "sequence": 2, "actions": [{"do": "quit", "do": "join"}]}"#
+                        .into(),
+                    "repeated",
+                ),
                 (with(json!({"tick": 1})), "unknown field `tick`"),
                 (with(json!({"ticks": 21})), "`ticks` must be a whole number from 0 to 20"),
                 (with(json!({"sequence": 1.5})), "`sequence` must be"),
@@ -258,9 +267,9 @@ fn after_either_side_restarts_there_is_one_of_each_pet() {
         assert_eq!(gone["results"][0]["error"]["code"], "gone");
         game
     };
-    let old = game.body(1, Value::Null);
+    let old = [game.body(1, Value::Null), Game { sequence: 0, ..game }.body(1, Value::Null)];
     let game = agree(&server, "the game restarted");
-    server.post(&old).is_refusal(409, "unknown-session", "");
+    old.iter().for_each(|late| server.post(late).is_refusal(409, "unknown-session", ""));
 
     let token = server.token.clone();
     server.stop("KILL");

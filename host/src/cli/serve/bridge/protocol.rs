@@ -9,7 +9,8 @@ use axum::response::{IntoResponse, Response};
 use petwright::scenario::LiveStep;
 use petwright::{Action, Error, ErrorKind, Event};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use crate::serve::limits;
 
@@ -30,14 +31,16 @@ pub struct Exchange {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Request {
+struct Request<'a> {
     #[serde(rename = "version")]
     _version: Value,
     session: String,
     sequence: Value,
     clock: Option<Value>,
     ticks: Option<Value>,
-    actions: Option<Vec<Value>>,
+    /// As text, in which a repeated key still shows.
+    #[serde(borrow)]
+    actions: Option<Vec<&'a RawValue>>,
 }
 
 impl Exchange {
@@ -51,16 +54,17 @@ impl Exchange {
             return Err(Refusal::new(StatusCode::BAD_REQUEST, "version", message));
         }
         let Request { session, sequence, clock, ticks, actions, .. } =
-            serde_json::from_value(keys.into()).map_err(Refusal::malformed)?;
+            serde_json::from_slice(text).map_err(Refusal::malformed)?;
         if !(1..=LONGEST_SESSION).contains(&session.len()) {
             return Err(Refusal::malformed(format_args!("`session` must be 1 to {LONGEST_SESSION} bytes")));
         }
         let sequence = whole_number("sequence", &sequence, 1 << 53)?;
         let ticks = ticks.map_or(Ok(1), |ticks| whole_number("ticks", &ticks, MOST_TICKS))?;
         let clock = clock.map_or(Ok(0), |clock| whole_number("clock", &clock, 1 << 52))?;
-        let reset = (sequence == 0).then(|| LiveStep::new(&json!(Action::reset(clock))));
+        let reset = (sequence == 0).then(|| LiveStep::new(&Action::reset(clock)));
         let reset = reset.transpose().map_err(Refusal::malformed)?;
-        Ok(Self { session, sequence, reset, steps: read_steps(&actions.unwrap_or_default())?, ticks, request })
+        let steps = read_steps(&actions.unwrap_or_default())?;
+        Ok(Self { session, sequence, reset, steps, ticks, request })
     }
 }
 
@@ -71,7 +75,7 @@ fn whole_number(key: &str, value: &Value, most: u64) -> Result<u64, Refusal> {
     whole.map(|number| number as u64).ok_or_else(refusal)
 }
 
-fn read_steps(actions: &[Value]) -> Result<Vec<LiveStep>, Refusal> {
+fn read_steps(actions: &[&RawValue]) -> Result<Vec<LiveStep>, Refusal> {
     if actions.len() > limits::EXCHANGE_ACTIONS {
         return Err(Refusal::too_large(format_args!("{} actions", limits::EXCHANGE_ACTIONS)));
     }
