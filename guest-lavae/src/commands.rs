@@ -66,7 +66,7 @@ fn customer(call: &Call, label: Option<&str>) -> Result<Entity> {
     let player = Entity::find(label)?.filter(|found| found.kind().is_ok_and(|kind| kind == "player"));
     let player = player.ok_or_else(|| Error::new(format!("there is no player `{label}`")))?;
     if call.player().is_some_and(|asker| asker != player) {
-        return Err(Error::new("a player may cook only their own food"));
+        return Err(Error::denied("a player may cook only their own food"));
     }
     Ok(player)
 }

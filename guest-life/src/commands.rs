@@ -74,9 +74,9 @@ fn subject(call: &Call) -> Result<Entity> {
         _ => return Err(Error::new(format!("there is no living pet `{label}`"))),
     };
     match call.player() {
-        Some(asker) if pet.get(&attribute::OWNER)? != Some(asker) && !asker.has_permission(ADMIN)? => {
-            Err(Error::new(format!("`{}` doesn't own `{label}`, and lacks the permission `{ADMIN}`", asker.label()?)))
-        }
+        Some(asker) if pet.get(&attribute::OWNER)? != Some(asker) && !asker.has_permission(ADMIN)? => Err(
+            Error::denied(format!("`{}` doesn't own `{label}`, and lacks the permission `{ADMIN}`", asker.label()?)),
+        ),
         _ => Ok(pet),
     }
 }

@@ -51,7 +51,7 @@ impl Catalogue {
             None => Err(Error::new(format!("there is no species `{id}`"))),
             Some((_, Some(reason))) => Err(Error::new(format!("`{id}` can't be a pet: {reason}"))),
             Some((species, None)) if player.has_permission(&permission)? => Ok(species),
-            Some(_) => Err(Error::new(format!("`{}` lacks the permission `{permission}`", player.label()?))),
+            Some(_) => Err(Error::denied(format!("`{}` lacks the permission `{permission}`", player.label()?))),
         }
     }
 

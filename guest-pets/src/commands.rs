@@ -93,7 +93,7 @@ impl Pets {
         let permission = self.config.permission("admin");
         match call.player() {
             Some(asker) if !asker.has_permission(&permission)? => {
-                Err(Error::new(format!("`{}` lacks the permission `{permission}`", asker.label()?)))
+                Err(Error::denied(format!("`{}` lacks the permission `{permission}`", asker.label()?)))
             }
             _ => Ok(()),
         }

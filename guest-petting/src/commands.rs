@@ -116,7 +116,7 @@ pub fn run(engine: &mut Engine, call: &Call) -> Result<Json> {
     };
     let name = if names.contains(&name) { name } else { names[0] };
     match access {
-        Operator if !call.is_from_operator() => return Err(Error::new(format!("only the operator may run {name}"))),
+        Operator if !call.is_from_operator() => return Err(Error::denied(format!("only the operator may run {name}"))),
         Admin => require_admin(call)?,
         _ => {}
     }
@@ -147,7 +147,7 @@ fn done(result: Result<impl serde::Serialize>) -> Result<Json> {
 fn require_admin(call: &Call) -> Result<()> {
     match call.player() {
         Some(player) if !player.has_permission(ADMIN)? => {
-            Err(Error::new(format!("`{}` lacks the permission `{ADMIN}`", player.label()?)))
+            Err(Error::denied(format!("`{}` lacks the permission `{ADMIN}`", player.label()?)))
         }
         _ => Ok(()),
     }

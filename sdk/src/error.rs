@@ -19,6 +19,11 @@ impl Error {
         Self { code: "failed".into(), message: message.into(), config_path: None }
     }
 
+    /// A refusal because of who is asking, which a game can tell from other failures.
+    pub fn denied(message: impl Into<String>) -> Self {
+        Self { code: "denied".into(), ..Self::new(message) }
+    }
+
     /// A mistake in the config, at a JSON pointer such as `/scale/min`. Returned from
     /// [`Guest::start`](crate::Guest::start), it is shown with its line and column.
     pub fn in_config(path: impl Into<String>, message: impl Into<String>) -> Self {

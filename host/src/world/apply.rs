@@ -84,7 +84,8 @@ impl World {
                 let who = attempt.who.as_deref().map(|who| self.who(who)).transpose()?;
                 let target =
                     attempt.target.as_deref().map(|target| self.entities.find(target)).transpose().at("target")?;
-                return Ok(self.attempt(self.read_attempt(attempt, who, target)?));
+                let attempt = self.read_attempt(attempt, who, target)?;
+                return Ok(if self.mirror.is_some() { self.judge(&attempt) } else { self.attempt(attempt) });
             }
             Action::World(sky) => self.set_sky(sky)?,
             Action::Chunk { at, world, loaded } => {

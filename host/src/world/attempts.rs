@@ -98,13 +98,21 @@ impl World {
     }
 
     /// Asks the guards, and carries it out if none refuses. Returns whether it was allowed.
-    /// A mirror carries out only what guests attempt.
     pub(crate) fn attempt(&mut self, attempt: Try) -> bool {
+        let allowed = self.judge(&attempt);
+        if allowed {
+            self.carry_out(attempt);
+        }
+        allowed
+    }
+
+    /// Asks the guards, and tells the trace and the guests.
+    pub(super) fn judge(&mut self, attempt: &Try) -> bool {
         if attempt.who.into_iter().chain(attempt.target).any(|id| !self.entities.is_here(id)) {
             return false;
         }
-        let allowed = !self.is_refused(&attempt);
-        let mut event = self.describe_attempt(&attempt);
+        let allowed = !self.is_refused(attempt);
+        let mut event = self.describe_attempt(attempt);
         if allowed {
             let notice =
                 Notice { subject: attempt.target.or(attempt.who), ..Notice::general(Topic::Attempted(attempt.what)) };
@@ -112,9 +120,6 @@ impl World {
         }
         event.insert("allowed".into(), allowed.into());
         self.emit("attempt", event);
-        if allowed && (self.mirror.is_none() || self.journal.acting.is_some()) {
-            self.carry_out(attempt);
-        }
         allowed
     }
 

@@ -118,7 +118,9 @@ impl World {
     pub(super) fn die(&mut self, id: EntityId) {
         self.halt(id);
         if !self.entities[id].is_player() {
-            self.drop_everything(id);
+            if !self.is_left_to_game(id) {
+                self.drop_everything(id);
+            }
             self.remove(id, "died");
         }
     }

@@ -306,6 +306,17 @@ fn a_guests_attempt_is_carried_out_for_the_game_to_follow() {
 }
 
 #[test]
+fn a_pet_that_the_game_kills_drops_what_it_holds_and_the_games_own_mob_does_not() {
+    let mut sim = lawn(Mirror::HostWalks, &["lavae"]);
+    for (kind, item) in [("lavae", "ash"), ("zombie", "flesh")] {
+        apply(&mut sim, Spawn::new(kind, kind, ANA).with("inventory", json!({item: 2})));
+        apply(&mut sim, Action::set(kind, "health", 0));
+    }
+    let lying = Trace(sim.host.states().map(|state| state.to_json()).collect());
+    assert_eq!(lying.column(json!({"kind": "item"}), "item"), json!(["ash"]));
+}
+
+#[test]
 fn a_game_that_walks_gets_intents_and_ends_them() {
     let mut sim = lawn(Mirror::GameWalks, &["life"]);
     sim.act(json!({"do": "place", "block": "food_bowl", "at": [12, 0, 2], "state": {"servings": 2}}));

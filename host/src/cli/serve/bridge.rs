@@ -47,7 +47,7 @@ impl Bridge {
         if let Some(reset) = reset {
             live.play(reset).map_err(Refusal::malformed)?;
             // The game has dropped all that these are about.
-            console.show(live.take_events());
+            console.show_opening(live.take_events());
             self.unfetched.clear();
             self.opened.truncate(SESSIONS_REMEMBERED - 1);
             self.opened.push_front(session.clone());

@@ -15,6 +15,8 @@ const QUEUE: usize = 8192;
 
 pub enum News {
     Events(Vec<Event>),
+    /// The guests' restart for a game that has connected, which is told in fewer words.
+    Opening(Vec<Event>),
     Warning(String),
 }
 
@@ -35,8 +37,16 @@ impl Console {
     }
 
     pub fn show(&mut self, events: Vec<Event>) {
+        self.send(events, News::Events);
+    }
+
+    pub fn show_opening(&mut self, events: Vec<Event>) {
+        self.send(events, News::Opening);
+    }
+
+    fn send(&mut self, events: Vec<Event>, news: fn(Vec<Event>) -> News) {
         let count = events.len();
-        if count > 0 && self.queue.try_send(News::Events(events)).is_err() {
+        if count > 0 && self.queue.try_send(news(events)).is_err() {
             self.events_lost += count;
         }
     }
@@ -56,16 +66,22 @@ impl Console {
 pub fn write(news: Receiver<News>, mut trace: Option<Trace>) -> Result<()> {
     let mut written = Ok(());
     for item in news {
-        let events = match item {
+        let (events, is_opening) = match item {
             News::Warning(text) => {
                 tracing::warn!("{}", plain(text));
                 continue;
             }
-            News::Events(events) => events,
+            News::Events(events) => (events, false),
+            News::Opening(events) => {
+                say("a game has connected");
+                (events, true)
+            }
         };
         for event in &events {
             trace.iter_mut().for_each(|trace| trace.write(event));
-            let is_of_note = |(tone, _): &(Tone, _)| *tone == Tone::Trouble || matches!(event.name(), "guest" | "log");
+            let is_of_note = |(tone, _): &(Tone, _)| {
+                *tone == Tone::Trouble || event.name() == "log" || (event.name() == "guest" && !is_opening)
+            };
             narrate(event).filter(is_of_note).into_iter().for_each(|(_, text)| say(plain(text)));
         }
         if let Some(Err(error)) = trace.as_mut().map(Trace::flush) {

@@ -96,7 +96,7 @@ fn objection(token: &Secret, request: &Request) -> Option<&'static str> {
     } else if request.headers().get_all(header::ORIGIN).iter().any(|origin| *origin != *own_origin) {
         Some("the Origin must be this server's own")
     } else if !has_token(token, request) {
-        Some("the token is missing or wrong; use the address that `petwright serve` printed when it last started")
+        Some("the token is missing or wrong; it is in the address that `petwright serve` printed as it started")
     } else {
         None
     }

@@ -88,16 +88,15 @@ fn the_first_store_opens_whole_in_mariadb() {
     play("v1/storage/open.json", &["--store", &store], 32);
 }
 
-/// Objects may have gained keys.
-fn assert_keeps(old: &Value, new: &Value, path: &str) {
+/// Says where the new value first fails to keep what the old one has. Objects may have gained keys.
+pub fn first_loss(old: &Value, new: &Value) -> Option<String> {
+    let under = |key: &dyn std::fmt::Display, old, new| first_loss(old, new).map(|loss| format!("/{key}{loss}"));
     match (old, new) {
-        (Value::Object(old), Value::Object(_)) => {
-            old.iter().for_each(|(key, value)| assert_keeps(value, &new[key], &format!("{path}/{key}")));
-        }
+        (Value::Object(old), Value::Object(_)) => old.iter().find_map(|(key, value)| under(key, value, &new[key])),
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            (0..old.len()).for_each(|index| assert_keeps(&old[index], &new[index], &format!("{path}/{index}")));
+            (0..old.len()).find_map(|index| under(&index, &old[index], &new[index]))
         }
-        _ => assert_eq!(old, new, "at {path}"),
+        _ => (old != new).then(|| format!(" was {old}, and is {new}")),
     }
 }
 
@@ -107,5 +106,5 @@ fn the_first_snapshot_loses_nothing_by_being_opened_and_saved_with_no_guest() {
     let host = Host::builder().restore(Snapshot::open(&file).unwrap()).build().unwrap();
     let texts = [fs::read_to_string(file).unwrap(), text_of(&host.snapshot())];
     let [old, new] = texts.map(|text| serde_json::from_str::<Value>(&text).unwrap());
-    assert_keeps(&old, &new, "");
+    assert_eq!(first_loss(&old, &new), None);
 }

@@ -4,14 +4,15 @@ use std::io::{Read, Write};
 
 use super::*;
 use crate::cli::{folder_of, petwright};
+use crate::frozen::{first_loss, fixture};
 
-pub(super) struct Answer {
-    pub status: u16,
-    pub text: String,
+struct Answer {
+    status: u16,
+    text: String,
 }
 
 impl Answer {
-    pub fn json(&self) -> Value {
+    fn json(&self) -> Value {
         serde_json::from_str(&self.text).unwrap_or_else(|_| panic!("{} {}", self.status, self.text))
     }
 
@@ -42,7 +43,7 @@ impl Server {
     }
 
     /// Tries again for as long as a game should.
-    pub(super) fn post(&self, body: &[u8]) -> Answer {
+    fn post(&self, body: &[u8]) -> Answer {
         let mut answer = None;
         eventually("the bridge has time", || {
             let code = answer.insert(self.post_once(body)).json()["error"]["code"].clone();
@@ -127,7 +128,8 @@ fn a_game_steps_the_world_and_its_recording_gives_the_same_trace() {
     assert_eq!((&reply["tick"], outcomes), (&json!(1), json!(["gone", false, "invalid", true, true, true])));
     game.until(&server, opening, json!({"event": "block", "guest": "life", "servings": 0}));
     Game::open(&server, "two");
-    server.stop_cleanly();
+    let (status, said) = server.stop("TERM");
+    assert_eq!((status, said.matches("a game has connected").count(), said.contains("restarted")), (Some(0), 2, false));
 
     let replay = petwright(folder.path(), &["run", "game.json", "--trace", "-"]);
     assert_eq!(replay.stdout, std::fs::read_to_string(folder.path().join("live.jsonl")).unwrap(), "{}", replay.stderr);
@@ -303,5 +305,22 @@ fn a_token_file_is_read_as_people_save_it_or_refused_and_left_alone() {
         let ran = petwright(folder.path(), &["serve", "--port", "0", "--bridge", "--token-file", "token"]);
         assert!(ran.status == 2 && ran.stderr.contains("16 to 256 letters"), "{}", ran.stderr);
         assert_eq!(std::fs::read_to_string(&file).unwrap(), unfit);
+    }
+}
+
+#[test]
+fn the_frozen_exchanges_get_the_replies_that_they_got() {
+    let (_folder, server) = bridge();
+    let frozen: Value = serde_json::from_slice(&std::fs::read(fixture("v1/bridge.json")).unwrap()).unwrap();
+    for exchange in frozen["exchanges"].as_array().unwrap() {
+        let request = exchange["request"].to_string();
+        let answer = server.post(request.as_bytes());
+        let reply = answer.json();
+        assert_eq!((json!(answer.status), first_loss(&exchange["reply"], &reply)), (exchange["status"].clone(), None));
+        let mut events = reply["events"].as_array().into_iter().flatten();
+        for wanted in exchange["events"].as_array().into_iter().flatten() {
+            assert!(events.any(|event| first_loss(wanted, event).is_none()), "{wanted} isn't in its place in {reply}");
+        }
+        assert!(exchange["repeat"] != true || server.post(request.as_bytes()).text == answer.text);
     }
 }
