@@ -18,7 +18,7 @@ end
 function adoption.pets_of(owner)
   local own = {}
   for _, pet in pairs(kennel.pets) do
-    if pet.attributes.owner == owner and pet.kind ~= "item" then
+    if pet.attributes.owner == owner then
       table.insert(own, pet)
     end
   end
@@ -44,7 +44,7 @@ end
 function adoption.adopt(owner, animal, name)
   name = name ~= "" and name or text.title(animal)
   if link.is_away() then
-    return "That needs the pet host, which is away."
+    return link.NEEDED
   elseif not core.get_player_privs(owner)[settings.privilege] then
     return ("Adopting needs the privilege `%s`."):format(settings.privilege)
   elseif #adoption.pets_of(owner) >= settings.max_adopted then

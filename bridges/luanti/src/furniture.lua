@@ -35,7 +35,7 @@ local function bowl(rim, bottom, filling, fleck, recipe)
     recipe = recipe,
     look = { boxes = tray(5, 4, 1), tiles = tray_tiles(5, rim, bottom, bottom) },
     other_look = { boxes = tray(5, 4, 3), tiles = tray_tiles(5, rim, filling, fleck) },
-    has_other_look = function(state) return (state.servings or 0) > 0 end,
+    has_other_look = function(state) return (tonumber(state.servings) or 0) > 0 end,
   }
 end
 
@@ -53,7 +53,7 @@ local PIECES = {
     recipe = { { STICK, SAND, STICK }, { WOOD, WOOD, WOOD } },
     look = { boxes = tray(7, 4, 1), tiles = tray_tiles(7, "#4f8a8b", "#e0d5b5", "#c9bd98") },
     other_look = { boxes = tray(7, 4, 1), tiles = tray_tiles(7, "#4f8a8b", "#e0d5b5", "#6b4a2a") },
-    has_other_look = function(state) return (state.waste or 0) > 0 end,
+    has_other_look = function(state) return (tonumber(state.waste) or 0) > 0 end,
   },
   cat_tree = {
     is_solid = true,

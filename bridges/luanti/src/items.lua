@@ -26,12 +26,26 @@ local function take(player, item, count)
   return count
 end
 
+---@return ItemStack stack which is empty if the game has no such item
+local function stack_of(item, count)
+  local name = names.for_game(names.items, item)
+  if not name then
+    text.log("warning", ("A guest made the item `%s`, which this game lacks."):format(item))
+  end
+  return ItemStack(name and { name = name, count = math.min(count, MOST_AT_ONCE) } or "")
+end
+
+local function lay(pos, stack)
+  if not stack:is_empty() then
+    core.add_item(vector.offset(pos, 0, 0.3, 0), stack)
+  end
+end
+
+---@param pos vector
 ---@param item string the host's name
 ---@param count integer
----@return ItemStack? stack unless the game has no such item
-function items.stack(item, count)
-  local name = names.for_game(names.items, item)
-  return name and ItemStack({ name = name, count = math.min(count, MOST_AT_ONCE) })
+function items.drop(pos, item, count)
+  lay(pos, stack_of(item, count))
 end
 
 ---@param event table an `item` event
@@ -44,14 +58,7 @@ function items.follow(event)
       defaulted[event.who] = event.tick
     end
   elseif defaulted[event.who] ~= event.tick then
-    local stack = items.stack(event.item, event.count)
-    if not stack then
-      return text.log("warning", ("%s was given `%s`, which this game lacks."):format(event.who, event.item))
-    end
-    local left = player:get_inventory():add_item("main", stack)
-    if not left:is_empty() then
-      core.add_item(player:get_pos(), left)
-    end
+    lay(player:get_pos(), player:get_inventory():add_item("main", stack_of(event.item, event.count)))
   end
 end
 

@@ -14,6 +14,7 @@ local link = {
   ---Stands for JSON's null in a reply.
   NULL = {},
   AWAY = "The pet host is away, so pets will wait until it is back.",
+  NEEDED = "That needs the pet host, which is away.",
 }
 
 ---@class Game
@@ -36,8 +37,10 @@ local function announce(message)
   end
 end
 
-local function fail(cause)
-  outage = outage or { lasted = 0, next_wait = FIRST_WAIT }
+---@param cause string
+---@param lasted number? how long this try went on
+local function fail(cause, lasted)
+  outage = outage or { lasted = lasted or 0, next_wait = FIRST_WAIT }
   wait, outage.next_wait = outage.next_wait, math.min(outage.next_wait * 2, LONGEST_WAIT)
   token, unticked = nil, 0
   if outage.lasted < AWAY_AFTER then
@@ -116,7 +119,8 @@ local function conclude(response)
     end
     fail(cause)
   else
-    fail((response.succeeded and "no bridge is at " or "nothing answers at ") .. settings.url:gsub("%?.*", ""))
+    local cause = (response.succeeded and "no bridge is at " or "nothing answers at ") .. settings.url:gsub("%?.*", "")
+    fail(cause, response.timeout and TIMEOUT or 0)
   end
 end
 

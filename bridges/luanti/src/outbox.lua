@@ -26,7 +26,7 @@ end
 ---@param on_result fun(result: any)?
 function outbox.ask(name, verb, action, on_result)
   if link.is_away() then
-    return text.tell(name, "That needs the pet host, which is away.")
+    return text.tell(name, link.NEEDED)
   elseif unanswered[name] == MAX_UNANSWERED then
     return text.tell(name, "That is too much at once. Try again.")
   end

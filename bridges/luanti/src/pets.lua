@@ -129,9 +129,8 @@ function pets.update(event)
     pet.attributes[key] = value
   end
 
-  local lying = pet.kind == "item" and items.stack(pet.attributes.item or "", pet.attributes.count or 1)
-  if lying then
-    core.add_item(vector.offset(space.pos(pet.at), 0, 0.3, 0), lying)
+  if pet.kind == "item" then
+    items.drop(space.pos(pet.at), pet.attributes.item or "", pet.attributes.count or 1)
     pets.discard(pet.id)
   elseif event.keep == false then
     kennel.discard(pet.id)

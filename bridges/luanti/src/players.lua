@@ -137,8 +137,8 @@ function players.update(event)
   known.at, known.yaw = event.at or known.at, event.yaw or known.yaw
   for key, value in pairs(event.attributes or {}) do
     local was = known.attributes[key]
-    known.attributes[key] = nil
-    if key == "health" and player and was then
+    known.attributes[key] = core.write_json(value)
+    if key == "health" and player and value ~= tonumber(was) then
       player:set_hp(math.max(0, player:get_hp() + math.floor(value - tonumber(was) + 0.5)))
     end
   end

@@ -7,7 +7,11 @@ local Section, blocks, settings, space = import("section"), import("blocks"), im
 local HEIGHT, ROUND_PETS, REACH = 16, 16, 5
 -- Sections for each exchange: new or changed ones, and others in case they have changed unannounced.
 local URGENT, ROUTINE = 12, 2
+-- In microseconds. Past this, only the routine ones and as many urgent ones are done.
+local TIME_ALLOWED = 8000
 local SURVEYS_KEPT = 20
+-- The engine's positions wrap round soon after this, and the host's world is far wider.
+local MAP_EDGE = 32000
 
 local terrain = {}
 
@@ -16,6 +20,7 @@ local terrain = {}
 ---@field wanted integer the last survey in which anything was near
 ---@field visited integer? the last survey in which a player was near
 ---@field distance number from the nearest player or pet
+---@field waited integer? exchanges, since it went stale
 
 ---@type table<number, Watched>
 local sections = {}
@@ -36,6 +41,9 @@ end
 
 ---@param visit fun(section: Watched)
 local function want(centre, width, height, visit)
+  if math.max(math.abs(centre.x), math.abs(centre.y), math.abs(centre.z)) > MAP_EDGE then
+    return
+  end
   local span = vector.new(width, height, width)
   space.each(place_of(centre - span), place_of(centre + span), function(place)
     local key = core.hash_node_position(place)
@@ -83,6 +91,13 @@ function terrain.report(batch)
     table.remove(abandoned):withdraw(batch)
   end
 
+  local function look_at(section)
+    if sections[section.key] == section and batch:has_room() then
+      stale[section], section.waited = nil, nil
+      section:report(batch, declared)
+    end
+  end
+
   local due = {}
   for section in pairs(stale) do
     section.waited = (section.waited or 0) + 1
@@ -90,7 +105,12 @@ function terrain.report(batch)
   end
   -- Waiting counts as nearness, so that a crowd's doorsteps can't hold up the rest for ever.
   table.sort(due, function(a, b) return a.distance - a.waited < b.distance - b.waited end)
-  due = { unpack(due, 1, math.min(#due, URGENT)) }
+  local deadline = core.get_us_time() + TIME_ALLOWED
+  for index = 1, math.min(#due, URGENT) do
+    if index <= ROUTINE or core.get_us_time() < deadline then
+      look_at(due[index])
+    end
+  end
 
   if #round == 0 then
     for _, section in pairs(sections) do
@@ -98,14 +118,7 @@ function terrain.report(batch)
     end
   end
   for _ = 1, math.min(#round, ROUTINE) do
-    table.insert(due, (table.remove(round)))
-  end
-
-  for _, section in ipairs(due) do
-    if sections[section.key] == section and batch:has_room() then
-      stale[section], section.waited = nil, nil
-      section:report(batch, declared)
-    end
+    look_at(table.remove(round))
   end
 end
 

@@ -176,12 +176,13 @@ def a_dog_is_adopted_and_petted(game: Evening) -> None:
 
 
 def guards_judge_a_blow(game: Evening) -> None:
-    for _ in range(5):
-        game.ask("punch", FOX)
-    game.ask("punch", "Rex")
+    # A cosmetic pet that died would soon be back, but as another object.
+    serial = game.pet(FOX)["serial"]
+    game.ask("punch", FOX, 100)
+    game.ask("punch", "Rex", 5)
     until("the dog is hurt", lambda: game.status("Rex", "health"), lambda seen: seen == 15)
     game.settle()
-    game.see_only(FOX, "Rex")
+    expect("the fox's object", game.pet(FOX)["serial"], serial)
 
 
 def a_lavae_lights_the_dark_and_respects_protection(game: Evening) -> None:
@@ -281,6 +282,17 @@ def a_released_pet_stays_gone_after_a_restart(game: Evening) -> None:
     game.see_infotext(BOWL, "Servings: 0")
 
 
+def a_lavae_that_is_killed_drops_its_food(game: Evening) -> None:
+    game.say("/pet adopt lavae", "Lavae is yours")
+    game.ask("wield", "petwright:ash 2")
+    game.ask("click", "Lavae")
+    game.see_items("petwright:ash")
+    game.ask("punch", "Lavae", 250)
+    game.see_only(FOX, "Rex")
+    until("the ash lies there", lambda: game.ask("dropped"), lambda seen: seen == ["petwright:ash"])
+    game.say("/pet release Lavae", "You have no pet called")
+
+
 def the_log_is_clean(game: Evening) -> None:
     lines = [line for line in game.log("server").splitlines() if re.search("ERROR|WARNING", line)]
     expected = "HTTPFetch|The host is away|The host won't have ana/lavae"
@@ -304,6 +316,7 @@ SCENES = [
     a_crash_of_the_game_leaves_no_light_and_loses_no_pet,
     a_pet_that_the_host_refuses_is_kept,
     a_released_pet_stays_gone_after_a_restart,
+    a_lavae_that_is_killed_drops_its_food,
     the_log_is_clean,
 ]
 

@@ -66,8 +66,8 @@ function commands.set_admin(is_admin)
   core.set_player_privs(NAME, privileges)
 end
 
-function commands.punch(nametag)
-  object_named(nametag):punch(player(), 10, { full_punch_interval = 1, damage_groups = { fleshy = 5 } })
+function commands.punch(nametag, damage)
+  object_named(nametag):punch(player(), 10, { full_punch_interval = 1, damage_groups = { fleshy = damage } })
 end
 
 ---With no callback, as an explosion or another mod would.
@@ -118,15 +118,24 @@ end
 
 function commands.objects()
   local objects = {}
-  for _, entity in pairs(core.luaentities) do
+  for serial, entity in pairs(core.luaentities) do
     local look = entity.object:get_properties()
     if look and entity.name ~= "__builtin:item" then
       local box = look.collisionbox
       local feet = list_of(vector.offset(entity.object:get_pos(), 0, box[2], 0))
-      table.insert(objects, { name = look.nametag, at = feet, height = box[5] - box[2], glow = look.glow })
+      local height = box[5] - box[2]
+      table.insert(objects, { serial = serial, name = look.nametag, at = feet, height = height, glow = look.glow })
     end
   end
   return objects
+end
+
+function commands.dropped()
+  local items = {}
+  for _, entity in pairs(core.luaentities) do
+    table.insert(items, entity.itemstring)
+  end
+  return items
 end
 
 function commands.heard(what) return heard[what] end
