@@ -55,8 +55,8 @@ function adoption.adopt(owner, animal, name)
     return ("You have a pet called %s. Give this one another name."):format(name)
   end
   local pet = {
-    -- No player's name has a slash in it.
-    id = ("%s/%s-%d"):format(owner, animal, kennel.next_number()),
+    -- No player's name has a dot in it, and slashes are for guests' ids.
+    id = ("%s.%s-%d"):format(owner, animal, kennel.next_number()),
     kind = names.adoptable[animal],
     at = space.point(core.get_player_by_name(owner):get_pos()),
     yaw = 0,

@@ -75,7 +75,7 @@ local function report_one(batch, moves, player)
       end
     end)
   elseif known.is_refused then
-    -- One stranger in a `move` would fail it for everyone.
+    -- Their name may be something else's id.
     return
   end
   local stride = vector.distance(space.pos(at), space.pos(known.at))

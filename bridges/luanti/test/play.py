@@ -295,7 +295,7 @@ def a_lavae_that_is_killed_drops_its_food(game: Evening) -> None:
 
 def the_log_is_clean(game: Evening) -> None:
     lines = [line for line in game.log("server").splitlines() if re.search("ERROR|WARNING", line)]
-    expected = "HTTPFetch|The host is away|The host won't have ana/lavae"
+    expected = "HTTPFetch|The host is away|The host won't have ana.lavae"
     expect("complaints", [line for line in lines if not re.search(expected, line)], [])
     token = (game.world / "petwright.token").read_text().strip()
     expect("the token is in the log", token in game.log("server"), False)
