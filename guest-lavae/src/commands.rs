@@ -1,7 +1,7 @@
 //! The commands: `cook` and `inspect`.
 
 use petwright_sdk::attribute::HOLDING;
-use petwright_sdk::{Call, Command, Entity, Error, Json, Manifest, Result};
+use petwright_sdk::{Call, Command, Entity, Error, Grant, Json, Manifest, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -23,7 +23,9 @@ struct Inspect {
 }
 
 pub fn declare(manifest: Manifest) -> Manifest {
-    manifest.command("cook", Command::args::<Cook>()).command("inspect", Command::args::<Inspect>())
+    manifest
+        .command("cook", Command::args::<Cook>().grant(Grant::Entities))
+        .command("inspect", Command::args::<Inspect>())
 }
 
 pub fn run(call: &Call, config: &Config) -> Result<Json> {

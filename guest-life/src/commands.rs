@@ -1,6 +1,6 @@
 //! The commands, and who may run them.
 
-use petwright_sdk::{Call, Command, Entity, Error, Json, Manifest, Result, Vec3, attribute, json};
+use petwright_sdk::{Call, Command, Entity, Error, Grant, Json, Manifest, Result, Vec3, attribute, json};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -36,8 +36,8 @@ struct SetRestSpot {
 
 pub fn declare(manifest: Manifest) -> Manifest {
     manifest
-        .command("order", Command::args::<GiveOrder>())
-        .command("rest-spot", Command::args::<SetRestSpot>())
+        .command("order", Command::args::<GiveOrder>().grant(Grant::Entities))
+        .command("rest-spot", Command::args::<SetRestSpot>().grant(Grant::Entities))
         .command("status", Command::args::<Which>())
 }
 

@@ -1,6 +1,6 @@
 //! The commands, and who may run them.
 
-use petwright_sdk::{Call, Command, Entity, Error, Json, Manifest, Result, json, rows};
+use petwright_sdk::{Call, Command, Entity, Error, Grant, Json, Manifest, Result, json, rows};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -39,11 +39,18 @@ struct Edit {
 struct Nothing {}
 
 pub fn declare(manifest: Manifest) -> Manifest {
-    (["menu", "dismiss", "recall", "settings"].into_iter())
-        .fold(manifest, |manifest, name| manifest.command(name, Command::args::<Whose>()))
-        .command("select", Command::args::<Select>())
-        .command("edit", Command::args::<Edit>())
-        .command("purge", Command::args::<Nothing>())
+    let changing = [
+        ("dismiss", Command::args::<Whose>()),
+        ("recall", Command::args::<Whose>()),
+        ("settings", Command::args::<Whose>()),
+        ("select", Command::args::<Select>()),
+        ("edit", Command::args::<Edit>()),
+        ("purge", Command::args::<Nothing>()),
+    ];
+    let manifest = manifest.command("menu", Command::args::<Whose>());
+    changing
+        .into_iter()
+        .fold(manifest, |manifest, (name, command)| manifest.command(name, command.grant(Grant::Entities)))
 }
 
 impl Pets {

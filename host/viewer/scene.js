@@ -152,3 +152,18 @@ export class Scene {
     this.moments.set(id, [...earlier, typeof activity === "string" ? { ...moment, activity } : moment]);
   }
 }
+
+/**
+ * Parses what the host sent. An object with a key `toString` would throw wherever it became text or a number, so that
+ * key gets another spelling.
+ * @param {string} text
+ * @returns {any}
+ */
+export function parse(text) {
+  if (!text.includes('"toString":')) return JSON.parse(text);
+  return JSON.parse(text, (_, value) => {
+    if (!Object.hasOwn(Object(value), "toString")) return value;
+    const { toString, ...rest } = value;
+    return { ...rest, to_string: toString };
+  });
+}

@@ -9,6 +9,7 @@ use crate::bindings::wit::types::Value;
 use crate::{Entity, Result, Vec3};
 
 /// An attribute that holds a `T`. Keep it in a `static`, so that its name is looked up once.
+#[derive(Debug)]
 pub struct Attribute<T> {
     name: &'static str,
     handle: OnceLock<u32>,

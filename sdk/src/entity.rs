@@ -130,6 +130,7 @@ impl Entity {
 }
 
 /// A new entity. Nothing can see it until all of this is in place.
+#[derive(Debug)]
 #[must_use]
 pub struct Spawn<'a> {
     label: &'a str,
@@ -171,6 +172,7 @@ impl<'a> Spawn<'a> {
 
 /// A value for each of some entities, found by indexing rather than hashing. An entry gives way to
 /// whichever entity next takes its slot, so the map never outgrows the world.
+#[derive(Debug)]
 pub struct EntityMap<T>(
     // Boxed, since most slots are other entities', and wasm memory that a large vector outgrows is never given back.
     Vec<Option<Box<(Entity, T)>>>,

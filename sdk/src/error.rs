@@ -30,6 +30,11 @@ impl Error {
         Self { config_path: Some(path.into()), ..Self::new(message) }
     }
 
+    /// The word for its cause, such as `denied` or `invalid`. A later host may have more.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
     /// Whether an entity wasn't there.
     pub fn is_gone(&self) -> bool {
         self.code == "gone"

@@ -42,6 +42,7 @@ impl<G: Guest> Running for G {
 }
 
 /// A guest's constructors.
+#[derive(Debug)]
 pub struct Factory {
     declare: fn() -> Manifest,
     start: fn(&Start) -> Result<Box<dyn Running>>,

@@ -80,6 +80,7 @@ pub enum StopCause {
 }
 
 /// What a guest sets itself up with.
+#[derive(Debug)]
 pub struct Start {
     pub(crate) cause: StartCause,
     pub(crate) config: String,
@@ -108,6 +109,7 @@ impl Start {
 }
 
 /// A command to run.
+#[derive(Debug)]
 pub struct Call {
     pub(crate) command: String,
     pub(crate) args: String,

@@ -29,6 +29,7 @@ enum Verb {
 /// }
 /// # }
 /// ```
+#[derive(Debug)]
 pub struct Intents {
     batch: Box<[[[u8; 8]; 7]; BATCH]>,
     waiting: usize,

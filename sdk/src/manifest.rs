@@ -4,6 +4,7 @@ use schemars::generate::SchemaSettings;
 use crate::{Attribute, Json, json};
 
 /// What a guest is called, and all that it adds.
+#[derive(Debug)]
 #[must_use]
 pub struct Manifest(Json);
 
@@ -117,6 +118,7 @@ pub enum Grant {
 }
 
 /// What a command takes, and who may run it.
+#[derive(Debug)]
 #[must_use]
 pub struct Command(Json);
 
@@ -136,9 +138,16 @@ impl Command {
         self.0["permission"] = permission.into();
         self
     }
+
+    /// What another guest needs to ask for it, so that it can't have this one do what it may not do itself.
+    pub fn grant(mut self, grant: Grant) -> Self {
+        self.0["grant"] = json!(grant);
+        self
+    }
 }
 
 /// An attribute's type, range and default.
+#[derive(Debug)]
 #[must_use]
 pub struct Declared(Json);
 

@@ -57,7 +57,7 @@ pub fn join(prefix: &str, name: &str) -> String {
 }
 
 /// The columns of a table that no field has taken yet.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Columns<'a> {
     numbers: &'a [f64],
     rows: usize,
@@ -125,6 +125,7 @@ impl<T: Field> Field for Option<T> {
 }
 
 /// A table of `R`s that each tick carries, opened with [`Start::table`](crate::Start::table).
+#[derive(Debug)]
 pub struct Table<R> {
     index: usize,
     columns: usize,
@@ -144,6 +145,7 @@ impl<R: Field> Table<R> {
 }
 
 /// The clock, and the world as it stood when this tick's call began.
+#[derive(Debug)]
 pub struct Tick {
     pub(crate) now: u64,
     pub(crate) tables: Vec<Vec<f64>>,

@@ -17,7 +17,7 @@ const MAX_WAYPOINTS: usize = 64;
 /// Terrain that takes more fills than this is drawn in part.
 pub const MAX_FILLS: usize = 50_000;
 
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Frame {
     pub tick: u64,
     pub events: Vec<Value>,

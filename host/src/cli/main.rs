@@ -8,6 +8,8 @@ mod narrate;
 mod new;
 mod output;
 mod page;
+#[path = "../plain.rs"]
+mod plain;
 mod report;
 mod run;
 #[cfg(feature = "serve")]

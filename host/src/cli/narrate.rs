@@ -14,7 +14,7 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
     let key = |key: &str| event.fields().get(key).map(show).unwrap_or_default();
     let guest = event.guest().unwrap_or("host");
     // The world's own items and projectiles come and go too often to be news.
-    let is_debris = key("id").contains('#');
+    let is_debris = key("id").starts_with(&(key("kind") + "#"));
     let text = match event.name() {
         "state" | "particle" | "saved" | "update" | "intent" => return None,
         "spawn" | "remove" if is_debris => return None,

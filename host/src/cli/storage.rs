@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use petwright::scenario::Runner;
 use petwright::{Snapshot, Store};
 
@@ -32,6 +32,12 @@ impl Storage {
     ) -> Result<()> {
         let store = ("the store", default_store.or(self.store.as_deref().map(Path::new)));
         keep_apart(&[&[store], others].concat(), self.restore.as_deref().into_iter())?;
+        // A scenario may name the snapshot that it restores, too.
+        if let Some((what, Some(file))) =
+            others.iter().find(|(_, file)| file.is_some_and(|file| Snapshot::open(file).is_ok()))
+        {
+            bail!("{}: {what} would overwrite a snapshot", file.display());
+        }
         keep_apart(&[&[store, ("the snapshot", self.save.as_deref())], others].concat(), inputs)
     }
 

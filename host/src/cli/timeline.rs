@@ -13,6 +13,7 @@ use petwright::{Event, InputError, TICKS_PER_SECOND};
 
 use crate::Status;
 use crate::narrate::{Tone, narrate};
+pub use crate::plain::plain;
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -170,14 +171,4 @@ fn clock(tick: u64) -> String {
 
 fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Text from a user or a guest, with nothing left in it that a terminal would obey.
-pub fn plain(text: impl Display) -> String {
-    let is_command =
-        |letter: char| letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.to_string()
-        .chars()
-        .map(|letter| if is_command(letter) { letter.escape_default().collect() } else { String::from(letter) })
-        .collect()
 }

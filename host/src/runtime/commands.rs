@@ -83,6 +83,10 @@ impl Runtime {
         {
             bail!(Denied, "`{}` lacks the permission `{permission}`", self.world.label(player));
         }
+        if let (Asker::Guest(client), Some(grant)) = (asker, declared.grant) {
+            self.check_grant(client, grant)
+                .map_err(|error| error.context(format_args!("a guest that asks for `{command}`")))?;
+        }
         if let Some(schema) = &declared.args {
             if args.is_null() {
                 args = if schema["type"] == "array" { Json::Array(Vec::new()) } else { json::Object::new().into() };

@@ -3,6 +3,7 @@
 use super::Runtime;
 use super::instance::Fault;
 use crate::event::fields;
+use crate::plain::plain;
 use crate::time::seconds;
 use crate::world::GuestId;
 
@@ -48,11 +49,10 @@ impl Runtime {
         let Some(guest) = self.guest_mut(id) else { return };
         guest.instance = None;
         let is_quarantined = guest.health.record_fault(now);
-        tracing::warn!(
-            "the guest `{}` faulted on tick {now}: {error}\n{}",
-            guest.plugin.name(),
-            fault.backtrace.as_deref().unwrap_or_default()
-        );
+        // The guest chose these words and its functions' names, and a terminal may be reading.
+        let frames = fault.backtrace.iter().flat_map(|backtrace| backtrace.lines());
+        let backtrace: String = frames.map(|frame| format!("\n  {}", plain(frame))).collect();
+        tracing::warn!("the guest `{}` faulted on tick {now}: {}{backtrace}", guest.plugin.name(), plain(&error));
         self.world.emit_as(Some(id), "guest", fields!("state": "faulted", "error": error.as_str()));
         if is_quarantined {
             self.world.emit_as(Some(id), "guest", fields!("state": "quarantined", "error": error));

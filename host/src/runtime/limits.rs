@@ -7,6 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use wasmtime::ResourceLimiter;
 
+use super::Runtime;
+use crate::error::{Result, bail};
+use crate::world::GuestId;
+
 /// The operator's caps on one guest. Going over its fuel or memory is a fault, and the rest are refusals.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -118,5 +122,17 @@ impl ResourceLimiter for MemoryMeter {
 
     fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
         self.grow(desired.saturating_sub(current).saturating_mul(size_of::<u64>()))
+    }
+}
+
+impl Runtime {
+    pub(super) fn check_grant(&self, guest: GuestId, grant: Grant) -> Result<()> {
+        if !self.guest(guest).is_some_and(|guest| guest.plugin.manifest.grants.contains(&grant)) {
+            bail!(Denied, "needs the grant `{grant}`, which its manifest doesn't ask for");
+        }
+        if self.limits.get(&guest).is_some_and(|limits| limits.deny.contains(&grant)) {
+            bail!(Denied, "needs the grant `{grant}`, which the operator has withheld");
+        }
+        Ok(())
     }
 }

@@ -68,6 +68,8 @@ pub(super) struct Command {
     pub(super) args: Option<Json>,
     /// What a player needs to run it.
     pub(super) permission: Option<String>,
+    /// What a guest needs to ask for it.
+    pub(super) grant: Option<Grant>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

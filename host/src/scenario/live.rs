@@ -9,17 +9,17 @@ use super::recording::Recording;
 use super::runner::{Runner, blame};
 use crate::error::Error;
 use crate::json::{Document, InputError, Json};
-use crate::{Event, Host, Plugin, Stopped, Store, name};
+use crate::{Event, Host, Plugin, Stopped, Store, name, store};
 
 /// A host that is driven from outside, with everything done to it kept in a [`Recording`].
 ///
 /// ```
 /// use petwright::Compiler;
-/// use petwright::scenario::{Live, LiveStep, Runner};
+/// use petwright::scenario::{Layers, Live, LiveStep, Runner};
 /// use serde_json::json;
 ///
 /// let start = br#"{"guests": [], "entities": [{"id": "ana", "kind": "player"}]}"#;
-/// let mut live = Live::read(&Runner::new(Compiler::new()?), "start.json", start, &json!({}), &json!({}))?;
+/// let mut live = Live::read(&Runner::new(Compiler::new()?), "start.json", start, &Layers::default())?;
 /// live.play(LiveStep::new(&json!({"do": "walk", "who": "ana", "to": [4, 0, 0]}))?)?;
 /// live.tick();
 ///
@@ -35,37 +35,31 @@ pub struct Live {
     store_file: Option<PathBuf>,
 }
 
+/// Keys of a scenario that are given beside its file. Each is merged with the file's at any depth.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Layers {
+    /// Those that the file may replace.
+    pub defaults: serde_json::Map<String, Json>,
+    /// Those that replace the file's.
+    pub overrides: serde_json::Map<String, Json>,
+}
+
 impl Live {
-    /// Starts from a scenario file, leaving out its steps. The file's keys are laid over `defaults`, and `overrides`
-    /// over both, at any depth. Unless the runner has a store, the key `store` may give one's path or URL.
-    pub fn open(
-        runner: &Runner,
-        file: impl AsRef<Path>,
-        defaults: &Json,
-        overrides: &Json,
-    ) -> Result<Self, InputError> {
-        Self::start(runner.clone(), file.as_ref(), &Document::open(file.as_ref())?, defaults, overrides)
+    /// Starts from a scenario file, leaving out its steps. Unless the runner has a store, the key `store` may give
+    /// one's path or URL.
+    pub fn open(runner: &Runner, file: impl AsRef<Path>, layers: &Layers) -> Result<Self, InputError> {
+        Self::start(runner.clone(), file.as_ref(), &Document::open(file.as_ref())?, layers)
     }
 
     /// As [`Self::open`], for a scenario that is in memory. `file` names it, and anchors its paths.
-    pub fn read(
-        runner: &Runner,
-        file: impl AsRef<Path>,
-        bytes: &[u8],
-        defaults: &Json,
-        overrides: &Json,
-    ) -> Result<Self, InputError> {
-        Self::start(runner.clone(), file.as_ref(), &Document::from_bytes(file.as_ref(), bytes)?, defaults, overrides)
+    pub fn read(runner: &Runner, file: impl AsRef<Path>, bytes: &[u8], layers: &Layers) -> Result<Self, InputError> {
+        Self::start(runner.clone(), file.as_ref(), &Document::from_bytes(file.as_ref(), bytes)?, layers)
     }
 
-    fn start(
-        mut runner: Runner,
-        file: &Path,
-        document: &Document,
-        defaults: &Json,
-        overrides: &Json,
-    ) -> Result<Self, InputError> {
-        let (mut opening, mut source) = (defaults.clone(), document.parse()?);
+    fn start(mut runner: Runner, file: &Path, document: &Document, layers: &Layers) -> Result<Self, InputError> {
+        let (defaults, overrides) = (Json::from(layers.defaults.clone()), &Json::from(layers.overrides.clone()));
+        let (mut opening, mut source) = (defaults, document.parse()?);
         if let Json::Object(keys) = &mut source {
             // A recording's store was its steps.
             keys.retain(|key, value| !(name::same(key, "store") && value == "recorded"));
@@ -77,8 +71,7 @@ impl Live {
         }
         let mut store_file = None;
         if let (Some(Json::String(location)), None) = (take(&mut opening, "store"), &runner.store) {
-            let is_url = location.contains(":/") || location.contains('@') || location == ":memory:";
-            store_file = (!is_url).then(|| file.parent().unwrap_or(file).join(&location));
+            store_file = store::is_path(&location).then(|| file.parent().unwrap_or(file).join(&location));
             let opened = Store::open(&store_file.as_ref().map_or(location.into(), |path| path.to_string_lossy()));
             // With no excerpt, as that could show a password.
             runner.set_store(opened.map_err(|error| InputError::whole_file(file, error))?);

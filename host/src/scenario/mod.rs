@@ -15,7 +15,7 @@ mod runner;
 mod watch;
 
 pub use self::format::schema;
-pub use self::live::Live;
+pub use self::live::{Layers, Live};
 pub use self::live_step::LiveStep;
 pub use self::play::{Observer, Outcome, Run, StepReport};
 pub use self::recording::Recording;

@@ -57,6 +57,15 @@ impl Store {
     }
 }
 
+/// Whether a store's location is a file's path. One letter before a colon is a drive, and more may start a mistyped URL.
+pub(crate) fn is_path(location: &str) -> bool {
+    let is_url = |(scheme, rest): (&str, &str)| {
+        ["mysql", "mariadb", "sqlite"].iter().any(|known| known.eq_ignore_ascii_case(scheme))
+            || (scheme.len() > 1 && (location.contains("://") || rest.contains('@')))
+    };
+    !matches!(location.trim(), "" | ":memory:") && !location.trim().split_once(':').is_some_and(is_url)
+}
+
 impl std::fmt::Debug for Store {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.0 {

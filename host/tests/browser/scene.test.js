@@ -8,7 +8,7 @@ import { Camera } from "../../viewer/camera.js";
 import { Landscape } from "../../viewer/landscape.js";
 import { placeAt } from "../../viewer/motion.js";
 import { pick } from "../../viewer/picking.js";
-import { Scene } from "../../viewer/scene.js";
+import { Scene, parse } from "../../viewer/scene.js";
 
 const world = "overworld";
 const SKY = { event: "sky", world, ground: "grass", time: 23990, cycle: true, moon: "new", rain: false };
@@ -130,4 +130,10 @@ test("a cave is opened in a fill as wide as the world, 30 million blocks out", (
   const scene = sceneOf([fill("stone", [-edge, 0, -edge], [edge, 3, edge]), fill("air", [far, 0, 0], [far + 9, 2, 9])]);
   assert.deepEqual(hitAt(scene, [far + 2.5, 0, 2.5]).free, [far + 2, 0, 2]);
   assert.deepEqual(hitAt(scene, [far - 20.5, 4, 2.5]).block, [far - 21, 3, 2]);
+});
+
+test("no value that the host sends throws as it becomes text or a number", () => {
+  const { id, age, name } = parse('{"id":{"toString":1},"age":[{"toString":null}],"name":"\\"toString\\":"}');
+  assert.deepEqual([String(id), Number(age), name], ["[object Object]", NaN, '"toString":']);
+  assert.deepEqual(id, { to_string: 1 });
 });

@@ -148,7 +148,7 @@ fn a_mistake_is_named_with_its_line_its_column_and_the_nearest_word() {
 }
 
 fn refusal(bytes: &[u8]) -> String {
-    runner().read("a.json", bytes).err().expect("it should be refused").to_string()
+    runner().read("a.json", bytes).expect_err("it should be refused").to_string()
 }
 
 #[test]

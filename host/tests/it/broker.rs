@@ -149,3 +149,28 @@ fn guests_that_request_each_other_without_end_are_stopped_by_a_limit() {
         assert_eq!(sim.events().0, Vec::<Value>::new());
     }
 }
+
+#[test]
+fn a_guest_cannot_have_another_do_what_its_own_grants_forbid() {
+    let guests = ["pets", "life", "lavae"].map(built_in).into_iter().chain([puppet(json!({"name": "b"}))]);
+    let mut sim = Sim::new(guests.map(|guest| (guest, Value::Null)));
+    sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({"permissions": ["petwright.pet.*"], "holding": "fish"}));
+    sim.spawn("rex", "wolf", [2.5, 0.0, 0.5], json!({"owner": "ana"}));
+    sim.spawn("ember", "lavae", [1.5, 0.0, 0.5], json!({"owner": "ana"}));
+    for (deny, wanted) in [
+        (vec![petwright::Grant::Entities], json!([false, "roam", "fish"])),
+        (vec![], json!([true, "stay", "cooked_fish"])),
+    ] {
+        let mut limits = petwright::Limits::default();
+        limits.deny = deny;
+        sim.host.set_limits("b", limits);
+        for request in [
+            json!(["pets", "select", {"player": "ana", "pet": "fox"}]),
+            json!(["life", "order", {"pet": "rex", "order": "stay"}]),
+            json!(["lavae", "cook", {"pet": "ember", "player": "ana"}]),
+        ] {
+            between(&mut sim, "b", json!({"request": request})).unwrap();
+        }
+        assert_eq!(json!([sim.exists("ana/pet"), sim.get("rex", "order"), sim.get("ana", "holding")]), wanted);
+    }
+}

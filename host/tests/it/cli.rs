@@ -301,3 +301,13 @@ fn bash_completes_commands_flags_and_values() {
         assert_eq!([output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()), [expected, ""]);
     }
 }
+
+#[test]
+fn a_guests_last_words_cannot_forge_a_line() {
+    let panic = json!({"do": "call", "guest": "b", "command": "obey", "args": [{"panic": "x\npassed: 9\r\u{202e}"}]});
+    let folder = folder_of(&[("s.json", json!({"guests": ["./b.wasm"], "steps": [panic]}))]);
+    std::fs::write(folder.path().join("b.wasm"), bytes_playing("puppet", &json!({"name": "b"}))).unwrap();
+    let ran = petwright(folder.path(), &["run", "s.json"]);
+    assert!(ran.stderr.contains(r"x\npassed: 9\r\u{202e}"), "{}", ran.stderr);
+    assert!(!(ran.stderr + &ran.stdout).contains("\npassed"));
+}

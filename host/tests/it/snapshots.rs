@@ -303,3 +303,14 @@ fn no_damage_to_a_snapshot_causes_a_panic() {
         }
     });
 }
+
+#[test]
+fn no_output_overwrites_the_snapshot_that_a_scenario_restores() {
+    let folder = crate::cli::folder_of(&[("s.json", json!({"restore": "world", "guests": [], "steps": []}))]);
+    Sim::new([]).host.snapshot().save(folder.path().join("world")).unwrap();
+    for flag in ["--trace", "--report", "--junit"] {
+        let ran = petwright(folder.path(), &["run", "s.json", flag, "world"]);
+        assert!(ran.status == 2 && ran.stderr.contains("would overwrite a snapshot"), "{flag}: {}", ran.stderr);
+    }
+    assert_eq!(petwright(folder.path(), &["run", "s.json", "--save", "world"]).status, 0);
+}

@@ -1,6 +1,6 @@
 // This tab's connection to the server, and what it has been told.
 
-import { Scene } from "viewer/scene.js";
+import { Scene, parse } from "viewer/scene.js";
 
 /** @import { FeedEvent } from "viewer/scene.js" */
 /**
@@ -42,7 +42,7 @@ export class Session {
     const query = new URLSearchParams(location.search);
     query.set("seat", sessionStorage.getItem(SEAT) ?? "");
     this.#socket = new WebSocket(`ws://${location.host}/socket?${query}`);
-    this.#socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    this.#socket.onmessage = ({ data }) => this.#hear(parse(data));
     this.#socket.onclose = ({ code, reason }) => this.#tell("close", { code, reason });
   }
 

@@ -1,12 +1,13 @@
 // Paints a pet's activities and levels along the run's time axis.
 
+import { INK } from "viewer/art/colour.js";
 import { penOf } from "viewer/dom.js";
 
 /** @import { Track } from "viewer/report/tracks.js" */
 /** @typedef {{ start: number, end: number }} Span */
 
 const FONT = "600 11px system-ui, sans-serif";
-const [INK, FAINT_INK] = ["#3a2b33", "#9a9083"];
+const FAINT_INK = "#9a9083";
 
 /** Like activities share a colour, so that a day reads at a glance. */
 const FAMILIES = Object.entries({

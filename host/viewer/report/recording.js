@@ -1,6 +1,6 @@
 // Unpacks a scenario's frames, and indexes them for the scrubber, the timeline and the event list.
 
-import { Scene } from "viewer/scene.js";
+import { Scene, parse } from "viewer/scene.js";
 import { Tracks } from "viewer/report/tracks.js";
 
 /**
@@ -55,7 +55,7 @@ export class Recording {
   static async unpack(scenario) {
     const packed = new Blob([Uint8Array.from(atob(scenario.frames), (letter) => letter.charCodeAt(0))]);
     const lines = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).text();
-    return new Recording(scenario, lines.trimEnd().split("\n").map((line) => JSON.parse(line)));
+    return new Recording(scenario, lines.trimEnd().split("\n").map(parse));
   }
 
   /**

@@ -21,6 +21,7 @@ pub fn refuse(key: &str, targets: crate::Json, reason: &str) -> Result<()> {
 }
 
 /// A handler in the making.
+#[derive(Debug)]
 #[must_use]
 pub struct Subscription<'a> {
     key: &'a str,

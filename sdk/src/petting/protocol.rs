@@ -24,6 +24,7 @@ macro_rules! numbered {
 
         impl $name {
             /// Every case with its name, in the order of their numbers.
+            #[doc(hidden)]
             pub const ALL: &[(Self, &str)] = &[$((Self::$case, stringify!($case))),*];
         }
     )*};
@@ -145,6 +146,7 @@ pub struct Party {
 
 impl Party {
     /// The entity as a party.
+    #[doc(hidden)]
     pub fn of(entity: Entity) -> Result<Self> {
         let kind = if entity.kind()? == "player" { TargetKind::Player } else { TargetKind::Npc };
         Ok(Self { label: entity.label()?, id: entity.to_bits(), kind })
@@ -244,6 +246,7 @@ pub struct Handler {
 
 impl Hook {
     /// Where its handlers are registered.
+    #[doc(hidden)]
     pub fn topic(self) -> String {
         format!("{ENGINE}/hook/{self:?}")
     }

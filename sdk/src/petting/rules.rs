@@ -24,6 +24,12 @@ pub struct Predicate {
     closure: Option<Install>,
 }
 
+impl std::fmt::Debug for Predicate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Predicate").field("pattern", &self.pattern).finish_non_exhaustive()
+    }
+}
+
 impl From<Json> for Predicate {
     fn from(pattern: Json) -> Self {
         Self { pattern: Some(pattern), closure: None }
@@ -83,6 +89,7 @@ pub enum Rule {
 
 impl Rule {
     /// Where rules of this sort are registered.
+    #[doc(hidden)]
     pub fn topic(self) -> String {
         format!("{ENGINE}/rule/{self:?}")
     }

@@ -79,6 +79,7 @@ impl<T> Entry<T> {
 }
 
 /// One step of a notice's delivery.
+#[derive(Debug)]
 pub struct Recipient(wit::Recipient);
 
 impl Recipient {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use petwright::scenario::{Live, Runner};
+use petwright::scenario::{Layers, Live, Runner};
 use petwright::{Mirror, Plugin};
 use serde_json::{Value, json};
 
@@ -87,16 +87,18 @@ impl Args {
         self.setup.apply(&mut runner)?;
         self.storage.configure(&mut runner)?;
 
-        let (mut defaults, mut overrides) = (json!({"store": std::path::absolute(DEFAULT_STORE)?.to_str()}), json!({}));
-        if self.bridge {
-            defaults["mirror"] = json!(Mirror::HostWalks);
+        let mut layers = Layers::default();
+        layers.defaults.insert("store".into(), std::path::absolute(DEFAULT_STORE)?.to_str().into());
+        layers.defaults.extend(self.bridge.then(|| ("mirror".into(), json!(Mirror::HostWalks))));
+        for (section, settings) in [("config", &self.configs), ("limits", &self.limits)] {
+            settings
+                .iter()
+                .for_each(|setting| setting.write_into(layers.overrides.entry(section).or_insert(Value::Null)));
         }
-        self.configs.iter().for_each(|setting| setting.write_into(&mut overrides["config"]));
-        self.limits.iter().for_each(|setting| setting.write_into(&mut overrides["limits"]));
         let live = match &self.file {
-            Some(file) => Live::open(&runner, file, &defaults, &overrides)?,
-            None if self.bridge => Live::read(&runner, "the bridge", b"{}", &defaults, &overrides)?,
-            None => Live::read(&runner, tour::NAME, tour::BYTES, &defaults, &overrides)?,
+            Some(file) => Live::open(&runner, file, &layers)?,
+            None if self.bridge => Live::read(&runner, "the bridge", b"{}", &layers)?,
+            None => Live::read(&runner, tour::NAME, tour::BYTES, &layers)?,
         };
         ensure!(
             !self.bridge || live.host().mirror().is_some(),

@@ -60,7 +60,7 @@ impl Request {
 }
 
 /// All that a tab is told.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Report<'a> {
     /// `seat` is the key with which the tab can be this player again.
@@ -90,7 +90,7 @@ impl Report<'_> {
 }
 
 /// What every tab shares, beside the world.
-#[derive(Clone, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Status {
     pub paused: bool,
     pub guests: Vec<String>,
@@ -101,6 +101,7 @@ pub struct Status {
 }
 
 /// Why the server hangs up.
+#[derive(Debug)]
 pub enum Farewell {
     Stopping,
     Full,

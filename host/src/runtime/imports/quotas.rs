@@ -53,26 +53,13 @@ impl Context {
         if used > limit { self.refuse(guest, error!(Limit, "is over its limit of {limit} {what}")) } else { Ok(()) }
     }
 
-    fn has_declared(&self, grant: Grant) -> bool {
-        self.guest
-            .and_then(|guest| self.runtime.guest(guest))
-            .is_some_and(|guest| guest.plugin.manifest.grants.contains(&grant))
-    }
-
     pub(super) fn has(&self, grant: Grant) -> bool {
-        self.has_declared(grant) && !self.limits().deny.contains(&grant)
+        self.guest.is_some_and(|guest| self.runtime.check_grant(guest, grant).is_ok())
     }
 
     pub(super) fn require(&mut self, grant: Grant) -> Reply<()> {
-        match self.has_declared(grant) {
-            _ if self.has(grant) => Ok(()),
-            true => {
-                self.refuse(self.guest, error!(Denied, "needs the grant `{grant}`, which the operator has withheld"))
-            }
-            false => {
-                self.refuse(self.guest, error!(Denied, "needs the grant `{grant}`, which its manifest doesn't ask for"))
-            }
-        }
+        let guest = self.charge(0)?;
+        self.runtime.check_grant(guest, grant).or_else(|error| self.refuse(Some(guest), error))
     }
 
     /// Changing an entity takes driving it, or the grant.

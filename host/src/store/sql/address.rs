@@ -17,16 +17,12 @@ const URL_FORM: &str = "a store's URL has the form mysql://user:password@host:po
 
 impl Address {
     pub(super) fn parse(location: &str) -> Result<Self> {
-        let scheme = location.trim().split_once(':').map(|(scheme, rest)| (scheme.to_ascii_lowercase(), rest));
-        match scheme.as_ref().map(|(scheme, rest)| (scheme.as_str(), *rest)) {
+        match location.trim().split(':').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+            _ if crate::store::is_path(location) => Self::file(location),
             _ if location.trim().is_empty() => bail!(Invalid, "the store's path is empty"),
-            Some(("mysql" | "mariadb", _)) => Self::server(location.trim()),
-            Some(("sqlite", _)) => bail!(Invalid, "a SQLite store is given by its path alone, with no `sqlite:`"),
-            // One letter is a drive. Anything longer may be the start of a mistyped URL.
-            Some((scheme, rest)) if scheme.len() > 1 && (location.contains("://") || rest.contains('@')) => {
-                bail!(Invalid, "the store is neither a SQLite file nor a MySQL database; {URL_FORM}")
-            }
-            _ => Self::file(location),
+            "mysql" | "mariadb" => Self::server(location.trim()),
+            "sqlite" => bail!(Invalid, "a SQLite store is given by its path alone, with no `sqlite:`"),
+            _ => bail!(Invalid, "the store is neither a SQLite file nor a MySQL database; {URL_FORM}"),
         }
     }
 

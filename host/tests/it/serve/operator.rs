@@ -128,3 +128,12 @@ fn a_saved_world_is_restored_and_its_recording_outlasts_the_next_save() {
     server.stop_cleanly();
     assert_replays(folder.path(), "day.json", 0);
 }
+
+#[test]
+fn a_store_with_an_at_sign_in_its_name_is_beside_the_file_that_names_it() {
+    let folder = crate::cli::folder_of(&[]);
+    std::fs::create_dir(folder.path().join("w")).unwrap();
+    std::fs::write(folder.path().join("w/s.json"), r#"{"guests": [], "store": "ana@home.db"}"#).unwrap();
+    Server::start(folder.path(), &["w/s.json"]).stop_cleanly();
+    assert_eq!(["w/ana@home.db", "ana@home.db"].map(|file| folder.path().join(file).exists()), [true, false]);
+}

@@ -120,7 +120,7 @@ fn a_tab_can_save_the_run_so_far_and_overwrites_no_earlier_recording() {
 
 #[test]
 fn a_recording_that_is_full_ends_there_and_still_replays() {
-    let mut live = Live::read(&runner(), "empty.json", br#"{"guests": []}"#, &json!({}), &json!({})).unwrap();
+    let mut live = Live::read(&runner(), "empty.json", br#"{"guests": []}"#, &Default::default()).unwrap();
     let wordy = json!({"do": "call", "guest": "nobody", "command": "x", "args": "x".repeat(1 << 20)});
     for _ in 0..40 {
         live.play(petwright::scenario::LiveStep::new(&wordy).unwrap()).unwrap_err();
