@@ -36,7 +36,8 @@ impl LiveStep {
             Step::Call(call) if call.returns.is_none() && call.fails.is_none() => {
                 Ok(Self { source, deed: Deed::Call((&call).into()), blocks: 0 })
             }
-            _ => bail!(Invalid, "a live step is an action, or a `call` with no `returns` or `fails`"),
+            Step::Call(_) => bail!(Invalid, "`returns` and `fails` are only for a scenario file"),
+            _ => bail!(Invalid, "`{}` is only for a scenario file", source["do"].as_str().unwrap_or_default()),
         }
     }
 

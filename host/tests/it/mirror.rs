@@ -386,7 +386,7 @@ fn a_reset_leaves_nothing_and_a_saved_game_comes_back_whole() {
 fn terrain_that_doesnt_add_up_is_refused_whole() {
     let mut sim = bare(Mirror::HostWalks, &["life"]);
     for (to, palette, runs, text) in [
-        ([1, 0, 1], json!(["stone"]), json!([[3, 0]]), "they cover 3 blocks, and the box has 4"),
+        ([1, 0, 1], json!(["stone"]), json!([[3, 0]]), "the box has 4 blocks, and the runs cover 3"),
         ([1, 0, 1], json!(["stone"]), json!([[2, 0], [2, 1]]), "the palette has no entry 1"),
         ([1, 0, 1], json!(["stone", {"block": "door", "state": {"opne": true}}]), json!([[4, 0]]), "`open`"),
         ([64, 63, 63], json!(["stone"]), json!([[266_240, 0]]), "over the limit of 262144"),

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     file: Option<PathBuf>,
     /// Mirror a game that connects over HTTP, in place of the playground
-    #[arg(long)]
+    #[arg(long, conflicts_with = "permissions")]
     bridge: bool,
     /// Take the token from this file, which is made if it isn't there [default: a new token each time]
     #[arg(long, value_name = "FILE")]

@@ -22,7 +22,7 @@ use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::sync_channel;
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, anyhow};
 use petwright::Plugin;
@@ -44,6 +44,8 @@ use crate::trace::Trace;
 
 /// As much as the main thread has, on which `run` replays.
 const WORLD_STACK: usize = 8 << 20;
+/// A wrapper such as `timeout` sends its signal twice, which is no second Ctrl-C.
+const SIGNAL_ECHO: Duration = Duration::from_millis(250);
 
 pub fn serve(args: &Args) -> Result<Status> {
     let listener = http::bind(args.port)?;
@@ -105,7 +107,11 @@ async fn stop_on_signal(mut signals: Signals, stop: Arc<AtomicBool>) {
     signals.next().await;
     stop.store(true, Ordering::Relaxed);
     say("saving and stopping; another Ctrl-C exits at once");
+    let stopping_since = Instant::now();
     signals.next().await;
+    while stopping_since.elapsed() < SIGNAL_ECHO {
+        signals.next().await;
+    }
     say("stopped at once, so some things may be unsaved");
     std::process::exit(Status::Failed as i32);
 }

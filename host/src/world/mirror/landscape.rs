@@ -25,7 +25,9 @@ impl Terrain {
         }
         let covered: f64 = self.runs.iter().map(|&[count, _]| f64::from(count)).sum();
         if covered != region.volume() {
-            return Err(error!(Invalid, "they cover {covered} blocks, and the box has {}", region.volume()).at("runs"));
+            return Err(
+                error!(Invalid, "the box has {} blocks, and the runs cover {covered}", region.volume()).at("runs")
+            );
         }
         Ok(region)
     }
