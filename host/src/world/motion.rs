@@ -38,8 +38,8 @@ pub(super) struct Motion {
     pub(super) settled_at: Option<u64>,
     /// The height it fell from, and its speed.
     pub(super) fall: Option<(f64, f64)>,
-    /// A game has said that it moved, so it counts as moving before this tick.
-    moving_until: u64,
+    /// A game has said that it moved, so it counts as moving until this has run down, by 1 a tick.
+    moving_for: u8,
     is_queued: bool,
     last_search: Option<Box<Search>>,
 }

@@ -43,6 +43,9 @@ impl World {
     }
 
     fn move_with_care(&mut self, id: EntityId) -> Coast {
+        if let Some(left) = self.entities.motions[id.slot()].moving_for.checked_sub(1) {
+            self.entities.motions[id.slot()].moving_for = left;
+        }
         let is_settled = |world: &Self| {
             world.entities.motions[id.slot()].settled_at == Some(world[world.entities[id].realm].terrain.revision)
         };
@@ -56,7 +59,7 @@ impl World {
 
         let motion = &self.entities.motions[id.slot()];
         match (&motion.journey, stride) {
-            _ if !self.entities.is_here(id) => Coast::Unsure,
+            _ if !self.entities.is_here(id) || motion.moving_for > 0 => Coast::Unsure,
             (None, _) if is_settled(self) && !matches!(motion.gaze, Some(Gaze::Entity(_))) => Coast::Still,
             (Some(journey), Some(stride)) if !journey.is_outdated && !self.is_attached(id) => {
                 let at = self.entities[id].at;
@@ -78,7 +81,7 @@ impl World {
             Coast::Striding { .. } => true,
             _ => {
                 let motion = &self.entities.motions[id.slot()];
-                motion.journey.is_some() || motion.fall.is_some() || self.now < motion.moving_until
+                motion.journey.is_some() || motion.fall.is_some() || motion.moving_for > 0
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::time::TICKS_PER_SECOND;
 use crate::world::{Body, EntityId, Topic, World};
 
 /// A game may hear from its players only a few times a second.
-const MOVING_LASTS: u64 = 5;
+const MOVING_LASTS: u8 = 5;
 
 impl World {
     /// Puts an entity where the game says it is. It keeps its goal, and finds a new way there.
@@ -22,7 +22,7 @@ impl World {
             motion.gaze = None;
         }
         if to != at {
-            (motion.moving_until, motion.settled_at, motion.fall) = (self.now + MOVING_LASTS + 1, None, None);
+            (motion.moving_for, motion.settled_at, motion.fall) = (MOVING_LASTS + 1, None, None);
             motion
                 .journey
                 .iter_mut()
@@ -63,7 +63,7 @@ impl World {
         let motion = &mut self.entities.motions[id.slot()];
         let latest = motion.journey.as_ref().and_then(|journey| journey.intent);
         if latest.is_some_and(|latest| intent.is_none_or(|intent| intent == latest.get())) {
-            motion.moving_until = 0;
+            motion.moving_for = 0;
             self.end_journey(id, if is_blocked { Topic::Blocked } else { Topic::Arrived });
         }
     }
