@@ -30,14 +30,16 @@ impl World {
             (motion.settled_at, motion.fall) = (Some(revision), None);
             return false;
         }
-        let (height, speed) =
-            motion.fall.map_or((at.y, GRAVITY), |(height, speed)| (height, (speed + GRAVITY).min(TERMINAL_SPEED)));
+        let (height, speed) = motion
+            .fall
+            .as_deref()
+            .map_or((at.y, GRAVITY), |&(height, speed)| (height, (speed + GRAVITY).min(TERMINAL_SPEED)));
         let levels = ((at.y - speed).ceil() as i32..=at.y.floor() as i32).rev();
         let landing = levels.map(|level| at.with_y(level.into())).find(|&at| stops_at(at));
         let is_soft = landing.is_some_and(|at| footing.is_swimming(at) || self.is_in_void(realm, at))
             || species == SpeciesId::ITEM
             || self.mirror.is_some();
-        self.entities.motions[id.slot()].fall = landing.is_none().then_some((height, speed));
+        self.entities.motions[id.slot()].fall = landing.is_none().then(|| (height, speed).into());
         self.relocate(id, realm, landing.unwrap_or(at - DVec3::Y * speed));
         if let Some(landing) = landing.filter(|landing| height - landing.y > SAFE_FALL && !is_soft) {
             self.harm(id, "fall", (height - landing.y - SAFE_FALL).ceil());

@@ -36,8 +36,8 @@ pub(super) struct Motion {
     pub(super) is_hovering: bool,
     /// The terrain's revision when it was last found to be standing.
     pub(super) settled_at: Option<u64>,
-    /// The height it fell from, and its speed.
-    pub(super) fall: Option<(f64, f64)>,
+    /// The height it fell from, and its speed. Boxed, since few are falling.
+    pub(super) fall: Option<Box<(f64, f64)>>,
     /// A game has said that it moved, so it counts as moving until this has run down, by 1 a tick.
     moving_for: u8,
     is_queued: bool,
