@@ -12,8 +12,12 @@ use super::watch::Watch;
 use crate::error::{At, Result, error};
 use crate::event::{COMMON_KEYS, HOST_EVENTS};
 use crate::json::{self, Json, Object};
+use crate::pattern::Pattern;
 use crate::world::{MAX_ENTITIES, Region, SpeciesId, World};
-use crate::{Action, Place, Plugin, Spawn, name, pattern};
+use crate::{Action, Place, Plugin, Spawn, name};
+
+/// Under any other key of the host's events, a pattern's keys can only be operators.
+const KEYS_THAT_HOLD_OBJECTS: [&str; 3] = ["result", "guarded", "attributes"];
 
 pub(super) struct Checker<'a> {
     world: World,
@@ -222,8 +226,7 @@ impl<'a> Checker<'a> {
                 return Err(error!(Invalid, "`state` lines aren't events; check a state with `expect`").at("event"));
             }
             // The event of a guest that isn't loaded can fairly be expected not to happen.
-            let must_not_happen =
-                expect.count.as_ref().is_some_and(|count| pattern::Pattern::new(count).matches_number(0.0));
+            let must_not_happen = expect.count.as_ref().is_some_and(|count| Pattern::new(count).matches_number(0.0));
             if !must_not_happen || name::nearest(&expect.event, self.events.keys()).is_some() {
                 return Err(name::unknown("event", &expect.event, self.events.keys()).at("event"));
             }
@@ -234,35 +237,46 @@ impl<'a> Checker<'a> {
         if event == "block" {
             return self.check_block_keys(&expect.has, &keys).at("has");
         }
-        for (key, value) in pattern::entries(&expect.has) {
-            match (event, &*name::fold(key), value) {
-                ("attempt", "what", Json::String(_)) => {
-                    json::read::<crate::Deed>(value.clone()).at(key).at("has")?;
-                }
-                ("attempt", "into", Json::String(kind))
-                | ("spawn" | "remove" | "teleport", "kind", Json::String(kind)) => {
-                    self.world.species.find(kind).at(key).at("has")?;
-                }
-                (_, "not" | "any", _) => {}
-                _ if keys.iter().any(|known| name::same(known, key)) => {}
-                _ => return Err(name::unknown("key", key, &keys).at_key(key).at("has")),
+        let has = Pattern::parse(&expect.has.clone().into());
+        has.check_keys(|key, pattern| {
+            if !keys.iter().any(|known| name::same(known, key)) {
+                return Err(name::unknown("key", key, &keys).at_key(key));
             }
+            self.check_event_value(event, key, pattern).at(key)
+        })
+        .at("has")
+    }
+
+    /// Refuses a pattern that this key of this event could never match.
+    fn check_event_value(&self, event: &str, key: &str, pattern: &Pattern) -> Result<()> {
+        let is_hosts = HOST_EVENTS.iter().any(|(known, _)| *known == event) || COMMON_KEYS.contains(&key);
+        if is_hosts && !KEYS_THAT_HOLD_OBJECTS.contains(&key) {
+            pattern.check_operators(&["min", "max", "contains"])?;
         }
-        Ok(())
+        match (event, key, pattern.plain_text()) {
+            ("attempt", "what", _) => pattern.check_leaves(|test| match test.text() {
+                Some(what) => json::read::<crate::Deed>(what.into()).map(drop),
+                None => Ok(()),
+            }),
+            ("attempt", "into", Some(kind)) | ("spawn" | "remove" | "teleport", "kind", Some(kind)) => {
+                self.world.species.find(kind).map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A state may have keys that nothing declares, so only a near miss is known to be a mistake.
     fn check_block_keys(&mut self, has: &Object, fixed: &[&str]) -> Result<()> {
-        for (key, value) in pattern::entries(has) {
-            let known = || fixed.iter().copied().chain(self.world.blocks.state_keys());
-            if let Some(similar) = name::one_slip_from(key, known()) {
+        Pattern::parse(&has.clone().into()).check_keys(|key, pattern| {
+            let known = fixed.iter().copied().chain(self.world.blocks.state_keys());
+            if let Some(similar) = name::one_slip_from(key, known) {
                 return Err(error!(Invalid, "unknown key `{key}`; did you mean `{similar}`?").at_key(key));
             }
-            if let ("block", Json::String(block)) = (&*name::fold(key), value) {
+            if let ("block", Some(block)) = (key, pattern.plain_text()) {
                 self.note_block(block);
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// A game has words of its own, which are no slips.

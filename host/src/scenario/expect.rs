@@ -3,11 +3,11 @@
 use glam::{DVec3, IVec3};
 
 use super::format::{Expect, Who};
+use crate::Target;
 use crate::error::{At, Result, bail, error};
 use crate::json::{self, Json, Object};
 use crate::pattern::{self, Pattern};
 use crate::world::{Author, Body, Predicate, RealmId, World};
-use crate::{Target, name};
 
 pub(super) struct Expectation<'a> {
     source: &'a Expect,
@@ -99,9 +99,7 @@ impl<'a> Expectation<'a> {
             (_, None) => return "no such entity".into(),
             (_, Some(body)) => body,
         };
-        let state = world.describe(body.id);
-        let asked = self.source.has.iter().flat_map(pattern::entries).map(|(key, _)| name::fold(key));
-        let shown: Object = asked.map(|key| (key.to_string(), state.get(&*key).cloned().unwrap_or_default())).collect();
+        let shown = self.keys_asked_about(&world.describe_for_patterns(body));
         let mut found = format!("{} at {} in {}", body.label.as_str(), json::position(body.at), world[body.realm].name);
         if !shown.is_empty() {
             found += &format!(", with {}", without_noise(&shown.into()));
@@ -111,6 +109,17 @@ impl<'a> Expectation<'a> {
             Some(Err(error)) => format!("{found}; {error}"),
             None => found,
         }
+    }
+
+    fn keys_asked_about(&self, state: &Object) -> Object {
+        let mut shown = Object::new();
+        let has = Pattern::parse(&self.source.has.clone().unwrap_or_default().into());
+        // Its shape was checked before the run.
+        let _ = has.check_keys(|key, _| {
+            shown.insert(key.into(), state.get(key).cloned().unwrap_or_default());
+            Ok(())
+        });
+        shown
     }
 }
 

@@ -176,16 +176,9 @@ impl Player<'_> {
                 Ok(())
             }
             Step::Act(action) => self.host.apply(action).map(drop),
-            Step::Unload { guest } | Step::Reload { guest, .. } if !self.cast.by_step.contains_key(&index) => {
-                self.host.unload(guest)
-            }
+            Step::Unload { guest } if !self.cast.by_step.contains_key(&index) => self.host.unload(guest),
             Step::Load { .. } => self.host.load(plugin(), self.scenario.config_of(&plugin())),
-            Step::Reload { fails: None, .. } => self.host.reload(plugin()),
-            Step::Reload { fails: Some(text), .. } => match self.host.reload(plugin()) {
-                Ok(()) => Err(error!(Failed, "the reload succeeded, and was to fail with \"{text}\"")),
-                Err(error) if error.to_string().contains(text) => Ok(()),
-                unexpected => unexpected,
-            },
+            Step::Reload { guest, fails } => self.reload(index, guest, fails.as_deref()),
             Step::Unload { .. } => self.host.unload(plugin().name()),
             Step::Call(call) => return self.call(index, call),
             Step::Expect(expect) => self.expect(index, expect),
@@ -201,6 +194,18 @@ impl Player<'_> {
                 self.report(index, "the step can be done".into(), Some(error.to_string()));
                 ControlFlow::Break(())
             }
+        }
+    }
+
+    fn reload(&mut self, index: usize, guest: &str, fails: Option<&str>) -> Result<()> {
+        let outcome = match self.cast.by_step.get(&index) {
+            Some(plugin) => self.host.reload(plugin.clone()),
+            None => Err(error!(Invalid, "`{guest}` is the owner of a call, not a guest, so it has no build to reload")),
+        };
+        match (outcome, fails) {
+            (Ok(()), Some(text)) => Err(error!(Failed, "the reload succeeded, and was to fail with \"{text}\"")),
+            (Err(error), Some(text)) if error.to_string().contains(text) => Ok(()),
+            (outcome, _) => outcome,
         }
     }
 

@@ -36,8 +36,8 @@ type Opener = dyn Fn(&Path) -> Result<Plugin, InputError> + Send + Sync;
 pub(super) struct Cast {
     /// Those loaded at the start.
     pub(super) opening: Vec<Plugin>,
-    /// The guest that each `load`, `reload` or `unload` step means, by the step's index. A step that ends a
-    /// scenario-made owner has none.
+    /// The guest that each `load`, `reload` or `unload` step means, by the step's index. A step that names
+    /// the owner of a call has none.
     pub(super) by_step: BTreeMap<usize, Plugin>,
 }
 

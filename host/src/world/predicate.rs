@@ -1,18 +1,18 @@
-//! Patterns over entities, compiled so that testing one looks up no name.
+//! Patterns over entities, with their keys looked up so that testing one looks up no name.
 
 use super::attributes::Type;
 use super::{AttributeId, Body, GuestId, World};
-use crate::error::{At, Result, bail};
-use crate::json::{self, Json};
-use crate::name;
-use crate::pattern::{self, Pattern};
+use crate::error::{At, Result, bail, error};
+use crate::json::{self, Json, Object};
+use crate::pattern::{Logic, Pattern, Test};
 
 const TRAITS: &[&str] = &["id", "kind", "world", "at", "yaw", "driver", "claimant", "animal", "hostile", "mob"];
 
-/// Clauses that must all hold. With none, it matches everything.
+/// Parts that must all hold. With none, it matches everything.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Predicate(Vec<Clause>);
+pub(crate) struct Predicate(Vec<Logic<Clause>>);
 
+/// What a pattern asks about one key.
 #[derive(Clone, Debug)]
 enum Clause {
     Id(Pattern),
@@ -31,8 +31,6 @@ enum Clause {
     Hostile(bool),
     Mob(bool),
     Attribute(AttributeId, Pattern),
-    Not(Predicate),
-    Any(Vec<Predicate>),
 }
 
 /// Who wrote a pattern.
@@ -47,90 +45,92 @@ pub(crate) enum Author {
 impl Predicate {
     /// The entities that a guest drives, or has lent.
     pub(super) fn held_by(guest: GuestId) -> Self {
-        Self(vec![Clause::Any(
-            [Clause::ClaimedBy(guest), Clause::DrivenBy(guest)].map(|clause| Self(vec![clause])).into(),
-        )])
+        Self(vec![Logic::Any(vec![Logic::Leaf(Clause::ClaimedBy(guest)), Logic::Leaf(Clause::DrivenBy(guest))])])
     }
 
     pub(crate) fn and_driven_by(mut self, guest: GuestId) -> Self {
-        self.0.insert(0, Clause::DrivenBy(guest));
+        self.0.insert(0, Logic::Leaf(Clause::DrivenBy(guest)));
         self
     }
 
     pub(crate) fn new(source: &Json, author: Author, world: &World) -> Result<Self> {
-        let Json::Object(object) = source else {
-            bail!(Invalid, "expected a pattern such as {{\"kind\": \"wolf\"}}, found {}", json::quote(source));
-        };
-        pattern::entries(object)
-            .map(|(key, value)| Clause::new(key, value, author, world))
-            .collect::<Result<_>>()
-            .map(Self)
+        let tree = Pattern::parse(source).replace_leaves(&mut |test| {
+            let mut clauses = Vec::new();
+            for (key, pattern) in test.keys()? {
+                clauses.push(Logic::Leaf(Clause::new(key, pattern, author, world)?));
+            }
+            Ok(Logic::All(clauses))
+        })?;
+        Ok(match tree {
+            Logic::All(parts) => Self(parts),
+            other => Self(vec![other]),
+        })
     }
 
     #[inline]
     pub(crate) fn matches(&self, world: &World, body: &Body) -> bool {
-        self.0.iter().all(|clause| match *clause {
+        self.0.iter().all(|part| match *part {
             // The usual pattern of a table, which every entity is tested against on every tick, costs no call.
-            Clause::DrivenBy(guest) => body.driver == Some(guest),
-            Clause::ClaimedBy(guest) => body.claimant == Some(guest),
-            _ => clause.holds(world, body),
+            Logic::Leaf(Clause::DrivenBy(guest)) => body.driver == Some(guest),
+            Logic::Leaf(Clause::ClaimedBy(guest)) => body.claimant == Some(guest),
+            _ => part.holds(&|clause| clause.holds(world, body)),
         })
     }
 
     /// Whether it is sure to match only what this guest drives.
     pub(crate) fn needs_driver(&self, guest: GuestId) -> bool {
-        self.0.iter().any(|clause| matches!(clause, Clause::DrivenBy(driver) if *driver == guest))
+        self.0.iter().any(|part| matches!(part, Logic::Leaf(Clause::DrivenBy(driver)) if *driver == guest))
     }
 
     /// Whether a change to this attribute could change the answer.
     pub(super) fn reads(&self, attribute: AttributeId) -> bool {
-        self.0.iter().any(|clause| match clause {
-            Clause::Attribute(read, _) => *read == attribute,
-            Clause::Not(inner) => inner.reads(attribute),
-            Clause::Any(options) => options.iter().any(|option| option.reads(attribute)),
-            _ => false,
-        })
+        let reads_it = |clause: &Clause| matches!(clause, Clause::Attribute(read, _) if *read == attribute);
+        self.0.iter().any(|part| part.has_leaf(&reads_it))
+    }
+}
+
+impl World {
+    /// All that a pattern can ask about an entity: its state, and what follows from its species and its claims.
+    pub(crate) fn describe_for_patterns(&self, body: &Body) -> Object {
+        let species = &self.species[body.species];
+        let name_of = |guest: Option<GuestId>| guest.map(|guest| &**self.guest_name(guest));
+        let mut keys = self.describe(body.id);
+        keys.insert("driver".into(), name_of(body.driver).into());
+        keys.insert("claimant".into(), name_of(body.claimant).into());
+        keys.insert("animal".into(), species.animal.into());
+        keys.insert("hostile".into(), species.hostile.into());
+        keys.insert("mob".into(), species.mob.into());
+        keys
     }
 }
 
 impl Clause {
-    fn new(key: &str, source: &Json, author: Author, world: &World) -> Result<Self> {
-        let flag = || match source {
-            Json::Bool(flag) => Ok(*flag),
-            _ => bail!(Invalid, "expected true or false, found {}", json::quote(source)),
+    fn new(key: &str, pattern: &Pattern, author: Author, world: &World) -> Result<Self> {
+        let flag = || match pattern.plain_value() {
+            Some(Test::Flag(flag)) => Ok(*flag),
+            _ => bail!(Invalid, "expected true or false, found {}", json::quote(&pattern.to_json())),
         };
-        let text = |pattern: Pattern| pattern.check_operators(&["contains"]).map(|()| pattern);
-        let names = || text(Pattern::of_names(source));
-        let word = source.as_str().filter(|_| author == Author::Scenario);
-        match &*name::fold(key) {
-            "id" => text(Pattern::new(source)).map(Self::Id),
+        let names = || pattern.check_operators(&["contains"]).map(|()| pattern.of_names());
+        let word = pattern.plain_text().filter(|_| author == Author::Scenario);
+        let guest = pattern.plain_text().and_then(|guest| world.guest_named(guest));
+        match key {
+            "id" => pattern.check_operators(&["contains"]).map(|()| Self::Id(pattern.clone())),
             "kind" if author == Author::Guest => names().map(Self::Likeness),
             "kind" => word.map(|kind| world.species.find(kind)).transpose().and_then(|_| names()).map(Self::Kind),
             "world" => word.map(|realm| world.find_realm(realm)).transpose().and_then(|_| names()).map(Self::World),
-            "at" => Ok(Self::At(Pattern::new(source))),
-            "yaw" => Pattern::new(source).check_numeric().map(|()| Self::Yaw(Pattern::new(source))),
-            "driver" => match source.as_str().and_then(|guest| world.guest_named(guest)) {
-                Some(guest) => Ok(Self::DrivenBy(guest)),
-                None => names().map(Self::Driver),
-            },
-            "claimant" => match source.as_str().and_then(|guest| world.guest_named(guest)) {
-                Some(guest) => Ok(Self::ClaimedBy(guest)),
-                None => names().map(Self::Claimant),
-            },
+            "at" => Ok(Self::At(pattern.clone())),
+            "yaw" => pattern.check_numeric().map(|()| Self::Yaw(pattern.clone())),
+            "driver" if let Some(guest) = guest => Ok(Self::DrivenBy(guest)),
+            "driver" => names().map(Self::Driver),
+            "claimant" if let Some(guest) = guest => Ok(Self::ClaimedBy(guest)),
+            "claimant" => names().map(Self::Claimant),
             "animal" => flag().map(Self::Animal),
             "hostile" => flag().map(Self::Hostile),
             "mob" => flag().map(Self::Mob),
-            "not" => Predicate::new(source, author, world).map(Self::Not),
-            "any" => {
-                let options = source.as_array().map_or(std::slice::from_ref(source), Vec::as_slice).iter().enumerate();
-                options
-                    .map(|(index, option)| Predicate::new(option, author, world).at(index))
-                    .collect::<Result<_>>()
-                    .map(Self::Any)
-            }
+            "any" => Err(error!(Invalid, "expected a list of patterns, found {}", json::quote(&pattern.to_json()))),
             _ => {
                 let id = world.attributes.find(key, TRAITS).map_err(|error| error.at_key(key))?;
-                attribute_pattern(world, id, source).map(|pattern| Self::Attribute(id, pattern))
+                attribute_pattern(world, id, pattern).map(|pattern| Self::Attribute(id, pattern))
             }
         }
         .at(key)
@@ -143,7 +143,7 @@ impl Clause {
             Self::Id(pattern) => pattern.matches_text(body.label.as_str()),
             Self::Kind(pattern) => pattern.matches_text(&species().id),
             Self::Likeness(pattern) => pattern
-                .test(&|leaf| std::iter::once(&species().id).chain(&species().like).any(|id| leaf.matches_text(id))),
+                .holds(&|leaf| std::iter::once(&species().id).chain(&species().like).any(|id| leaf.matches_text(id))),
             Self::World(pattern) => pattern.matches_text(&world[body.realm].name),
             Self::At(pattern) => pattern.matches(&json::position(body.at)),
             Self::Yaw(pattern) => pattern.matches_number(body.yaw),
@@ -157,26 +157,25 @@ impl Clause {
             Self::Attribute(attribute, pattern) => {
                 world.shown(body, *attribute).unwrap_or(&super::Value::None).matches(pattern)
             }
-            Self::Not(inner) => !inner.matches(world, body),
-            Self::Any(options) => options.iter().any(|option| option.matches(world, body)),
         }
     }
 }
 
-/// Compiles a pattern for one attribute, refusing one that its values could never match.
-fn attribute_pattern(world: &World, id: AttributeId, source: &Json) -> Result<Pattern> {
+/// Suits a pattern to one attribute, refusing one that its values could never match.
+fn attribute_pattern(world: &World, id: AttributeId, pattern: &Pattern) -> Result<Pattern> {
     let attribute = &world.attributes[id];
-    let pattern = match attribute.kind {
-        Type::Choice { .. } | Type::Item {} | Type::Counts {} => Pattern::of_names(source),
-        _ => Pattern::new(source),
-    };
-    match (&attribute.kind, source) {
-        (_, Json::Null) | (Type::Counts {}, Json::Object(_)) | (Type::Position {} | Type::Words {}, Json::Array(_)) => {
+    match (&attribute.kind, pattern.plain_value()) {
+        (_, Some(Test::Null)) | (Type::Counts {}, None) | (Type::Position {} | Type::Words {}, Some(Test::List(_))) => {
         }
         (Type::Number { .. }, _) => pattern.check_numeric()?,
-        (Type::Flag { .. }, Json::Object(_)) => pattern.check_operators(&[])?,
-        (_, Json::Object(_)) => pattern.check_operators(&["contains"])?,
-        _ => drop(attribute.read(source, &mut Default::default())?),
+        (Type::Flag { .. }, None) => pattern.check_operators(&[])?,
+        (_, None) => pattern.check_operators(&["contains"])?,
+        (_, Some(value)) => {
+            attribute.read(&value.to_json(), &mut Default::default())?;
+        }
     }
-    Ok(pattern)
+    Ok(match attribute.kind {
+        Type::Choice { .. } | Type::Item {} | Type::Counts {} => pattern.of_names(),
+        _ => pattern.clone(),
+    })
 }

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::labels::Label;
 use crate::json::{self, Json};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Test};
 
 /// Items, and how many of each. No count is zero.
 pub(crate) type Counts = BTreeMap<String, u32>;
@@ -71,11 +71,11 @@ impl Value {
             Self::Text(text) => pattern.matches_text(text),
             Self::Entity(label) => pattern.matches_text(label.as_str()),
             Self::Words(words) => pattern.matches_words(words),
-            Self::Counts(counts) => pattern.test(&|leaf| match (leaf, leaf.sought()) {
+            Self::Counts(counts) => pattern.holds(&|leaf| match (leaf, leaf.sought()) {
                 (_, Some(sought)) => counts.keys().any(|item| sought.matches_text(item)),
-                (Pattern::Keys(wanted), _) => wanted.iter().all(|(item, count)| match counts.get(item) {
+                (Test::Keys(wanted), _) => wanted.iter().all(|(item, count)| match counts.get(item) {
                     Some(&held) => count.matches_number(held.into()),
-                    None => count.matches_number(0.0) || *count == Pattern::Null,
+                    None => count.matches_number(0.0) || count.matches(&Json::Null),
                 }),
                 _ => false,
             }),
