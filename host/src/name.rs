@@ -20,7 +20,7 @@ pub(crate) fn same(a: &str, b: &str) -> bool {
     a == b || fold(a) == fold(b)
 }
 
-/// Refuses a name or id that is blank, or too long to be meant as one.
+/// Refuses a name or id that is blank, too long to be meant as one, or holds NUL.
 pub(crate) fn check<'a>(noun: &str, name: &'a str) -> Result<&'a str> {
     if name.trim().is_empty() {
         bail!(Invalid, "the {noun} is empty");
@@ -28,7 +28,16 @@ pub(crate) fn check<'a>(noun: &str, name: &'a str) -> Result<&'a str> {
     if name.len() > LONGEST {
         bail!(Limit, "the {noun} is over the limit of {LONGEST} bytes");
     }
+    refuse_nul(noun, name)?;
     Ok(name)
+}
+
+/// NUL ends a string in C, so a guest or a game would take such a name for another.
+pub(crate) fn refuse_nul(noun: &str, name: &str) -> Result<()> {
+    if name.contains('\0') {
+        bail!(Invalid, "the {noun} holds a NUL character");
+    }
+    Ok(())
 }
 
 /// As [`check`], for a name that is kept in its one spelling, which may be emptier or longer.

@@ -5,6 +5,12 @@ use rand_pcg::rand_core::Rng;
 #[derive(Clone, Debug)]
 pub(crate) struct Random(Pcg32);
 
+/// The seed of a host that starts when its clock reads this, so that a restored world has new luck.
+pub(crate) fn seed_at(seed: u64, clock: u64) -> u64 {
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    seed.wrapping_add(clock.wrapping_mul(SPREAD))
+}
+
 impl Random {
     pub(crate) fn new(seed: u64, stream: &str) -> Self {
         // Streams with one state start out alike, so the name goes into the state too.

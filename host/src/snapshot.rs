@@ -15,7 +15,7 @@ use crate::world::SavedWorld;
 
 const FORMAT: &str = "petwright snapshot";
 /// A change to what is saved takes a new version, and a migration from this one.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// Enough of a file's start to hold its `format` and `version`.
 const HEAD_BYTES: u64 = 256;
 
@@ -49,10 +49,15 @@ impl Snapshot {
         let file = file.as_ref();
         check_head(file)?;
         let bytes = fs::read(file).map_err(|cause| InputError::unreadable(file, &cause))?;
-        let contents = serde_json::from_slice(without_bom(&bytes)).map_err(|cause| match cause.is_eof() {
-            true => InputError::whole_file(file, "the snapshot is cut short"),
-            false => InputError::whole_file(file, format_args!("the snapshot is damaged: {cause}")),
-        })?;
+        let mut contents: Contents =
+            serde_json::from_slice(without_bom(&bytes)).map_err(|cause| match cause.is_eof() {
+                true => InputError::whole_file(file, "the snapshot is cut short"),
+                false => InputError::whole_file(file, format_args!("the snapshot is damaged: {cause}")),
+            })?;
+        if contents.version == 1 {
+            contents.world.migrate_from_version_1();
+        }
+        contents.version = VERSION;
         Ok(Self { contents: Arc::new(contents), file: Some(file.into()) })
     }
 

@@ -5,7 +5,7 @@ use super::{Guest, Health, Plugin, Runtime};
 use crate::error::{At, Error, Result, bail, error};
 use crate::event::fields;
 use crate::json::{self, Json};
-use crate::random::Random;
+use crate::random::{Random, seed_at};
 use crate::world::{GuestId, World};
 
 enum StartFailure {
@@ -34,7 +34,7 @@ impl Runtime {
         }
         let id = self.add_to_world(&plugin)?;
         self.end_made_owner(id);
-        let random = Random::new(self.seed, plugin.name());
+        let random = Random::new(seed_at(self.seed, self.started_at), plugin.name());
         let place = self.guests.partition_point(|guest| guest.plugin.name() < plugin.name());
         self.guests.insert(place, Guest { id, plugin, config, random, health: Health::default(), instance: None });
         Ok(id)
@@ -228,7 +228,19 @@ impl Runtime {
             (guest.instance, guest.health) = (None, Health::default());
         }
         (self.registry, self.made_owners) = Default::default();
+        self.world.guards.clear();
+        for usage in self.usage.values_mut() {
+            usage.next_log.clear();
+        }
         meanwhile(&mut self.world);
+
+        self.started_at = self.world.now;
+        let seed = seed_at(self.seed, self.started_at);
+        self.world.reseed(seed);
+        self.world.learn_changed_habits();
+        for guest in &mut self.guests {
+            guest.random = Random::new(seed, guest.plugin.name());
+        }
         self.guest_ids().into_iter().for_each(|id| self.start_again(id, "restart"));
     }
 

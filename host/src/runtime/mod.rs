@@ -27,7 +27,7 @@ use self::instance::Instance;
 pub use self::limits::{Grant, Limits};
 use crate::error::Result;
 use crate::json::Json;
-use crate::random::Random;
+use crate::random::{Random, seed_at};
 use crate::registry::Registry;
 use crate::store::Shelf;
 use crate::world::{GuestId, World};
@@ -64,11 +64,15 @@ pub(crate) struct Runtime {
     /// Writes that the store refused when their guest was no longer there to try again.
     pub(crate) writes_abandoned: usize,
     seed: u64,
+    /// The clock when the host last started.
+    started_at: u64,
 }
 
 impl Runtime {
-    pub(crate) fn new(world: World, seed: u64) -> Self {
+    pub(crate) fn new(mut world: World, seed: u64) -> Self {
+        world.reseed(seed_at(seed, world.now));
         Self {
+            started_at: world.now,
             world,
             guests: Vec::new(),
             limits: BTreeMap::new(),

@@ -79,7 +79,7 @@ impl World {
     ) -> Result<Try> {
         let word = |text: &Option<String>, key| {
             text.as_deref()
-                .map(|text| name::check(key, text).map(|text| name::fold(text).into_owned()))
+                .map(|text| name::check_and_fold(key, text).map(|text| text.into_owned()))
                 .transpose()
                 .at(key)
         };

@@ -277,6 +277,9 @@ impl Attribute {
             (Type::Item {}, Value::Text(text)) => (&*name::check_and_fold("item's name", &text)?).into(),
             (Type::Position {}, Value::Position(at)) => Value::Position(checked_position(*at).map_err(named)?.into()),
             (Type::Counts {}, Value::Counts(counts)) => {
+                for item in counts.keys() {
+                    name::refuse_nul("item's name", item).map_err(named)?;
+                }
                 let held = counts.iter().filter(|(_, count)| **count > 0);
                 Value::Counts(Arc::new(
                     held.map(|(item, count)| (name::fold(item).into_owned(), MAX_COUNT.min(*count))).collect(),

@@ -238,6 +238,7 @@ fn read_state(kind: Option<&BlockKind>, state: &Object) -> Result<Object> {
     let mut given = Object::new();
     for (key, value) in pattern::entries(state) {
         let key = name::fold(key);
+        name::refuse_nul("state's key", &key)?;
         if COMMON_KEYS.contains(&&*key) || ["block", "world", "at", "to"].contains(&&*key) {
             return Err(
                 error!(Invalid, "`{key}` is a key of the `block` event, so it can't be one of a state").at_key(&key)

@@ -34,6 +34,11 @@ impl Claims {
         self.unsure.push(id);
     }
 
+    pub(super) fn end_leases(&mut self) {
+        self.insisted.clear();
+        self.unsure.extend(std::mem::take(&mut self.leases).into_keys());
+    }
+
     pub(super) fn forget(&mut self, id: EntityId) {
         self.insisted.remove(&id);
         self.leases.remove(&id);

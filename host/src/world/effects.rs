@@ -22,6 +22,8 @@ impl World {
         let item = attempt.item.as_deref();
         let count = amount.map_or(1, |amount| amount.clamp(1.0, 1e6) as u32);
         let actor = who.or(target);
+        // No attempt removes or transforms a player.
+        let victim = target.or(who).filter(|&id| !self.entities[id].is_player());
         let site = at.or(actor.map(|id| self.entities[id].at));
         match (what, who, target) {
             (Deed::Damage, _, Some(target)) => self.damage(target, amount.unwrap_or(1.0), attempt.cause.as_deref()),
@@ -42,16 +44,15 @@ impl World {
                     self.use_up(who, item, count);
                 }
             }
+            (Deed::PickUp, _, Some(_)) if victim.is_none() => {}
             (Deed::PickUp, Some(who), Some(pile)) if amount.is_some() => self.pick_up_some(who, pile, count),
             (Deed::PickUp, Some(who), Some(lying)) => self.pick_up(who, lying),
             (Deed::PickUp | Deed::Trade, Some(who), _) if let Some(item) = item => {
                 drop(self.give(who, item, count.into()))
             }
             (Deed::Teleport, ..) if let (Some(id), Some(to)) = (actor, at) => self.teleport(id, realm, to),
-            (Deed::Transform, ..) if let Some(id) = actor => self.transform_mob(id, attempt.into),
-            (Deed::Despawn, ..) if let Some(id) = actor.filter(|&id| !self.entities[id].is_player()) => {
-                self.remove(id, "despawned")
-            }
+            (Deed::Transform, ..) if let Some(id) = victim => self.transform_mob(id, attempt.into),
+            (Deed::Despawn, ..) if let Some(id) = victim => self.remove(id, "despawned"),
             (Deed::Sound, Some(who), _) => self.sound(who, attempt.cause.as_deref().unwrap_or("ambient")),
             (Deed::Ride, Some(who), Some(mount)) if who != mount => self.link(who, A::RIDING, mount),
             (Deed::Leash, Some(who), Some(led)) if who != led => self.link(led, A::LEASH, who),

@@ -187,6 +187,11 @@ impl Entities {
         self.free.push(id.slot());
     }
 
+    /// Forgets the order in which slots were freed, which decides who gets which next.
+    pub(super) fn reuse_slots_in_order(&mut self) {
+        self.free.sort_unstable();
+    }
+
     pub(super) fn set_spawner(&mut self, id: EntityId, guest: GuestId) {
         self[id].spawner = Some(guest);
         self.ledger.account(guest).entities += 1;

@@ -7,7 +7,7 @@ use crate::action::Mirror;
 
 /// These two are in blocks a tick.
 const GRAVITY: f64 = 0.08;
-const TERMINAL_SPEED: f64 = 3.0;
+pub(super) const TERMINAL_SPEED: f64 = 3.0;
 const SAFE_FALL: f64 = 3.0;
 
 impl World {

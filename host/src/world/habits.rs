@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::blocks::{BlockId, Shape};
+use super::entities::Presence;
 use super::{AttributeId as A, Body, EntityId, RealmId, Region, SpeciesId, Try, World, cell_of};
 use crate::action::{Deed, Difficulty};
 use crate::time::seconds;
@@ -65,11 +66,11 @@ pub(crate) enum Condition {
 #[derive(Debug, Default)]
 pub(super) struct Urges {
     /// When each habit of its species is next considered.
-    due: SmallVec<[u64; 2]>,
-    prey: Option<EntityId>,
-    explodes_at: Option<u64>,
+    pub(super) due: SmallVec<[u64; 2]>,
+    pub(super) prey: Option<EntityId>,
+    pub(super) explodes_at: Option<u64>,
     /// Since when the condition for transforming has held.
-    changing_since: Option<u64>,
+    pub(super) changing_since: Option<u64>,
     pub(super) burns_until: Option<u64>,
     /// A peaceful world that was refused its despawning leaves it alone until then.
     pub(super) spared_until: u64,
@@ -84,6 +85,22 @@ impl Urges {
 
 impl World {
     pub(super) fn learn_habits(&mut self, id: EntityId) {
+        self.entities.urges[id.slot()] = Urges::default();
+        self.schedule_habits(id);
+    }
+
+    /// Gives new habit timers to each entity whose species has gained or lost a habit since it got them.
+    pub(crate) fn learn_changed_habits(&mut self) {
+        let is_out_of_step = |body: &&Body| {
+            body.presence != Presence::Gone
+                && self.entities.urges[body.id.slot()].due.len() != self.species[body.species].habits.len()
+        };
+        for id in self.entities.every_slot().filter(is_out_of_step).map(|body| body.id).collect::<Vec<_>>() {
+            self.schedule_habits(id);
+        }
+    }
+
+    fn schedule_habits(&mut self, id: EntityId) {
         let first_due = |habit: &Habit| match habit {
             Habit::Drop { every, .. } => {
                 self.now + self.random.between(f64::from(*every) / 2.0, f64::from(*every)) as u64
@@ -92,7 +109,7 @@ impl World {
             _ => self.now + 1 + (id.slot() as u64 / 64) % GLANCE,
         };
         let due = self.species[self.entities[id].species].habits.iter().map(first_due).collect();
-        self.entities.urges[id.slot()] = Urges { due, ..Urges::default() };
+        self.entities.urges[id.slot()].due = due;
     }
 
     pub(super) fn follow_urges(&mut self) {
@@ -246,6 +263,6 @@ impl World {
         };
         let since = &mut self.entities.urges[id.slot()].changing_since;
         *since = holds.then(|| since.unwrap_or(self.now));
-        since.is_some_and(|since| self.now - since >= ticks)
+        since.is_some_and(|since| self.now.saturating_sub(since) >= ticks)
     }
 }

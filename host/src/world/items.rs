@@ -32,12 +32,15 @@ impl World {
 
     /// Adds items, or takes them if `count` is negative.
     pub(crate) fn give(&mut self, id: EntityId, item: &str, count: i64) -> Result<()> {
-        let item = name::check_and_fold("item's name", item)?;
+        self.change_count_held(id, &name::check_and_fold("item's name", item)?, count)
+    }
+
+    fn change_count_held(&mut self, id: EntityId, item: &str, count: i64) -> Result<()> {
         let mut inventory = Counts::clone(&self.inventory(id));
-        let held = inventory.remove(&*item).unwrap_or(0);
+        let held = inventory.remove(item).unwrap_or(0);
         match u32::try_from(i64::from(held) + count) {
             Ok(0) => {}
-            Ok(total @ ..=MAX_COUNT) if inventory.len() < MAX_KINDS_HELD => {
+            Ok(total @ ..=MAX_COUNT) if count < 0 || inventory.len() < MAX_KINDS_HELD => {
                 inventory.insert(item.to_string(), total);
             }
             Err(_) if count < 0 => bail!(Conflict, "`{}` has {held} of `{item}`, not {}", self.label(id), -count),
@@ -52,7 +55,7 @@ impl World {
     pub(super) fn use_up(&mut self, id: EntityId, item: &str, count: u32) {
         let taken = self.count_held(id, item).min(count);
         if taken > 0 {
-            self.give(id, item, -i64::from(taken)).expect("it holds that many");
+            self.change_count_held(id, item, -i64::from(taken)).expect("it holds that many");
         }
     }
 
@@ -71,6 +74,8 @@ impl World {
     }
 
     pub(super) fn lay_item(&mut self, realm: super::RealmId, at: DVec3, item: &str, count: u32) -> Option<EntityId> {
+        // An inventory or a habit may name what no item could be called.
+        name::check_and_fold("item's name", item).ok()?;
         self.spawn_thing(SpeciesId::ITEM, realm, at, vec![(A::ITEM, item.into()), (A::COUNT, f64::from(count).into())])
     }
 

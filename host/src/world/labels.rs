@@ -44,7 +44,7 @@ impl PartialEq for Label {
 pub(crate) struct Labels {
     by_text: FxHashMap<Arc<str>, Label>,
     sweep_at: usize,
-    last_serial: u64,
+    pub(super) last_serial: u64,
 }
 
 impl Labels {

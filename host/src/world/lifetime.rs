@@ -197,6 +197,27 @@ impl World {
                 if crash { self.choose_driver(id) } else { self.remove(id, "restart") }
             }
         }
+        if !crash {
+            let is_lost = |body: &&Body| body.presence == Presence::Dormant && !self.lasts(body);
+            for id in self.entities.every_slot().filter(is_lost).map(|body| body.id).collect::<Vec<_>>() {
+                self.discard(id);
+            }
+        }
+        self.forget_what_no_snapshot_holds();
         self.journal.notices.clear();
+    }
+
+    /// After this the world goes on just as one that was saved now, and restored.
+    fn forget_what_no_snapshot_holds(&mut self) {
+        for slot in 0..self.entities.slots() {
+            self.entities.motions[slot].restart();
+            self.entities.urges[slot].prey = None;
+        }
+        self.entities.reuse_slots_in_order();
+        self.claims.end_leases();
+        self.settle_claims();
+        self.searches = Default::default();
+        self.just_teleported.clear();
+        self.fires.make_contiguous().sort_by_key(|&(until, realm, _)| (until, realm.0));
     }
 }

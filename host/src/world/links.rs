@@ -10,23 +10,22 @@ const LEAD_LENGTH: f64 = 6.0;
 const LEAD_SLIPS_AT: f64 = 12.0;
 /// In blocks a second.
 const PULL_SPEED: f64 = 6.0;
+/// To mount something from farther than this is to teleport.
+const MOUNTING_REACH: f64 = 8.0;
+const TALLEST_PILE: usize = 16;
 
 impl World {
     pub(super) fn hold_links(&mut self) {
-        for rider in self.linked_by(A::RIDING) {
+        // From the bottom of each pile up, so that no rider trails a tick behind.
+        let mut riders = self.linked_by(A::RIDING);
+        riders.sort_by_key(|&rider| self.pile_under(rider).take(TALLEST_PILE).count());
+        for rider in riders {
             match self.partner(rider, A::RIDING).filter(|&mount| !self.carries(rider, mount)) {
-                Some(mount) => {
-                    let Body { realm, at, yaw, size, .. } = self.entities[mount];
-                    self.entities[rider].yaw = yaw;
-                    // Under a low ceiling it ducks, rather than be carried with its head in a block.
-                    let (own, seat) = (self.entities[rider].size, at + DVec3::Y * size.height * 0.8);
-                    let ducked = seat.min(at + DVec3::Y * (size.height - own.height).max(0.0));
-                    let has_headroom = self.footing_for(realm, own, true).fits(seat);
-                    self.relocate(rider, realm, if has_headroom { seat } else { ducked });
-                }
+                Some(mount) => self.seat(rider, mount),
                 None => self.unlink(rider, A::RIDING),
             }
         }
+        self.just_teleported.clear();
         for led in self.linked_by(A::LEASH) {
             let body = &self.entities[led];
             let holder = self.partner(led, A::LEASH).map(|holder| &self.entities[holder]);
@@ -42,6 +41,35 @@ impl World {
                 _ => self.unlink(led, A::LEASH),
             }
         }
+    }
+
+    fn seat(&mut self, rider: EntityId, mount: EntityId) {
+        let Body { realm, at, yaw, size, .. } = self.entities[mount];
+        self.entities[rider].yaw = yaw;
+        // Under a low ceiling it ducks, rather than be carried with its head in a block.
+        let own_size = self.entities[rider].size;
+        let upright = at + DVec3::Y * size.height * 0.8;
+        let ducked = upright.min(at + DVec3::Y * (size.height - own_size.height).max(0.0));
+        let seat = if self.footing_for(realm, own_size, true).fits(upright) { upright } else { ducked };
+
+        let body = &self.entities[rider];
+        let is_mounting = !self.entities.motions[rider.slot()].is_seated;
+        let is_out_of_reach = is_mounting && body.at.distance(at).min(body.at.distance(seat)) > MOUNTING_REACH;
+        let is_teleport = body.realm != realm || is_out_of_reach || self.just_teleported.contains(&mount);
+        if is_teleport {
+            self.announce_teleport(rider, realm, seat);
+            self.displace(rider, realm, seat);
+        } else {
+            self.relocate(rider, realm, seat);
+        }
+        if is_mounting || is_teleport {
+            self.entities.motions[rider.slot()].is_seated = true;
+        }
+    }
+
+    /// The entity, its mount, and so on down. It has no end if they ride each other.
+    fn pile_under(&self, top: EntityId) -> impl Iterator<Item = EntityId> {
+        std::iter::successors(Some(top), |&rider| self.entities.linked(rider, A::RIDING))
     }
 
     fn linked_by(&self, link: A) -> Vec<EntityId> {
@@ -60,9 +88,7 @@ impl World {
 
     /// Whether `mount` is somewhere on top of `rider`, or the pile is too tall to tell.
     fn carries(&self, rider: EntityId, mount: EntityId) -> bool {
-        const TALLEST_PILE: usize = 16;
-        let pile = std::iter::successors(Some(mount), |&under| self.entities.linked(under, A::RIDING));
-        pile.enumerate().any(|(depth, under)| under == rider || depth > TALLEST_PILE)
+        self.pile_under(mount).enumerate().any(|(depth, under)| under == rider || depth > TALLEST_PILE)
     }
 
     /// Whether a lead stops it going there. It can always move closer to what holds it.

@@ -98,6 +98,8 @@ pub(crate) struct World {
     terrain_coasted_over: u64,
     /// How many sections of terrain and block states each guest has brought into being.
     built: std::collections::BTreeMap<GuestId, (usize, usize)>,
+    /// Those whose riders have yet to follow them.
+    just_teleported: rustc_hash::FxHashSet<EntityId>,
     random: Random,
 }
 
@@ -127,8 +129,13 @@ impl World {
             fires: Default::default(),
             terrain_coasted_over: 0,
             built: Default::default(),
+            just_teleported: Default::default(),
             random: Random::new(0, ""),
         }
+    }
+
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.random = Random::new(seed, "");
     }
 
     pub(crate) fn tick(&mut self) {

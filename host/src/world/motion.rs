@@ -34,6 +34,8 @@ pub(super) struct Motion {
     pub(super) gaze: Option<Gaze>,
     /// Held in the air by `fly`.
     pub(super) is_hovering: bool,
+    /// Whether it has reached its seat on what it rides.
+    pub(super) is_seated: bool,
     /// The terrain's revision when it was last found to be standing.
     pub(super) settled_at: Option<u64>,
     /// The height it fell from, and its speed. Boxed, since few are falling.
@@ -51,6 +53,11 @@ impl Motion {
 
     pub(super) fn unsettle(&mut self) {
         self.settled_at = None;
+    }
+
+    /// Keeps only what a snapshot does: whether it hovers, and how it is falling.
+    pub(super) fn restart(&mut self) {
+        *self = Self { is_hovering: self.is_hovering, fall: self.fall.take(), ..Self::default() };
     }
 
     /// For a body of another size.
@@ -119,7 +126,7 @@ impl World {
         self.displace(id, self.entities[id].realm, at);
     }
 
-    fn displace(&mut self, id: EntityId, realm: RealmId, at: DVec3) {
+    pub(super) fn displace(&mut self, id: EntityId, realm: RealmId, at: DVec3) {
         self.halt(id);
         let motion = &mut self.entities.motions[id.slot()];
         (motion.fall, motion.gaze, motion.last_search) = (None, None, None);
@@ -127,14 +134,20 @@ impl World {
     }
 
     pub(crate) fn teleport(&mut self, id: EntityId, realm: RealmId, to: DVec3) {
+        self.announce_teleport(id, realm, to);
+        self.set(id, AttributeId::RIDING, super::Value::None);
+        self.displace(id, realm, to);
+    }
+
+    /// Tells the trace, the guests, the claims and its riders that an entity is about to be moved at once.
+    pub(super) fn announce_teleport(&mut self, id: EntityId, realm: RealmId, to: DVec3) {
         let is_new_world = self.entities[id].realm != realm;
         let mut event = self.whereabouts(id);
         event.extend(fields!("world": self[realm].name.as_str(), "at": json::position(to)));
         self.emit("teleport", event);
         self.notify(Notice::about(id, Topic::Teleported).with(fields!("new_world": is_new_world)));
-        self.set(id, AttributeId::RIDING, super::Value::None);
         self.claims.note_move(id);
-        self.displace(id, realm, to);
+        self.just_teleported.insert(id);
     }
 
     /// Where a goal really is for this entity, or `None` if it could never get there.

@@ -142,7 +142,11 @@ impl World {
             A::BURNING => self.entities.urges[id.slot()].burns_until = None,
             A::HEALTH if self.health(id) <= 0.0 => self.die(id),
             A::LEASH | A::TIED_TO | A::HEALTH => self.entities.motions[id.slot()].unsettle(),
-            A::ONLINE | A::RIDING | A::MODE => self.halt(id),
+            A::ONLINE | A::MODE => self.halt(id),
+            A::RIDING => {
+                self.halt(id);
+                self.entities.motions[id.slot()].is_seated = false;
+            }
             _ => {}
         }
     }

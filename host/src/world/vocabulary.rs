@@ -69,6 +69,9 @@ impl World {
                 );
             }
         }
+        for name in new.blocks.keys().chain(&new.items) {
+            name::refuse_nul("name of a block or an item", name)?;
+        }
         if let Some(name) = new.blocks.keys().find(|name| Blocks::of_host().is_declared(name)) {
             bail!(Conflict, "the block `{name}` is the host's");
         }

@@ -1,5 +1,6 @@
 //! Every integration test, in one binary. They use the public API and real wasm guests.
 
+mod attempts;
 mod bad_input;
 mod broker;
 mod cli;
@@ -13,15 +14,19 @@ mod intents;
 mod lavae;
 mod life;
 mod mirror;
+mod names;
 mod paths;
 mod pets;
 mod petting;
 mod reports;
+mod restarts;
+mod riders;
 mod scaffolds;
 mod scenarios;
 mod serve;
 mod snapshots;
 mod store;
 mod support;
+mod verdicts;
 mod wasi;
 mod world;

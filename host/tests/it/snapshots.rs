@@ -12,7 +12,7 @@ use crate::support::*;
 
 const GUESTS: [&str; 4] = ["pets", "life", "lavae", "petting"];
 
-fn through_a_file(snapshot: &Snapshot) -> Snapshot {
+pub fn through_a_file(snapshot: &Snapshot) -> Snapshot {
     let folder = TempDir::new().unwrap();
     snapshot.save(folder.path().join("world")).unwrap();
     Snapshot::open(folder.path().join("world")).unwrap()
@@ -24,7 +24,7 @@ pub fn text_of(snapshot: &Snapshot) -> String {
     fs::read_to_string(folder.path().join("world")).unwrap()
 }
 
-fn restored(snapshot: &Snapshot, guests: impl IntoIterator<Item = Plugin>) -> Sim {
+pub fn restored(snapshot: &Snapshot, guests: impl IntoIterator<Item = Plugin>) -> Sim {
     let builder = guests.into_iter().fold(Host::builder(), |builder, guest| builder.guest(guest, json!({})));
     Sim { host: builder.restore(through_a_file(snapshot)).build().unwrap() }
 }
@@ -244,7 +244,7 @@ fn a_file_that_is_not_a_usable_snapshot_is_refused_by_name_and_left_untouched() 
         (r#"{"steps": []}"#.into(), "this isn't a petwright snapshot"),
         (whole[..10].into(), "the snapshot is cut short"),
         (whole[..whole.len() - 1].into(), "the snapshot is cut short"),
-        (whole.replacen(r#""version":1,"#, r#""version":2,"novelty":0,"#, 1), "the snapshot is from a newer petwright"),
+        (whole.replacen(r#""version":2,"#, r#""version":3,"novelty":0,"#, 1), "the snapshot is from a newer petwright"),
         (whole.replacen("clock", "cloak", 1), "the snapshot is damaged: unknown field `cloak`"),
     ] {
         fs::write(folder.path().join("world"), &text).unwrap();

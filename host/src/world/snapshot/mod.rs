@@ -1,5 +1,6 @@
 //! The world as a snapshot holds it. These types are the file format, so they change only with its version.
 
+mod migrate;
 mod restore;
 mod save;
 
@@ -28,6 +29,9 @@ pub(crate) struct SavedWorld {
     /// Each slot's last generation, so that the id of an entity that has gone is never given out again.
     generations: Vec<u32>,
     entities: Vec<SavedEntity>,
+    /// The number in the last id that the host made up, such as `item#3`.
+    #[serde(default)]
+    last_serial: u64,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -41,6 +45,9 @@ struct SavedRealm {
     rain: bool,
     difficulty: Difficulty,
     temperature: f64,
+    /// The lowest level at which a block was ever placed, which the void is measured from.
+    #[serde(default)]
+    lowest: i32,
     unloaded_chunks: Vec<[i32; 2]>,
     /// Each with the tick on which it goes out.
     fires: Vec<([i32; 3], u64)>,
@@ -65,6 +72,34 @@ struct SavedEntity {
     keeper: Option<String>,
     /// Only those that were written. The rest follow their defaults.
     attributes: Object,
+    /// The height that it is falling from, and its speed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fall: Option<(f64, f64)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    timers: SavedTimers,
+}
+
+/// Each is a reading of the clock, but the last.
+#[derive(Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+struct SavedTimers {
+    /// One for each habit of its species.
+    #[serde(skip_serializing_if = "is_default")]
+    habits_due: Vec<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    explodes_at: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    changing_since: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    burns_until: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    spared_until: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    seconds_submerged: u32,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl SavedWorld {

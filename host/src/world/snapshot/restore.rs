@@ -3,10 +3,12 @@
 use glam::IVec3;
 
 use super::{SavedEntity, SavedRealm, SavedWorld};
-use crate::action::LATEST;
+use crate::action::{LATEST, WORLD_EDGE};
 use crate::error::{At, Result, bail, error};
 use crate::world::blocks::BlockId;
 use crate::world::entities::Presence;
+use crate::world::gravity::TERMINAL_SPEED;
+use crate::world::habits::Urges;
 use crate::world::motion::wrap_degrees;
 use crate::world::{AttributeId as A, Definitions, Region, Value, World, cell_of, checked_position};
 use crate::{Sky, Time, json, name};
@@ -50,6 +52,8 @@ impl World {
                 .terrain
                 .fill(region, *block.ok_or_else(|| error!(Invalid, "the fill at {from:?} makes no sense"))?);
         }
+        let lowest = cell([0, saved.lowest, 0]).at("lowest")?.y;
+        self[id].terrain.lowest = self[id].terrain.lowest.min(lowest);
         for &(at, until) in &saved.fires {
             self.fires.push_back((until, id, cell(at)?));
         }
@@ -80,6 +84,8 @@ impl World {
         if let Some(entity) = entities.next() {
             bail!(Invalid, "the slot of `{}` is out of order", entity.id);
         }
+        self.entities.labels.last_serial = saved.last_serial.min(LATEST);
+        self.learn_changed_habits();
         self.entities.ids_where(|_| true).into_iter().for_each(|id| self.appear(id, false));
         Ok(())
     }
@@ -115,7 +121,20 @@ impl World {
         }
         self.resize(id);
         self.enter_grid(id);
-        self.learn_habits(id);
+        if let Some((height, speed)) = saved.fall {
+            let height = json::in_range(height, -2.0 * WORLD_EDGE, 2.0 * WORLD_EDGE).at("fall")?;
+            let speed = json::in_range(speed, 0.0, TERMINAL_SPEED).at("fall")?;
+            self.entities.motions[id.slot()].fall = Some(Box::new((height, speed)));
+        }
+        self.entities.urges[id.slot()] = Urges {
+            due: saved.timers.habits_due.as_slice().into(),
+            prey: None,
+            explodes_at: saved.timers.explodes_at,
+            changing_since: saved.timers.changing_since,
+            burns_until: saved.timers.burns_until,
+            spared_until: saved.timers.spared_until,
+            seconds_submerged: saved.timers.seconds_submerged,
+        };
         Ok(())
     }
 }

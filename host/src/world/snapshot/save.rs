@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
-use super::{SavedEntity, SavedRealm, SavedWorld};
+use super::{SavedEntity, SavedRealm, SavedTimers, SavedWorld};
 use crate::action::WORLD_EDGE;
+use crate::json::{self, Json};
 use crate::world::entities::Presence;
 use crate::world::{AttributeId as A, Body, GuestId, RealmId, Value, World};
 
@@ -20,6 +21,7 @@ impl World {
             worlds: (0..self.realms.len()).map(|index| self.save_realm(RealmId(index as u16))).collect(),
             generations: self.entities.every_slot().map(|body| body.id.generation() as u32).collect(),
             entities: bodies().map(|body| self.save_entity(body)).collect(),
+            last_serial: self.entities.labels.last_serial,
         }
     }
 
@@ -37,6 +39,7 @@ impl World {
             rain: realm.rain,
             difficulty: realm.difficulty,
             temperature: realm.temperature,
+            lowest: realm.terrain.lowest,
             unloaded_chunks: unloaded.into_iter().collect(),
             fires: fires.map(|&(until, _, at)| (at.into(), until)).collect(),
             fills: fills.map(|(region, block)| (region.min.into(), region.max.into(), block.index())).collect(),
@@ -49,6 +52,7 @@ impl World {
         let lasting = self.attributes.iter().filter(|&(id, _)| id != A::ONLINE);
         let values = lasting.map(|(id, attribute)| (attribute, self.entities.stored(body.id, id)));
         let written = values.filter(|(_, value)| **value != Value::None);
+        let timers = &self.entities.urges[body.id.slot()];
         SavedEntity {
             id: body.label.as_str().into(),
             slot: body.id.slot(),
@@ -60,7 +64,24 @@ impl World {
             hovering: self.entities.motions[body.id.slot()].is_hovering,
             spawner: name_of(body.spawner),
             keeper: name_of(body.keeper),
-            attributes: written.map(|(attribute, value)| (attribute.name.clone(), value.to_json())).collect(),
+            attributes: written.map(|(attribute, value)| (attribute.name.clone(), save_value(value))).collect(),
+            fall: self.entities.motions[body.id.slot()].fall.as_deref().copied(),
+            timers: SavedTimers {
+                habits_due: timers.due.to_vec(),
+                explodes_at: timers.explodes_at,
+                changing_since: timers.changing_since,
+                burns_until: timers.burns_until,
+                spared_until: timers.spared_until,
+                seconds_submerged: timers.seconds_submerged,
+            },
         }
+    }
+}
+
+/// A state line rounds a position, and a snapshot mustn't.
+fn save_value(value: &Value) -> Json {
+    match value {
+        Value::Position(at) => at.to_array().map(json::number).into(),
+        _ => value.to_json(),
     }
 }

@@ -81,6 +81,11 @@ fn the_first_store_and_snapshot_open_whole() {
 }
 
 #[test]
+fn the_second_snapshot_opens_with_its_timers_running() {
+    play("snapshot-v2/open.json", &[], 7);
+}
+
+#[test]
 #[ignore = "needs a server: .ci/mariadb"]
 fn the_first_store_opens_whole_in_mariadb() {
     let store = empty_mariadb();
@@ -106,5 +111,6 @@ fn the_first_snapshot_loses_nothing_by_being_opened_and_saved_with_no_guest() {
     let host = Host::builder().restore(Snapshot::open(&file).unwrap()).build().unwrap();
     let texts = [fs::read_to_string(file).unwrap(), text_of(&host.snapshot())];
     let [old, new] = texts.map(|text| serde_json::from_str::<Value>(&text).unwrap());
-    assert_eq!(first_loss(&old, &new), None);
+    assert_eq!(first_loss(&old["world"], &new["world"]), None);
+    assert_eq!(first_loss(&old["rows"], &new["rows"]), None);
 }

@@ -81,6 +81,8 @@ enum Order {
     Nearest([f64; 3], f64, u32),
     Reachable(String, Vec<Vec3>),
     Random,
+    /// Forbids one kind of attempt to everything.
+    Forbid(String),
     /// Answers each change of a name with another.
     Bicker,
     ReportTicks,
@@ -215,6 +217,7 @@ impl Puppet {
             }
             Order::Reachable(id, goals) => return Ok(find(&id)?.nearest_reachable(&goals, 0.0)?.into()),
             Order::Random => return Ok(world::random(0.0, 1.0).into()),
+            Order::Forbid(what) => return rules::forbid(&what, &[&what], &json!({})).map(|()| Json::Null),
             Order::Between(order) => return between::obey(order),
             Order::Borrow(id, priority, ticks) => return find(&id)?.borrow(priority, Ticks(ticks)).map(Json::from),
             Order::Insist(id, priority) => find(&id)?.insist(priority)?,
