@@ -253,25 +253,3 @@ impl JsonSchema for Ticks {
         })
     }
 }
-
-/// The JSON Schema of a scenario file, in its usual spelling.
-pub fn schema() -> Json {
-    let mut schema = schemars::schema_for!(Scenario).to_value();
-    adapt_for_editors(&mut schema);
-    schema
-}
-
-/// Allows remarks wherever keys are listed, and drops the `format`s that mean something else to validators.
-fn adapt_for_editors(schema: &mut Json) {
-    match schema {
-        Json::Array(items) => items.iter_mut().for_each(adapt_for_editors),
-        Json::Object(object) => {
-            object.retain(|key, value| key != "format" || !value.is_string());
-            object.values_mut().for_each(adapt_for_editors);
-            if object.contains_key("properties") || object.get("additionalProperties").is_some_and(Json::is_object) {
-                object.insert("patternProperties".into(), serde_json::json!({"^(note|\\$schema)$": true}));
-            }
-        }
-        _ => {}
-    }
-}

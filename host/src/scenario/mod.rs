@@ -4,6 +4,7 @@
 //! from the same file, takes its steps as they come, and keeps a [`Recording`] of them.
 
 mod check;
+mod editor_schema;
 mod expect;
 mod format;
 mod live;
@@ -14,7 +15,7 @@ mod recording;
 mod runner;
 mod watch;
 
-pub use self::format::schema;
+pub use self::editor_schema::schema;
 pub use self::live::{Layers, Live};
 pub use self::live_step::LiveStep;
 pub use self::play::{Observer, Outcome, Run, StepReport};

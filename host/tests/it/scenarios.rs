@@ -41,6 +41,27 @@ fn the_published_schema_accepts_every_scenario_and_refuses_a_misspelt_one() {
     assert!(!validator.is_valid(&json!({"steps": [{"do": "walk", "who": "ana"}]})));
 }
 
+#[test]
+fn the_published_schema_tells_an_editor_of_comments_commas_verbs_and_habits() {
+    let schema = petwright::scenario::schema();
+    assert_eq!(schema["allowComments"], true);
+    assert_eq!(schema["allowTrailingCommas"], true);
+    for (union, tag, words) in [("Step", "do", ["wait", "spawn", "walk"]), ("Habit", "habit", ["hit", "fuse", "drop"])]
+    {
+        let listed = &schema["$defs"][union]["properties"][tag]["enum"];
+        for word in words {
+            assert!(listed.as_array().is_some_and(|listed| listed.contains(&json!(word))), "{word} in {listed}");
+        }
+    }
+
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    assert!(validator.is_valid(&json!({"steps": [{"do": "spawn", "id": "rex", "kind": "wolf"}]})));
+    for step in [json!({"do": "wiat", "for": 1}), json!({"do": "spawn", "id": "rex"}), json!({"id": "a", "kind": "b"})]
+    {
+        assert!(!validator.is_valid(&json!({"steps": [step]})), "{step}");
+    }
+}
+
 fn with_steps(steps: Value) -> Value {
     json!({
         "guests": [],
