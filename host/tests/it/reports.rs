@@ -163,6 +163,45 @@ fn junit_has_a_case_for_each_scenario_and_says_what_went_wrong() {
 }
 
 #[test]
+fn a_junit_classname_splits_at_its_last_dot_into_the_folders_and_the_file() {
+    let paths_and_classnames = [
+        ("plain.json", "plain"),
+        ("./pets/fox.json", "pets.fox"),
+        ("pets//night/./owl.JSON", "pets.night.owl"),
+        ("v1.2/sleeps.at.night.json", "v1_2.sleeps_at_night"),
+        (".hidden/.json", "_hidden._json"),
+        ("v1.2/no-extension", "v1_2.no-extension"),
+        ("v1.2\\windows", "v1_2.windows"),
+        ("../work/up.json", "work.up"),
+    ];
+    let folder = folder_of(&[]);
+    let work = folder.path().join("work");
+    let mut args = vec!["run", "--junit", "results.xml"];
+    for (path, _) in paths_and_classnames {
+        let file = work.join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, r#"{"guests": [], "steps": []}"#).unwrap();
+        args.push(path);
+    }
+    let absolute = work.join("absolute.json");
+    fs::write(&absolute, "unusable").unwrap();
+    args.push(absolute.to_str().unwrap());
+    assert_eq!(petwright(&work, &args).status, 2);
+
+    let xml = fs::read_to_string(work.join("results.xml")).unwrap();
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let classname_of = |path: &str| {
+        let case = document.descendants().find(|node| node.attribute("file") == Some(path));
+        case.unwrap_or_else(|| panic!("{path} isn't in {xml}")).attribute("classname").unwrap()
+    };
+    for (path, classname) in paths_and_classnames {
+        assert_eq!(classname_of(path), classname);
+    }
+    let classname = classname_of(absolute.to_str().unwrap());
+    assert!(classname.ends_with(".work.absolute") && !classname.split('.').any(str::is_empty), "{classname}");
+}
+
+#[test]
 fn an_output_that_cant_be_written_is_refused_before_the_run_and_nothing_is_lost() {
     let folder = folder_of(&[("a.json", json!({"guests": ["./g.wasm"], "steps": []})), ("sub/locked", json!(0))]);
     fs::write(folder.path().join("g.wasm"), bytes_playing("puppet", &json!({"name": "g"}))).unwrap();

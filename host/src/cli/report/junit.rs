@@ -1,6 +1,7 @@
 //! The results as JUnit XML, which CI systems read.
 
 use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 use petwright::scenario::Outcome;
@@ -33,7 +34,8 @@ pub fn document(cases: &[Case]) -> io::Result<Vec<u8>> {
 
 fn write_case(xml: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
     let (name, file, time) = (legal(&case.name), legal(&case.file), seconds(case.took));
-    let attributes = [("name", &*name), ("classname", &*file), ("file", &*file), ("time", &*time)];
+    let classname = legal(&classname_of(&case.file));
+    let attributes = [("name", &*name), ("classname", &*classname), ("file", &*file), ("time", &*time)];
     let element = xml.create_element("testcase").with_attributes(attributes);
     let (tag, story) = match &case.outcome {
         Ok(outcome) if outcome.passed() => return element.write_empty().map(drop),
@@ -45,6 +47,16 @@ fn write_case(xml: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
         trouble.write_text_content(BytesText::new(&story)).map(drop)
     });
     written.map(drop)
+}
+
+/// The path as a dotted name, since Jenkins takes what is before the last dot for a package and the rest for a class.
+fn classname_of(path: &str) -> String {
+    let mut parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect();
+    if let Some(file_name) = parts.pop() {
+        parts.push(Path::new(file_name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file_name));
+    }
+    let parts: Vec<String> = parts.iter().map(|part| part.replace('.', "_")).collect();
+    parts.join(".")
 }
 
 fn failures(outcome: &Outcome) -> String {
