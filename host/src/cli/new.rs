@@ -59,6 +59,7 @@ macro_rules! gathered {
 const SHARED: Files<str> = &[
     ("README.md", template!("README.md")),
     ("scenario.json", example!("scenario.json")),
+    (".gitattributes", template!("gitattributes")),
     (".gitignore", template!("gitignore")),
 ];
 const WIT: Files<[u8]> = gathered!("wit.rs");
@@ -142,7 +143,7 @@ fn project(language: Language, name: &str) -> Vec<(&'static str, Cow<'static, [u
         None => texts.push((path, text.into())),
     };
     for &(path, template) in SHARED.iter().chain(language.templates()) {
-        append(path, &template.replace(EXAMPLE, name));
+        append(path, &fill_in(template, name));
     }
     if matches!(language, Language::Rust) {
         append("Cargo.toml", &what_the_sdk_inherits());
@@ -151,6 +152,11 @@ fn project(language: Language, name: &str) -> Vec<(&'static str, Cow<'static, [u
     }
     let copies = WIT.iter().chain(language.library()).map(|&(path, bytes)| (path, bytes.into()));
     texts.into_iter().map(|(path, text)| (path, text.into_bytes().into())).chain(copies).collect()
+}
+
+/// A checkout that is older than our `.gitattributes` may still have CRLF, on which `build.sh` would fail.
+fn fill_in(template: &str, name: &str) -> String {
+    template.replace("\r\n", "\n").replace(EXAMPLE, name)
 }
 
 /// The `[workspace.*]` tables of this repository's `Cargo.toml`.
@@ -179,4 +185,14 @@ fn guest_name(folder: &Path) -> String {
 fn write_new(path: &Path, content: &[u8]) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     File::create_new(path)?.write_all(content)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_that_was_embedded_with_crlf_is_written_with_lf() {
+        assert_eq!(fill_in("#!/bin/sh\r\necho heel\r\n", "rex"), "#!/bin/sh\necho rex\n");
+    }
 }

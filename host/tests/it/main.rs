@@ -13,6 +13,7 @@ mod habits;
 mod intents;
 mod lavae;
 mod life;
+mod line_endings;
 mod mirror;
 mod names;
 mod paths;
