@@ -1,5 +1,6 @@
-//! What was made for a release still works. Nothing under `tests/fixtures/v1` is ever edited or made again.
+//! What was made for a release still works. No fixture is ever edited or made again.
 
+mod rust;
 mod wit;
 
 use std::collections::BTreeSet;
