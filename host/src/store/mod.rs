@@ -37,7 +37,8 @@ impl Store {
     /// Opens a SQLite file, creating it if need be, or a `mysql://user:password@host:port/database`.
     ///
     /// It blocks while it looks. A server that can't be reached is no error: hosts keep trying. A file
-    /// that isn't a store, a store from a newer release, and a refused login are. No error holds a password.
+    /// that isn't a store, a store from a newer release, a refused login and a failed TLS check are. No error holds
+    /// a password. A key of the URL that does nothing is warned of through `tracing`.
     pub fn open(location: &str) -> Result<Self, Error> {
         if location.trim() == ":memory:" {
             return Ok(Self::in_memory());

@@ -30,15 +30,15 @@ impl fmt::Display for Failure {
 
 impl From<sqlx::Error> for Failure {
     fn from(error: sqlx::Error) -> Self {
+        #[cfg(feature = "mysql")]
+        if let Some(failure) = super::mysql::errors::classify(&error) {
+            return failure;
+        }
         match error {
             sqlx::Error::Database(refusal) => match refusal.code().as_deref() {
                 // SQLite's NOTADB and CORRUPT.
                 Some("26") => Self::Lasting("this isn't a petwright store".into()),
                 Some("11") => Self::Lasting("the store is damaged or cut short".into()),
-                // The SQLSTATEs of a refused login, and of a database or table that is missing or forbidden.
-                Some(state) if state.len() == 5 && (state.starts_with("28") || state.starts_with("42")) => {
-                    Self::Lasting(refusal.message().into())
-                }
                 _ => Self::Passing(refusal.message().into()),
             },
             sqlx::Error::Io(cause) => Self::Passing(cause.to_string()),
@@ -107,8 +107,10 @@ impl Connection {
                 in_time(options.connect()).await.map(Self::Sqlite)
             }
             #[cfg(feature = "mysql")]
-            Address::Server(options) => {
-                in_time(options.clone().disable_statement_logging().connect()).await.map(Self::MySql)
+            Address::Server(server) => {
+                let mut connection = Self::MySql(in_time(server.options().connect()).await?);
+                connection.command(super::mysql::SET_UP_SESSION).await?;
+                Ok(connection)
             }
         }
     }

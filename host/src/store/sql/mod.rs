@@ -2,6 +2,8 @@
 
 mod address;
 mod connection;
+#[cfg(feature = "mysql")]
+mod mysql;
 mod queries;
 mod schema;
 mod worker;

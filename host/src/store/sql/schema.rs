@@ -17,8 +17,6 @@ pub(super) async fn connect(address: &Address) -> Outcome<Connection> {
         #[cfg(feature = "mysql")]
         Address::Server(_) => {
             let mut connection = Connection::to(address, true).await?;
-            // A host that freezes in mid-write then can't hold up the others for long.
-            connection.command("SET SESSION wait_timeout = 20").await?;
             let is_made = "SELECT COUNT(*) FROM information_schema.tables
                            WHERE table_schema = DATABASE() AND table_name = 'petwright_store'";
             let version = if connection.number(is_made, &[]).await? > 0 { version(&mut connection).await? } else { 0 };

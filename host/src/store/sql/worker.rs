@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, timeout_at};
 
-use super::connection::{Connection, Outcome};
+use super::connection::{Connection, Failure, Outcome};
 use super::queries::{BATCH, Receipt};
 use super::{Address, schema};
 use crate::store::backlog::{Backlog, attempt};
@@ -28,6 +28,14 @@ pub(super) enum Order {
     Close,
 }
 
+/// How the database is, as far as the host has been told. Later is worse.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Health {
+    Up,
+    Away,
+    Refusing,
+}
+
 pub(super) struct Worker {
     address: Address,
     inbox: UnboundedReceiver<Order>,
@@ -39,7 +47,7 @@ pub(super) struct Worker {
     /// How the oldest writes went, if the commit that bears `receipt` got through. It was never answered.
     in_doubt: Option<Vec<(Entry, WriteOutcome)>>,
     waiting: Vec<Sender<bool>>,
-    is_up: bool,
+    health: Health,
     is_closing: bool,
 }
 
@@ -54,14 +62,15 @@ impl Worker {
             receipt: Receipt { writer: RandomState::new().hash_one(std::process::id()) >> 1, batch: 0 },
             in_doubt: None,
             waiting: Vec::new(),
-            is_up: true,
+            health: Health::Up,
             is_closing: false,
         }
     }
 
     pub(super) async fn run(mut self) {
         while let Err(failure) = self.serve().await {
-            self.conclude(Some(failure.to_string()));
+            // Even a lasting failure is tried again: someone may put it right, and the writes that wait are then saved.
+            self.conclude(Some(failure));
             let retry = Instant::now() + RETRY_EVERY;
             while !self.is_closing && self.waiting.is_empty() && self.take_orders_until(retry).await {}
             if self.is_closing {
@@ -111,7 +120,9 @@ impl Worker {
         for order in orders {
             match order {
                 Order::Do(requests) => self.backlog.add(requests),
-                Order::CatchUp { reply, even_if_down } if self.is_up || even_if_down => self.waiting.push(reply),
+                Order::CatchUp { reply, even_if_down } if self.health == Health::Up || even_if_down => {
+                    self.waiting.push(reply)
+                }
                 Order::CatchUp { reply, .. } => _ = reply.send(false),
                 Order::Close => self.is_closing = true,
             }
@@ -119,10 +130,16 @@ impl Worker {
         true
     }
 
-    /// All is answered, or can't be for this cause. The host is told only when that changes.
-    fn conclude(&mut self, cause: Option<String>) {
-        let up = cause.is_none();
-        if std::mem::replace(&mut self.is_up, up) != up {
+    /// All is answered, or can't be for this cause. The host is told only when things get worse, or are well again.
+    fn conclude(&mut self, failure: Option<Failure>) {
+        let (health, cause) = match failure {
+            None => (Health::Up, None),
+            Some(Failure::Passing(cause)) => (Health::Away, Some(cause)),
+            Some(Failure::Lasting(cause)) => (Health::Refusing, Some(format!("waiting won't cure this: {cause}"))),
+        };
+        let up = health == Health::Up;
+        if health > self.health || (up && self.health != Health::Up) {
+            self.health = health;
             self.tell(Some(Action::Database { up, cause }));
         }
         self.waiting.drain(..).for_each(|reply| _ = reply.send(up));

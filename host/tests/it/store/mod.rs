@@ -1,4 +1,5 @@
 //! The store. One suite runs on memory, SQLite and MariaDB; `.ci/mariadb` starts a server and runs the last.
+//! `.ci/mysql` runs the same `mariadb` tests on MySQL.
 
 /// Makes a test of each function, for each of these kinds of place.
 macro_rules! on_each {
@@ -15,19 +16,25 @@ macro_rules! on_each {
     };
 }
 
+mod database;
+mod failures;
 mod outages;
 mod processes;
 mod refusals;
 mod relay;
+mod sessions;
 mod suite;
+mod tls;
+mod urls;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use petwright::{Host, Store};
 use sqlx::{AssertSqlSafe, Connection};
 use tempfile::TempDir;
 
+use self::database::Database;
+pub use self::database::empty_mariadb;
 use crate::support::*;
 
 /// An empty store of one kind.
@@ -35,33 +42,25 @@ pub struct Place {
     location: String,
     store: Store,
     _folder: Option<TempDir>,
+    _database: Option<Database>,
 }
 
 impl Place {
     fn memory() -> Self {
-        Self { location: ":memory:".into(), store: Store::in_memory(), _folder: None }
+        Self { location: ":memory:".into(), store: Store::in_memory(), _folder: None, _database: None }
     }
 
     fn sqlite() -> Self {
         let folder = TempDir::new().unwrap();
         let location = folder.path().join("what? #1 50%.db").to_str().unwrap().to_owned();
-        Self { store: Store::open(&location).unwrap(), location, _folder: Some(folder) }
+        Self { store: Store::open(&location).unwrap(), location, _folder: Some(folder), _database: None }
     }
 
     fn mariadb() -> Self {
-        let location = empty_mariadb();
-        Self { store: Store::open(&location).unwrap(), location, _folder: None }
+        let database = empty_mariadb();
+        let location = database.to_string();
+        Self { store: Store::open(&location).unwrap(), location, _folder: None, _database: Some(database) }
     }
-}
-
-/// The URL of a new database, with no tables.
-pub fn empty_mariadb() -> String {
-    static DATABASES: AtomicUsize = AtomicUsize::new(0);
-    let server = std::env::var("PETWRIGHT_TEST_MARIADB").expect("run these with .ci/mariadb");
-    let database = format!("test_{}_{}", std::process::id(), DATABASES.fetch_add(1, Ordering::Relaxed));
-    // The defaults that forgive the most: case, trailing spaces, and whatever isn't Latin.
-    sql(&server, &format!("CREATE DATABASE {database} CHARACTER SET latin1 COLLATE latin1_swedish_ci"));
-    format!("{server}/{database}?ssl-mode=disabled")
 }
 
 /// Runs SQL behind the store's back.
@@ -94,6 +93,15 @@ fn ana_on(store: &Store) -> Sim {
     sim
 }
 
+/// Checks that a host can save at this location.
+#[track_caller]
+fn assert_saves(location: &str) {
+    let mut sim = ana_on(&Store::open(location).unwrap());
+    sim.ana("select", json!({"pet": "fox"}));
+    let stopped = sim.host.stop();
+    assert_eq!(stopped.unsaved, 0, "{location}: {:?}", stopped.events);
+}
+
 /// Polls until something holds. The limit is only there so that a failure ends.
 #[track_caller]
 fn eventually(mut holds: impl FnMut() -> bool) {
@@ -113,6 +121,11 @@ impl Sim {
     #[track_caller]
     fn ana(&mut self, command: &str, args: Value) -> Value {
         self.call_by("ana", "pets", command, args).unwrap()
+    }
+
+    /// The text of each line logged since the events were last taken.
+    fn log_lines(&mut self) -> Vec<String> {
+        serde_json::from_value(self.events().column(json!({"event": "log"}), "text")).unwrap()
     }
 
     /// Runs as a game would, until something holds.

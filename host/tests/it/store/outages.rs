@@ -26,7 +26,7 @@ fn logged(sim: &mut Sim) -> Vec<String> {
 }
 
 /// Lets the host try again a few times, so that it has had the chance to repeat itself.
-fn wait_for_retries(sim: &mut Sim, relay: &Relay) {
+pub fn wait_for_retries(sim: &mut Sim, relay: &Relay) {
     let enough = relay.connections.load(SeqCst) + 3;
     sim.run_until(|_| relay.connections.load(SeqCst) >= enough);
 }
@@ -145,7 +145,9 @@ fn writes_wait_out_an_outage_and_the_log_says_so_once(place: &Place) {
 }
 
 fn a_commit_whose_answer_was_lost_is_made_once(place: &Place) {
-    let (relay, url) = Relay::to(&place.location);
+    // The relay has to read what passes.
+    let (without_keys, _) = place.location.split_once('?').unwrap();
+    let (relay, url) = Relay::to(&format!("{without_keys}?ssl-mode=disabled"));
     let mut sim = server(&Store::open(&url).unwrap());
     sim.stored("a", "n");
     relay.lose_next_commit_reply();

@@ -7,7 +7,7 @@ use crate::cli::{folder_of, petwright};
 
 on_each!([sqlite, mariadb] [a_store_from_a_newer_release_is_refused, hosts_may_start_together_on_an_empty_database]);
 
-fn one_scenario() -> TempDir {
+pub fn one_scenario() -> TempDir {
     let select = json!({"do": "call", "guest": "pets", "command": "select", "by": "ana", "args": {"pet": "fox"}});
     let entities = json!([{"id": "ana", "kind": "player", "permissions": ["petwright.pet.*"]}]);
     folder_of(&[
@@ -83,6 +83,8 @@ fn a_mistyped_url_is_refused_without_repeating_its_password() {
         "mysql://pets:123/hunter2@127.0.0.1/pets",
         "mysql://pets:123?hunter2@127.0.0.1/pets",
         "mysql://pets:123#hunter2@127.0.0.1/pets",
+        "mysql://pets@127.0.0.1:0/pets;Password=hunter2",
+        "mysql://pets@127.0.0.1:0/pets?ssl-ca=ca.pem;password=hunter2",
     ] {
         let error = Store::open(url).unwrap_err();
         assert!(error.to_string().contains("mysql://user:password@host:port/database"), "{url}: {error}");
@@ -127,7 +129,8 @@ fn no_output_may_overwrite_the_store_however_that_was_named() {
 #[test]
 #[ignore = "needs a server: .ci/mariadb"]
 fn mariadb_refusing_a_login_or_a_database_is_an_error_at_once() {
-    let (folder, good) = (one_scenario(), url::Url::parse(&Place::mariadb().location).unwrap());
+    let place = Place::mariadb();
+    let (folder, good) = (one_scenario(), url::Url::parse(&place.location).unwrap());
     let (mut wrong_password, mut wrong_database) = (good.clone(), good.clone());
     wrong_password.set_password(Some("hunter2")).unwrap();
     wrong_database.set_path("missing");
