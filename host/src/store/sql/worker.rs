@@ -43,6 +43,8 @@ pub(super) struct Worker {
     backlog: Backlog,
     /// Every change up to this revision has been noticed.
     revision: u64,
+    /// The revision of this connection's last write, which no poll may have seen yet.
+    last_written: u64,
     receipt: Receipt,
     /// How the oldest writes went, if the commit that bears `receipt` got through. It was never answered.
     in_doubt: Option<Vec<(Entry, WriteOutcome)>>,
@@ -59,6 +61,7 @@ impl Worker {
             outbox,
             backlog: Backlog::default(),
             revision: 0,
+            last_written: 0,
             receipt: Receipt { writer: RandomState::new().hash_one(std::process::id()) >> 1, batch: 0 },
             in_doubt: None,
             waiting: Vec::new(),
@@ -84,6 +87,7 @@ impl Worker {
         let mut database = schema::connect(&self.address).await?;
         // It may have been restored from a backup since it was last seen.
         self.revision = database.revision().await?;
+        self.last_written = 0;
         self.backlog.doubt_everything();
         self.clear_doubt(&mut database).await?;
 
@@ -152,9 +156,10 @@ impl Worker {
     /// One query if nothing has changed, however many keys are watched.
     async fn poll(&mut self, database: &mut Connection) -> Outcome<()> {
         let latest = database.revision().await?;
-        if latest < self.revision {
+        if latest < self.revision.max(self.last_written) {
             self.backlog.doubt_everything();
             self.revision = latest;
+            self.last_written = 0;
         }
         while self.revision < latest {
             let changes = database.changes_since(self.revision).await?;
@@ -190,6 +195,7 @@ impl Worker {
         database.sign(self.receipt).await?;
         self.in_doubt = Some(outcomes);
         database.command("COMMIT").await?;
+        self.last_written = first_revision + keys.len() as u64 - 1;
         self.report_batch();
         Ok(())
     }

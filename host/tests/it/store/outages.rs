@@ -16,6 +16,7 @@ on_each!([mariadb] [
     a_commit_whose_answer_was_lost_is_made_once,
     a_stop_gives_the_database_one_last_try,
     a_database_restored_from_a_backup_is_believed,
+    a_backup_restored_just_after_a_write_is_believed,
     ten_thousand_players_take_a_few_queries,
 ]);
 
@@ -181,6 +182,22 @@ fn a_database_restored_from_a_backup_is_believed(place: &Place) {
         &place.location,
         "REPLACE INTO petwright_entries SELECT * FROM backup; UPDATE petwright_store SET revision = 1",
     );
+    sim.until_pet_has(json!({"kind": "fox"}));
+}
+
+/// The backup has the revision at which the host connected, so only the host's own write shows that it went back.
+fn a_backup_restored_just_after_a_write_is_believed(place: &Place) {
+    assert_saves(&place.location);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let mut operator = runtime.block_on(sqlx::MySqlConnection::connect(&place.location)).unwrap();
+    let back_up = "CREATE TABLE backup AS SELECT * FROM petwright_entries";
+    runtime.block_on(sqlx::raw_sql(back_up).execute(&mut operator)).unwrap();
+
+    let mut sim = ana_on(&place.store);
+    sim.ana("select", json!({"pet": "cat"}));
+    sim.host.flush();
+    let restore = "REPLACE INTO petwright_entries SELECT * FROM backup; UPDATE petwright_store SET revision = 1";
+    runtime.block_on(sqlx::raw_sql(restore).execute(&mut operator)).unwrap();
     sim.until_pet_has(json!({"kind": "fox"}));
 }
 
