@@ -1,11 +1,11 @@
 //! JSON at the edges: reading it as people write it, and writing it the same way every time.
 
-mod conform;
 mod document;
+mod schema;
 
-pub(crate) use conform::{Names, conform};
 pub(crate) use document::Document;
 pub use document::InputError;
+pub(crate) use schema::{GuestSchemas, Names, Schema};
 pub(crate) use serde_json::Value as Json;
 
 use std::any::TypeId;
@@ -23,12 +23,12 @@ use crate::name;
 pub(crate) type Object = serde_json::Map<String, Json>;
 
 /// Generated once for each type, since that costs far more than reading a value.
-fn schema_of<T: JsonSchema + 'static>() -> Arc<Json> {
-    static SCHEMAS: Mutex<BTreeMap<TypeId, Arc<Json>>> = Mutex::new(BTreeMap::new());
-    // Inlined, since `conform` ignores what stands beside a `$ref`.
+fn schema_of<T: JsonSchema + 'static>() -> Arc<Schema> {
+    static SCHEMAS: Mutex<BTreeMap<TypeId, Arc<Schema>>> = Mutex::new(BTreeMap::new());
     let generate = || SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
     let mut schemas = SCHEMAS.lock().unwrap_or_else(PoisonError::into_inner);
-    schemas.entry(TypeId::of::<T>()).or_insert_with(|| generate().into_root_schema_for::<T>().to_value().into()).clone()
+    let compile = || Schema::of_host(generate().into_root_schema_for::<T>().as_value()).into();
+    schemas.entry(TypeId::of::<T>()).or_insert_with(compile).clone()
 }
 
 /// Reads a value leniently, by the type's own schema.
@@ -38,7 +38,7 @@ pub(crate) fn read<T: DeserializeOwned + JsonSchema + 'static>(mut value: Json) 
 
 /// As [`read`], and leaves the value spelt as the schema spells it.
 pub(crate) fn respell_and_read<T: DeserializeOwned + JsonSchema + 'static>(value: &mut Json) -> Result<T> {
-    conform(value, &schema_of::<T>(), &())?;
+    schema_of::<T>().read(value, &()).outcome?;
     T::deserialize(&*value).map_err(|cause| error!(Invalid, "{cause}"))
 }
 

@@ -11,6 +11,7 @@ use crate::{Call, name};
 /// Who owns what a call registers, unless the call says.
 const DEFAULT_OWNER: &str = "scenario";
 const MAX_RESULT: usize = 1 << 20;
+const FUEL_PER_SCHEMA_STEP: u64 = 100;
 
 /// Who asked for a command, with the owner of whatever it registers.
 #[derive(Clone, Copy)]
@@ -87,13 +88,17 @@ impl Runtime {
             self.check_grant(client, grant)
                 .map_err(|error| error.context(format_args!("a guest that asks for `{command}`")))?;
         }
-        if let Some(schema) = &declared.args {
+        if let Some(schema) = &declared.args_schema {
             if args.is_null() {
-                args = if schema["type"] == "array" { Json::Array(Vec::new()) } else { json::Object::new().into() };
+                args = schema.empty_value();
             }
             let misfit =
                 |error: Error| error.with_path_spelt_out().context(format_args!("the arguments of `{command}`"));
-            json::conform(&mut args, schema, &self.world).map_err(misfit)?;
+            let reading = schema.read(&mut args, &self.world);
+            if let Asker::Guest(client) = asker {
+                self.tick_usage(client).fuel_commissioned += reading.steps * FUEL_PER_SCHEMA_STEP;
+            }
+            reading.outcome.map_err(misfit)?;
         }
 
         let caller = Caller {

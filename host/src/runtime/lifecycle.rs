@@ -4,7 +4,8 @@ use super::instance::{Fault, Instance};
 use super::{Guest, Health, Plugin, Runtime};
 use crate::error::{At, Error, Result, bail, error};
 use crate::event::fields;
-use crate::json::{self, Json};
+use crate::json::Json;
+use crate::plain::plain;
 use crate::random::{Random, seed_at};
 use crate::world::{GuestId, World};
 
@@ -15,14 +16,17 @@ enum StartFailure {
 }
 
 impl Plugin {
-    /// Checks a config against the guest's schema, and returns it spelt as the schema spells it.
+    /// Checks a config against the guest's schema, and returns it spelt as the schema spells it, with its defaults.
     pub(crate) fn read_config(&self, config: &Json, world: &World) -> Result<Json> {
-        let mut config = if config.is_null() { json::Object::new().into() } else { config.clone() };
-        let no_keys = serde_json::json!({"type": "object", "additionalProperties": false});
-        json::conform(&mut config, self.manifest.config.as_ref().unwrap_or(&no_keys), world)
-            .at(self.name())
-            .at("config")?;
-        Ok(config)
+        let config = self.manifest.config_schema.read_config(config, world).at(self.name()).at("config")?;
+        self.warn_of(&config.warnings);
+        Ok(config.value)
+    }
+
+    fn warn_of(&self, warnings: &[String]) {
+        for warning in warnings {
+            tracing::warn!("in the manifest of the guest `{}`, {}", self.name(), plain(warning));
+        }
     }
 }
 
@@ -46,6 +50,7 @@ impl Runtime {
             error.with_path_spelt_out().context(format_args!("the guest `{}` can't be loaded", plugin.name()))
         };
         self.world.check_additions(plugin.name(), additions).map_err(in_guest)?;
+        plugin.warn_of(&plugin.manifest.warnings);
         let id = self.world.intern_guest(plugin.name());
         self.world.add(id, additions.clone())?;
         Ok(id)

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::error::{Result, bail};
 use crate::event::HOST_EVENTS;
-use crate::json::{self, Json, Object};
+use crate::json::{self, GuestSchemas, Json, Object, Schema};
 use crate::world::Additions;
 use crate::{Grant, name};
 
@@ -30,7 +30,9 @@ pub(crate) struct Manifest {
     #[schemars(range(min = 1))]
     pub(super) tick_every: Option<u32>,
     /// A JSON Schema. With none, it takes no config.
-    pub(super) config: Option<Json>,
+    config: Option<Json>,
+    #[serde(skip)]
+    pub(super) config_schema: Schema,
     /// By name. `*` takes every command that isn't listed.
     #[serde(default)]
     pub(super) commands: IndexMap<String, Command>,
@@ -43,6 +45,9 @@ pub(crate) struct Manifest {
     /// As the guest wrote it, in the usual spelling.
     #[serde(skip)]
     pub(super) source: Json,
+    /// What is passed over in its schemas.
+    #[serde(skip)]
+    pub(super) warnings: Vec<String>,
     #[serde(flatten)]
     pub(crate) additions: Arc<Additions>,
 }
@@ -65,7 +70,9 @@ impl Default for Fuel {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Command {
     /// A JSON Schema for its arguments.
-    pub(super) args: Option<Json>,
+    args: Option<Json>,
+    #[serde(skip)]
+    pub(super) args_schema: Option<Schema>,
     /// What a player needs to run it.
     pub(super) permission: Option<String>,
     /// What a guest needs to ask for it.
@@ -100,7 +107,21 @@ impl Manifest {
             bail!(Invalid, "the name `{}` may hold only letters, digits, `-` and `_`", manifest.name);
         }
         manifest.name.make_ascii_lowercase();
-        manifest.refuse_hosts_names().map(|()| manifest)
+        manifest.refuse_hosts_names()?;
+        manifest.compile_schemas();
+        Ok(manifest)
+    }
+
+    fn compile_schemas(&mut self) {
+        let mut schemas = GuestSchemas::default();
+        let no_keys = serde_json::json!({"type": "object", "additionalProperties": false});
+        self.config_schema = schemas.compile_config(&self.config.take().unwrap_or(no_keys));
+        for (name, command) in &mut self.commands {
+            if let Some(source) = command.args.take() {
+                command.args_schema = Some(schemas.compile(&format!("commands/{name}/args"), &source));
+            }
+        }
+        self.warnings = schemas.into_warnings();
     }
 
     /// A later host can then add names of its own, and every guest still loads.

@@ -24,6 +24,7 @@ mod restarts;
 mod riders;
 mod scaffolds;
 mod scenarios;
+mod schemas;
 mod serve;
 mod snapshots;
 mod store;
