@@ -22,6 +22,9 @@ pub enum Furniture {
 
 use Furniture::*;
 
+/// Far above what a player can put in, so that a scenario can place a bowl that never runs out.
+const MAX_COUNT: u32 = 1_000_000;
+
 pub fn declare(manifest: Manifest) -> Manifest {
     manifest
         .block(FoodBowl.name(), "open", json!({"servings": 0}))
@@ -33,6 +36,23 @@ pub fn declare(manifest: Manifest) -> Manifest {
         .block(LitterBox.name(), "open", json!({"waste": 0, "litter": FULL_LITTER}))
         .block(PeePad.name(), "open", json!({"uses": 0, "stain": 0}))
         .block(MESS, "open", json!({"type": "solid"}))
+        .block_count(FoodBowl.name(), "servings", MAX_COUNT)
+        .block_count(WaterBowl.name(), "servings", MAX_COUNT)
+        .block_count(Trough.name(), "servings", MAX_COUNT)
+        .block_count(LitterBox.name(), "waste", MAX_COUNT)
+        .block_count(LitterBox.name(), "litter", MAX_COUNT)
+        .block_count(PeePad.name(), "uses", MAX_COUNT)
+        .block_range(PeePad.name(), "stain", 0.0..=100.0)
+}
+
+/// A count that can be written back. A block that was saved, or placed before this guest loaded, may hold more.
+pub fn count_in(block: &Block, key: &str) -> u32 {
+    block.count(key).min(MAX_COUNT)
+}
+
+/// The count after one more use.
+pub fn one_more(block: &Block, key: &str) -> u32 {
+    block.count(key).saturating_add(1).min(MAX_COUNT)
 }
 
 impl Furniture {

@@ -57,7 +57,20 @@ impl Manifest {
 
     /// Adds a kind of block, with a `shape` such as `solid` or `open`, and the defaults of its state.
     pub fn block(mut self, kind: &str, shape: &str, state: Json) -> Self {
-        self.0["blocks"][kind] = json!({"shape": shape, "state": state});
+        self.0["blocks"][kind]["shape"] = shape.into();
+        self.0["blocks"][kind]["state"] = state;
+        self
+    }
+
+    /// Has the host refuse a [block](Self::block) whose state has a number outside this range under `key`.
+    pub fn block_range(mut self, kind: &str, key: &str, range: std::ops::RangeInclusive<f64>) -> Self {
+        self.0["blocks"][kind]["ranges"][key] = json!({"min": range.start(), "max": range.end()});
+        self
+    }
+
+    /// As [`Self::block_range`], for a whole number from 0 to `most`.
+    pub fn block_count(mut self, kind: &str, key: &str, most: u32) -> Self {
+        self.0["blocks"][kind]["ranges"][key] = json!({"min": 0, "max": most, "whole": true});
         self
     }
 
@@ -96,7 +109,6 @@ impl Manifest {
     }
 }
 
-/// Inlined, since the host ignores what stands beside a `$ref`.
 fn schema_of<T: JsonSchema>() -> Json {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
     settings.into_generator().into_root_schema_for::<T>().to_value()

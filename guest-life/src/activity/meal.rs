@@ -5,6 +5,7 @@ use petwright_sdk::{Result, json};
 use super::{Activity, Step, Urge, Urgency, Want};
 use crate::doing::Doing;
 use crate::furniture::Furniture::{FoodBowl, Trough, WaterBowl};
+use crate::furniture::count_in;
 use crate::pet::Pet;
 use crate::trip::Progress;
 use crate::visit::{Piece, Visit};
@@ -52,7 +53,7 @@ impl Meal {
     /// The serving counts at once, so that no interruption can waste it.
     fn take_serving(&mut self, pet: &mut Pet) -> Result<()> {
         let Piece { furniture, cell, .. } = self.bowl.piece;
-        let servings = pet.world.block(cell)?.count("servings").saturating_sub(1);
+        let servings = count_in(&pet.world.block(cell)?, "servings").saturating_sub(1);
         pet.surroundings.set_block(pet.world, cell, furniture.name(), &json!({"servings": servings}))?;
         let need = if self.doing == Doing::Eat { &mut pet.needs.hunger } else { &mut pet.needs.thirst };
         *need += pet.config.meals.serving;

@@ -5,6 +5,7 @@ use petwright_sdk::{Cell, Result, json};
 use super::Chore;
 use crate::Life;
 use crate::config::FULL_LITTER;
+use crate::furniture::{count_in, one_more};
 use crate::pet::Pet;
 
 pub const SHOVEL: &str = "shovel";
@@ -12,14 +13,14 @@ pub const WASTE_BAG: &str = "pet_waste_bag";
 
 pub fn soil(pet: &mut Pet, cell: Cell) -> Result<()> {
     let block = pet.world.block(cell)?;
-    let state = json!({"waste": block.count("waste") + 1, "litter": block.count("litter")});
+    let state = json!({"waste": one_more(&block, "waste"), "litter": count_in(&block, "litter")});
     pet.surroundings.set_block(pet.world, cell, &block.kind, &state)
 }
 
 impl Life {
     pub(super) fn tend_litter_box(&mut self, chore: &Chore) -> Result<bool> {
         let config = &self.config.toilet;
-        let (waste, litter) = (chore.block.count("waste"), chore.block.count("litter"));
+        let (waste, litter) = (count_in(&chore.block, "waste"), count_in(&chore.block, "litter"));
         match chore.item {
             None => {
                 let status =

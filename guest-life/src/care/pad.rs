@@ -6,11 +6,12 @@ use petwright_sdk::{Cell, Entity, Result, World, json};
 use super::Chore;
 use crate::config::Config;
 use crate::furniture::Furniture::PeePad;
+use crate::furniture::one_more;
 use crate::pet::Pet;
 
 pub fn soil(pet: &mut Pet, cell: Cell) -> Result<()> {
-    let uses = pet.world.block(cell)?.count("uses") + 1;
-    let state = json!({"uses": uses, "stain": 100 * uses / pet.config.toilet.pad_uses});
+    let uses = one_more(&pet.world.block(cell)?, "uses");
+    let state = json!({"uses": uses, "stain": (100 * uses / pet.config.toilet.pad_uses).min(100)});
     pet.surroundings.set_block(pet.world, cell, PeePad.name(), &state)
 }
 

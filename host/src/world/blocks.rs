@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::block_declaration::StateRange;
 use crate::error::{At, Result, bail, error};
 use crate::event::{COMMON_KEYS, fields};
 use crate::json::{self, Json, Object};
@@ -51,14 +52,14 @@ impl Shape {
 }
 
 /// A kind of block.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BlockKind {
     #[serde(default)]
     pub(super) shape: Shape,
     /// The keys that its state has, with their defaults.
     #[serde(default)]
-    state: Object,
+    pub(super) state: Object,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,6 +85,8 @@ pub(crate) struct Block {
 #[derive(Default)]
 pub(crate) struct Blocks {
     kinds: IndexMap<String, BlockKind, FxBuildHasher>,
+    /// By kind: the keys that the loaded guests give a range. A snapshot holds none of these.
+    pub(super) ranges: FxHashMap<String, Vec<(String, StateRange)>>,
     palette: Vec<Block>,
     by_spelling: FxHashMap<(Arc<str>, String), BlockId>,
 }
@@ -170,7 +173,13 @@ impl Blocks {
     }
 
     pub(crate) fn intern(&mut self, kind: &str, state: &Object) -> Result<BlockId> {
-        let given = read_state(self.kinds.get(&*name::fold(kind)), state).at("state")?;
+        let folded = name::fold(kind);
+        let given = read_state(self.kinds.get(&*folded), state).at("state")?;
+        for (key, range) in self.ranges.get(&*folded).into_iter().flatten() {
+            if let Some(number) = given.get(key).and_then(Json::as_f64) {
+                range.check(number).map_err(|error| error.context(format_args!("`{key}`"))).at(key).at("state")?;
+            }
+        }
         self.intern_as_given(kind, given)
     }
 
@@ -199,7 +208,10 @@ impl Blocks {
         self.kinds.get(&**kind).filter(|declared| declared.shape == Shape::Door)?;
         let (kind, mut state) = (kind.clone(), given.clone());
         state.insert("open".into(), (*shape == Shape::Door).into());
-        Some(self.intern(&kind, &state))
+        // The rest of its state may be from before its ranges were declared.
+        Some(
+            read_state(self.kinds.get(&*kind), &state).at("state").and_then(|given| self.intern_as_given(&kind, given)),
+        )
     }
 
     /// `block`, and the keys of its state.

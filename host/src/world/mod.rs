@@ -6,6 +6,7 @@ mod annotated;
 mod apply;
 mod attempts;
 mod attributes;
+mod block_declaration;
 mod blocks;
 mod building;
 mod claims;

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::attributes::Scope;
-use super::blocks::{BlockKind, Blocks};
+use super::block_declaration::BlockDeclaration;
+use super::blocks::Blocks;
 use super::claims::Hold;
 use super::{AttributeId, Author, Definitions, GuestId, Notice, Predicate, Topic, Type, Value, World, items};
 use crate::error::{Result, bail};
@@ -24,7 +25,7 @@ pub(crate) struct Additions {
     #[schemars(extend("maxProperties" = 256))]
     species: Definitions,
     #[schemars(extend("maxProperties" = 256))]
-    blocks: IndexMap<String, BlockKind>,
+    blocks: IndexMap<String, BlockDeclaration>,
     #[schemars(length(max = 4096))]
     items: Vec<String>,
 }
@@ -60,7 +61,7 @@ impl World {
             let clash = (first_clash(&new.attributes, &old.attributes, |a, b| a.holds == b.holds)
                 .map(|name| ("attribute", name)))
             .or(first_clash(&new.species, &old.species, PartialEq::eq).map(|name| ("species", name)))
-            .or(first_clash(&new.blocks, &old.blocks, PartialEq::eq).map(|name| ("block", name)));
+            .or(first_clash(&new.blocks, &old.blocks, |a, b| a.kind() == b.kind()).map(|name| ("block", name)));
             if let Some((noun, name)) = clash {
                 bail!(
                     Conflict,
@@ -74,6 +75,9 @@ impl World {
         }
         if let Some(name) = new.blocks.keys().find(|name| Blocks::of_host().is_declared(name)) {
             bail!(Conflict, "the block `{name}` is the host's");
+        }
+        for (name, block) in &new.blocks {
+            block.check_ranges().map_err(|error| error.context(format_args!("the ranges of the block `{name}`")))?;
         }
         let mut trial = self.vocabulary_only();
         let guest = trial.intern_guest(guest);
@@ -103,7 +107,7 @@ impl World {
             self.species.extend(&additions.species).map_err(|error| error.with_path_spelt_out())?;
             self.notify(Notice::general(Topic::Species));
         }
-        additions.blocks.iter().for_each(|(name, kind)| self.blocks.declare(name, kind));
+        additions.blocks.iter().for_each(|(name, block)| self.blocks.declare(name, &block.kind()));
         self.realms.values_mut().for_each(|realm| realm.terrain.revision += 1);
         self.additions.insert(guest, additions);
         self.compile_additions()
@@ -117,6 +121,7 @@ impl World {
 
     fn compile_additions(&mut self) -> Result<()> {
         self.mirror.iter_mut().for_each(|mirror| mirror.has_new_words = true);
+        self.gather_block_ranges();
         let mut claims = Vec::new();
         let mut scopes = Vec::new();
         for (&guest, additions) in &self.additions {
@@ -152,6 +157,17 @@ impl World {
             claims.into_iter().map(|(priority, _, guest, pattern)| (Hold { guest, priority }, pattern)).collect(),
         );
         Ok(())
+    }
+
+    /// Where guests share a kind of block, its state must be within the ranges of them all.
+    fn gather_block_ranges(&mut self) {
+        self.blocks.ranges.clear();
+        for (kind, block) in self.additions.values().flat_map(|additions| &additions.blocks) {
+            for (key, range) in &block.ranges {
+                let ranges = self.blocks.ranges.entry(name::fold(kind).into_owned()).or_default();
+                ranges.push((name::fold(key).into_owned(), *range));
+            }
+        }
     }
 
     /// A guest writes the host's attributes, and those that it declares.

@@ -3,6 +3,7 @@
 mod defaults;
 mod hostile;
 mod keywords;
+mod ranges;
 
 use petwright::{Error, Host, Plugin};
 
