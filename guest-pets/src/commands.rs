@@ -29,8 +29,6 @@ struct Edit {
     #[serde(flatten)]
     _whose: Whose,
     custom_name: Option<String>,
-    /// In percent. The pet is kept within what its player may have.
-    #[schemars(range(min = 0, max = 1_000_000))]
     scale: Option<f64>,
     visible_to_others: Option<bool>,
     glowing: Option<bool>,

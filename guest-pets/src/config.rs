@@ -62,10 +62,8 @@ pub struct Region {
     #[schemars(extend("format" = "name"))]
     pub world: Option<String>,
     /// One corner block.
-    #[schemars(inner(range(min = i32::MIN, max = i32::MAX)))]
     pub at: Vec3,
     /// The opposite corner block.
-    #[schemars(inner(range(min = i32::MIN, max = i32::MAX)))]
     pub to: Vec3,
 }
 

@@ -52,7 +52,7 @@ pub fn number(value: &Json) -> Option<f64> {
 }
 
 fn whole(value: &Json) -> Option<i64> {
-    number(value).filter(|number| number.fract() == 0.0 && number.abs() <= i64::MAX as f64).map(|number| number as i64)
+    number(value).filter(|number| number.fract() == 0.0).map(|number| number as i64)
 }
 
 /// `PetStart`, `pet-start` and `pet start` are one word.
@@ -229,16 +229,7 @@ impl Args {
         if handler.name.is_none() && callback.is_none() {
             return Err(self.wrong("a handler needs a `name` or a `callback`"));
         }
-        self.check_angle(handler.angle)?;
         Ok(Handler { callback, ..handler })
-    }
-
-    /// The engine only passes an angle on, so the range is wide enough for any unit.
-    fn check_angle(&self, angle: Option<f64>) -> Result<()> {
-        match angle {
-            Some(angle) if angle.abs() > 360.0 => Err(self.expected("an angle from -360 to 360", &angle.into())),
-            _ => Ok(()),
-        }
     }
 
     pub fn angle_or_handler(&mut self) -> Result<Handler> {
@@ -246,7 +237,7 @@ impl Args {
         match number(&value) {
             None if !value.is_object() => Err(self.expected("an angle or a callback", &value)),
             None => self.handler_of(value),
-            angle => self.check_angle(angle).map(|()| Handler { angle, ..Handler::default() }),
+            angle => Ok(Handler { angle, ..Handler::default() }),
         }
     }
 

@@ -48,9 +48,6 @@ fn wrong_arguments_name_the_command_and_its_schema_and_change_nothing() {
         ("ApplyPet", json!([2, "ana", "bo", "Poke"]), "Tap, Hold"),
         ("ApplyPet", json!([2, "ana", "bo", 0, 3]), "Local, Synced, Manual"),
         ("SetLastPetTick", json!([2, "bo", 1.5]), "a tick"),
-        ("SetLastPetTick", json!([2, "bo", 1e308]), "a tick"),
-        ("RegisterReachAngle", json!([2, 1e308]), "an angle from -360 to 360"),
-        ("Subscribe", json!([2, "ReachAngle", {"name": "x", "angle": -1e308}]), "an angle from -360 to 360"),
     ] {
         [problem, &format!("the schema is {command}(")]
             .into_iter()

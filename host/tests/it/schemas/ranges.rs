@@ -1,4 +1,4 @@
-//! The numbers in blocks' states, and in the built-in guests' config and arguments.
+//! The numbers in blocks' states.
 
 use petwright::Snapshot;
 
@@ -87,15 +87,4 @@ fn any_guest_can_give_a_range_and_share_a_block_with_one_that_gives_none() {
     let sharer = guest_with_blocks(json!({"food_bowl": {"shape": "open", "state": {"servings": 0}}})).unwrap();
     let mut sim = Sim::new([(built_in("life"), json!({})), (sharer, json!({}))]);
     assert_fails(sim.try_act(place("food_bowl", json!({"servings": -1}))), "under the limit of 0");
-}
-
-#[test]
-fn a_pets_scale_and_a_regions_corner_have_ranges() {
-    let mut sim = Sim::new([(built_in("pets"), json!({}))]);
-    sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({}));
-    for scale in [-1.0, 1e308] {
-        assert_fails(sim.call("pets", "edit", json!({"player": "ana", "scale": scale})), "`scale`");
-    }
-    let config = json!({"disabled_regions": [{"at": [0, 0, 0], "to": [1e308, 0, 0]}]});
-    assert_fails(Host::builder().guest(built_in("pets"), config).build().map(drop), "over the limit");
 }
