@@ -12,7 +12,8 @@ const FRAME: Duration = Duration::from_millis(100);
 
 /// With no folder to cache in, it compiles afresh.
 pub fn compiler() -> Result<Compiler, Error> {
-    let cached = Compiler::with_cache(std::env::var_os("PETWRIGHT_CACHE").as_deref().map(Path::new));
+    let folder = std::env::var_os("PETWRIGHT_CACHE").filter(|folder| !folder.is_empty());
+    let cached = Compiler::with_cache(folder.as_deref().map(Path::new));
     cached.inspect_err(|error| tracing::debug!("{error}")).or_else(|_| Compiler::new())
 }
 

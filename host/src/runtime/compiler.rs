@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
-use wasmtime::{Cache, CacheConfig, Config, Engine, Module};
+use wasmtime::{Config, Engine, Module};
 
 use super::bindings::{self, callbacks, commands, lifecycle, listener};
-use super::inspection;
+use super::cache::Cache;
 use super::instance::{self, Context};
 use super::manifest::Manifest;
 use super::ticker::TickerIndices;
-use super::wasi;
+use super::{inspection, stack, system_memory, wasi};
 use crate::error::{Error, Result, bail, error};
 use crate::{InputError, name};
 
@@ -77,17 +77,11 @@ impl Compiler {
         Self::with(None, true)
     }
 
-    /// A compiler that caches machine code in `folder`, or else in the user's cache folder. Whoever
-    /// can write to that folder can run code in this process.
+    /// A compiler that caches up to 512 MiB of machine code in the subfolder `petwright-compiled` of `folder`, or else
+    /// of the user's cache folder. It leaves other files alone. Whoever can write to either folder can run code in
+    /// this process.
     pub fn with_cache(folder: Option<&Path>) -> Result<Self, Error> {
-        let mut settings = CacheConfig::new();
-        if let Some(folder) = folder {
-            settings.with_directory(
-                std::path::absolute(folder).map_err(|cause| error!(Invalid, "no cache folder: {cause}"))?,
-            );
-        }
-        let cache = Cache::new(settings).map_err(|cause| error!(Unavailable, "no cache folder: {cause:#}"))?;
-        Self::with(Some(cache), true)
+        Self::with(Some(Cache::new(folder)?), true)
     }
 
     /// The same compiler, but its guests keep whichever NaN the processor makes, which spares a check after
@@ -105,7 +99,8 @@ impl Compiler {
                 .consume_fuel(true)
                 .cranelift_nan_canonicalization(has_canonical_nans)
                 .relaxed_simd_deterministic(true)
-                .cache(cache.clone());
+                .max_wasm_stack(stack::GUEST_BYTES);
+            system_memory::fit_address_space(&mut config);
             let mut linker = Linker::new(&Engine::new(&config)?);
             bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |context| context)?;
             wasmtime::Result::<_>::Ok(linker)
@@ -142,12 +137,15 @@ impl Compiler {
 
     /// Compiles a component, or a core module that carries its WIT, and asks it to declare itself.
     pub fn compile(&self, bytes: &[u8]) -> Result<Plugin, Error> {
-        let not_valid = |cause| error!(Invalid, "this wasm is damaged or cut short: {cause:#}");
+        stack::with_room(|| self.compile_and_declare(bytes))
+    }
+
+    fn compile_and_declare(&self, bytes: &[u8]) -> Result<Plugin> {
         let wrapped;
         let component = match bytes {
             [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
                 // The encoder panics on a module that is cut short.
-                Module::validate(self.linker.engine(), bytes).map_err(not_valid)?;
+                Module::validate(self.linker.engine(), bytes).map_err(explain_failed_compile)?;
                 inspection::require_wit(bytes)?;
                 wrapped = (wit_component::ComponentEncoder::default().module(bytes))
                     .and_then(|encoder| encoder.adapter(wasi::PREVIEW1, wasi::PREVIEW1_ADAPTER))
@@ -159,13 +157,25 @@ impl Compiler {
             _ => bail!(Invalid, "this is not a WebAssembly file"),
         };
         inspection::refuse_own_resources(component)?;
-        let component = Component::new(self.linker.engine(), component).map_err(not_valid)?;
+        let component = self.machine_code(component).map_err(explain_failed_compile)?;
         let code = self.link(&component).map_err(|cause| inspection::explain_misfit(&component, &cause))?;
-        let declared = instance::declare(&code)
-            .map_err(|fault| error!(Invalid, "the guest faulted while declaring itself: {fault}"))?;
+        let declared = instance::declare(&code).map_err(|fault| {
+            if fault.is_the_hosts {
+                error!(Unavailable, "{fault}")
+            } else {
+                error!(Invalid, "the guest faulted while declaring itself: {fault}")
+            }
+        })?;
         let manifest = Manifest::parse(&declared).map_err(|error| error.context("in the guest's manifest"))?;
         tracing::debug!(guest = manifest.name, bytes = bytes.len(), "compiled");
         Ok(Plugin { code: code.into(), manifest: manifest.into(), origin: None })
+    }
+
+    fn machine_code(&self, component: &[u8]) -> wasmtime::Result<Component> {
+        match &self.cache {
+            Some(cache) => cache.load_or_compile(self.linker.engine(), component),
+            None => Component::new(self.linker.engine(), component),
+        }
     }
 
     fn link(&self, component: &Component) -> wasmtime::Result<Code> {
@@ -182,5 +192,13 @@ impl Compiler {
             callbacks: has("callbacks").then(|| callbacks::GuestIndices::new(&pre)).transpose()?,
             pre,
         })
+    }
+}
+
+fn explain_failed_compile(cause: wasmtime::Error) -> Error {
+    if system_memory::is_refusal(&cause) {
+        error!(Unavailable, "{}", system_memory::REFUSED)
+    } else {
+        error!(Invalid, "this wasm is damaged or cut short: {cause:#}")
     }
 }

@@ -14,7 +14,7 @@ use super::manifest::Fuel;
 use super::tables::Table;
 use super::ticker::Ticker;
 use super::wasi::Wasi;
-use super::{Limits, Runtime};
+use super::{Limits, Runtime, stack, system_memory};
 use crate::Event;
 use crate::world::GuestId;
 
@@ -62,15 +62,23 @@ pub(super) struct Instance {
 pub(super) struct Fault {
     message: String,
     pub(super) backtrace: Option<String>,
+    /// Whether the cause is that the host had no memory for it.
+    pub(super) is_the_hosts: bool,
 }
 
 impl Fault {
     pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), backtrace: None }
+        Self { message: message.into(), backtrace: None, is_the_hosts: false }
     }
 
     fn of(error: &wasmtime::Error, context: &mut Context, fuel: u64) -> Self {
-        let message = match (error.downcast_ref::<Trap>(), context.last_words.take()) {
+        let trap = error.downcast_ref::<Trap>();
+        // Most languages abort when memory won't grow.
+        let has_given_up = context.memory.was_refused_by_system && trap != Some(&Trap::OutOfFuel);
+        if has_given_up || system_memory::is_refusal(error) {
+            return Self { message: system_memory::REFUSED.into(), backtrace: None, is_the_hosts: true };
+        }
+        let message = match (trap, context.last_words.take()) {
             (Some(Trap::OutOfFuel), _) => format!("it used up its fuel limit of {fuel}"),
             (Some(_), Some(words)) => words,
             (Some(Trap::StackOverflow), _) => "it went over its stack limit".into(),
@@ -79,7 +87,7 @@ impl Fault {
             }
             _ => error.root_cause().to_string(),
         };
-        Self { message, backtrace: error.downcast_ref::<WasmBacktrace>().map(ToString::to_string) }
+        Self { message, backtrace: error.downcast_ref::<WasmBacktrace>().map(ToString::to_string), is_the_hosts: false }
     }
 }
 
@@ -96,7 +104,8 @@ fn fuelled<T>(
     run: impl FnOnce(&mut Store<Context>) -> wasmtime::Result<T>,
 ) -> Result<T, Fault> {
     (store.data_mut().allowance, store.data_mut().last_words) = (fuel, None);
-    let outcome = store.set_fuel(fuel).and_then(|()| run(store));
+    store.data_mut().memory.was_refused_by_system = false;
+    let outcome = store.set_fuel(fuel).and_then(|()| stack::with_room(|| run(store)));
     store.data_mut().finish_output(outcome).map_err(|error| Fault::of(&error, store.data_mut(), fuel))
 }
 

@@ -1,6 +1,7 @@
 //! Runs guests against the world: compiling, calling, feeding and containing them.
 
 mod bindings;
+mod cache;
 mod commands;
 mod compiler;
 mod delivery;
@@ -13,7 +14,9 @@ mod lifecycle;
 mod limits;
 mod manifest;
 mod rows;
+mod stack;
 mod store_news;
+mod system_memory;
 mod tables;
 mod ticker;
 mod wasi;

@@ -22,9 +22,27 @@ pub fn command(folder: &Path, args: &[&str]) -> Command {
 }
 
 pub fn petwright(folder: &Path, args: &[&str]) -> Ran {
-    let output = command(folder, args).output().unwrap();
+    run_to_end(command(folder, args))
+}
+
+/// Runs it in a shell that has first done something such as `ulimit`.
+#[cfg(target_os = "linux")]
+pub fn petwright_after(setup: &str, folder: &Path, args: &[&str]) -> Ran {
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", &format!(r#"{setup}; exec "$0" "$@""#), env!("CARGO_BIN_EXE_petwright")]).args(args);
+    shell
+        .current_dir(folder)
+        .env("PETWRIGHT_CACHE", cache())
+        .env_remove("CLICOLOR_FORCE")
+        .env_remove("PETWRIGHT_STORE");
+    run_to_end(shell)
+}
+
+fn run_to_end(mut command: Command) -> Ran {
+    let output = command.output().unwrap();
+    let status = output.status.code().unwrap_or_else(|| panic!("{output:?}"));
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Ran { status, stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
 /// `petwright run --watch`, until it is dropped.

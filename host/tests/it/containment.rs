@@ -177,7 +177,7 @@ fn a_scenario_sets_limits_and_withholds_grants() {
 }
 
 /// A core module whose `declare` has this body and returns this manifest, with the WIT of a guest that exports only `lifecycle`.
-fn bare_guest(extra: &str, body: &str, manifest: &str) -> Vec<u8> {
+pub fn bare_guest(extra: &str, body: &str, manifest: &str) -> Vec<u8> {
     let text = format!(
         r#"(module (memory (export "memory") 9) (data (i32.const 64) "{}") {extra}
             (func (export "cabi_realloc") (param i32 i32 i32 i32) (result i32) i32.const 32)
@@ -216,6 +216,24 @@ fn a_guest_that_runs_away_before_it_starts_never_loads() {
         (bare_guest("", "", r#"{"name": "bare", "grnats": []}"#), "did you mean `grants`?"),
     ] {
         assert_fails(COMPILER.compile(&bytes), why);
+    }
+}
+
+#[test]
+fn a_growth_that_fails_is_neither_charged_nor_refunded() {
+    let compile = |extra, body: &str| COMPILER.compile(&bare_guest(extra, body, r#"{"name": "bare"}"#));
+    let must_fail = |growth: &str| format!("(if (i32.ne {growth} (i32.const -1)) (then unreachable))").repeat(10);
+    let within_limit = "(if (i32.eq (memory.grow (i32.const 3000)) (i32.const -1)) (then unreachable))";
+    let capped = "(memory $capped 1 2) (table $t 1 2 funcref)";
+    for growth in [
+        "(memory.grow $capped (i32.const 1000))",
+        "(memory.grow $capped (i32.const 60000))",
+        "(memory.grow (i32.const 70000))",
+        "(table.grow $t (ref.null func) (i32.const 3000000))",
+    ] {
+        let failures = must_fail(growth);
+        compile(capped, &format!("{failures} {within_limit}")).unwrap_or_else(|error| panic!("{growth}: {error}"));
+        assert_fails(compile(capped, &format!("{within_limit} {failures} {within_limit}")), "memory limit");
     }
 }
 

@@ -3,6 +3,7 @@
 mod attempts;
 mod bad_input;
 mod broker;
+mod cache;
 mod cli;
 mod containment;
 mod examples;
@@ -20,6 +21,7 @@ mod paths;
 mod pets;
 mod petting;
 mod reports;
+mod resources;
 mod restarts;
 mod riders;
 mod scaffolds;
