@@ -14,13 +14,34 @@ pub(crate) fn replace(file: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> 
     write(&mut writer)?;
     writer.into_inner()?.sync_all()?;
     draft.persist(&target)?;
-    // The new name is durable only once its folder is. Windows can't open one, and doesn't need to.
-    File::open(folder_of(&target)).map_or(Ok(()), |folder| folder.sync_all())
+    sync_folder_of(&target)
+}
+
+/// A new name is durable only once its folder is. Windows can't open one, and doesn't need to.
+pub(crate) fn sync_folder_of(file: &Path) -> io::Result<()> {
+    match File::open(folder_of(file)) {
+        Ok(folder) => folder.sync_all(),
+        Err(_) => Ok(()),
+    }
+}
+
+/// The file that a write to this path reaches, through any links, even if it doesn't exist yet.
+pub(crate) fn target_of(file: &Path) -> io::Result<PathBuf> {
+    /// As many as Linux follows.
+    const MAX_LINKS: usize = 40;
+    let mut target = std::path::absolute(file)?;
+    for _ in 0..=MAX_LINKS {
+        match target.read_link() {
+            Ok(next) => target = folder_of(&target).join(next),
+            Err(_) => return Ok(target),
+        }
+    }
+    Err(io::Error::other("its links go round in a circle"))
 }
 
 /// An empty file that can take this one's place, and that place: through a link, the file that it points to.
 pub(crate) fn draft_for(file: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
-    let target = file.canonicalize().or_else(|_| std::path::absolute(file))?;
+    let target = target_of(file)?;
     // Made as any file is, since a temporary file would be private to its owner.
     let draft =
         tempfile::Builder::new().prefix(".draft-").make_in(folder_of(&target), |path| File::create_new(path))?;

@@ -25,7 +25,7 @@ const HEAD_BYTES: u64 = 256;
 #[derive(Clone)]
 pub struct Snapshot {
     pub(crate) contents: Arc<Contents>,
-    file: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -4,6 +4,7 @@ mod builds;
 mod check;
 mod compiling;
 mod feed;
+mod keeping;
 mod narrate;
 mod new;
 mod output;
@@ -31,6 +32,8 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (WIT ", env!("PETWRIGHT_WIT"), ")");
+/// The stack of a thread that runs a world.
+const STACK_BYTES: usize = 8 << 20;
 
 /// A WebAssembly plugin host for game pets.
 #[derive(Parser)]
@@ -76,6 +79,11 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    // On a small main thread, as Windows has, the library would otherwise make a stack for each call into a guest.
+    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, run_command)
+}
+
+fn run_command() -> ExitCode {
     let cli = Cli::parse();
     let level = if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN };
     let logs = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
@@ -85,7 +93,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
         #[cfg(feature = "serve")]
-        Command::Serve(args) => serve::serve(&args),
+        Command::Serve(args) => serve::serve(*args),
         Command::New(args) => new::create(&args),
         Command::Check { file } => check::check(&file),
         Command::Schema => print_schema(),

@@ -1,7 +1,7 @@
 //! The files that a command writes: kept apart from its inputs and from each other, and replaced whole.
 
 #[path = "../file.rs"]
-mod file;
+pub mod file;
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,17 +9,37 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use crate::keeping::{head_of, keep_unless};
+
 /// Refuses outputs that would overwrite an input or each other. Each comes with its name, such as "the trace".
 pub fn keep_apart<'a>(outputs: &[(&str, Option<&Path>)], inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
-    let mut taken: Vec<_> = inputs.map(|input| ("an input", resolve(input))).collect();
+    let mut taken: Vec<_> = inputs.map(|input| ("an input", input)).collect();
     for (what, path) in outputs.iter().filter_map(|&(what, path)| Some((what, path?))) {
-        let target = resolve(path);
-        if let Some((other, _)) = taken.iter().find(|(_, taken)| *taken == target && !is_device(taken)) {
+        if let Some((other, _)) = taken.iter().find(|(_, taken)| is_same_file(taken, path) && !is_device(taken)) {
             bail!("{}: {what} would overwrite {other}", path.display());
         }
-        taken.push((what, target));
+        taken.push((what, path));
     }
     Ok(())
+}
+
+/// Whether these are names of one file, which needn't exist yet.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    // Neither is opened, since closing a file drops the locks that SQLite has on it.
+    #[cfg(unix)]
+    if let (Ok(one), Ok(other)) = (one.metadata(), other.metadata()) {
+        use std::os::unix::fs::MetadataExt;
+        return one.dev() == other.dev() && one.ino() == other.ino();
+    }
+    resolve(one) == resolve(other)
+}
+
+/// Whether this is a SQLite database, or one of the files that SQLite keeps beside one.
+pub fn belongs_to_database(path: &Path) -> bool {
+    let path = resolve(path);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut databases = ["", "-wal", "-shm", "-journal"].into_iter().filter_map(|ending| name.strip_suffix(ending));
+    databases.any(|database| head_of(&path.with_file_name(database)).starts_with("SQLite format 3\0"))
 }
 
 /// A file that is written all at once, so that a reader finds either the old one or the new.
@@ -36,7 +56,9 @@ impl Output {
         Ok(output)
     }
 
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+    /// Keeps the file that is there, unless `is_same_kind` knows it by its start.
+    pub fn write(&self, bytes: &[u8], is_same_kind: fn(&str) -> bool) -> Result<()> {
+        keep_unless(&self.path, is_same_kind)?;
         let written = self.check().and_then(|()| match is_device(&self.path) {
             true => fs::write(&self.path, bytes),
             false => file::replace(&self.path, |writer| writer.write_all(bytes)),
@@ -69,7 +91,7 @@ impl Output {
 /// One spelling for a file, whether or not it exists yet.
 fn resolve(path: &Path) -> PathBuf {
     let in_its_folder = || {
-        let path = std::path::absolute(path).ok()?;
+        let path = file::target_of(path).ok()?;
         Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
     };
     path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.into())

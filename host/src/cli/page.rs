@@ -15,6 +15,11 @@ static VIEWER: Dir = include_dir!("$CARGO_MANIFEST_DIR/viewer");
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
                       img-src data:; base-uri 'none'; form-action 'none'";
 
+/// Whether a file that starts like this is a page that we wrote.
+pub fn is_our_page(head: &str) -> bool {
+    head.contains(POLICY)
+}
+
 pub struct Page<'a> {
     pub title: &'a str,
     /// The module that runs, as a path within `viewer/`. The page also gets each module that it imports, the style

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use petwright::scenario::{Observer, Runner, StepReport};
-use petwright::{Event, Host, InputError, Stopped};
+use petwright::{Event, Host, Stopped};
 use walkdir::WalkDir;
 
 use crate::builds::Builds;
 use crate::compiling::{compiler, with_spinner};
+use crate::keeping::keep_old;
 use crate::report::{self, Reports};
 use crate::setup::Setup;
 use crate::storage::Storage;
@@ -48,11 +49,9 @@ impl Args {
     /// Refuses to write over any of these scenarios or guests, or over any other file of the run.
     fn spare<'a>(&'a self, files: impl Iterator<Item = &'a Path>) -> Result<()> {
         let [report, junit] = self.reports.outputs();
-        self.storage.spare(
-            None,
-            &[("the trace", self.trace.as_deref()), report, junit],
-            files.chain(self.setup.files()),
-        )
+        let outputs = [("the trace", self.trace.as_deref()), report, junit];
+        self.storage.spare(None, &outputs, files.chain(self.setup.files()))?;
+        self.storage.spare_databases(&outputs)
     }
 }
 
@@ -60,8 +59,27 @@ struct Audience {
     timeline: Timeline,
     trace: Option<Trace>,
     reports: Reports,
-    save_to: Option<PathBuf>,
-    saved: Result<(), InputError>,
+    wants_last_world: bool,
+    last_world: Option<petwright::Snapshot>,
+}
+
+/// The file of `--save`.
+struct WorldFile<'a> {
+    path: &'a Path,
+    /// Once is enough: after that, the runs of `--watch` replace only each other's worlds.
+    has_kept_old: bool,
+}
+
+impl WorldFile<'_> {
+    /// Only a run that went on from the file, and passed, replaces it without a copy.
+    fn save(&mut self, world: &petwright::Snapshot, is_continuation: bool, has_passed: bool) -> Result<()> {
+        if !(self.has_kept_old || (is_continuation && has_passed)) {
+            let why = if is_continuation { "since this run failed" } else { "since this run didn't start from it" };
+            keep_old(self.path, why)?;
+            self.has_kept_old = true;
+        }
+        Ok(world.save(self.path)?)
+    }
 }
 
 impl Observer for Audience {
@@ -89,14 +107,15 @@ impl Observer for Audience {
     }
 
     fn stopped(&mut self, stopped: &Stopped) {
-        self.saved = self.save_to.iter().try_for_each(|file| stopped.snapshot().save(file));
+        self.last_world = self.wants_last_world.then(|| stopped.snapshot());
     }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let builds = Builds::new(compiler()?);
+    let mut world_file = args.storage.save.as_deref().map(|path| WorldFile { path, has_kept_old: false });
     if !args.watch {
-        return run_once(args, &builds);
+        return run_once(args, &builds, &mut world_file);
     }
     let watched = || {
         let scenarios = find_scenarios(&args.paths).unwrap_or_default().into_iter();
@@ -104,14 +123,14 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let mut seen = Snapshot::of(watched());
     loop {
-        run_once(args, &builds).unwrap_or_else(|error| report_error(&error));
+        run_once(args, &builds, &mut world_file).unwrap_or_else(|error| report_error(&error));
         seen.widen(watched());
         let _ = writeln!(std::io::stderr(), "watching for changes; Ctrl-C stops");
         seen.wait_for_change(watched);
     }
 }
 
-fn run_once(args: &Args, builds: &Builds) -> Result<Status> {
+fn run_once(args: &Args, builds: &Builds, world_file: &mut Option<WorldFile>) -> Result<Status> {
     let files = if args.tour { vec![tour::NAME.into()] } else { find_scenarios(&args.paths)? };
     if files.len() > 1 && args.storage.save.is_some() {
         bail!("--save takes one scenario, and there are {}", files.len());
@@ -121,7 +140,8 @@ fn run_once(args: &Args, builds: &Builds) -> Result<Status> {
     let mut runner = builds.runner();
     with_spinner(|| configure(args, &mut runner))?;
     let timeline = Timeline::new(trace.as_ref().is_some_and(Trace::is_stdout));
-    let mut audience = Audience { timeline, trace, reports, save_to: args.storage.save.clone(), saved: Ok(()) };
+    let mut audience = Audience { timeline, trace, reports, wants_last_world: world_file.is_some(), last_world: None };
+    let mut saved = Ok(());
 
     let mut statuses = Vec::new();
     for file in &files {
@@ -138,8 +158,12 @@ fn run_once(args: &Args, builds: &Builds) -> Result<Status> {
                 }
                 audience.timeline.begin(run.name(), file, run.most_ticks());
                 audience.reports.begin(&run);
+                let is_continuation = args.storage.saves_over(run.restored_file());
                 let outcome = run.play(&mut audience);
                 audience.timeline.end(&outcome);
+                if let (Some(file), Some(world)) = (world_file.as_mut(), audience.last_world.take()) {
+                    saved = file.save(&world, is_continuation, outcome.passed());
+                }
                 audience.reports.end(file, &outcome)?;
                 audience.trace.iter_mut().try_for_each(Trace::flush)?;
                 if outcome.passed() { Status::Passed } else { Status::Failed }
@@ -148,7 +172,7 @@ fn run_once(args: &Args, builds: &Builds) -> Result<Status> {
     }
     audience.timeline.summarise(&files, &statuses);
     audience.reports.write()?;
-    audience.saved?;
+    saved?;
     Ok(statuses.into_iter().max().unwrap_or(Status::Passed))
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use petwright::scenario::Runner;
 use petwright::{Snapshot, Store};
 
-use crate::output::{Output, keep_apart};
+use crate::output::{Output, belongs_to_database, is_same_file, keep_apart};
 
 #[derive(clap::Args)]
 pub struct Storage {
@@ -39,6 +39,21 @@ impl Storage {
             bail!("{}: {what} would overwrite a snapshot", file.display());
         }
         keep_apart(&[&[store, ("the snapshot", self.save.as_deref())], others].concat(), inputs)
+    }
+
+    /// Refuses to write over any database: it may be another server's store, which no copy would save.
+    pub fn spare_databases(&self, others: &[(&str, Option<&Path>)]) -> Result<()> {
+        for &(what, file) in others.iter().chain(&[("the snapshot", self.save.as_deref())]) {
+            if let Some(file) = file.filter(|file| belongs_to_database(file)) {
+                bail!("{}: {what} would overwrite a database", file.display());
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the world is saved to the file that it was restored from.
+    pub fn saves_over(&self, restored: Option<&Path>) -> bool {
+        self.save.as_deref().zip(restored).is_some_and(|(saved, restored)| is_same_file(saved, restored))
     }
 
     /// Refuses now whatever couldn't be used later.

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use crate::keeping::keep_unless;
+
 pub struct Trace {
     path: PathBuf,
     /// Opened only when a scenario is about to run, so that bad input leaves an earlier trace alone.
@@ -26,9 +28,11 @@ impl Trace {
     /// With a name, a `scenario` line marks where this one starts among several.
     pub fn begin(&mut self, name: Option<&str>) -> Result<()> {
         if self.sink.is_none() {
-            let sink: Box<dyn Write> = match self.is_stdout() {
-                true => Box::new(io::stdout()),
-                false => Box::new(File::create(&self.path).with_context(|| self.complaint())?),
+            let sink: Box<dyn Write> = if self.is_stdout() {
+                Box::new(io::stdout())
+            } else {
+                keep_unless(&self.path, is_trace)?;
+                Box::new(File::create(&self.path).with_context(|| self.complaint())?)
             };
             self.sink = Some(BufWriter::new(sink));
         }
@@ -54,6 +58,11 @@ impl Trace {
     fn complaint(&self) -> String {
         format!("{}: the trace can't be written", self.path.display())
     }
+}
+
+fn is_trace(head: &str) -> bool {
+    let Some(rest) = head.strip_prefix(r#"{"tick":"#) else { return false };
+    rest.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with(r#","event":"#)
 }
 
 /// A reader such as `head` that has seen enough is no error.

@@ -102,6 +102,11 @@ impl Live {
         self.store_file.as_deref()
     }
 
+    /// The file of the snapshot that it started from, if there was one.
+    pub fn restored_file(&self) -> Option<&Path> {
+        self.recording.snapshot()?.file.as_deref()
+    }
+
     /// The host, to look at. Whatever changes it goes through `self`, so that the recording misses nothing.
     pub fn host(&self) -> &Host {
         &self.host

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use super::expect::{Expectation, describe_pattern, without_noise};
 use super::format::{self, Expect, ExpectEvent, Scenario, Step, Ticks};
@@ -94,6 +95,11 @@ impl Run {
     /// The scenario's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The file of the snapshot that it starts from, if there is one.
+    pub fn restored_file(&self) -> Option<&Path> {
+        self.snapshot.as_ref()?.file.as_deref()
     }
 
     /// The most ticks that it could take.

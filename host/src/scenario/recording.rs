@@ -83,6 +83,10 @@ impl Recording {
         self.ticks
     }
 
+    pub(super) fn snapshot(&self) -> Option<&Snapshot> {
+        self.snapshot.as_ref()
+    }
+
     pub(super) fn wait(&mut self) {
         self.is_full |= self.ticks == MAX_TICKS;
         match self.steps.last_mut() {
@@ -138,23 +142,14 @@ impl Recording {
     /// Writes the scenario, whole or not at all. For `walk.json`, the builds and snapshot that it needs go in `walk.files/`.
     pub fn save(&self, file: impl AsRef<Path>) -> io::Result<()> {
         let file = file.as_ref();
-        let folder = format!("{}.files", file.file_stem().unwrap_or_default().to_string_lossy());
         let mut paths = Vec::new();
         for (guest, origin) in &self.builds {
-            // Named for its content, so that no save spoils the one before it.
-            let path = format!("{folder}/{guest}-{:08x}.wasm", crc32fast::hash(&origin.wasm));
-            if !std::fs::read(file.with_file_name(&path)).is_ok_and(|there| there == origin.wasm) {
-                std::fs::create_dir_all(file.with_file_name(&folder))?;
-                write_whole(&file.with_file_name(&path), &origin.wasm)?;
-            }
-            paths.push(path);
+            paths.push(attach(file, guest, "wasm", &origin.wasm)?);
         }
         let mut opening = self.opening.to_string();
         if let Some(snapshot) = &self.snapshot {
             // A copy, since the session may well save over the file that it was restored from.
-            let path = format!("{folder}/start.snapshot");
-            std::fs::create_dir_all(file.with_file_name(&folder))?;
-            snapshot.save(file.with_file_name(&path)).map_err(io::Error::other)?;
+            let path = attach(file, "start", "snapshot", &serde_json::to_vec(&*snapshot.contents)?)?;
             opening += &format!("  \"restore\": {},\n", json!(path));
         }
         write_whole(file, self.text(&opening, &paths).as_bytes())
@@ -182,6 +177,26 @@ impl Recording {
             };
         }
         text + "\n  ]\n}\n"
+    }
+}
+
+/// Puts a file in a recording's folder, and returns its path from the recording. It is named for its content and
+/// replaces nothing, so that no save spoils an earlier recording.
+fn attach(recording: &Path, name: &str, extension: &str, bytes: &[u8]) -> io::Result<String> {
+    let folder = format!("{}.files", recording.file_stem().unwrap_or_default().to_string_lossy());
+    let mut number = crc32fast::hash(bytes);
+    loop {
+        let path = format!("{folder}/{name}-{number:08x}.{extension}");
+        let file = recording.with_file_name(&path);
+        if file.symlink_metadata().is_err() {
+            std::fs::create_dir_all(recording.with_file_name(&folder))?;
+            write_whole(&file, bytes)?;
+            return Ok(path);
+        }
+        if file.is_file() && std::fs::read(&file).is_ok_and(|there| there == bytes) {
+            return Ok(path);
+        }
+        number = number.wrapping_add(1);
     }
 }
 

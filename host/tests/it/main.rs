@@ -17,6 +17,7 @@ mod life;
 mod line_endings;
 mod mirror;
 mod names;
+mod outputs;
 mod paths;
 mod pets;
 mod petting;

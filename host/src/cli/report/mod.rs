@@ -17,6 +17,7 @@ use petwright::scenario::{Outcome, Run};
 use self::allowance::Allowance;
 use self::recording::{Recorded, Recording};
 use crate::output::Output;
+use crate::page::is_our_page;
 
 const REPORT: &str = "the report";
 const JUNIT: &str = "the JUnit file";
@@ -95,9 +96,13 @@ impl Reports {
     }
 
     pub fn write(&self) -> Result<()> {
-        self.junit.iter().try_for_each(|output| output.write(&junit::document(&self.cases)?))?;
+        self.junit.iter().try_for_each(|output| output.write(&junit::document(&self.cases)?, is_our_junit))?;
         // With nothing to replay, an earlier page is left alone.
         let page = self.page.iter().filter(|_| self.cases.iter().any(|case| case.recorded.is_some()));
-        page.into_iter().try_for_each(|output| output.write(replay::page(&self.cases)?.as_bytes()))
+        page.into_iter().try_for_each(|output| output.write(replay::page(&self.cases)?.as_bytes(), is_our_page))
     }
+}
+
+fn is_our_junit(head: &str) -> bool {
+    head.contains(r#"<testsuites name="petwright""#)
 }

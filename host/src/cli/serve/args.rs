@@ -1,5 +1,6 @@
 //! The flags of `petwright serve`, and the world that they start.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -8,6 +9,7 @@ use petwright::{Mirror, Plugin};
 use serde_json::{Value, json};
 
 use super::gate::Secret;
+use crate::keeping::keep_old;
 use crate::output::Output;
 use crate::setup::Setup;
 use crate::storage::Storage;
@@ -40,6 +42,9 @@ pub struct Args {
     limits: Vec<Setting>,
     #[command(flatten)]
     pub storage: Storage,
+    /// Keep the world in this snapshot: restore it if it is there, and save to it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["save", "restore"])]
+    world: Option<PathBuf>,
     /// Give each new player this permission (repeatable) [default: those of the world's first player]
     #[arg(long = "permission", value_name = "NAME")]
     pub permissions: Vec<String>,
@@ -80,6 +85,36 @@ impl Setting {
 }
 
 impl Args {
+    /// Turns `--world` into the `--save` and `--restore` that it stands for.
+    pub fn expand_world(&mut self) {
+        let Some(file) = &self.world else { return };
+        // Any other trouble with the file is for restoring to report.
+        let is_new = match file.metadata() {
+            Ok(found) => found.is_file() && found.len() == 0,
+            Err(cause) => cause.kind() == ErrorKind::NotFound,
+        };
+        self.storage.save = Some(file.clone());
+        self.storage.restore = (!is_new).then(|| file.clone());
+    }
+
+    /// Keeps what this run's saves would destroy.
+    pub fn keep_old_files(&self, live: &Live) -> Result<()> {
+        if let Some(file) = &self.record {
+            keep_old(file, "since this run has a recording of its own")?;
+        }
+        if let Some(file) = &self.storage.save
+            && !self.storage.saves_over(live.restored_file())
+        {
+            keep_old(file, "since this run didn't start from it; --world goes on from a saved world")?;
+        }
+        Ok(())
+    }
+
+    /// The file of `--world`, if it holds no world yet.
+    pub fn new_world(&self) -> Option<&Path> {
+        self.world.as_deref().filter(|_| self.storage.restore.is_none())
+    }
+
     /// Checks everything that can be checked before a player's work depends on it.
     pub fn start(&self, mut runner: Runner) -> Result<Live> {
         self.spare(&[], None)?;
@@ -104,14 +139,19 @@ impl Args {
             !self.bridge || live.host().mirror().is_some(),
             "--bridge needs a mirror, and the file turns `mirror` off"
         );
-        self.spare(live.guests(), live.store_file()).map(|()| live)
+        self.spare(live.guests(), live.store_file())?;
+        self.storage.spare_databases(&self.outputs())?;
+        Ok(live)
+    }
+
+    fn outputs(&self) -> [(&str, Option<&Path>); 3] {
+        let outputs = [("the token", &self.token_file), ("the trace", &self.trace), ("the recording", &self.record)];
+        outputs.map(|(what, file)| (what, file.as_deref()))
     }
 
     fn spare(&self, guests: &[Plugin], store: Option<&Path>) -> Result<()> {
-        let outputs = [("the token", &self.token_file), ("the trace", &self.trace), ("the recording", &self.record)];
-        let outputs = outputs.map(|(what, file)| (what, file.as_deref()));
         let files = self.file.as_deref().into_iter().chain(self.setup.files());
-        self.storage.spare(store, &outputs, files.chain(guests.iter().filter_map(Plugin::file)))
+        self.storage.spare(store, &self.outputs(), files.chain(guests.iter().filter_map(Plugin::file)))
     }
 
     pub fn token(&self) -> Result<Secret> {

@@ -35,26 +35,27 @@ use self::console::{Console, say};
 use self::game::Game;
 use self::saves::Saves;
 use self::seats::Seats;
-use self::signals::Signals;
-use crate::Status;
+use self::signals::{Signals, stop_on_hangup};
 use crate::compiling::{compiler, with_spinner};
 use crate::page::Page;
 use crate::timeline::{plain, report_error};
 use crate::trace::Trace;
+use crate::{STACK_BYTES, Status};
 
-/// As much as the main thread has, on which `run` replays.
-const WORLD_STACK: usize = 8 << 20;
 /// A wrapper such as `timeout` sends its signal twice, which is no second Ctrl-C.
 const SIGNAL_ECHO: Duration = Duration::from_millis(250);
 
-pub fn serve(args: &Args) -> Result<Status> {
+pub fn serve(mut args: Args) -> Result<Status> {
+    args.expand_world();
     let listener = http::bind(args.port)?;
     let (compiler, read_at) = (compiler()?, SystemTime::now());
     let live = with_spinner(|| args.start(Runner::new(compiler.clone())))?;
+    let token = args.token()?;
+    args.keep_old_files(&live)?;
     let mut trace = args.trace.as_deref().map(Trace::new);
     trace.iter_mut().try_for_each(|trace| trace.begin(None))?;
 
-    let (token, (world, inputs)) = (args.token()?, sync_channel(limits::INBOX));
+    let (world, inputs) = sync_channel(limits::INBOX);
     let (routes, path, welcome) = if live.host().mirror().is_some() {
         let welcome = "The game bridge is at this address.".into();
         (bridge::route::routes(token.clone(), world.clone()), bridge::route::PATH, welcome)
@@ -74,11 +75,15 @@ pub fn serve(args: &Args) -> Result<Status> {
     let network = {
         let _inside = runtime.enter();
         tokio::spawn(stop_on_signal(Signals::catch()?, stop.clone()));
+        stop_on_hangup(stop.clone())?;
         tokio::spawn(http::serve(listener.try_into()?, routes, async { drop(game_over.await) }))
     };
     let tokio = runtime.handle().clone();
     std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
 
+    if let Some(file) = args.new_world() {
+        say(plain(format_args!("{}: nothing is saved here yet, so this is a new world", file.display())));
+    }
     say(format_args!("{welcome} Ctrl-C stops."));
     match trace.as_ref().is_some_and(Trace::is_stdout) {
         true => say(url),
@@ -88,7 +93,7 @@ pub fn serve(args: &Args) -> Result<Status> {
     let (console, news) = Console::new(trace.is_some());
     let seats = Seats::new(live.host(), &args.permissions);
     let game = Game::new(live, seats, Saves::new(args.record.clone(), args.storage.save.clone()), console);
-    let game = std::thread::Builder::new().name("world".into()).stack_size(WORLD_STACK).spawn(move || {
+    let game = std::thread::Builder::new().name("world".into()).stack_size(STACK_BYTES).spawn(move || {
         let _running = game_runs;
         game.run(inputs, &stop)
     })?;

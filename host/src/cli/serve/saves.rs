@@ -93,6 +93,6 @@ fn save_recording(recording: &Recording, file: &Path) -> Result<()> {
 fn unused_name() -> PathBuf {
     (1..)
         .map(|number| PathBuf::from(format!("recording-{number}.json")))
-        .find(|file| !file.exists())
+        .find(|file| file.symlink_metadata().is_err())
         .unwrap_or_default()
 }

@@ -1,6 +1,8 @@
-//! Ctrl-C, and on Unix SIGTERM. They are caught from when this is made.
+//! Ctrl-C, and on Unix SIGTERM and SIGHUP. They are caught from when this is made.
 
 use std::io::Result;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 #[cfg(unix)]
 use tokio::signal::unix::{Signal, SignalKind, signal};
@@ -20,6 +22,32 @@ impl Signals {
     }
 }
 
+/// A hangup is not one of [`Signals`], whose second exits at once: a closing terminal may send several, and SIGTERM too.
+#[cfg(unix)]
+pub fn stop_on_hangup(stop: Arc<AtomicBool>) -> Result<()> {
+    if is_hangup_ignored() {
+        return Ok(());
+    }
+    let mut hangup = signal(SignalKind::hangup())?;
+    tokio::spawn(async move {
+        hangup.recv().await;
+        stop.store(true, std::sync::atomic::Ordering::Relaxed);
+        super::console::say("saving and stopping");
+    });
+    Ok(())
+}
+
+/// As it is under `nohup`.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_hangup_ignored() -> bool {
+    // SAFETY: all zeroes is a valid `sigaction`, and with no new action the call only writes the present one there.
+    unsafe {
+        let mut present: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut present) == 0 && present.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 #[cfg(windows)]
 pub struct Signals(tokio::signal::windows::CtrlC);
 
@@ -32,4 +60,9 @@ impl Signals {
     pub async fn next(&mut self) {
         self.0.recv().await;
     }
+}
+
+#[cfg(windows)]
+pub fn stop_on_hangup(_: Arc<AtomicBool>) -> Result<()> {
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod bridge;
 mod guards;
+mod keeping;
 mod operator;
 mod players;
 mod recording;
@@ -21,6 +22,7 @@ use crate::support::*;
 
 /// A limit for a busy machine, and never a measurement.
 const PATIENCE: Duration = Duration::from_secs(120);
+const STDERR: &str = "stderr.txt";
 
 struct Server {
     process: Child,
@@ -38,10 +40,15 @@ impl Server {
 
     #[track_caller]
     fn start_with(folder: &Path, args: &[&str], variables: &[(&str, &str)]) -> Self {
-        let stderr = folder.join("stderr.txt");
         let mut command = command(folder, &[&["serve", "--port", "0"], args].concat());
-        command.envs(variables.iter().copied()).stdout(Stdio::piped()).stderr(File::create(&stderr).unwrap());
-        let mut process = command.spawn().unwrap();
+        command.envs(variables.iter().copied()).stderr(File::create(folder.join(STDERR)).unwrap());
+        Self::spawn(folder, command)
+    }
+
+    #[track_caller]
+    fn spawn(folder: &Path, mut command: std::process::Command) -> Self {
+        let stderr = folder.join(STDERR);
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut url).unwrap();
         let parts = url
@@ -81,10 +88,14 @@ impl Server {
         self.tab_at("")
     }
 
-    /// Returns the exit status, and all that it said.
-    fn stop(mut self, signal: &str) -> (Option<i32>, String) {
+    fn signal(&self, signal: &str) {
         let kill = format!("kill -{signal} {}", self.process.id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Returns the exit status, and all that it said.
+    fn stop(mut self, signal: &str) -> (Option<i32>, String) {
+        self.signal(signal);
         eventually("the server stops", || self.process.try_wait().unwrap().is_some());
         (self.process.wait().unwrap().code(), self.said())
     }
