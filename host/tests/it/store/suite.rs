@@ -116,7 +116,7 @@ fn ids_that_differ_in_case_or_a_trailing_space_stay_apart(place: &Place) {
         ("Ana", "cat"),
         ("ana ", "pig"),
         ("ána", "cow"),
-        ("ana\0", "bee"),
+        ("ana\u{1}", "bee"),
         ("🐕", "wolf"),
         ("🐈", "frog"),
     ];
@@ -132,6 +132,12 @@ fn ids_that_differ_in_case_or_a_trailing_space_stay_apart(place: &Place) {
     choices.iter().for_each(|(player, _)| sim.admit(player));
     sim.host.flush();
     choices.iter().for_each(|(player, pet)| assert_eq!(sim.get(&format!("{player}/pet"), "kind"), *pet));
+
+    // No id holds NUL, but a guest's own key may.
+    obey(&mut sim, "a", json!([{"merge": ["k", {"n": 1}]}, {"merge": ["k\0", {"n": 2}]}])).unwrap();
+    assert_eq!(sim.host.stop().unsaved, 0);
+    let mut sim = server(&place.store);
+    assert_eq!([sim.stored("a", "k"), sim.stored("a", "k\0")], [json!({"n": 1}), json!({"n": 2})]);
 }
 
 fn each_guest_has_its_own_keys(place: &Place) {
