@@ -4,10 +4,10 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why the host did not do what it was asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorDetails>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
+struct ErrorDetails {
     kind: ErrorKind,
     message: String,
     /// The keys and indexes that lead to the value at fault, when the input was JSON.
@@ -75,7 +75,7 @@ pub(crate) use {bail, error};
 impl Error {
     /// An error with this kind and message.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), path: Vec::new(), blames_key: false }))
+        Self(Box::new(ErrorDetails { kind, message: message.into(), path: Vec::new(), blames_key: false }))
     }
 
     /// The broad cause.

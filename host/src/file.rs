@@ -1,6 +1,4 @@
 //! Replacing a file so that a reader, or a crash, finds either the old one or the new.
-//!
-//! The command compiles this file too, which keeps it out of the public API. So it uses nothing else of this crate.
 
 use std::fs::File;
 use std::io::{self, BufWriter};
@@ -8,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-pub(crate) fn replace(file: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
+/// Writes a draft beside the file, and renames it into place.
+pub fn replace(file: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
     let (draft, target) = draft_for(file)?;
     let mut writer = BufWriter::new(draft.as_file());
     write(&mut writer)?;
@@ -18,7 +17,7 @@ pub(crate) fn replace(file: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> 
 }
 
 /// A new name is durable only once its folder is. Windows can't open one, and doesn't need to.
-pub(crate) fn sync_folder_of(file: &Path) -> io::Result<()> {
+pub fn sync_folder_of(file: &Path) -> io::Result<()> {
     match File::open(folder_of(file)) {
         Ok(folder) => folder.sync_all(),
         Err(_) => Ok(()),
@@ -26,7 +25,7 @@ pub(crate) fn sync_folder_of(file: &Path) -> io::Result<()> {
 }
 
 /// The file that a write to this path reaches, through any links, even if it doesn't exist yet.
-pub(crate) fn target_of(file: &Path) -> io::Result<PathBuf> {
+pub fn target_of(file: &Path) -> io::Result<PathBuf> {
     /// As many as Linux follows.
     const MAX_LINKS: usize = 40;
     let mut target = std::path::absolute(file)?;
@@ -40,7 +39,7 @@ pub(crate) fn target_of(file: &Path) -> io::Result<PathBuf> {
 }
 
 /// An empty file that can take this one's place, and that place: through a link, the file that it points to.
-pub(crate) fn draft_for(file: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+pub fn draft_for(file: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     let target = target_of(file)?;
     // Made as any file is, since a temporary file would be private to its owner.
     let draft =

@@ -26,37 +26,30 @@
 //!
 //! That world is the host's own. A game that has one already makes it a [`Mirror`].
 
-mod action;
 mod error;
-mod event;
 mod file;
 mod host;
+#[doc(hidden)]
+pub mod internal;
 mod json;
-mod name;
-mod opaque;
-mod pattern;
+mod model;
 mod plain;
 mod random;
-mod registry;
 mod runtime;
 pub mod scenario;
-mod snapshot;
 mod store;
-mod syncing;
-mod time;
-mod view;
 mod world;
 
-pub use action::{
+pub use error::{Error, ErrorKind};
+pub use host::{Host, HostBuilder, Snapshot, Stopped};
+pub use json::InputError;
+pub use model::action::{
     Action, Attempt, Block, Call, Declare, Deed, Difficulty, Mirror, Moon, Move, Place, Position, Sky, Spawn, Stored,
     Target, Terrain, Time, WriteOutcome,
 };
-pub use error::{Error, ErrorKind};
-pub use event::Event;
-pub use host::{Host, HostBuilder, Stopped};
-pub use json::InputError;
+pub use model::event::Event;
+pub use model::shape::Shape;
+pub use model::time::TICKS_PER_SECOND;
 pub use runtime::{Compiler, Grant, Limits, Plugin};
-pub use snapshot::Snapshot;
 pub use store::Store;
-pub use time::TICKS_PER_SECOND;
-pub use world::{Shape, SpeciesTable};
+pub use world::entity::SpeciesTable;

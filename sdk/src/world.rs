@@ -20,8 +20,8 @@ pub fn chance(probability: f64) -> bool {
     wit::random() < probability
 }
 
-/// Asks leave for something, which happens unless a guard refuses. `details` is an object with any of
-/// `amount`, `cause`, `item`, `block`, `into` and `at`. Returns whether it was allowed.
+/// Makes an attempt, such as `damage`, which is carried out unless a guard refuses it. `details` is an
+/// object with any of `amount`, `cause`, `item`, `block`, `into` and `at`. Returns whether it was allowed.
 pub fn attempt(what: &str, who: Option<Entity>, target: Option<Entity>, details: &Json) -> Result<bool> {
     Ok(wit::attempt(what, who.map(|who| who.0), target.map(|target| target.0), &details.to_string())?)
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use bench_common::contest::{self, COLUMNS, Contender};
 use bench_common::rule::Decision;
 use bench_common::worker::{Result, Sampler};
+use petwright::internal::Rehearsal;
 use petwright::{Compiler, Host};
 use serde_json::json;
 
@@ -12,24 +13,26 @@ use serde_json::json;
 const FIRST_ID: usize = 1 << 24;
 
 struct Guest {
+    rehearsal: Rehearsal,
     host: Host,
     table: Vec<f64>,
     batches: Vec<Vec<u8>>,
 }
 
 pub fn prepare(compiler: &Compiler, wasm: &Path, pets: usize, ticks: usize) -> Result<Sampler> {
-    let plugin = compiler.open(wasm)?;
+    let rehearsal = Rehearsal::default();
+    let plugin = rehearsal.compiler(compiler)?.open(wasm)?;
     contest::enter(pets, ticks, |input| {
         let ids = (FIRST_ID..).take(input.len() / COLUMNS).map(|id| id as f64);
         let host = Host::builder().guest(plugin, json!({})).build()?;
-        Ok(Guest { host, table: ids.chain(input).collect(), batches: Vec::new() })
+        Ok(Guest { rehearsal, host, table: ids.chain(input).collect(), batches: Vec::new() })
     })
 }
 
 impl Contender for Guest {
     fn tick(&mut self) -> Result<()> {
         self.batches.clear();
-        let ticked = self.host.unstable_rehearse_tick("follow", std::slice::from_ref(&self.table));
+        let ticked = self.rehearsal.tick(&mut self.host, "follow", std::slice::from_ref(&self.table));
         // A fault's event says more than the error does.
         super::take_events(&mut self.host)?;
         self.batches = ticked?;

@@ -1,23 +1,19 @@
-//! The `petwright` command. It is a crate of its own, so it can use only the library's public API.
+//! The `petwright` command. It is a crate of its own, so it can use only the library's public API and `internal`.
 
-mod builds;
 mod check;
 mod compiling;
 mod feed;
-mod keeping;
 mod narrate;
 mod new;
+mod old_files;
 mod output;
 mod page;
-#[path = "../plain.rs"]
-mod plain;
-mod report;
 mod run;
 #[cfg(feature = "serve")]
 mod serve;
 mod setup;
 mod storage;
-mod timeline;
+mod terminal;
 mod tour;
 mod trace;
 mod watch;
@@ -41,21 +37,21 @@ const STACK_BYTES: usize = 8 << 20;
 #[command(after_help = "Exit status: 0 if all held, 1 if a scenario failed, 2 if the input is unusable.")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
     /// Log what the host is doing, on stderr
     #[arg(short, long, global = true)]
     verbose: bool,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Run scenario files
-    Run(Box<run::Args>),
+    Run(Box<run::RunArgs>),
     /// Run a live world, with a page to play in it
     #[cfg(feature = "serve")]
-    Serve(Box<serve::Args>),
+    Serve(Box<serve::ServeArgs>),
     /// Start a guest: a project with a behaviour and a scenario that proves it
-    New(new::Args),
+    New(new::NewArgs),
     /// Say what a guest exports, imports, declares and may do
     Check {
         #[arg(value_name = "FILE.wasm")]
@@ -72,7 +68,7 @@ enum Command {
 
 /// The exit status. With several scenarios, the worst counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+enum ExitStatus {
     Passed = 0,
     Failed = 1,
     Unusable = 2,
@@ -85,32 +81,41 @@ fn main() -> ExitCode {
 
 fn run_command() -> ExitCode {
     let cli = Cli::parse();
-    let level = if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN };
+    start_logging(cli.verbose);
+    let outcome = match cli.command {
+        CliCommand::Run(args) => run::run(&args),
+        #[cfg(feature = "serve")]
+        CliCommand::Serve(args) => serve::serve(*args),
+        CliCommand::New(args) => new::create(&args),
+        CliCommand::Check { file } => check::check(&file),
+        CliCommand::Schema => print_schema(),
+        CliCommand::Completions { shell } => print_completions(shell),
+    };
+    match outcome {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            terminal::print_error(&error);
+            ExitCode::from(ExitStatus::Unusable as u8)
+        }
+    }
+}
+
+fn start_logging(is_verbose: bool) {
+    let level = if is_verbose { LevelFilter::DEBUG } else { LevelFilter::WARN };
     let logs = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
     let logs = logs.log_internal_errors(false).with_ansi(std::io::stderr().is_terminal());
     tracing_subscriber::registry().with(logs).with(Targets::new().with_target("petwright", level)).init();
-
-    let outcome = match cli.command {
-        Command::Run(args) => run::run(&args),
-        #[cfg(feature = "serve")]
-        Command::Serve(args) => serve::serve(*args),
-        Command::New(args) => new::create(&args),
-        Command::Check { file } => check::check(&file),
-        Command::Schema => print_schema(),
-        Command::Completions { shell } => print_completions(shell),
-    };
-    ExitCode::from(outcome.unwrap_or_else(|error| timeline::report_error(&error)) as u8)
 }
 
-fn print_schema() -> anyhow::Result<Status> {
-    trace::unless_reader_left(writeln!(std::io::stdout(), "{:#}", petwright::scenario::schema()))?;
-    Ok(Status::Passed)
+fn print_schema() -> anyhow::Result<ExitStatus> {
+    terminal::ignore_closed_pipe(writeln!(std::io::stdout(), "{:#}", petwright::scenario::schema()))?;
+    Ok(ExitStatus::Passed)
 }
 
-fn print_completions(shell: Shell) -> anyhow::Result<Status> {
+fn print_completions(shell: Shell) -> anyhow::Result<ExitStatus> {
     // `generate` panics if a write fails, as one to a closed pipe does.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
-    trace::unless_reader_left(std::io::stdout().write_all(&script))?;
-    Ok(Status::Passed)
+    terminal::ignore_closed_pipe(std::io::stdout().write_all(&script))?;
+    Ok(ExitStatus::Passed)
 }

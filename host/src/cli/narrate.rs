@@ -11,13 +11,13 @@ pub enum Tone {
 
 pub fn narrate(event: &Event) -> Option<(Tone, String)> {
     let has = |key: &str| event.fields().contains_key(key);
-    let key = |key: &str| event.fields().get(key).map(show).unwrap_or_default();
+    let key = |key: &str| show_field(event, key);
     let guest = event.guest().unwrap_or("host");
     // The world's own items and projectiles come and go too often to be news.
-    let is_debris = key("id").starts_with(&(key("kind") + "#"));
+    let is_item_or_projectile = key("id").starts_with(&(key("kind") + "#"));
     let text = match event.name() {
         "state" | "particle" | "saved" | "update" | "intent" => return None,
-        "spawn" | "remove" if is_debris => return None,
+        "spawn" | "remove" if is_item_or_projectile => return None,
         "block" if event.guest().is_none() && (event.tick() == 0 || key("block") == "air") => return None,
         "attempt" if key("what") == "break-block" && key("cause") == "explosion" => return None,
         "guest" if key("state") == "loaded" && event.tick() == 0 => return None,
@@ -40,7 +40,7 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         "spawn" => format!("{} ({}) appears at {}", key("id"), key("kind"), key("at")),
         "remove" => format!("{} is gone ({})", key("id"), key("reason")),
         "teleport" => format!("{} teleports to {} in {}", key("id"), key("at"), key("world")),
-        "attempt" => narrate_attempt(&key, event.fields().get("allowed") == Some(&true.into())),
+        "attempt" => narrate_attempt(event),
         "block" => format!("{} at {}{}", key("block"), key("at"), other_keys(event, &["block", "at", "to", "world"])),
         "item" => match key("count").strip_prefix('-') {
             Some(count) => format!("{} parts with {count} {}", key("who"), key("item")),
@@ -49,7 +49,7 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         "sound" => format!("{}: *{}*", key("id"), key("sound")),
         "message" => format!("{} is told: {}", key("to"), key("text")),
         "dialog" => format!("{} is shown a dialog", key("to")),
-        // A guest's event may word itself, or with no words, ask to be left out.
+        // A guest's event may give its own words in `story`. An empty one leaves the event out.
         _ if has("story") && key("story").is_empty() => return None,
         _ if has("story") => format!("{} {}", key("id"), key("story")).trim_start().into(),
         other if has("id") => format!("{}: {other}{}", key("id"), other_keys(event, &["id"])),
@@ -58,25 +58,37 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
     Some((Tone::Story, text))
 }
 
-fn narrate_attempt(key: &dyn Fn(&str) -> String, is_allowed: bool) -> String {
+fn narrate_attempt(event: &Event) -> String {
+    let key = |key: &str| show_field(event, key);
     let actor = [key("who"), key("cause")].into_iter().find(|word| !word.is_empty()).unwrap_or("the world".into());
-    let words = [actor, "tries to".into(), key("what").replace('-', " "), key("target"), key("item"), key("block")];
-    let sentence = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    format!("{sentence}: {}", if is_allowed { "allowed" } else { "refused" })
+    let mut words =
+        vec![actor, "tries to".into(), key("what").replace('-', " "), key("target"), key("item"), key("block")];
+    words.retain(|word| !word.is_empty());
+    let is_allowed = event.fields().get("allowed") == Some(&true.into());
+    format!("{}: {}", words.join(" "), if is_allowed { "allowed" } else { "refused" })
 }
 
+/// The keys that the sentence hasn't `said`, in brackets.
 fn other_keys(event: &Event, said: &[&str]) -> String {
-    let rest = event.fields().iter().filter(|(key, _)| !said.contains(&key.as_str()));
-    match rest.map(|(key, value)| format!("{key} {}", show(value))).collect::<Vec<_>>().join(", ") {
-        keys if keys.is_empty() => keys,
-        keys => format!(" ({keys})"),
+    let mut phrases = Vec::new();
+    for (key, value) in event.fields() {
+        if !said.contains(&key.as_str()) {
+            phrases.push(format!("{key} {}", show(value)));
+        }
     }
+    if phrases.is_empty() { String::new() } else { format!(" ({})", phrases.join(", ")) }
+}
+
+/// Empty if the event lacks the key.
+fn show_field(event: &Event, key: &str) -> String {
+    event.fields().get(key).map(show).unwrap_or_default()
 }
 
 fn show(value: &Value) -> String {
     match value {
         Value::String(text) => text.chars().take(200).collect(),
         Value::Number(number) => {
+            // Adding 0 turns -0 into 0.
             number.as_f64().map(|number| ((number * 10.0).round() / 10.0 + 0.0).to_string()).unwrap_or_default()
         }
         Value::Array(items) => format!("[{}]", items.iter().take(8).map(show).collect::<Vec<_>>().join(", ")),

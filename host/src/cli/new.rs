@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use petwright::Compiler;
 
-use crate::{Status, trace};
+use crate::ExitStatus;
+use crate::terminal::ignore_closed_pipe;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct NewArgs {
     /// A new or empty folder. The guest is named after it
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -31,12 +32,12 @@ enum Language {
 }
 
 /// Paths in the project, each with its content.
-type Files<T> = &'static [(&'static str, &'static T)];
+type ProjectFiles<T> = &'static [(&'static str, &'static T)];
 
 /// The name of the example that each project starts as. The templates use the word for nothing else.
 const EXAMPLE: &str = "heel";
-const MAX_NAME: usize = 32;
-const COMMAND: &str = "sh build.sh && petwright run scenario.json --guest guest.wasm";
+const MAX_NAME_BYTES: usize = 32;
+const BUILD_AND_TEST: &str = "sh build.sh && petwright run scenario.json --guest guest.wasm";
 
 macro_rules! template {
     ($path:literal) => {
@@ -50,23 +51,23 @@ macro_rules! example {
     };
 }
 
-macro_rules! gathered {
+macro_rules! generated_list {
     ($table:literal) => {
         include!(concat!(env!("OUT_DIR"), "/", $table))
     };
 }
 
-const SHARED: Files<str> = &[
+const SHARED: ProjectFiles<str> = &[
     ("README.md", template!("README.md")),
     ("scenario.json", example!("scenario.json")),
     (".gitattributes", template!("gitattributes")),
     (".gitignore", template!("gitignore")),
 ];
-const WIT: Files<[u8]> = gathered!("wit.rs");
+const WIT: ProjectFiles<[u8]> = generated_list!("wit.rs");
 
 impl Language {
-    /// One whose path is in [`SHARED`] too continues that file.
-    fn templates(self) -> Files<str> {
+    /// A template whose path is also in [`SHARED`] is appended to that file.
+    fn templates(self) -> ProjectFiles<str> {
         match self {
             Self::Rust => &[
                 ("README.md", template!("rust/README.md")),
@@ -109,16 +110,16 @@ impl Language {
     }
 
     /// What is copied as it is.
-    fn library(self) -> Files<[u8]> {
+    fn library(self) -> ProjectFiles<[u8]> {
         match self {
-            Self::Rust => gathered!("sdk.rs"),
-            Self::C => gathered!("c_bindings.rs"),
+            Self::Rust => generated_list!("sdk.rs"),
+            Self::C => generated_list!("c_bindings.rs"),
             Self::Python | Self::Js => &[],
         }
     }
 }
 
-pub fn create(args: &Args) -> Result<Status> {
+pub fn create(args: &NewArgs) -> Result<ExitStatus> {
     let folder = &args.folder;
     match fs::read_dir(folder).map(|mut entries| entries.next()) {
         Ok(None) => {}
@@ -132,8 +133,8 @@ pub fn create(args: &Args) -> Result<Status> {
         write_new(&path, &content).with_context(|| format!("`{}` can't be written", path.display()))?;
     }
     let next = format!("Wrote the guest `{name}` in `{}`. To build and test it, run there:", folder.display());
-    trace::unless_reader_left(writeln!(std::io::stdout(), "{next}\n\n    {COMMAND}"))?;
-    Ok(Status::Passed)
+    ignore_closed_pipe(writeln!(std::io::stdout(), "{next}\n\n    {BUILD_AND_TEST}"))?;
+    Ok(ExitStatus::Passed)
 }
 
 fn project(language: Language, name: &str) -> Vec<(&'static str, Cow<'static, [u8]>)> {
@@ -150,8 +151,14 @@ fn project(language: Language, name: &str) -> Vec<(&'static str, Cow<'static, [u
         // The versions that the SDK was tested with. Cargo drops the rest on the first build.
         append("Cargo.lock", include_str!(concat!(env!("PETWRIGHT_ROOT"), "/Cargo.lock")));
     }
-    let copies = WIT.iter().chain(language.library()).map(|&(path, bytes)| (path, bytes.into()));
-    texts.into_iter().map(|(path, text)| (path, text.into_bytes().into())).chain(copies).collect()
+    let mut files = Vec::new();
+    for (path, text) in texts {
+        files.push((path, Cow::Owned(text.into_bytes())));
+    }
+    for &(path, bytes) in WIT.iter().chain(language.library()) {
+        files.push((path, Cow::Borrowed(bytes)));
+    }
+    files
 }
 
 /// A checkout that is older than our `.gitattributes` may still have CRLF, on which `build.sh` would fail.
@@ -171,7 +178,7 @@ fn guest_name(folder: &Path) -> String {
     let spelt = folder.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let words = spelt.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut name = words.collect::<Vec<_>>().join("-");
-    name.truncate(MAX_NAME);
+    name.truncate(MAX_NAME_BYTES);
     match name.trim_end_matches('-') {
         "" => EXAMPLE.into(),
         // It would take the place of the built-in guest, or of the host in an attribute's name.
@@ -183,7 +190,9 @@ fn guest_name(folder: &Path) -> String {
 }
 
 fn write_new(path: &Path, content: &[u8]) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
     File::create_new(path)?.write_all(content)
 }
 

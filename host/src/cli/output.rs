@@ -1,20 +1,19 @@
 //! The files that a command writes: kept apart from its inputs and from each other, and replaced whole.
 
-#[path = "../file.rs"]
-pub mod file;
-
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use petwright::internal::file;
 
-use crate::keeping::{head_of, keep_unless};
+use crate::old_files::{head_of, keep_old_unless};
 
 /// Refuses outputs that would overwrite an input or each other. Each comes with its name, such as "the trace".
-pub fn keep_apart<'a>(outputs: &[(&str, Option<&Path>)], inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+pub fn refuse_same_files<'a>(outputs: &[(&str, Option<&Path>)], inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
     let mut taken: Vec<_> = inputs.map(|input| ("an input", input)).collect();
-    for (what, path) in outputs.iter().filter_map(|&(what, path)| Some((what, path?))) {
+    for &(what, path) in outputs {
+        let Some(path) = path else { continue };
         if let Some((other, _)) = taken.iter().find(|(_, taken)| is_same_file(taken, path) && !is_device(taken)) {
             bail!("{}: {what} would overwrite {other}", path.display());
         }
@@ -43,47 +42,60 @@ pub fn belongs_to_database(path: &Path) -> bool {
 }
 
 /// A file that is written all at once, so that a reader finds either the old one or the new.
-pub struct Output {
+pub struct OutputFile {
     what: &'static str,
     path: PathBuf,
 }
 
-impl Output {
+impl OutputFile {
     /// Fails now, before any work is done, if the file couldn't be written later.
     pub fn new(what: &'static str, path: &Path) -> Result<Self> {
         let output = Self { what, path: path.into() };
-        output.check().with_context(|| output.complaint())?;
+        output.check().with_context(|| output.failure_context())?;
         Ok(output)
     }
 
     /// Keeps the file that is there, unless `is_same_kind` knows it by its start.
     pub fn write(&self, bytes: &[u8], is_same_kind: fn(&str) -> bool) -> Result<()> {
-        keep_unless(&self.path, is_same_kind)?;
-        let written = self.check().and_then(|()| match is_device(&self.path) {
-            true => fs::write(&self.path, bytes),
-            false => file::replace(&self.path, |writer| writer.write_all(bytes)),
-        });
-        written.with_context(|| self.complaint())
+        keep_old_unless(&self.path, is_same_kind)?;
+        self.replace(bytes).with_context(|| self.failure_context())
+    }
+
+    fn replace(&self, bytes: &[u8]) -> io::Result<()> {
+        self.check()?;
+        if is_device(&self.path) {
+            fs::write(&self.path, bytes)
+        } else {
+            file::replace(&self.path, |writer| writer.write_all(bytes))
+        }
     }
 
     /// Tries a draft, unless this is a device or a pipe: those are written directly.
     fn check(&self) -> io::Result<()> {
         let refuse = |why: &str| Err(io::Error::other(why));
-        let target = resolve(&self.path);
-        match self.path.metadata() {
-            _ if self.path == Path::new("-") => refuse("it needs a file's name, not `-`"),
-            _ if target.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator) => {
-                refuse("that is a folder")
-            }
-            _ if is_device(&self.path) => Ok(()),
-            _ if !target.parent().is_some_and(Path::is_dir) => refuse("there is no such folder"),
-            Ok(found) if found.permissions().readonly() => refuse("the file is read-only"),
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            _ => file::draft_for(&self.path).map(drop),
+        if self.path == Path::new("-") {
+            return refuse("it needs a file's name, not `-`");
         }
+        let target = resolve(&self.path);
+        if target.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator) {
+            return refuse("that is a folder");
+        }
+        if is_device(&self.path) {
+            return Ok(());
+        }
+        if !target.parent().is_some_and(Path::is_dir) {
+            return refuse("there is no such folder");
+        }
+        match self.path.metadata() {
+            Ok(found) if found.permissions().readonly() => return refuse("the file is read-only"),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+        file::draft_for(&self.path)?;
+        Ok(())
     }
 
-    fn complaint(&self) -> String {
+    fn failure_context(&self) -> String {
         format!("{}: {} can't be written", self.path.display(), self.what)
     }
 }

@@ -24,7 +24,7 @@ pub struct Page<'a> {
     pub title: &'a str,
     /// The module that runs, as a path within `viewer/`. The page also gets each module that it imports, the style
     /// sheets in `viewer/` and beside it, and the `body.html` beside it if there is one.
-    pub entry: &'a str,
+    pub main_module: &'a str,
     /// JSON for the module to read from the element `#data`.
     pub data: &'a Value,
     /// Whether it may connect back to where it was served from. It can reach nothing else.
@@ -33,13 +33,17 @@ pub struct Page<'a> {
 
 impl Page<'_> {
     pub fn html(&self) -> Result<String> {
-        let (title, entry) = (escape(self.title), self.entry);
+        let title = escape(self.title);
+        let main_module = self.main_module;
         let connections = if self.is_live { "'self'" } else { "'none'" };
-        let folder = Path::new(entry).parent().and_then(|folder| VIEWER.get_dir(folder));
-        let styles: String = [Some(&VIEWER), folder].into_iter().flatten().flat_map(style_sheets).collect();
-        let body = VIEWER.get_file(Path::new(entry).with_file_name("body.html"));
+        let folder = Path::new(main_module).parent().and_then(|folder| VIEWER.get_dir(folder));
+        let mut styles: String = style_sheets(&VIEWER).collect();
+        if let Some(folder) = folder {
+            styles.extend(style_sheets(folder));
+        }
+        let body = VIEWER.get_file(Path::new(main_module).with_file_name("body.html"));
         let body = body.and_then(File::contents_utf8).unwrap_or_default();
-        let imports = json!({"imports": modules(entry)?});
+        let imports = json!({"imports": modules(main_module)?});
         // With no `<`, nothing in the data can end its element.
         let data = self.data.to_string().replace('<', "\\u003c");
         Ok(format!(
@@ -54,7 +58,7 @@ impl Page<'_> {
 <link rel="icon" href="data:,">
 <style>{styles}</style>
 <script type="importmap">{imports}</script>
-<script type="module">import "viewer/{entry}";</script>
+<script type="module">import "viewer/{main_module}";</script>
 </head>
 <body>
 <noscript>This page needs JavaScript.</noscript>
@@ -72,9 +76,10 @@ fn style_sheets<'a>(folder: &'a Dir) -> impl Iterator<Item = &'a str> {
     folder.files().filter(is_style).filter_map(File::contents_utf8)
 }
 
-/// The entry and all that it imports, as `data:` URLs by their bare names.
-fn modules(entry: &str) -> Result<BTreeMap<String, String>> {
-    let (mut found, mut wanted) = (BTreeMap::new(), vec![entry]);
+/// The main module and all that it imports, as `data:` URLs by their bare names.
+fn modules(main_module: &str) -> Result<BTreeMap<String, String>> {
+    let mut found = BTreeMap::new();
+    let mut wanted = vec![main_module];
     while let Some(path) = wanted.pop() {
         let name = format!("viewer/{path}");
         if found.contains_key(&name) {
@@ -82,7 +87,11 @@ fn modules(entry: &str) -> Result<BTreeMap<String, String>> {
         }
         let source = VIEWER.get_file(path).and_then(File::contents_utf8);
         let source = source.with_context(|| format!("this build lacks {name}"))?;
-        wanted.extend(source.split("\"viewer/").skip(1).filter_map(|rest| Some(rest.split_once('"')?.0)));
+        for after_prefix in source.split("\"viewer/").skip(1) {
+            if let Some((imported, _)) = after_prefix.split_once('"') {
+                wanted.push(imported);
+            }
+        }
         let encoded = BASE64_STANDARD.encode(format!("{source}//# sourceURL={name}"));
         found.insert(name, format!("data:text/javascript;charset=utf-8;base64,{encoded}"));
     }

@@ -7,7 +7,7 @@ use petwright::SpeciesTable;
 use petwright::scenario::Runner;
 
 #[derive(clap::Args)]
-pub struct Setup {
+pub struct SetupArgs {
     /// Load this guest too, in place of any of the same name (repeatable)
     #[arg(long = "guest", value_name = "FILE.wasm")]
     guests: Vec<PathBuf>,
@@ -19,7 +19,7 @@ pub struct Setup {
     pub species: Option<PathBuf>,
 }
 
-impl Setup {
+impl SetupArgs {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.guests.iter().chain(&self.species).map(PathBuf::as_path)
     }
@@ -32,7 +32,9 @@ impl Setup {
             let plugin = runner.open_guest(file)?;
             runner.add_guest(plugin);
         }
-        self.seed.into_iter().for_each(|seed| runner.set_seed(seed));
+        if let Some(seed) = self.seed {
+            runner.set_seed(seed);
+        }
         Ok(())
     }
 }

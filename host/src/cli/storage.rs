@@ -6,10 +6,10 @@ use anyhow::{Result, bail};
 use petwright::scenario::Runner;
 use petwright::{Snapshot, Store};
 
-use crate::output::{Output, belongs_to_database, is_same_file, keep_apart};
+use crate::output::{OutputFile, belongs_to_database, is_same_file, refuse_same_files};
 
 #[derive(clap::Args)]
-pub struct Storage {
+pub struct StorageArgs {
     /// Keep guests' values in this SQLite file, or at mysql://user:password@host/database
     #[arg(long, value_name = "PATH|URL", env = "PETWRIGHT_STORE", hide_env_values = true)]
     pub store: Option<String>,
@@ -21,30 +21,34 @@ pub struct Storage {
     pub restore: Option<PathBuf>,
 }
 
-impl Storage {
+impl StorageArgs {
     /// Refuses to write over an input, or to write two things to one file. A snapshot may replace the one that was
     /// restored. `default_store` is the one in use, if `--store` didn't give it.
-    pub fn spare<'a>(
+    pub fn refuse_overwrites<'a>(
         &self,
         default_store: Option<&Path>,
         others: &[(&str, Option<&Path>)],
         inputs: impl Iterator<Item = &'a Path>,
     ) -> Result<()> {
         let store = ("the store", default_store.or(self.store.as_deref().map(Path::new)));
-        keep_apart(&[&[store], others].concat(), self.restore.as_deref().into_iter())?;
+        refuse_same_files(&[&[store], others].concat(), self.restore.as_deref().into_iter())?;
         // A scenario may name the snapshot that it restores, too.
-        if let Some((what, Some(file))) =
-            others.iter().find(|(_, file)| file.is_some_and(|file| Snapshot::open(file).is_ok()))
-        {
-            bail!("{}: {what} would overwrite a snapshot", file.display());
+        for &(what, file) in others {
+            if let Some(file) = file
+                && Snapshot::open(file).is_ok()
+            {
+                bail!("{}: {what} would overwrite a snapshot", file.display());
+            }
         }
-        keep_apart(&[&[store, ("the snapshot", self.save.as_deref())], others].concat(), inputs)
+        refuse_same_files(&[&[store, ("the snapshot", self.save.as_deref())], others].concat(), inputs)
     }
 
     /// Refuses to write over any database: it may be another server's store, which no copy would save.
-    pub fn spare_databases(&self, others: &[(&str, Option<&Path>)]) -> Result<()> {
+    pub fn refuse_overwriting_databases(&self, others: &[(&str, Option<&Path>)]) -> Result<()> {
         for &(what, file) in others.iter().chain(&[("the snapshot", self.save.as_deref())]) {
-            if let Some(file) = file.filter(|file| belongs_to_database(file)) {
+            if let Some(file) = file
+                && belongs_to_database(file)
+            {
                 bail!("{}: {what} would overwrite a database", file.display());
             }
         }
@@ -62,12 +66,14 @@ impl Storage {
             runner.set_snapshot(Snapshot::open(file)?);
         }
         if let Some(file) = &self.save {
-            Output::new("the snapshot", file)?;
+            OutputFile::new("the snapshot", file)?;
             if self.save != self.restore && file.metadata().is_ok_and(|found| found.len() > 0 || !found.is_file()) {
                 Snapshot::open(file)?;
             }
         }
-        if let Some(location) = self.store.as_deref().filter(|location| !location.is_empty()) {
+        if let Some(location) = &self.store
+            && !location.is_empty()
+        {
             runner.set_store(Store::open(location)?);
         }
         Ok(())

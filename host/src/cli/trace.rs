@@ -7,16 +7,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::keeping::keep_unless;
+use crate::old_files::keep_old_unless;
+use crate::terminal::ignore_closed_pipe;
 
-pub struct Trace {
+pub struct TraceWriter {
     path: PathBuf,
     /// Opened only when a scenario is about to run, so that bad input leaves an earlier trace alone.
     sink: Option<BufWriter<Box<dyn Write>>>,
     failure: Option<io::Error>,
 }
 
-impl Trace {
+impl TraceWriter {
     pub fn new(path: &Path) -> Self {
         Self { path: path.into(), sink: None, failure: None }
     }
@@ -31,31 +32,36 @@ impl Trace {
             let sink: Box<dyn Write> = if self.is_stdout() {
                 Box::new(io::stdout())
             } else {
-                keep_unless(&self.path, is_trace)?;
-                Box::new(File::create(&self.path).with_context(|| self.complaint())?)
+                keep_old_unless(&self.path, is_trace)?;
+                Box::new(File::create(&self.path).with_context(|| self.failure_context())?)
             };
             self.sink = Some(BufWriter::new(sink));
         }
-        name.into_iter()
-            .for_each(|name| self.write(&serde_json::json!({"tick": 0, "event": "scenario", "name": name})));
+        if let Some(name) = name {
+            self.write(&serde_json::json!({"tick": 0, "event": "scenario", "name": name}));
+        }
         Ok(())
     }
 
+    /// A failure is kept for [`Self::flush`] to report.
     pub fn write(&mut self, line: &impl Serialize) {
-        if let (Some(sink), None) = (&mut self.sink, &self.failure) {
-            self.failure = serde_json::to_writer(&mut *sink, line)
-                .map_err(io::Error::from)
-                .and_then(|()| sink.write_all(b"\n"))
-                .err();
+        if self.failure.is_none()
+            && let Some(sink) = &mut self.sink
+        {
+            self.failure = write_line(sink, line).err();
         }
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        let written = self.failure.take().map_or_else(|| self.sink.iter_mut().try_for_each(Write::flush), Err);
-        unless_reader_left(written).with_context(|| self.complaint())
+        let written = match (self.failure.take(), &mut self.sink) {
+            (Some(failure), _) => Err(failure),
+            (None, Some(sink)) => sink.flush(),
+            (None, None) => Ok(()),
+        };
+        ignore_closed_pipe(written).with_context(|| self.failure_context())
     }
 
-    fn complaint(&self) -> String {
+    fn failure_context(&self) -> String {
         format!("{}: the trace can't be written", self.path.display())
     }
 }
@@ -65,7 +71,7 @@ fn is_trace(head: &str) -> bool {
     rest.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with(r#","event":"#)
 }
 
-/// A reader such as `head` that has seen enough is no error.
-pub fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+fn write_line(sink: &mut impl Write, line: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *sink, line)?;
+    sink.write_all(b"\n")
 }

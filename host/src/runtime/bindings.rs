@@ -13,7 +13,7 @@ macro_rules! bindgen {
 bindgen!({
     world: "plugin",
     imports: { default: trappable },
-    trappable_error_type: { "petwright:plugin/types.error" => super::imports::Refusal },
+    trappable_error_type: { "petwright:plugin/types.error" => super::imports::ImportFailure },
 });
 
 /// The one export that the world `plugin` lacks.

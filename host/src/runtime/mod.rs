@@ -1,71 +1,41 @@
 //! Runs guests against the world: compiling, calling, feeding and containing them.
 
 mod bindings;
-mod cache;
-mod commands;
-mod compiler;
-mod delivery;
-mod errands;
-mod faults;
+mod broker;
+mod guests;
 mod imports;
-mod inspection;
-mod instance;
-mod lifecycle;
-mod limits;
-mod manifest;
+mod quotas;
+mod rehearsal;
 mod rows;
-mod stack;
-mod store_news;
-mod system_memory;
+mod store_answers;
 mod tables;
-mod ticker;
 mod wasi;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-pub(crate) use self::compiler::Origin;
-pub use self::compiler::{Compiler, Plugin};
-use self::faults::Health;
-use self::instance::Instance;
-pub use self::limits::{Grant, Limits};
-use crate::error::Result;
-use crate::json::Json;
-use crate::random::{Random, seed_at};
-use crate::registry::Registry;
-use crate::store::Shelf;
-use crate::world::{GuestId, World};
-use crate::{Action, name};
-
-/// A loaded guest: everything about it that must outlast a fault.
-struct Guest {
-    id: GuestId,
-    plugin: Plugin,
-    config: Json,
-    random: Random,
-    health: Health,
-    /// Absent while it is faulted, and while it is running: a call takes the instance out, so that no
-    /// guest can be on the stack twice.
-    instance: Option<Box<Instance>>,
-}
+use self::broker::Broker;
+use self::guests::LoadedGuests;
+pub(crate) use self::guests::Origin;
+pub use self::guests::{Compiler, Plugin};
+use self::quotas::Quotas;
+pub use self::quotas::{Grant, Limits};
+pub(crate) use self::rehearsal::SteerRecorder;
+use self::rows::Rows;
+pub(crate) use self::rows::SavedRows;
+use crate::error::{Result, bail};
+use crate::model::action::Action;
+use crate::random::seed_at;
+use crate::store::StoreCache;
+use crate::world::actions::Click;
+use crate::world::{GuestId, World, lifetime};
 
 pub(crate) struct Runtime {
     pub(crate) world: World,
-    /// In order of name, so that the order of loading never matters.
-    guests: Vec<Guest>,
-    limits: BTreeMap<GuestId, Limits>,
-    usage: BTreeMap<Option<GuestId>, limits::Usage>,
-    /// How many entities there were as this tick or action began, so that spawning wins no more quota.
-    entities_at_renewal: usize,
-    /// Owners that calls have named, which are no guests.
-    made_owners: BTreeSet<GuestId>,
-    registry: Registry,
-    errands: errands::Errands,
-    /// Whether the running guest is answering another's ask, and so may only read.
-    is_asking: bool,
-    rows: rows::Rows,
-    pub(crate) shelf: Shelf,
+    pub(crate) store_cache: StoreCache,
+    guests: LoadedGuests,
+    broker: Broker,
+    quotas: Quotas,
+    rows: Rows,
     /// Writes that the store refused when their guest was no longer there to try again.
-    pub(crate) writes_abandoned: usize,
+    writes_abandoned: usize,
     seed: u64,
     /// The clock when the host last started.
     started_at: u64,
@@ -73,30 +43,38 @@ pub(crate) struct Runtime {
 
 impl Runtime {
     pub(crate) fn new(mut world: World, seed: u64) -> Self {
-        world.reseed(seed_at(seed, world.now));
+        let started_at = world.now();
+        world.reseed(seed_at(seed, started_at));
         Self {
-            started_at: world.now,
             world,
-            guests: Vec::new(),
-            limits: BTreeMap::new(),
-            usage: BTreeMap::new(),
-            entities_at_renewal: 0,
-            made_owners: BTreeSet::new(),
-            registry: Registry::default(),
-            errands: Default::default(),
-            is_asking: false,
-            rows: Default::default(),
-            shelf: Shelf::default(),
+            store_cache: StoreCache::default(),
+            guests: LoadedGuests::default(),
+            broker: Broker::default(),
+            quotas: Quotas::default(),
+            rows: Rows::default(),
             writes_abandoned: 0,
             seed,
+            started_at,
         }
     }
 
     /// What an instance holds between calls, in place of the real thing.
     fn vacant() -> Self {
-        Self::new(World::void(), 0)
+        Self::new(World::empty(), 0)
     }
 
+    pub(crate) fn tick(&mut self) {
+        self.renew_quotas();
+        self.world.tick();
+        self.settle();
+        for id in self.guests.ids() {
+            self.tick_guest(id);
+            self.settle();
+        }
+        self.world.finish_tick();
+    }
+
+    /// Returns as `Host::apply` does.
     pub(crate) fn apply(&mut self, action: &Action) -> Result<bool> {
         // Guests bring the store's answers about, so those mustn't win them fresh fuel.
         if !action.is_from_store() {
@@ -104,13 +82,13 @@ impl Runtime {
         }
         let mut goes_ahead = true;
         match action {
-            Action::Stored(news) => self.hear_stored(news)?,
-            Action::Database { up, cause } => self.hear_of_database(*up, cause.as_deref()),
-            Action::Restart { crash } => self.restart(*crash, |world| world.restart(*crash)),
-            Action::Reset { clock } => self.restart(false, |world| world.reset(*clock)),
+            Action::Stored(answer) => self.take_stored(answer)?,
+            Action::Database { up, cause } => self.log_database_state(*up, cause.as_deref()),
+            Action::Restart { crash } => self.restart(*crash, |world| lifetime::restart(world, *crash)),
+            Action::Reset { clock } => self.restart(false, |world| lifetime::reset(world, *clock)),
             Action::Use { who, on, hold } => {
-                let click = self.world.read_click(who, on.as_ref(), *hold)?;
-                goes_ahead = !self.offer_click(click.notice(), click.entity);
+                let click = Click::read(&self.world.entities, who, on.as_ref(), *hold)?;
+                goes_ahead = !self.offer_click(&click);
                 if goes_ahead {
                     self.world.finish_click(&click)?;
                 }
@@ -121,56 +99,39 @@ impl Runtime {
         Ok(goes_ahead)
     }
 
-    pub(crate) fn tick(&mut self) {
-        self.renew_quotas();
-        self.world.tick();
-        self.settle();
-        for index in 0..self.guests.len() {
-            self.tick_guest(self.guests[index].id);
-            self.settle();
-        }
-        self.world.update_game();
-    }
-
     pub(crate) fn set_limits(&mut self, guest: &str, limits: Limits) {
-        self.limits.insert(self.world.intern_guest(guest), limits);
+        self.quotas.set_limits(self.world.guest_names.intern(guest), limits);
     }
 
+    pub(crate) fn writes_abandoned(&self) -> usize {
+        self.writes_abandoned
+    }
+
+    pub(crate) fn save_rows(&self) -> SavedRows {
+        self.rows.save(&self.world)
+    }
+
+    pub(crate) fn restore_rows(&mut self, saved: &SavedRows) {
+        self.rows.restore(&mut self.world, saved);
+    }
+
+    /// Begins a tick or an action.
     fn renew_quotas(&mut self) {
-        self.errands.renew_quotas();
-        self.usage.values_mut().for_each(|usage| usage.tick = Default::default());
-        self.entities_at_renewal = self.world.entities.count();
+        self.broker.messages.renew_quotas();
+        self.quotas.renew(self.world.entities.count());
     }
 
-    fn tick_usage(&mut self, guest: GuestId) -> &mut limits::TickUsage {
-        &mut self.usage.entry(Some(guest)).or_default().tick
-    }
-
-    fn is_running(&self, id: GuestId) -> bool {
-        self.guest(id).is_some_and(|guest| guest.instance.is_some())
+    fn check_grant(&self, guest: GuestId, grant: Grant) -> Result<()> {
+        if !self.guests.get(guest).is_some_and(|guest| guest.plugin.manifest.grants.contains(&grant)) {
+            bail!(Denied, "needs the grant `{grant}`, which its manifest doesn't ask for");
+        }
+        if self.quotas.limits_of(guest).deny.contains(&grant) {
+            bail!(Denied, "needs the grant `{grant}`, which the operator has withheld");
+        }
+        Ok(())
     }
 
     fn is_owner_loaded(&self, owner: GuestId) -> bool {
-        self.made_owners.contains(&owner) || self.guest(owner).is_some()
-    }
-
-    fn guest_ids(&self) -> Vec<GuestId> {
-        self.guests.iter().map(|guest| guest.id).collect()
-    }
-
-    fn guest(&self, id: GuestId) -> Option<&Guest> {
-        self.guests.iter().find(|guest| guest.id == id)
-    }
-
-    fn guest_mut(&mut self, id: GuestId) -> Option<&mut Guest> {
-        self.guests.iter_mut().find(|guest| guest.id == id)
-    }
-
-    fn find_guest(&self, wanted: &str) -> Result<&Guest> {
-        self.guests.iter().find(|guest| name::same(guest.plugin.name(), wanted)).ok_or_else(|| {
-            let similar = name::nearest(wanted, self.guests.iter().map(|guest| guest.plugin.name()));
-            let hint = similar.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
-            crate::error::error!(Unavailable, "the guest `{}` isn't loaded{hint}", name::shorten(wanted, 60))
-        })
+        self.broker.call_owners.contains(&owner) || self.guests.get(owner).is_some()
     }
 }

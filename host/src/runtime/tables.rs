@@ -6,27 +6,29 @@ use glam::DVec3;
 
 use super::Runtime;
 use crate::error::{Result, bail};
-use crate::world::{AttributeId, Body, EntityId, GuestId, Predicate, Type, Value, World};
+use crate::model::event::LogLevel;
+use crate::world::entity::{AttributeId, AttributeType, AttributeValue, Body, EntityId};
+use crate::world::{EntityPattern, GuestId, World, motion};
 
-/// How many rows are read at a time: few enough that their bodies stay cached from one column to the next.
-const BLOCK: usize = 64;
+/// How many entities are read at a time: few enough that their bodies stay cached from one column to the next.
+const BATCH: usize = 64;
 
-pub(super) struct Table {
-    pattern: Predicate,
+pub(crate) struct Table {
+    pattern: EntityPattern,
     columns: Vec<Column>,
     /// These two are kept only so that the next tick needn't allocate them.
-    rows: Vec<EntityId>,
+    entities: Vec<EntityId>,
     numbers: Vec<f64>,
 }
 
 struct Column {
     /// The attribute, such as `owner`, that leads to the entity to read.
     via: Option<AttributeId>,
-    source: Source,
+    source: ColumnSource,
 }
 
 #[derive(Clone, Copy)]
-enum Source {
+enum ColumnSource {
     Id,
     World,
     Species,
@@ -41,49 +43,51 @@ enum Source {
     Position(AttributeId, usize),
 }
 
-const BUILT_IN: &[(&str, Source)] = &[
-    ("id", Source::Id),
-    ("world", Source::World),
-    ("species", Source::Species),
-    ("yaw", Source::Yaw),
-    ("width", Source::Width),
-    ("height", Source::Height),
-    ("moving", Source::Moving),
-    ("at.x", Source::At(0)),
-    ("at.y", Source::At(1)),
-    ("at.z", Source::At(2)),
-    ("gaze.x", Source::Gaze(0)),
-    ("gaze.y", Source::Gaze(1)),
-    ("gaze.z", Source::Gaze(2)),
+const BUILT_IN: &[(&str, ColumnSource)] = &[
+    ("id", ColumnSource::Id),
+    ("world", ColumnSource::World),
+    ("species", ColumnSource::Species),
+    ("yaw", ColumnSource::Yaw),
+    ("width", ColumnSource::Width),
+    ("height", ColumnSource::Height),
+    ("moving", ColumnSource::Moving),
+    ("at.x", ColumnSource::At(0)),
+    ("at.y", ColumnSource::At(1)),
+    ("at.z", ColumnSource::At(2)),
+    ("gaze.x", ColumnSource::Gaze(0)),
+    ("gaze.y", ColumnSource::Gaze(1)),
+    ("gaze.z", ColumnSource::Gaze(2)),
 ];
 
 impl Column {
     fn new(name: &str, world: &World) -> Result<Self> {
         let Some((link, rest)) = name.split_once('.').filter(|(link, _)| !matches!(*link, "at" | "gaze")) else {
-            return Ok(Self { via: None, source: Source::new(name, world)? });
+            return Ok(Self { via: None, source: ColumnSource::new(name, world)? });
         };
-        let via = world.attributes.find(link, &["at", "gaze"])?;
+        let via = world.entities.attributes.find(link, &["at", "gaze"])?;
         let axis = ["x", "y", "z"].iter().position(|axis| *axis == rest);
-        if let (Type::Position {}, Some(axis)) = (&world.attributes[via].kind, axis) {
-            return Ok(Self { via: None, source: Source::Position(via, axis) });
+        if let (AttributeType::Position {}, Some(axis)) = (&world.entities.attributes[via].kind, axis) {
+            return Ok(Self { via: None, source: ColumnSource::Position(via, axis) });
         }
-        if !matches!(world.attributes[via].kind, Type::Entity {}) {
+        if !matches!(world.entities.attributes[via].kind, AttributeType::Entity {}) {
             bail!(Invalid, "`{link}` names no entity, so there is no column `{name}`");
         }
-        Ok(Self { via: Some(via), source: Source::new(rest, world)? })
+        Ok(Self { via: Some(via), source: ColumnSource::new(rest, world)? })
     }
 }
 
-impl Source {
+impl ColumnSource {
     fn new(name: &str, world: &World) -> Result<Self> {
         if let Some((_, source)) = BUILT_IN.iter().find(|(known, _)| *known == name) {
             return Ok(*source);
         }
-        let attribute = world.attributes.find(name, &BUILT_IN.iter().map(|(known, _)| *known).collect::<Vec<_>>())?;
-        match world.attributes[attribute].kind {
-            Type::Flag { .. } | Type::Number { .. } | Type::Entity {} | Type::Choice { .. } => {
-                Ok(Self::Attribute(attribute))
-            }
+        let attribute =
+            world.entities.attributes.find(name, &BUILT_IN.iter().map(|(known, _)| *known).collect::<Vec<_>>())?;
+        match world.entities.attributes[attribute].kind {
+            AttributeType::Flag { .. }
+            | AttributeType::Number { .. }
+            | AttributeType::Entity {}
+            | AttributeType::Choice { .. } => Ok(Self::Attribute(attribute)),
             _ => bail!(Invalid, "`{name}` can't be a column, which holds only numbers"),
         }
     }
@@ -91,58 +95,66 @@ impl Source {
     fn read(self, world: &World, bodies: &[Option<&Body>], gazes: &[DVec3], cells: &mut [f64]) {
         match self {
             Self::Id => write(cells, bodies, |body| body.id.bits() as f64),
-            Self::World => write(cells, bodies, |body| body.realm.0.into()),
+            Self::World => write(cells, bodies, |body| body.world.number().into()),
             Self::Species => write(cells, bodies, |body| body.species.0.into()),
             Self::Yaw => write(cells, bodies, |body| body.yaw),
             Self::Width => write(cells, bodies, |body| body.size.width),
             Self::Height => write(cells, bodies, |body| body.size.height),
-            Self::Moving => write(cells, bodies, |body| world.is_moving(body.id).into()),
+            Self::Moving => write(cells, bodies, |body| world.motions.is_moving(body.id).into()),
             Self::At(axis) => write(cells, bodies, |body| body.at[axis]),
             Self::Attribute(attribute) => write(cells, bodies, |body| as_number(world, body.id, attribute)),
-            Self::Position(attribute, axis) => write(cells, bodies, |body| match world.get(body.id, attribute) {
-                Value::Position(at) => at[axis],
-                _ => f64::NAN,
-            }),
-            Self::Gaze(axis) => cells.iter_mut().zip(gazes).for_each(|(cell, gaze)| *cell = gaze[axis]),
+            Self::Position(attribute, axis) => {
+                write(cells, bodies, |body| match world.entities.value(body.id, attribute) {
+                    AttributeValue::Position(at) => at[axis],
+                    _ => f64::NAN,
+                })
+            }
+            Self::Gaze(axis) => {
+                for (cell, gaze) in cells.iter_mut().zip(gazes) {
+                    *cell = gaze[axis];
+                }
+            }
         }
     }
 }
 
 impl Table {
-    pub(super) fn new(pattern: Predicate, columns: &[String], world: &World) -> Result<Self> {
+    pub(super) fn new(pattern: EntityPattern, columns: &[String], world: &World) -> Result<Self> {
         let columns = columns.iter().map(|name| Column::new(name, world)).collect::<Result<_>>()?;
-        Ok(Self { pattern, columns, rows: Vec::new(), numbers: Vec::new() })
+        Ok(Self { pattern, columns, entities: Vec::new(), numbers: Vec::new() })
     }
 
     fn fill(&mut self, world: &World, guest: GuestId) -> Vec<f64> {
-        let candidates = world.entities.unskipped(guest, world.now, !self.pattern.needs_driver(guest));
+        let candidates = world.entities.unskipped(guest, world.now(), !self.pattern.needs_driver(guest));
         let wanted = candidates.filter(|body| self.pattern.matches(world, body));
-        self.rows.clear();
-        self.rows.extend(wanted.map(|body| body.id));
+        self.entities.clear();
+        self.entities.extend(wanted.map(|body| body.id));
         let mut numbers = std::mem::take(&mut self.numbers);
-        numbers.resize(self.rows.len() * self.columns.len(), f64::NAN);
+        numbers.resize(self.entities.len() * self.columns.len(), f64::NAN);
         // A tick with every entity in it is rare once the guest skips them.
         if numbers.len() < numbers.capacity() / 4 {
             numbers.shrink_to(2 * numbers.len());
-            self.rows.shrink_to(2 * self.rows.len());
+            self.entities.shrink_to(2 * self.entities.len());
         }
-        let (mut bodies, mut gazes) = ([None; BLOCK], [DVec3::NAN; BLOCK]);
-        for (block, rows) in self.rows.chunks(BLOCK).enumerate() {
-            let mut cells = numbers.chunks_mut(self.rows.len()).map(|all| &mut all[block * BLOCK..][..rows.len()]);
+        let mut bodies = [None; BATCH];
+        let mut gazes = [DVec3::NAN; BATCH];
+        for (batch, entities) in self.entities.chunks(BATCH).enumerate() {
+            let mut cells =
+                numbers.chunks_mut(self.entities.len()).map(|all| &mut all[batch * BATCH..][..entities.len()]);
             // Neighbouring columns usually read the same entities, which are then looked up once.
             for run in self.columns.chunk_by(|a, b| a.via == b.via) {
-                for (body, &row) in bodies.iter_mut().zip(rows) {
-                    let id = run[0].via.map_or(Some(row), |via| world.entities.linked(row, via));
+                for (body, &entity) in bodies.iter_mut().zip(entities) {
+                    let id = run[0].via.map_or(Some(entity), |via| world.entities.linked(entity, via));
                     *body = id.map(|id| &world.entities[id]);
                 }
-                if run.iter().any(|column| matches!(column.source, Source::Gaze(_))) {
-                    for (gaze, body) in gazes.iter_mut().zip(&bodies[..rows.len()]) {
-                        *gaze = body.map_or(DVec3::NAN, |body| world.gaze(body.id));
+                if run.iter().any(|column| matches!(column.source, ColumnSource::Gaze(_))) {
+                    for (gaze, body) in gazes.iter_mut().zip(&bodies[..entities.len()]) {
+                        *gaze = body.map_or(DVec3::NAN, |body| motion::gaze_point(world, body.id));
                     }
                 }
-                run.iter()
-                    .zip(&mut cells)
-                    .for_each(|(column, cells)| column.source.read(world, &bodies, &gazes, cells));
+                for (column, cells) in run.iter().zip(&mut cells) {
+                    column.source.read(world, &bodies, &gazes, cells);
+                }
             }
         }
         numbers
@@ -150,15 +162,17 @@ impl Table {
 }
 
 fn write(cells: &mut [f64], bodies: &[Option<&Body>], read: impl Fn(&Body) -> f64) {
-    cells.iter_mut().zip(bodies).for_each(|(cell, body)| *cell = body.map_or(f64::NAN, &read));
+    for (cell, body) in cells.iter_mut().zip(bodies) {
+        *cell = body.map_or(f64::NAN, &read);
+    }
 }
 
 fn as_number(world: &World, id: EntityId, attribute: AttributeId) -> f64 {
-    let number = match (world.get(id, attribute), &world.attributes[attribute].kind) {
-        (Value::Number(number), _) => Some(*number),
-        (Value::Flag(flag), _) => Some((*flag).into()),
-        (Value::Entity(_), _) => world.entities.linked(id, attribute).map(|other| other.bits() as f64),
-        (Value::Text(text), Type::Choice { choices }) => {
+    let number = match (world.entities.value(id, attribute), &world.entities.attributes[attribute].kind) {
+        (AttributeValue::Number(number), _) => Some(*number),
+        (AttributeValue::Flag(flag), _) => Some((*flag).into()),
+        (AttributeValue::Entity(_), _) => world.entities.linked(id, attribute).map(|other| other.bits() as f64),
+        (AttributeValue::Text(text), AttributeType::Choice { choices }) => {
             let shared = choices.iter().position(|choice| Arc::ptr_eq(choice, text));
             shared.or_else(|| choices.iter().position(|choice| choice == text)).map(|index| index as f64)
         }
@@ -169,19 +183,22 @@ fn as_number(world: &World, id: EntityId, attribute: AttributeId) -> f64 {
 
 impl Runtime {
     pub(super) fn tick_guest(&mut self, id: GuestId) {
-        let now = self.world.now;
-        let Some(guest) = self.guests.iter_mut().find(|guest| guest.id == id) else { return };
-        let is_due = now.is_multiple_of(guest.plugin.manifest.tick_every.unwrap_or(1).into());
-        let Some(instance) = guest.instance.as_mut().filter(|_| is_due) else { return };
-        let filled: Vec<_> =
-            instance.store.data_mut().tables.iter_mut().map(|table| table.fill(&self.world, id)).collect();
+        let now = self.world.now();
+        let Some(guest) = self.guests.get(id) else { return };
+        if !now.is_multiple_of(guest.plugin.manifest.tick_every.unwrap_or(1).into()) {
+            return;
+        }
+        let Some(context) = self.guests.context_mut(id) else { return };
+        let filled: Vec<_> = context.tables.iter_mut().map(|table| table.fill(&self.world, id)).collect();
         let ticked = self.call(id, |exports, store| {
             let ticked = exports.ticker.as_ref().map(|ticker| ticker.call_tick(store, now, &filled)).transpose();
-            store.data_mut().tables.iter_mut().zip(filled).for_each(|(table, numbers)| table.numbers = numbers);
+            for (table, numbers) in store.data_mut().tables.iter_mut().zip(filled) {
+                table.numbers = numbers;
+            }
             ticked
         });
         if let Some(Some(Err(error))) = ticked {
-            self.world.log(Some(id), "error", &error.message);
+            self.world.log(Some(id), LogLevel::Error, &error.message);
         }
     }
 }

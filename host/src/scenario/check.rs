@@ -6,48 +6,51 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::expect::Expectation;
-use super::format::{Call, Expect, ExpectEvent, MAX_TICKS, Scenario, Step};
-use super::runner::Cast;
-use super::watch::Watch;
+use super::expect_event::EventCounter;
+use super::format::{CallStep, Expect, ExpectEvent, MAX_TICKS, Scenario, Step};
+use super::guests::ScenarioGuests;
 use crate::error::{At, Result, error};
-use crate::event::{COMMON_KEYS, HOST_EVENTS};
 use crate::json::{self, Json, Object};
-use crate::pattern::Pattern;
-use crate::world::{MAX_ENTITIES, Region, SpeciesId, World};
-use crate::{Action, Place, Plugin, Spawn, name};
+use crate::model::event::{COMMON_KEYS, HostEvent};
+use crate::model::name;
+use crate::model::pattern::Pattern;
+use crate::model::space::{Region, check_fill};
+use crate::world::control::ResolvedAttempt;
+use crate::world::entity::{MAX_ENTITIES, SpeciesId};
+use crate::world::{World, actions, declarations, lifetime, mirror, terrain};
+use crate::{Action, Place, Plugin, Spawn};
 
 /// Under any other key of the host's events, a pattern's keys can only be operators.
 const KEYS_THAT_HOLD_OBJECTS: [&str; 3] = ["result", "guarded", "attributes"];
 
-pub(super) struct Checker<'a> {
+pub(super) struct ScenarioChecker<'a> {
     world: World,
     scenario: &'a Scenario,
-    cast: Vec<&'a Plugin>,
+    guests: Vec<&'a Plugin>,
     /// Every id that the file defines, with its species if that is always the same.
-    defined: FxHashMap<&'a str, Option<SpeciesId>>,
+    defined_ids: FxHashMap<&'a str, Option<SpeciesId>>,
     /// The keys of each event that the host or a guest may emit.
     events: IndexMap<&'a str, Vec<&'a str>>,
     blocks_filled: f64,
-    /// Blocks and items whose names have been looked at.
-    seen: BTreeSet<(&'static str, String)>,
+    /// The names of blocks and items that have been checked, so that each is warned of only once.
+    spellings_checked: BTreeSet<(&'static str, String)>,
     warnings: Vec<String>,
 }
 
-impl<'a> Checker<'a> {
-    pub(super) fn new(world: World, scenario: &'a Scenario, cast: &'a Cast) -> Self {
-        let mut events: IndexMap<_, _> = HOST_EVENTS.iter().map(|(event, keys)| (*event, keys.to_vec())).collect();
-        for (event, declared) in cast.distinct().flat_map(|plugin| &plugin.manifest.events) {
+impl<'a> ScenarioChecker<'a> {
+    pub(super) fn new(world: World, scenario: &'a Scenario, guests: &'a ScenarioGuests) -> Self {
+        let mut events: IndexMap<_, _> = HostEvent::keys_by_name().into_iter().collect();
+        for (event, declared) in guests.distinct().flat_map(|plugin| &plugin.manifest.events) {
             events.entry(event).or_default().extend(declared.keys.iter().map(String::as_str));
         }
-        let (defined, seen) = Default::default();
         Self {
             world,
             scenario,
-            cast: cast.distinct().collect(),
-            defined,
+            guests: guests.distinct().collect(),
+            defined_ids: FxHashMap::default(),
             events,
             blocks_filled: 0.0,
-            seen,
+            spellings_checked: BTreeSet::new(),
             warnings: Vec::new(),
         }
     }
@@ -56,21 +59,13 @@ impl<'a> Checker<'a> {
     pub(super) fn check(mut self) -> Result<Vec<String>> {
         let scenario = self.scenario;
         self.define_ids()?;
-        let mut names = BTreeSet::new();
-        for plugin in &self.cast {
-            plugin.read_config(&scenario.config_of(plugin), &self.world)?;
-            // A later build adds no warning, which a recording would then show and its live run didn't.
-            if !names.insert(plugin.name()) {
-                continue;
-            }
-            // The species may be one that another table has, so this is only a warning.
-            for kind in plugin.manifest.additions.claimed_kinds() {
-                let unknown = self.world.species.find(kind).err();
-                self.warnings.extend(unknown.map(|error| format!("the guest `{}` claims an {error}", plugin.name())));
-            }
-        }
+        self.check_guests()?;
         for (name, world) in &scenario.worlds {
-            world.ground.iter().filter(|ground| !name::same(ground, "none")).for_each(|ground| self.note_block(ground));
+            if let Some(ground) = &world.ground
+                && !name::same(ground, "none")
+            {
+                self.check_block_spelling(ground);
+            }
             for (index, place) in world.places(name).enumerate() {
                 self.check_place(&place).at(index).at("blocks").at(name).at("worlds")?;
             }
@@ -91,20 +86,38 @@ impl<'a> Checker<'a> {
         Ok(self.warnings)
     }
 
+    fn check_guests(&mut self) -> Result<()> {
+        let mut names = BTreeSet::new();
+        for plugin in &self.guests {
+            plugin.read_config(&self.scenario.config_of(plugin), &self.world)?;
+            // Only a guest's first build is warned of. Otherwise a recording would show a warning that its live run didn't.
+            if !names.insert(plugin.name()) {
+                continue;
+            }
+            // The species may be one that another table has, so this is only a warning.
+            for kind in plugin.manifest.declarations.claimed_kinds() {
+                if let Err(error) = self.world.entities.species.find(kind) {
+                    self.warnings.push(format!("the guest `{}` claims an {error}", plugin.name()));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn define_ids(&mut self) -> Result<()> {
         for (index, spawn) in self.scenario.entities.iter().enumerate() {
-            if self.defined.insert(&spawn.id, self.world.species.get(&spawn.kind)).is_some() {
+            if self.defined_ids.insert(&spawn.id, self.world.entities.species.get(&spawn.kind)).is_some() {
                 return Err(error!(Conflict, "the id `{}` is repeated", spawn.id).at("id").at(index).at("entities"));
             }
         }
         for (index, step) in self.scenario.steps.iter().enumerate() {
             let Step::Act(Action::Spawn(spawn)) = step else { continue };
-            let species = self.world.species.get(&spawn.kind);
-            self.defined
-                .entry(&spawn.id)
-                .and_modify(|known| *known = known.filter(|_| *known == species))
-                .or_insert(species);
-            if self.defined.len() > MAX_ENTITIES {
+            let species = self.world.entities.species.get(&spawn.kind);
+            let known_species = self.defined_ids.entry(&spawn.id).or_insert(species);
+            if *known_species != species {
+                *known_species = None;
+            }
+            if self.defined_ids.len() > MAX_ENTITIES {
                 return Err(error!(Limit, "this is over the limit of a million entities").at(index).at("steps"));
             }
         }
@@ -122,44 +135,58 @@ impl<'a> Checker<'a> {
     }
 
     fn check_action(&mut self, action: &Action) -> Result<()> {
-        self.world.check_suits(action).at("do")?;
+        mirror::check_suits(action, self.world.mirror_mode()).at("do")?;
         match action {
             Action::Spawn(spawn) => self.check_spawn(spawn),
             Action::Set { who, to } => {
-                let species = self.defined.get(who.as_str()).copied().flatten();
-                self.world.read_changes(to, species, &[]).and_then(|_| self.check_mentions(to)).at("to")
+                let species = self.defined_ids.get(who.as_str()).copied().flatten();
+                self.world.entities.read_changes(to, species, &[]).at("to")?;
+                self.check_mentions(to).at("to")
             }
             Action::Place(place) => self.check_place(place),
             Action::Reset { .. } => {
-                self.world.reset(0);
+                lifetime::reset(&mut self.world, 0);
                 Ok(())
             }
-            Action::Terrain(terrain) => self.world.read_terrain(terrain).and_then(|(_, region, _)| self.count(region)),
-            Action::Declare(words) => self.world.take_words(words),
+            Action::Terrain(runs) => {
+                let (_, region, _) = terrain::read_runs(&mut self.world.worlds, runs)?;
+                self.count_filled_blocks(region)
+            }
+            Action::Declare(declare) => declarations::declare_for_game(&mut self.world, declare),
             Action::Attempt(attempt) => {
-                attempt.block.iter().for_each(|block| self.note_block(block));
-                attempt.item.iter().for_each(|item| self.note_item(item));
-                self.world.read_attempt(attempt, None, None).map(drop)
+                if let Some(block) = &attempt.block {
+                    self.check_block_spelling(block);
+                }
+                if let Some(item) = &attempt.item {
+                    self.check_item_spelling(item);
+                }
+                ResolvedAttempt::read(&self.world, attempt, None, None)?;
+                Ok(())
             }
             Action::Teleport { world, .. } | Action::Break { world, .. } | Action::Chunk { world, .. } => {
-                self.world.realm_or(world.as_deref(), None).map(drop)
+                self.check_world_name(world.as_deref())
             }
             _ if action.is_from_store() && self.scenario.store.is_none() => {
                 Err(error!(Invalid, "this step speaks for the store, so it needs \"store\": \"recorded\"").at("do"))
             }
-            Action::World(sky) => self.world.realm_or(sky.world.as_deref(), None).map(drop),
+            Action::World(sky) => self.check_world_name(sky.world.as_deref()),
             _ => Ok(()),
         }
     }
 
+    fn check_world_name(&self, name: Option<&str>) -> Result<()> {
+        self.world.worlds.find_or(name, None)?;
+        Ok(())
+    }
+
     fn check_spawn(&mut self, spawn: &Spawn) -> Result<()> {
-        self.world.read_spawn(spawn)?;
+        actions::read_spawn(&mut self.world, spawn)?;
         self.check_mentions(&spawn.attributes)
     }
 
-    /// The world holds what a snapshot brought, and a mirror never hears of a player who stays away.
+    /// The world holds what a snapshot brought, and a mirror is never told of a player who stays offline.
     fn is_defined(&self, id: &str) -> bool {
-        self.scenario.mirror.is_some() || self.defined.contains_key(id) || self.world.entities.get(id).is_some()
+        self.scenario.mirror.is_some() || self.defined_ids.contains_key(id) || self.world.entities.get(id).is_some()
     }
 
     /// Checks the entities and items that attributes name.
@@ -167,16 +194,18 @@ impl<'a> Checker<'a> {
         for (key, value) in attributes {
             match (&*name::fold(key), value) {
                 ("owner", Json::String(owner)) if !self.is_defined(owner) => {
-                    let similar = name::nearest(owner, self.defined.keys()).map(|id| format!("; did you mean `{id}`?"));
-                    return Err(error!(
-                        Invalid,
-                        "no entity or `spawn` step defines the owner `{owner}`{}",
-                        similar.unwrap_or_default()
-                    )
-                    .at(key));
+                    let mut message = format!("no entity or `spawn` step defines the owner `{owner}`");
+                    if let Some(similar) = name::nearest(owner, self.defined_ids.keys()) {
+                        message += &format!("; did you mean `{similar}`?");
+                    }
+                    return Err(error!(Invalid, "{message}").at(key));
                 }
-                ("holding" | "item", Json::String(item)) => self.note_item(item),
-                ("inventory", Json::Object(items)) => items.keys().for_each(|item| self.note_item(item)),
+                ("holding" | "item", Json::String(item)) => self.check_item_spelling(item),
+                ("inventory", Json::Object(items)) => {
+                    for item in items.keys() {
+                        self.check_item_spelling(item);
+                    }
+                }
                 _ => {}
             }
         }
@@ -184,43 +213,41 @@ impl<'a> Checker<'a> {
     }
 
     fn check_place(&mut self, place: &Place) -> Result<()> {
-        self.world.realm_or(place.world.as_deref(), None)?;
-        self.world.blocks.intern(&place.block, &place.state)?;
-        self.note_block(&place.block);
-        self.count(place.region()?)
+        self.check_world_name(place.world.as_deref())?;
+        self.world.worlds.blocks.intern(&place.block, &place.state)?;
+        self.check_block_spelling(&place.block);
+        self.count_filled_blocks(place.region()?)
     }
 
-    fn count(&mut self, region: Region) -> Result<()> {
+    fn count_filled_blocks(&mut self, region: Region) -> Result<()> {
         self.blocks_filled += region.volume();
-        Region::check_fill(self.blocks_filled).at("to")
+        check_fill(self.blocks_filled).at("to")
     }
 
-    fn check_call(&mut self, call: &Call) -> Result<()> {
+    fn check_call(&mut self, call: &CallStep) -> Result<()> {
         if call.returns.is_some() && call.fails.is_some() {
             return Err(error!(Invalid, "a call can't both return and fail").at_key("fails"));
         }
         // A step that is meant to fail may well call a guest that isn't there.
-        if call.fails.is_none() && !self.cast.iter().any(|plugin| name::same(plugin.name(), &call.guest)) {
-            return Err(error!(
-                Invalid,
-                "{}. A guest of your own goes in `guests` or `--guest`",
-                name::unknown("guest", &call.guest, self.cast.iter().map(|plugin| plugin.name()))
-            )
-            .at("guest"));
+        if call.fails.is_none() && !self.guests.iter().any(|plugin| name::same(plugin.name(), &call.guest)) {
+            let unknown = name::unknown("guest", &call.guest, self.guests.iter().map(|plugin| plugin.name()));
+            return Err(error!(Invalid, "{unknown}. A guest of your own goes in `guests` or `--guest`").at("guest"));
         }
         Ok(())
     }
 
     fn check_expect(&mut self, expect: &Expect) -> Result<()> {
         Expectation::new(expect, &self.world)?;
-        match (&expect.at, &expect.has) {
-            (Some(_), Some(has)) => self.check_block_keys(has, &["block"]).at("has"),
-            _ => Ok(()),
+        if expect.at.is_some()
+            && let Some(has) = &expect.has
+        {
+            self.check_block_keys(has, &["block"]).at("has")?;
         }
+        Ok(())
     }
 
     fn check_expect_event(&mut self, expect: &ExpectEvent) -> Result<()> {
-        Watch::new(expect)?;
+        EventCounter::new(expect)?;
         let Some((&event, keys)) = self.events.iter().find(|(known, _)| name::same(known, &expect.event)) else {
             if name::same(&expect.event, "state") {
                 return Err(error!(Invalid, "`state` lines aren't events; check a state with `expect`").at("event"));
@@ -249,55 +276,64 @@ impl<'a> Checker<'a> {
 
     /// Refuses a pattern that this key of this event could never match.
     fn check_event_value(&self, event: &str, key: &str, pattern: &Pattern) -> Result<()> {
-        let is_hosts = HOST_EVENTS.iter().any(|(known, _)| *known == event) || COMMON_KEYS.contains(&key);
-        if is_hosts && !KEYS_THAT_HOLD_OBJECTS.contains(&key) {
+        let is_key_of_host = HostEvent::NAMES.contains(&event) || COMMON_KEYS.contains(&key);
+        if is_key_of_host && !KEYS_THAT_HOLD_OBJECTS.contains(&key) {
             pattern.check_operators(&["min", "max", "contains"])?;
         }
-        match (event, key, pattern.plain_text()) {
-            ("attempt", "what", _) => pattern.check_leaves(|test| match test.text() {
-                Some(what) => json::read::<crate::Deed>(what.into()).map(drop),
-                None => Ok(()),
-            }),
-            ("attempt", "into", Some(kind)) | ("spawn" | "remove" | "teleport", "kind", Some(kind)) => {
-                self.world.species.find(kind).map(drop)
-            }
-            _ => Ok(()),
+        if event == "attempt" && key == "what" {
+            return pattern.check_leaves(|test| {
+                if let Some(what) = test.text() {
+                    json::read::<crate::Deed>(what.into())?;
+                }
+                Ok(())
+            });
         }
+        let holds_species = matches!((event, key), ("attempt", "into") | ("spawn" | "remove" | "teleport", "kind"));
+        if holds_species && let Some(kind) = pattern.plain_text() {
+            self.world.entities.species.find(kind)?;
+        }
+        Ok(())
     }
 
     /// A state may have keys that nothing declares, so only a near miss is known to be a mistake.
     fn check_block_keys(&mut self, has: &Object, fixed: &[&str]) -> Result<()> {
         Pattern::parse(&has.clone().into()).check_keys(|key, pattern| {
-            let known = fixed.iter().copied().chain(self.world.blocks.state_keys());
+            let known = fixed.iter().copied().chain(self.world.worlds.blocks.state_keys());
             if let Some(similar) = name::one_slip_from(key, known) {
                 return Err(error!(Invalid, "unknown key `{key}`; did you mean `{similar}`?").at_key(key));
             }
-            if let ("block", Some(block)) = (key, pattern.plain_text()) {
-                self.note_block(block);
+            if key == "block"
+                && let Some(block) = pattern.plain_text()
+            {
+                self.check_block_spelling(block);
             }
             Ok(())
         })
     }
 
-    /// A game has words of its own, which are no slips.
-    fn is_worth_a_look(&mut self, noun: &'static str, word: &str) -> bool {
-        self.scenario.mirror.is_none() && self.seen.insert((noun, name::fold(word).into_owned()))
+    /// A game has names of its own, so a mirror's are never taken for misspellings.
+    fn needs_spelling_check(&mut self, noun: &'static str, word: &str) -> bool {
+        self.scenario.mirror.is_none() && self.spellings_checked.insert((noun, name::fold(word).into_owned()))
     }
 
-    fn note_block(&mut self, block: &str) {
-        if self.is_worth_a_look("block", block) {
-            self.warnings.extend(near_miss("block", block, self.world.blocks.names()));
+    fn check_block_spelling(&mut self, block: &str) {
+        if self.needs_spelling_check("block", block)
+            && let Some(warning) = misspelling_warning("block", block, self.world.worlds.blocks.names())
+        {
+            self.warnings.push(warning);
         }
     }
 
-    fn note_item(&mut self, item: &str) {
-        if self.is_worth_a_look("item", item) {
-            self.warnings.extend(near_miss("item", item, self.world.item_names()));
+    fn check_item_spelling(&mut self, item: &str) {
+        if self.needs_spelling_check("item", item)
+            && let Some(warning) = misspelling_warning("item", item, self.world.declarations.item_names())
+        {
+            self.warnings.push(warning);
         }
     }
 }
 
-fn near_miss<'a>(noun: &str, word: &str, declared: impl Iterator<Item = &'a str>) -> Option<String> {
+fn misspelling_warning<'a>(noun: &str, word: &str, declared: impl Iterator<Item = &'a str>) -> Option<String> {
     let similar = name::one_slip_from(word, declared)?;
     Some(format!("nothing declares the {noun} `{}`; did you mean `{similar}`?", name::fold(word)))
 }

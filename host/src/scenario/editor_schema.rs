@@ -59,10 +59,16 @@ fn tag_key(cases: &[&Json]) -> Option<String> {
 /// Allows remarks wherever keys are listed, and drops the `format`s that mean something else to validators.
 fn adapt_for_editors(schema: &mut Json) {
     match schema {
-        Json::Array(items) => items.iter_mut().for_each(adapt_for_editors),
+        Json::Array(items) => {
+            for item in items {
+                adapt_for_editors(item);
+            }
+        }
         Json::Object(object) => {
             object.retain(|key, value| key != "format" || !value.is_string());
-            object.values_mut().for_each(adapt_for_editors);
+            for value in object.values_mut() {
+                adapt_for_editors(value);
+            }
             if object.contains_key("properties") || object.get("additionalProperties").is_some_and(Json::is_object) {
                 object.insert("patternProperties".into(), json!({"^(note|\\$schema)$": true}));
             }

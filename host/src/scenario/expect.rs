@@ -1,4 +1,4 @@
-//! The `expect` step: a claim about an entity or a block.
+//! The `expect` step: checking an entity or a block.
 
 use glam::{DVec3, IVec3};
 
@@ -6,105 +6,117 @@ use super::format::{Expect, Who};
 use crate::Target;
 use crate::error::{At, Result, bail, error};
 use crate::json::{self, Json, Object};
-use crate::pattern::{self, Pattern};
-use crate::world::{Author, Body, Predicate, RealmId, World};
+use crate::model::pattern::{self, Pattern};
+use crate::world::entity::Body;
+use crate::world::terrain::WorldId;
+use crate::world::{EntityPattern, PatternAuthor, World, state};
 
 pub(super) struct Expectation<'a> {
-    source: &'a Expect,
-    subject: Subject<'a>,
-    realm: Option<RealmId>,
+    step: &'a Expect,
+    subject: ExpectationSubject<'a>,
+    world_id: Option<WorldId>,
     distance: Pattern,
 }
 
-enum Subject<'a> {
-    Entity { id: Option<&'a str>, who: Predicate, has: Predicate },
+enum ExpectationSubject<'a> {
+    Entity { id: Option<&'a str>, who: EntityPattern, has: EntityPattern },
     Block { at: IVec3, has: Pattern },
 }
 
 impl<'a> Expectation<'a> {
-    pub(super) fn new(source: &'a Expect, world: &World) -> Result<Self> {
-        let has = Json::from(source.has.clone().unwrap_or_default());
-        let entity =
-            |id, who| Ok(Subject::Entity { id, who, has: Predicate::new(&has, Author::Scenario, world).at("has")? });
-        let subject = match (&source.who, source.at) {
-            (Some(Who::Id(id)), None) => entity(Some(id.as_str()), Predicate::default()),
-            (Some(Who::Pattern(who)), None) => {
-                entity(None, Predicate::new(&who.clone().into(), Author::Scenario, world).at("who")?)
+    pub(super) fn new(step: &'a Expect, world: &World) -> Result<Self> {
+        let has = Json::from(step.has.clone().unwrap_or_default());
+        let entity_pattern = |pattern: &Json| EntityPattern::new(pattern, PatternAuthor::Scenario, world);
+        let subject = match (&step.who, step.at) {
+            (Some(Who::Id(id)), None) => {
+                let has = entity_pattern(&has).at("has")?;
+                ExpectationSubject::Entity { id: Some(id), who: EntityPattern::default(), has }
             }
-            (None, Some(at)) => Ok(Subject::Block { at: at.cell()?, has: Pattern::new(&has) }),
+            (Some(Who::Pattern(who)), None) => {
+                let who = entity_pattern(&who.clone().into()).at("who")?;
+                let has = entity_pattern(&has).at("has")?;
+                ExpectationSubject::Entity { id: None, who, has }
+            }
+            (None, Some(at)) => ExpectationSubject::Block { at: at.cell()?, has: Pattern::new(&has) },
             (Some(_), Some(_)) => {
-                Err(error!(Invalid, "`expect` takes `who` or `at`, not both; for an entity's place use `near`")
-                    .at_key("at"))
+                let error = error!(Invalid, "`expect` takes `who` or `at`, not both; for an entity's place use `near`");
+                return Err(error.at_key("at"));
             }
             (None, None) => bail!(Invalid, "`expect` needs `who` (an entity) or `at` (a block)"),
-        }?;
-        if source.distance.is_some() && source.near.is_none() {
+        };
+        if step.distance.is_some() && step.near.is_none() {
             return Err(error!(Invalid, "`distance` needs `near`, to measure from").at_key("distance"));
         }
-        let distance = Pattern::new(source.distance.as_ref().unwrap_or(&serde_json::json!({"max": 1})));
+        let distance = Pattern::new(step.distance.as_ref().unwrap_or(&serde_json::json!({"max": 1})));
         distance.check_numeric().at("distance")?;
-        let realm = source.world.as_deref().map(|name| world.find_realm(name)).transpose().at("world")?;
-        Ok(Self { source, subject, realm, distance })
+        let world_id = step.world.as_deref().map(|name| world.worlds.find(name)).transpose().at("world")?;
+        Ok(Self { step, subject, world_id, distance })
     }
 
     pub(super) fn holds(&self, world: &World) -> bool {
         let is_there = match &self.subject {
-            Subject::Entity { .. } => self.candidates(world).any(|body| self.fits(world, body)),
-            Subject::Block { at, has } => {
-                let realm = self.realm.unwrap_or_default();
-                let block = world.blocks.describe(world.block_at(realm, *at));
+            ExpectationSubject::Entity { .. } => self.candidates(world).any(|body| self.fits(world, body)),
+            ExpectationSubject::Block { at, has } => {
+                let world_id = self.world_id.unwrap_or_default();
+                let block = describe_block(world, world_id, *at);
                 // Air is no block, unless the question is what the block is.
-                let counts = block["block"] != "air" || (self.source.has.is_some() && self.source.exists.is_none());
-                counts && self.is_near(world, realm, at.as_dvec3()) && has.matches(&block.into())
+                let counts = block["block"] != "air" || (self.step.has.is_some() && self.step.exists.is_none());
+                counts && self.is_near(world, world_id, at.as_dvec3()) && has.matches(&block.into())
             }
         };
-        is_there == self.source.exists.unwrap_or(true)
+        is_there == self.step.exists.unwrap_or(true)
     }
 
     fn candidates<'w>(&'w self, world: &'w World) -> Box<dyn Iterator<Item = &'w Body> + 'w> {
         match &self.subject {
-            Subject::Entity { id: Some(id), .. } => {
+            ExpectationSubject::Entity { id: Some(id), .. } => {
                 Box::new(world.entities.get(id).map(|id| &world.entities[id]).into_iter())
             }
-            Subject::Entity { who, .. } => Box::new(world.entities.iter().filter(|body| who.matches(world, body))),
-            Subject::Block { .. } => Box::new(std::iter::empty()),
+            ExpectationSubject::Entity { who, .. } => {
+                Box::new(world.entities.iter().filter(|body| who.matches(world, body)))
+            }
+            ExpectationSubject::Block { .. } => Box::new(std::iter::empty()),
         }
     }
 
     fn fits(&self, world: &World, body: &Body) -> bool {
-        matches!(&self.subject, Subject::Entity { has, .. } if has.matches(world, body))
-            && self.realm.is_none_or(|realm| realm == body.realm)
-            && self.is_near(world, body.realm, body.at)
+        matches!(&self.subject, ExpectationSubject::Entity { has, .. } if has.matches(world, body))
+            && self.world_id.is_none_or(|world_id| world_id == body.world)
+            && self.is_near(world, body.world, body.at)
     }
 
-    fn is_near(&self, world: &World, realm: RealmId, at: DVec3) -> bool {
-        self.source
-            .near
-            .as_ref()
-            .is_none_or(|near| distance(world, realm, at, near).is_ok_and(|apart| self.distance.matches_number(apart)))
+    fn is_near(&self, world: &World, world_id: WorldId, at: DVec3) -> bool {
+        self.step.near.as_ref().is_none_or(|near| {
+            distance(world, world_id, at, near).is_ok_and(|apart| self.distance.matches_number(apart))
+        })
     }
 
     /// What there is instead, for the report of a failure.
     pub(super) fn found(&self, world: &World) -> String {
-        let first =
-            || self.candidates(world).find(|body| self.fits(world, body)).or_else(|| self.candidates(world).next());
-        let body = match (&self.subject, first()) {
-            (Subject::Block { at, .. }, _) => {
-                let block = world.blocks.describe(world.block_at(self.realm.unwrap_or_default(), *at));
-                return without_noise(&block.into()).to_string();
+        match &self.subject {
+            ExpectationSubject::Block { at, .. } => {
+                let block = describe_block(world, self.world_id.unwrap_or_default(), *at);
+                with_rounded_numbers(&block.into()).to_string()
             }
-            (Subject::Entity { id: Some(id), .. }, None) => {
-                return world.entities.find(id).err().map(|error| error.to_string()).unwrap_or_default();
+            ExpectationSubject::Entity { id, .. } => {
+                let fitting = self.candidates(world).find(|body| self.fits(world, body));
+                if let Some(body) = fitting.or_else(|| self.candidates(world).next()) {
+                    return self.describe_entity(world, body);
+                }
+                let Some(id) = id else { return "no such entity".into() };
+                world.entities.find(id).err().map(|error| error.to_string()).unwrap_or_default()
             }
-            (_, None) => return "no such entity".into(),
-            (_, Some(body)) => body,
-        };
-        let shown = self.keys_asked_about(&world.describe_for_patterns(body));
-        let mut found = format!("{} at {} in {}", body.label.as_str(), json::position(body.at), world[body.realm].name);
-        if !shown.is_empty() {
-            found += &format!(", with {}", without_noise(&shown.into()));
         }
-        match self.source.near.as_ref().map(|near| distance(world, body.realm, body.at, near)) {
+    }
+
+    fn describe_entity(&self, world: &World, body: &Body) -> String {
+        let shown = self.keys_asked_about(&state::describe_for_patterns(world, body.id));
+        let mut found =
+            format!("{} at {} in {}", body.label.as_str(), json::position(body.at), world.worlds[body.world].name);
+        if !shown.is_empty() {
+            found += &format!(", with {}", with_rounded_numbers(&shown.into()));
+        }
+        match self.step.near.as_ref().map(|near| distance(world, body.world, body.at, near)) {
             Some(Ok(apart)) => format!("{found}, {} away", json::rounded(apart)),
             Some(Err(error)) => format!("{found}; {error}"),
             None => found,
@@ -113,7 +125,7 @@ impl<'a> Expectation<'a> {
 
     fn keys_asked_about(&self, state: &Object) -> Object {
         let mut shown = Object::new();
-        let has = Pattern::parse(&self.source.has.clone().unwrap_or_default().into());
+        let has = Pattern::parse(&self.step.has.clone().unwrap_or_default().into());
         // Its shape was checked before the run.
         let _ = has.check_keys(|key, _| {
             shown.insert(key.into(), state.get(key).cloned().unwrap_or_default());
@@ -123,21 +135,28 @@ impl<'a> Expectation<'a> {
     }
 }
 
+fn describe_block(world: &World, world_id: WorldId, at: IVec3) -> Object {
+    world.worlds.blocks.summary(world.worlds.terrain(world_id).block_at(at)).to_object()
+}
+
 /// What was found, with no more digits than a pattern compares.
-pub(super) fn without_noise(found: &Json) -> Json {
+pub(super) fn with_rounded_numbers(found: &Json) -> Json {
     match found {
-        Json::Array(items) => items.iter().map(without_noise).collect(),
-        Json::Object(object) => object.iter().map(|(key, value)| (key, without_noise(value))).collect(),
-        _ => found.as_f64().filter(|number| number.fract() != 0.0).map_or_else(|| found.clone(), json::rounded),
+        Json::Array(items) => items.iter().map(with_rounded_numbers).collect(),
+        Json::Object(object) => object.iter().map(|(key, value)| (key, with_rounded_numbers(value))).collect(),
+        _ => match found.as_f64() {
+            Some(number) if number.fract() != 0.0 => json::rounded(number),
+            _ => found.clone(),
+        },
     }
 }
 
-fn distance(world: &World, realm: RealmId, at: DVec3, near: &Target) -> Result<f64> {
+fn distance(world: &World, world_id: WorldId, at: DVec3, near: &Target) -> Result<f64> {
     match near {
         Target::Position(point) => Ok(at.distance(point.0.into())),
         Target::Entity(id) => match world.entities.get(id).map(|other| &world.entities[other]) {
-            Some(other) if other.realm == realm => Ok(at.distance(other.at)),
-            Some(other) => bail!(Gone, "`{id}` is in {}", world[other.realm].name),
+            Some(other) if other.world == world_id => Ok(at.distance(other.at)),
+            Some(other) => bail!(Gone, "`{id}` is in {}", world.worlds[other.world].name),
             None => bail!(Gone, "`{id}` isn't there"),
         },
     }
@@ -145,27 +164,38 @@ fn distance(world: &World, realm: RealmId, at: DVec3, near: &Target) -> Result<f
 
 impl Expect {
     pub(super) fn describe(&self) -> String {
-        let mut words = vec![match (&self.who, self.at) {
-            (Some(Who::Id(id)), _) => id.clone(),
-            (Some(Who::Pattern(who)), _) => format!("something with {}", describe_keys(who)),
-            (None, at) => format!("the block at {}", json::position(at.unwrap_or_default().0.into())),
-        }];
-        words.extend(self.world.iter().map(|world| format!("in {world}")));
-        let mut claims: Vec<_> = self.has.iter().map(|has| format!("has {}", describe_keys(has))).collect();
-        claims.extend(self.near.iter().map(|near| {
+        let mut subject = match &self.who {
+            Some(Who::Id(id)) => id.clone(),
+            Some(Who::Pattern(who)) => format!("something with {}", describe_keys(who)),
+            None => format!("the block at {}", json::position(self.at.unwrap_or_default().0.into())),
+        };
+        if let Some(world) = &self.world {
+            subject += &format!(" in {world}");
+        }
+
+        let mut conditions = Vec::new();
+        if let Some(has) = &self.has {
+            conditions.push(format!("has {}", describe_keys(has)));
+        }
+        if let Some(near) = &self.near {
             let near = match near {
                 Target::Entity(id) => id.clone(),
                 Target::Position(at) => json::position(at.0.into()).to_string(),
             };
-            format!("is {} from {near}", self.distance.as_ref().map_or("at most 1".into(), describe_pattern))
-        }));
-        words.push(match (self.exists, claims.is_empty()) {
-            (Some(false), true) => "isn't there".into(),
-            (Some(false), false) => format!("is not such that it {}", claims.join(" and ")),
-            (_, true) => "is there".into(),
-            (_, false) => claims.join(" and "),
-        });
-        words.join(" ")
+            let distance = self.distance.as_ref().map_or("at most 1".into(), describe_pattern);
+            conditions.push(format!("is {distance} from {near}"));
+        }
+
+        let must_exist = self.exists.unwrap_or(true);
+        if conditions.is_empty() {
+            return if must_exist { format!("{subject} is there") } else { format!("{subject} isn't there") };
+        }
+        let conditions = conditions.join(" and ");
+        if must_exist {
+            format!("{subject} {conditions}")
+        } else {
+            format!("{subject} is not such that it {conditions}")
+        }
     }
 }
 

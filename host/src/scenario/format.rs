@@ -7,8 +7,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
 use crate::json::{Json, Object};
-use crate::world::{Definitions, MAX_ENTITIES};
-use crate::{Action, Difficulty, Limits, Mirror, Moon, Place, Position, Sky, Spawn, Target, Time};
+use crate::model::species::SpeciesDefinitions;
+use crate::world::entity::MAX_ENTITIES;
+use crate::{Action, Call, Difficulty, Limits, Mirror, Moon, Place, Position, Sky, Spawn, Target, Time};
 
 pub(super) const MAX_TICKS: u64 = 100_000_000;
 
@@ -34,14 +35,14 @@ pub(super) struct Scenario {
     pub(super) limits: IndexMap<String, Limits>,
     /// Species to add to the table.
     #[serde(default)]
-    pub(super) species: Definitions,
+    pub(super) species: SpeciesDefinitions,
     /// A snapshot to start from, by its path from this file. Its worlds and entities take the place of those here.
     pub(super) restore: Option<String>,
     /// Set in a recording, whose steps hold all that the store said.
-    pub(super) store: Option<Answers>,
+    pub(super) store: Option<StoreMode>,
     /// The first is the default. With none, there is one `overworld`.
     #[serde(default)]
-    pub(super) worlds: IndexMap<String, World>,
+    pub(super) worlds: IndexMap<String, WorldSetup>,
     /// Who is there at the start.
     #[serde(default)]
     #[schemars(length(max = MAX_ENTITIES))]
@@ -53,14 +54,16 @@ pub(super) struct Scenario {
 /// Where the store's answers come from, when it isn't a store.
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Answers {
+#[schemars(rename = "Answers")]
+pub(super) enum StoreMode {
     Recorded,
 }
 
 /// A world as it starts.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct World {
+#[schemars(rename = "World")]
+pub(super) struct WorldSetup {
     /// Fills everything below y = 0. The default is `grass`, or in a mirror `unknown`, and `none` is a void.
     pub(super) ground: Option<String>,
     /// The default is `day`.
@@ -78,13 +81,14 @@ pub(super) struct World {
     temperature: Option<f64>,
     /// Later entries overwrite earlier ones.
     #[serde(default)]
-    blocks: Vec<Fill>,
+    blocks: Vec<BlockFill>,
 }
 
 /// A block, or a box of them.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Fill {
+#[schemars(rename = "Fill")]
+struct BlockFill {
     /// Its kind. `air` clears.
     block: String,
     /// Where it goes, or one corner of the box.
@@ -96,14 +100,14 @@ struct Fill {
     state: Object,
 }
 
-impl World {
+impl WorldSetup {
     pub(super) fn sky(&self, name: &str) -> Sky {
         let Self { time, cycle, moon, rain, difficulty, temperature, .. } = *self;
         Sky { world: Some(name.into()), time, cycle, moon, rain, difficulty, temperature }
     }
 
     pub(super) fn places(&self, name: &str) -> impl Iterator<Item = Place> {
-        self.blocks.iter().map(move |Fill { block, at, to, state }| Place {
+        self.blocks.iter().map(move |BlockFill { block, at, to, state }| Place {
             block: block.clone(),
             at: *at,
             to: *to,
@@ -127,7 +131,7 @@ pub(super) enum Step {
     /// Reloads a guest, from the path if one is given. With `fails` it must fail, with that text in its error.
     Reload { guest: String, fails: Option<String> },
     /// Runs a guest's command.
-    Call(Call),
+    Call(CallStep),
     /// Checks an entity or a block.
     Expect(Expect),
     /// Checks the events of the last action, and all since.
@@ -155,7 +159,8 @@ impl Step {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Call {
+#[schemars(rename = "Call")]
+pub(super) struct CallStep {
     pub(super) guest: String,
     pub(super) command: String,
     #[serde(default)]
@@ -165,14 +170,14 @@ pub(super) struct Call {
     /// The player who asks. With none, the operator does.
     pub(super) by: Option<String>,
     /// A pattern that the result must match.
-    #[serde(default, deserialize_with = "even_if_null")]
+    #[serde(default, deserialize_with = "deserialize_keeping_null")]
     pub(super) returns: Option<Json>,
     /// The call must fail, with this text in its error.
     pub(super) fails: Option<String>,
 }
 
-impl From<&Call> for crate::Call {
-    fn from(step: &Call) -> Self {
+impl From<&CallStep> for Call {
+    fn from(step: &CallStep) -> Self {
         Self {
             by: step.by.clone(),
             owner: step.r#as.clone(),
@@ -181,7 +186,7 @@ impl From<&Call> for crate::Call {
     }
 }
 
-fn even_if_null<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Json>, D::Error> {
+fn deserialize_keeping_null<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Json>, D::Error> {
     Json::deserialize(source).map(Some)
 }
 

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::live_step::{Deed, LiveStep};
+use super::live_step::{LiveStep, LiveStepContent};
 use super::recording::Recording;
-use super::runner::{Runner, blame};
+use super::runner::{Runner, locate_error};
 use crate::error::Error;
 use crate::json::{Document, InputError, Json};
-use crate::{Event, Host, Plugin, Stopped, Store, name, store};
+use crate::model::name;
+use crate::{Event, Host, Plugin, Stopped, Store, store};
 
 /// A host that is driven from outside, with everything done to it kept in a [`Recording`].
 ///
@@ -58,38 +59,36 @@ impl Live {
     }
 
     fn start(mut runner: Runner, file: &Path, document: &Document, layers: &Layers) -> Result<Self, InputError> {
-        let (defaults, overrides) = (Json::from(layers.defaults.clone()), &Json::from(layers.overrides.clone()));
-        let (mut opening, mut source) = (defaults, document.parse()?);
-        if let Json::Object(keys) = &mut source {
-            // A recording's store was its steps.
-            keys.retain(|key, value| !(name::same(key, "store") && value == "recorded"));
-        }
-        overlay(&mut opening, &source);
-        if opening.is_object() {
-            overlay(&mut opening, overrides);
-            overlay(&mut opening, &json!({"steps": []}));
-        }
+        let overrides = Json::from(layers.overrides.clone());
+        let mut opening = merge_layers(layers.defaults.clone().into(), document.parse()?, &overrides);
         let mut store_file = None;
-        if let (Some(Json::String(location)), None) = (take(&mut opening, "store"), &runner.store) {
+        if let Some(location) = take_text(&mut opening, "store")
+            && runner.store.is_none()
+        {
             store_file = store::is_path(&location).then(|| file.parent().unwrap_or(file).join(&location));
-            let opened = Store::open(&store_file.as_ref().map_or(location.into(), |path| path.to_string_lossy()));
+            let opened = match &store_file {
+                Some(path) => Store::open(&path.to_string_lossy()),
+                None => Store::open(&location),
+            };
             // With no excerpt, as that could show a password.
             runner.set_store(opened.map_err(|error| InputError::whole_file(file, error))?);
         }
 
-        let mut run =
-            runner.stage(file, opening.clone()).map_err(|error| match is_set_by(overrides, error.path()) {
-                true => InputError::whole_file(file, error.with_path_spelt_out().context("in an override")),
-                false => blame(file, document, &error),
-            })?;
+        let mut run = runner.build_run(file, opening.clone()).map_err(|error| {
+            if is_set_by(&overrides, error.path()) {
+                InputError::whole_file(file, error.with_path_spelt_out().context("in an override"))
+            } else {
+                locate_error(file, document, &error)
+            }
+        })?;
         overlay(&mut opening, &json!({"name": run.name, "seed": runner.seed.unwrap_or(run.scenario.seed)}));
         if runner.store.is_some() {
             opening["store"] = "recorded".into();
         }
         // A path that a short search finds, the replay's longer one finds too.
-        run.host.runtime.world.is_live = true;
-        let recording = Recording::new(&opening, &run.cast.opening, run.snapshot);
-        Ok(Self { name: run.name, host: run.host, guests: run.cast.opening, recording, store_file })
+        run.host.limit_walk_searches();
+        let recording = Recording::new(&opening, &run.guests.at_start, run.snapshot);
+        Ok(Self { name: run.name, host: run.host, guests: run.guests.at_start, recording, store_file })
     }
 
     /// The scenario's name.
@@ -100,11 +99,6 @@ impl Live {
     /// The SQLite file that the key `store` named, if that is what is in use.
     pub fn store_file(&self) -> Option<&Path> {
         self.store_file.as_deref()
-    }
-
-    /// The file of the snapshot that it started from, if there was one.
-    pub fn restored_file(&self) -> Option<&Path> {
-        self.recording.snapshot()?.file.as_deref()
     }
 
     /// The host, to look at. Whatever changes it goes through `self`, so that the recording misses nothing.
@@ -129,68 +123,89 @@ impl Live {
 
     /// As [`Host::sync`].
     pub fn sync(&mut self) {
-        self.host.sync().iter().for_each(|answer| self.recording.add(json!(answer), None));
+        for answer in self.host.sync() {
+            self.recording.add_step(json!(answer), None);
+        }
     }
 
     /// As [`Host::tick`].
     pub fn tick(&mut self) {
         self.host.tick();
-        self.recording.wait();
+        self.recording.add_tick();
     }
 
     /// Returns what [`Host::apply`] or [`Host::call`] does. A `walk` searches no further for a path than a guest does.
     pub fn play(&mut self, step: LiveStep) -> Result<Json, Error> {
-        let outcome = match &step.deed {
+        let outcome = match &step.content {
             // An action that fails changes nothing, so it leaves no step.
-            Deed::Act(action) => Ok(self.host.apply(action)?.into()),
-            Deed::Call(call) => self.host.call(call),
+            LiveStepContent::Action(action) => Ok(self.host.apply(action)?.into()),
+            LiveStepContent::Call(call) => self.host.call(call),
         };
         self.recording.count_blocks(step.blocks());
-        self.recording.add(step.source, outcome.as_ref().err());
+        self.recording.add_step(step.recorded, outcome.as_ref().err());
         outcome
     }
 
     /// As [`Host::reload`].
     pub fn reload(&mut self, plugin: Plugin) -> Result<(), Error> {
         // A scenario that named a build which fails these checks would itself be refused.
-        self.host.runtime.check_reload(&plugin).map_err(Error::with_path_spelt_out)?;
+        self.host.check_reload(&plugin).map_err(Error::with_path_spelt_out)?;
         let outcome = self.host.reload(plugin.clone());
         self.recording.add_reload(&plugin, outcome.as_ref().err());
         outcome?;
-        let replaced = self.guests.iter_mut().find(|old| name::same(old.name(), plugin.name()));
-        replaced.into_iter().for_each(|old| *old = plugin.clone());
+        if let Some(old) = self.guests.iter_mut().find(|old| name::same(old.name(), plugin.name())) {
+            *old = plugin;
+        }
         Ok(())
     }
 
     /// As [`Host::stop`], with the whole recording.
     pub fn stop(mut self) -> (Stopped, Recording) {
-        self.host.flush().iter().for_each(|answer| self.recording.add(json!(answer), None));
+        for answer in self.host.flush() {
+            self.recording.add_step(json!(answer), None);
+        }
         (self.host.stop(), self.recording)
     }
 }
 
+/// The scenario that a session starts from, which has no steps.
+fn merge_layers(defaults: Json, mut from_file: Json, overrides: &Json) -> Json {
+    if let Json::Object(keys) = &mut from_file {
+        // A recording's steps stood in for its store, and they are left out.
+        keys.retain(|key, value| !(name::same(key, "store") && value == "recorded"));
+    }
+    let mut merged = defaults;
+    overlay(&mut merged, &from_file);
+    if merged.is_object() {
+        overlay(&mut merged, overrides);
+        overlay(&mut merged, &json!({"steps": []}));
+    }
+    merged
+}
+
 /// Removes a key if it holds text. Anything else is left to be refused.
-fn take(object: &mut Json, wanted: &str) -> Option<Json> {
+fn take_text(object: &mut Json, wanted: &str) -> Option<String> {
     let keys = object.as_object_mut()?;
-    let key = keys.iter().find(|(key, value)| name::same(key, wanted) && value.is_string())?.0.clone();
-    keys.shift_remove(&key)
+    let (key, _) = keys.iter().find(|(key, value)| name::same(key, wanted) && value.is_string())?;
+    let key = key.clone();
+    keys.shift_remove(&key)?.as_str().map(String::from)
 }
 
 /// Keys match in any spelling, as they do in a file.
 fn overlay(base: &mut Json, over: &Json) {
-    let (Json::Object(entries), Json::Object(over)) = (&mut *base, over) else { return base.clone_from(over) };
-    for (key, value) in over {
-        let key = entries.keys().find(|known| name::same(known, key)).unwrap_or(key).clone();
-        overlay(entries.entry(key).or_insert(Json::Null), value);
+    let (Json::Object(base_keys), Json::Object(over_keys)) = (&mut *base, over) else {
+        base.clone_from(over);
+        return;
+    };
+    for (key, value) in over_keys {
+        let key = base_keys.keys().find(|known| name::same(known, key)).unwrap_or(key).clone();
+        overlay(base_keys.entry(key).or_insert(Json::Null), value);
     }
 }
 
 /// Whether the value at this path came from the overrides.
 fn is_set_by(overrides: &Json, path: &[String]) -> bool {
-    match (overrides, path) {
-        (Json::Object(entries), [key, rest @ ..]) => {
-            entries.iter().any(|(known, value)| name::same(known, key) && (rest.is_empty() || is_set_by(value, rest)))
-        }
-        _ => !path.is_empty(),
-    }
+    let [key, rest @ ..] = path else { return false };
+    let Json::Object(keys) = overrides else { return true };
+    keys.iter().any(|(known, value)| name::same(known, key) && (rest.is_empty() || is_set_by(value, rest)))
 }

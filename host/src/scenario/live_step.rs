@@ -1,43 +1,59 @@
-//! One step for a live session, read before it is played.
-
-use std::path::Path;
+//! One step for a live session, checked before it is played.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::format::Step;
 use crate::error::{Error, bail, error};
 use crate::json::{self, Document, Json};
 use crate::{Action, Call};
 
+/// A recording holds a step two levels down: in the list `steps`, in the file's object.
+const DEPTH_IN_RECORDING: usize = 2;
+
 /// An action or a `call` that is well formed. Whether it can be done shows when it is [played](super::Live::play).
+///
+/// ```
+/// use petwright::Action;
+/// use petwright::scenario::LiveStep;
+/// use serde_json::json;
+///
+/// let walk = LiveStep::new(&Action::walk("ana", [4.0, 0.0, 0.0]))?;
+/// assert_eq!(walk.blocks(), 0);
+///
+/// let wall = LiveStep::new(&json!({"do": "place", "block": "stone", "at": [0, 0, 0], "to": [9, 1, 0]}))?;
+/// assert_eq!(wall.blocks(), 20);
+///
+/// assert!(LiveStep::new(&json!({"do": "wait", "for": "2s"})).is_err());
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct LiveStep {
+    pub(super) content: LiveStepContent,
     /// What a recording writes.
-    pub(super) source: Json,
-    pub(super) deed: Deed,
+    pub(super) recorded: Json,
     blocks: u64,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Deed {
-    Act(Action),
+pub(super) enum LiveStepContent {
+    Action(Action),
     Call(Call),
 }
 
 impl LiveStep {
     /// Reads an [`Action`], or JSON that is written as a scenario's step.
     pub fn new(step: &impl Serialize) -> Result<Self, Error> {
-        let mut source = as_read_back(step)?;
-        match json::respell_and_read(&mut source).map_err(Error::with_path_spelt_out)? {
-            Step::Act(action) => {
-                let blocks = action.volume().map_err(Error::with_path_spelt_out)? as u64;
-                Ok(Self { source, deed: Deed::Act(action), blocks })
-            }
+        // Through text, since raw JSON may repeat a key, which a value couldn't show.
+        let text = serde_json::to_string(step).map_err(|cause| error!(Invalid, "{cause}"))?;
+        let mut recorded = Document::parse_part(&text, DEPTH_IN_RECORDING)?;
+        match json::respell_and_read(&mut recorded).map_err(Error::with_path_spelt_out)? {
+            Step::Act(action) => Self::of_checked_action(action, recorded),
             Step::Call(call) if call.returns.is_none() && call.fails.is_none() => {
-                Ok(Self { source, deed: Deed::Call((&call).into()), blocks: 0 })
+                Ok(Self { content: LiveStepContent::Call((&call).into()), recorded, blocks: 0 })
             }
             Step::Call(_) => bail!(Invalid, "`returns` and `fails` are only for a scenario file"),
-            _ => bail!(Invalid, "`{}` is only for a scenario file", source["do"].as_str().unwrap_or_default()),
+            _ => bail!(Invalid, "`{}` is only for a scenario file", recorded["do"].as_str().unwrap_or_default()),
         }
     }
 
@@ -45,14 +61,55 @@ impl LiveStep {
     pub fn blocks(&self) -> u64 {
         self.blocks
     }
+
+    pub(crate) fn from_action(action: Action) -> Result<Self, Error> {
+        let mut recorded = action_as_recorded(&action);
+        check_for_replay(&mut recorded)?;
+        Self::of_checked_action(action, recorded)
+    }
+
+    pub(crate) fn from_call(mut call: Call) -> Result<Self, Error> {
+        let mut recorded = json!({
+            "do": "call",
+            "by": call.by,
+            "as": call.owner,
+            "guest": call.guest,
+            "command": call.command,
+            "args": call.args,
+        });
+        check_for_replay(&mut recorded)?;
+        // A replay reads `args` with its numbers tidied and without its remarks, and the guest must get the same now.
+        call.args = recorded["args"].clone();
+        Ok(Self { content: LiveStepContent::Call(call), recorded, blocks: 0 })
+    }
+
+    fn of_checked_action(action: Action, recorded: Json) -> Result<Self, Error> {
+        let blocks = action.volume().map_err(Error::with_path_spelt_out)? as u64;
+        Ok(Self { content: LiveStepContent::Action(action), recorded, blocks })
+    }
 }
 
-/// A step as a replay will find it in the file, where numbers are tidied and some JSON is refused.
-fn as_read_back(step: &impl Serialize) -> Result<Json, Error> {
-    let step = serde_json::to_string(step).map_err(|cause| error!(Invalid, "{cause}"))?;
-    let text = format!(r#"{{"steps": [{step}]}}"#);
-    match Document::from_bytes(Path::new(""), text.as_bytes()).and_then(|document| document.parse()) {
-        Ok(mut file) => Ok(file["steps"][0].take()),
-        Err(error) => bail!(Invalid, "{}", error.message),
+/// The step as a person would write it: without the defaults that serde spells out, and with `who` first.
+fn action_as_recorded(action: &Action) -> Json {
+    let mut recorded = json!(action);
+    let Json::Object(keys) = &mut recorded else { return recorded };
+    match action {
+        Action::Spawn(spawn) if spawn.yaw == 0.0 => keys.retain(|key, _| key != "yaw"),
+        Action::Place(place) if place.state.is_empty() => keys.retain(|key, _| key != "state"),
+        _ => {}
     }
+    if matches!(action, Action::Place(_) | Action::Break { .. })
+        && let Some(who) = keys.shift_remove("who")
+    {
+        keys.shift_insert(1, "who".into(), who);
+    }
+    recorded
+}
+
+/// Refuses a step that `run` would refuse in a recording, and tidies it as reading that would.
+fn check_for_replay(recorded: &mut Json) -> Result<(), Error> {
+    Document::tidy_part(recorded, DEPTH_IN_RECORDING)?;
+    // Some ranges, such as that of a time of day, are only in the schema.
+    json::respell_and_read::<Step>(recorded).map_err(Error::with_path_spelt_out)?;
+    Ok(())
 }

@@ -6,14 +6,16 @@
 mod check;
 mod editor_schema;
 mod expect;
+mod expect_event;
 mod format;
+mod guests;
 mod live;
 mod live_step;
 mod play;
 mod populate;
 mod recording;
 mod runner;
-mod watch;
+mod step_player;
 
 pub use self::editor_schema::schema;
 pub use self::live::{Layers, Live};

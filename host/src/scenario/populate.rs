@@ -1,42 +1,47 @@
-//! Builds a scenario's worlds and spawns its entities, as a saved game would be found before its guests start.
+//! Builds a scenario's worlds and spawns its entities, before its guests start.
 
 use std::collections::BTreeSet;
 
 use super::format::Scenario;
 use crate::error::{At, Result};
-use crate::world::World;
-use crate::{Action, Snapshot, name};
+use crate::host::UnstartedHost;
+use crate::model::event::LogLevel;
+use crate::model::name;
+use crate::{Action, Snapshot};
 
 /// What a snapshot has already is left as it was saved, except that a player who is listed joins.
-pub(super) fn populate(world: &mut World, scenario: &mut Scenario, snapshot: Option<&Snapshot>) -> Result<()> {
-    let saved = snapshot.map(|snapshot| &snapshot.contents.world);
-    let saved_ids: BTreeSet<_> = saved.iter().flat_map(|saved| saved.ids()).collect();
-    let mut passed_over = Vec::new();
+pub(super) fn populate(host: &mut UnstartedHost, scenario: &mut Scenario, snapshot: Option<&Snapshot>) -> Result<()> {
+    let saved = snapshot.map(Snapshot::world);
+    let saved_ids: BTreeSet<_> = saved.map(|saved| saved.ids().collect()).unwrap_or_default();
+    let mut kept_from_snapshot = Vec::new();
 
-    for (name, start) in std::mem::take(&mut scenario.worlds) {
+    for (name, setup) in std::mem::take(&mut scenario.worlds) {
         if saved.is_some_and(|saved| saved.has_world(&name)) {
-            passed_over.push(name);
+            kept_from_snapshot.push(name);
             continue;
         }
-        world.apply(&Action::World(start.sky(&name))).at(&name).at("worlds")?;
-        for (index, place) in start.places(&name).enumerate() {
-            world.apply(&Action::Place(place)).at(index).at("blocks").at(&name).at("worlds")?;
+        host.apply(&Action::World(setup.sky(&name))).at(&name).at("worlds")?;
+        for (index, place) in setup.places(&name).enumerate() {
+            host.apply(&Action::Place(place)).at(index).at("blocks").at(&name).at("worlds")?;
         }
     }
     for (index, spawn) in std::mem::take(&mut scenario.entities).into_iter().enumerate() {
         if !saved_ids.contains(&*spawn.id) {
-            world.apply(&Action::Spawn(spawn)).at(index).at("entities")?;
+            host.apply(&Action::Spawn(spawn)).at(index).at("entities")?;
             continue;
         }
-        let stays_away = spawn.attributes.iter().any(|(key, value)| name::same(key, "online") && *value == false);
-        if world.player(&spawn.id).is_ok() && !stays_away {
-            world.apply(&Action::Join { who: spawn.id.clone() })?;
+        let stays_offline = spawn.attributes.iter().any(|(key, value)| name::same(key, "online") && *value == false);
+        if host.world().entities.find_player(&spawn.id).is_ok() && !stays_offline {
+            host.apply(&Action::Join { who: spawn.id.clone() })?;
         }
-        passed_over.push(spawn.id);
+        kept_from_snapshot.push(spawn.id);
     }
-    if !passed_over.is_empty() {
-        let names = passed_over.join(", ");
-        world.log(None, "info", &format!("as the snapshot has them, not the scenario: {}", name::shorten(&names, 200)));
+    if !kept_from_snapshot.is_empty() {
+        let names = kept_from_snapshot.join(", ");
+        host.log(
+            LogLevel::Info,
+            &format!("as the snapshot has them, not the scenario: {}", name::shorten(&names, 200)),
+        );
     }
     Ok(())
 }

@@ -3,52 +3,57 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::backlog::{Backlog, attempt};
-use super::{Entry, Key, Link, Patience, Request};
+use super::pending_work::{PendingWork, apply_change};
+use super::{StoreBackend, StoreKey, StoreOperation, VersionedValue, WaitMode};
 use crate::Action;
 
 #[derive(Clone, Default)]
-pub(super) struct Entries(Arc<Mutex<Contents>>);
+pub(super) struct MemoryStore(Arc<Mutex<MemoryContents>>);
 
 #[derive(Default)]
-struct Contents {
-    entries: BTreeMap<Key, Entry>,
-    /// Counts every write, so that a link can tell whether another has written.
+struct MemoryContents {
+    values: BTreeMap<StoreKey, VersionedValue>,
+    /// Counts every write, so that a backend can tell whether another host has written.
     revision: u64,
 }
 
-pub(super) struct MemoryLink {
-    store: Entries,
-    backlog: Backlog,
+pub(super) struct MemoryBackend {
+    store: MemoryStore,
+    pending: PendingWork,
     revision_seen: u64,
 }
 
-impl MemoryLink {
-    pub(super) fn to(store: Entries) -> Self {
-        Self { store, backlog: Backlog::default(), revision_seen: 0 }
+impl MemoryBackend {
+    pub(super) fn new(store: MemoryStore) -> Self {
+        Self { store, pending: PendingWork::default(), revision_seen: 0 }
     }
 }
 
-impl Link for MemoryLink {
-    fn send(&mut self, requests: Vec<Request>) {
-        self.backlog.add(requests);
+impl StoreBackend for MemoryBackend {
+    fn send(&mut self, operations: Vec<StoreOperation>) {
+        self.pending.add(operations);
     }
 
-    fn receive(&mut self, _: Patience) -> Vec<Action> {
-        let (backlog, mut news) = (&mut self.backlog, Vec::new());
+    fn receive(&mut self, _: WaitMode) -> Vec<Action> {
+        let mut answers = Vec::new();
         let mut contents = self.store.0.lock().unwrap_or_else(PoisonError::into_inner);
         if self.revision_seen != contents.revision {
-            backlog.doubt_everything();
+            self.pending.mark_all_stale();
         }
-        while let Some(key) = backlog.stale.pop_first() {
-            news.extend(backlog.report_read(&key, contents.entries.get(&key).cloned().unwrap_or_default()));
+        while let Some(key) = self.pending.stale.pop_first() {
+            let value = contents.values.get(&key).cloned().unwrap_or_default();
+            if let Some(answer) = self.pending.finish_read(&key, value) {
+                answers.push(answer);
+            }
         }
-        while let Some((key, change)) = backlog.writes.front() {
-            let outcome = attempt(change, contents.entries.entry(key.clone()).or_default());
+        while let Some((key, change)) = self.pending.writes.front() {
+            let write = apply_change(change, contents.values.entry(key.clone()).or_default());
             contents.revision += 1;
-            news.extend(backlog.report_write(outcome));
+            if let Some(answer) = self.pending.finish_oldest_write(write) {
+                answers.push(answer);
+            }
         }
         self.revision_seen = contents.revision;
-        news
+        answers
     }
 }

@@ -1,109 +1,67 @@
-//! What the world has to tell: events for whoever drives the host, and notices for guests.
+//! What the world has to tell: events for whoever drives the host, and for the guests that subscribed.
 
-use std::borrow::Cow;
+use std::mem::{replace, take};
 
-use super::{AttributeId, EntityId, GuestId, World};
-use crate::action::Deed;
-use crate::event::{Event, fields};
-use crate::json::{self, Object};
+use super::change_log::ChangeLog;
+use super::{GuestId, SubscriptionEvent};
+use crate::model::event::Event;
 
 #[derive(Default)]
 pub(crate) struct Journal {
-    pub(crate) events: Vec<Event>,
-    pub(crate) notices: Vec<Notice>,
-    /// The guest whose doing it all is, while one is running.
-    pub(crate) acting: Option<GuestId>,
+    events: Vec<Event>,
+    for_subscribers: Vec<SubscriptionEvent>,
+    pub(super) changes: ChangeLog,
+    /// Whose doing it all is, while a guest is running.
+    running_guest: Option<GuestId>,
 }
 
 impl Journal {
+    /// How many events of both kinds are waiting.
     pub(crate) fn len(&self) -> usize {
-        self.events.len() + self.notices.len()
-    }
-}
-
-/// What a guest can subscribe to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Topic {
-    Gained,
-    Lost,
-    Arrived,
-    Blocked,
-    Appeared,
-    Removed,
-    Changed(AttributeId),
-    Transformed,
-    Teleported,
-    Attempted(Deed),
-    Used,
-    Block,
-    Sky,
-    Species,
-    Stored,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Notice {
-    pub(crate) topic: Topic,
-    pub(crate) subject: Option<EntityId>,
-    pub(crate) other: Option<EntityId>,
-    pub(crate) details: Option<Box<Object>>,
-    /// The one guest that it is for, if it isn't for all.
-    pub(crate) addressee: Option<GuestId>,
-    pub(crate) cause: Option<GuestId>,
-}
-
-impl Notice {
-    pub(crate) fn general(topic: Topic) -> Self {
-        Self { topic, subject: None, other: None, details: None, addressee: None, cause: None }
+        self.events.len() + self.for_subscribers.len()
     }
 
-    pub(crate) fn about(subject: EntityId, topic: Topic) -> Self {
-        Self { subject: Some(subject), ..Self::general(topic) }
+    pub(crate) fn running_guest(&self) -> Option<GuestId> {
+        self.running_guest
     }
 
-    pub(crate) fn involving(self, other: Option<EntityId>) -> Self {
-        Self { other, ..self }
+    /// Returns the one that was running.
+    pub(crate) fn replace_running_guest(&mut self, guest: Option<GuestId>) -> Option<GuestId> {
+        replace(&mut self.running_guest, guest)
     }
 
-    pub(crate) fn with(self, details: Object) -> Self {
-        Self { details: Some(details.into()), ..self }
+    pub(crate) fn record(&mut self, event: Event) {
+        self.events.push(event);
     }
 
-    pub(crate) fn to(self, guest: GuestId) -> Self {
-        Self { addressee: Some(guest), ..self }
+    /// How many events are waiting for whoever drives the host.
+    pub(crate) fn event_count(&self) -> usize {
+        self.events.len()
     }
 
-    pub(crate) fn is_for(&self, guest: GuestId) -> bool {
-        self.addressee.map_or(self.cause != Some(guest), |addressee| addressee == guest)
-    }
-}
-
-impl World {
-    pub(crate) fn emit(&mut self, name: impl Into<Cow<'static, str>>, fields: Object) {
-        self.emit_as(self.journal.acting, name, fields);
+    pub(crate) fn take_events(&mut self) -> Vec<Event> {
+        take(&mut self.events)
     }
 
-    pub(crate) fn emit_as(&mut self, guest: Option<GuestId>, name: impl Into<Cow<'static, str>>, fields: Object) {
-        let guest = guest.map(|guest| self.guest_name(guest).clone());
-        self.journal.events.push(Event { tick: self.now, name: name.into(), guest, fields });
+    /// Drops each event that passes the test, among those after the first `count`.
+    pub(crate) fn erase_events_after(&mut self, count: usize, test: impl Fn(&Event) -> bool) {
+        let later = self.events.split_off(count);
+        self.events.extend(later.into_iter().filter(|event| !test(event)));
     }
 
-    pub(crate) fn log(&mut self, guest: Option<GuestId>, level: &str, text: &str) {
-        self.emit_as(guest, "log", fields!("level": level, "text": text));
+    pub(crate) fn publish(&mut self, event: SubscriptionEvent) {
+        self.for_subscribers.push(SubscriptionEvent { caused_by: self.running_guest, ..event });
     }
 
-    pub(crate) fn notify(&mut self, notice: Notice) {
-        self.journal.notices.push(Notice { cause: self.journal.acting, ..notice });
+    pub(crate) fn take_published(&mut self) -> Vec<SubscriptionEvent> {
+        take(&mut self.for_subscribers)
     }
 
-    /// The keys that `spawn`, `remove`, `teleport` and `state` start with.
-    pub(super) fn whereabouts(&self, id: EntityId) -> Object {
-        let body = &self.entities[id];
-        fields!(
-            "id": body.label.as_str(),
-            "kind": self.species[body.species].id.as_str(),
-            "world": self[body.realm].name.as_str(),
-            "at": json::position(body.at),
-        )
+    pub(crate) fn withdraw_all(&mut self) {
+        self.for_subscribers.clear();
+    }
+
+    pub(super) fn withdraw_where(&mut self, test: impl Fn(&SubscriptionEvent) -> bool) {
+        self.for_subscribers.retain(|event| !test(event));
     }
 }

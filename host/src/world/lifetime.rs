@@ -1,223 +1,218 @@
-//! How entities come and go: spawning, death, chunks and restarts.
+//! How entities come and go: spawning, death, chunks, restarts and resets.
 
 use glam::DVec3;
 
-use super::entities::Presence;
-use super::grid::chunk_at;
-use super::motion::wrap_degrees;
-use super::state::Changes;
-use super::{AttributeId as A, Body, EntityId, GuestId, Notice, RealmId, SpeciesId, Topic, Value, World, cell_of};
+use super::entity::{AttributeChanges, AttributeId, Body, EntityId, NewBody, SpeciesId};
+use super::terrain::WorldId;
+use super::{Details, GuestId, SubscriptionEvent, SubscriptionKind, World, control, motion, sim, state};
 use crate::error::{Result, bail};
-use crate::event::fields;
-use crate::name;
+use crate::model::event::HostEvent;
+use crate::model::name;
+use crate::model::space::{cell_of, chunk_of};
+use crate::model::time::LATEST_CLOCK;
 
 /// All that a new entity starts with.
-#[derive(Default)]
-pub(crate) struct Newcomer {
-    pub(crate) label: String,
-    pub(crate) species: SpeciesId,
-    pub(crate) realm: RealmId,
-    pub(crate) at: DVec3,
-    pub(crate) yaw: f64,
-    pub(crate) attributes: Changes,
-    pub(crate) keeper: Option<GuestId>,
-    pub(crate) bound_to: Option<GuestId>,
+pub(crate) struct SpawnSpec {
+    pub(crate) body: NewBody,
+    pub(crate) attributes: AttributeChanges,
 }
 
-impl World {
-    /// The entity may be gone again on return, if it was born dead or into an unloaded chunk.
-    pub(crate) fn spawn(&mut self, newcomer: Newcomer) -> Result<EntityId> {
-        let Newcomer { label, species, realm, at, yaw, attributes, keeper, bound_to } = newcomer;
-        if self.entities.labels.bearer(name::check("id", &label)?).is_some() {
-            bail!(Conflict, "there is already an entity `{label}`");
-        }
-        let label = self.entities.labels.intern(&label);
-        let id = self.entities.insert(label, species, realm, at)?;
-        let body = &mut self.entities[id];
-        (body.yaw, body.keeper, body.bound_to) = (wrap_degrees(yaw), keeper, bound_to);
-        self.write(id, A::HEALTH, self.species[species].health.into());
-        if self.species[species].boss {
-            self.entities.store(id, A::BOSS_BAR, true.into());
-        }
-        if species == SpeciesId::PLAYER {
-            self.entities.store(id, A::TEMPERATURE, self[realm].temperature.into());
-        }
-        attributes.into_iter().for_each(|(attribute, value)| self.write(id, attribute, value));
-        self.journal.acting.into_iter().for_each(|guest| self.entities.set_spawner(id, guest));
-        self.supply_held_item(id);
-        self.resize(id);
-        self.enter_grid(id);
-        self.learn_habits(id);
-        self.appear(id, false);
-        if self.health(id) <= 0.0 {
-            self.die(id);
-        }
-        self.unload_if_stranded(id);
-        Ok(id)
+/// The entity may be gone again on return, if it was born dead or into an unloaded chunk.
+pub(crate) fn spawn(world: &mut World, spec: SpawnSpec) -> Result<EntityId> {
+    if world.entities.labels.bearer(name::check("id", &spec.body.label)?).is_some() {
+        bail!(Conflict, "there is already an entity `{}`", spec.body.label);
     }
-
-    /// Spawns something of the world's own, such as an item, unless the world is full.
-    pub(super) fn spawn_thing(
-        &mut self,
-        species: SpeciesId,
-        realm: RealmId,
-        at: DVec3,
-        attributes: Changes,
-    ) -> Option<EntityId> {
-        let label = self.entities.labels.fresh(&self.species[species].id);
-        let spawned = self.spawn(Newcomer { label, species, realm, at, attributes, ..Newcomer::default() });
-        spawned.ok().filter(|&id| self.entities.is_here(id))
+    let id = world.entities.insert(spec.body)?;
+    reset_slot(world, id.slot());
+    write_first_attributes(world, id, spec.attributes);
+    if let Some(guest) = world.journal.running_guest() {
+        world.entities.set_spawner(id, guest);
     }
-
-    /// Frees a name held by an entity in an unloaded chunk, which a guest has no way to see or remove.
-    pub(crate) fn rename_if_dormant(&mut self, label: &str) {
-        if let Some(id) = self.entities.labels.bearer(label).filter(|&id| !self.entities.is_here(id)) {
-            let fresh = self.entities.labels.fresh(label);
-            let fresh = self.entities.labels.intern(&fresh);
-            fresh.set_bearer(Some(id));
-            std::mem::replace(&mut self.entities[id].label, fresh).set_bearer(None);
-        }
+    sim::supply_held_item(world, id);
+    state::resize(world, id);
+    sim::learn_habits(world, id);
+    appear(world, id, false);
+    if world.entities.health(id) <= 0.0 {
+        die(world, id);
     }
+    unload_if_stranded(world, id);
+    Ok(id)
+}
 
-    pub(super) fn appear(&mut self, id: EntityId, with_chunk: bool) {
-        self.emit("spawn", self.whereabouts(id));
-        self.introduce_to_game(id);
-        self.notify(Notice::about(id, Topic::Appeared).with(fields!("with_chunk": with_chunk)));
-        self.choose_driver(id);
+/// Readies a slot in each part that has a column of its own.
+pub(super) fn reset_slot(world: &mut World, slot: usize) {
+    world.motions.reset_slot(slot);
+    world.sim.reset_slot(slot);
+}
+
+fn write_first_attributes(world: &mut World, id: EntityId, given: AttributeChanges) {
+    let writer = world.journal.running_guest();
+    let entities = &mut world.entities;
+    entities.write(id, AttributeId::HEALTH, entities.species_of(id).health.into(), writer);
+    if entities.species_of(id).boss {
+        entities.store(id, AttributeId::BOSS_BAR, true.into());
     }
-
-    fn disappear(&mut self, id: EntityId, reason: &str) {
-        self.call_off(id);
-        let mut event = self.whereabouts(id);
-        event.insert("reason".into(), reason.into());
-        self.emit("remove", event);
-        self.notify(Notice::about(id, Topic::Removed).with(fields!("id": self.label(id), "reason": reason)));
-        self.claims.forget(id);
-        self.hand_over(id, None);
+    if entities[id].is_player() {
+        entities.store(id, AttributeId::TEMPERATURE, world.worlds[entities[id].world].weather.temperature.into());
     }
-
-    pub(crate) fn remove(&mut self, id: EntityId, reason: &str) {
-        if self.entities.is_here(id) {
-            self.disappear(id, reason);
-            self.discard(id);
-        }
+    for (attribute, value) in given {
+        entities.write(id, attribute, value, writer);
     }
+}
 
-    /// Frees the slot of one that has disappeared.
-    pub(super) fn discard(&mut self, id: EntityId) {
-        self.leave_grid(id);
-        self.entities.free(id);
+/// Spawns something of the world's own, such as an item, unless the world is full.
+pub(super) fn spawn_unnamed(
+    world: &mut World,
+    species: SpeciesId,
+    world_id: WorldId,
+    at: DVec3,
+    attributes: AttributeChanges,
+) -> Option<EntityId> {
+    let label = world.entities.labels.fresh(&world.entities.species[species].id);
+    let body = NewBody { label, species, world: world_id, at, ..NewBody::default() };
+    let id = spawn(world, SpawnSpec { body, attributes }).ok()?;
+    world.entities.is_here(id).then_some(id)
+}
+
+pub(super) fn appear(world: &mut World, id: EntityId, with_chunk: bool) {
+    world.emit(HostEvent::Spawn { entity: state::summary(world, id) });
+    world.journal.changes.note_appearance(id);
+    let details = Details::Appeared { with_chunk };
+    world.journal.publish(SubscriptionEvent::about(id, SubscriptionKind::Appeared).with(details));
+    control::choose_driver(world, id);
+}
+
+fn disappear(world: &mut World, id: EntityId, reason: &str) {
+    motion::cancel_intent(world, id);
+    world.emit(HostEvent::Remove { entity: state::summary(world, id), reason: reason.into() });
+    let details = Details::Removed { id: world.entities.label(id).clone(), reason: reason.into() };
+    world.journal.publish(SubscriptionEvent::about(id, SubscriptionKind::Removed).with(details));
+    world.claims.forget(id);
+    control::hand_over(world, id, None);
+}
+
+pub(crate) fn remove(world: &mut World, id: EntityId, reason: &str) {
+    if world.entities.is_here(id) {
+        disappear(world, id, reason);
+        world.entities.free(id);
     }
+}
 
-    /// Whether it belongs in a saved game. What is bound to a guest is that guest's to make again.
-    pub(super) fn lasts(&self, body: &Body) -> bool {
-        body.is_player() || (body.bound_to.is_none() && self.is(body.id, A::PERSISTENT))
+pub(crate) fn remove_bound_to(world: &mut World, guest: GuestId) {
+    for id in world.entities.ids_where(|body| body.bound_to == Some(guest)) {
+        remove(world, id, "unbound");
     }
+}
 
-    /// A dead player stays, until its health is set again.
-    pub(super) fn die(&mut self, id: EntityId) {
-        self.halt(id);
-        if !self.entities[id].is_player() {
-            if !self.is_left_to_game(id) {
-                self.drop_everything(id);
-            }
-            self.remove(id, "died");
-        }
+/// A dead player stays, until its health is set again.
+pub(super) fn die(world: &mut World, id: EntityId) {
+    motion::halt(world, id);
+    if world.entities[id].is_player() {
+        return;
     }
-
-    pub(super) fn transform(&mut self, id: EntityId, into: SpeciesId) {
-        let mut event = self.whereabouts(id);
-        event.insert("reason".into(), "transformed".into());
-        self.emit("remove", event);
-        self.entities[id].species = into;
-        self.emit("spawn", self.whereabouts(id));
-        self.introduce_to_game(id);
-        self.resize(id);
-        self.learn_habits(id);
-        self.notify(Notice::about(id, Topic::Transformed));
-        self.choose_driver(id);
+    if !world.duties.leaves_to_game(&world.entities[id]) {
+        sim::drop_everything(world, id);
     }
+    remove(world, id, "died");
+}
 
-    pub(super) fn set_chunk_loaded(&mut self, realm: RealmId, at: DVec3, loaded: bool) {
-        let (terrain, chunk) = (&mut self[realm].terrain, chunk_at(at));
-        let changed = if loaded { terrain.unloaded.remove(&chunk) } else { terrain.unloaded.insert(chunk) };
-        if !changed {
-            return;
-        }
-        terrain.revision += 1;
-        let mut residents = self[realm].grid.in_chunk(chunk).to_vec();
-        residents.sort_by_key(|id| id.slot());
-        for id in residents {
-            if loaded { self.wake(id) } else { self.unload_if_stranded(id) }
-        }
+pub(super) fn transform(world: &mut World, id: EntityId, into: SpeciesId) {
+    world.emit(HostEvent::Remove { entity: state::summary(world, id), reason: "transformed".into() });
+    world.entities.set_species(id, into);
+    world.emit(HostEvent::Spawn { entity: state::summary(world, id) });
+    world.journal.changes.note_appearance(id);
+    state::resize(world, id);
+    sim::learn_habits(world, id);
+    world.journal.publish(SubscriptionEvent::about(id, SubscriptionKind::Transformed));
+    control::choose_driver(world, id);
+}
+
+pub(super) fn set_chunk_loaded(world: &mut World, world_id: WorldId, at: DVec3, is_loaded: bool) {
+    let chunk = chunk_of(cell_of(at));
+    if !world.worlds.set_chunk_loaded(world_id, chunk, is_loaded) {
+        return;
     }
-
-    /// Puts an entity away with its chunk, if that is unloaded. Players belong to no chunk.
-    pub(super) fn unload_if_stranded(&mut self, id: EntityId) {
-        let body = &self.entities[id];
-        if body.presence != Presence::Here || body.is_player() || self[body.realm].terrain.is_loaded(cell_of(body.at)) {
-            return;
-        }
-        if self.is(id, A::PERSISTENT) {
-            self.disappear(id, "unloaded");
-            self.entities[id].presence = Presence::Dormant;
+    let mut residents = world.entities.in_chunk(world_id, chunk).to_vec();
+    residents.sort_by_key(|id| id.slot());
+    for id in residents {
+        if is_loaded {
+            wake(world, id);
         } else {
-            self.remove(id, "unloaded");
+            unload_if_stranded(world, id);
+        }
+    }
+}
+
+/// Puts an entity away with its chunk, if that is unloaded. Players belong to no chunk.
+pub(super) fn unload_if_stranded(world: &mut World, id: EntityId) {
+    let body = &world.entities[id];
+    if !world.entities.is_here(id) || body.is_player() || world.worlds.terrain(body.world).is_loaded(body.at) {
+        return;
+    }
+    if world.entities.is(id, AttributeId::PERSISTENT) {
+        disappear(world, id, "unloaded");
+        world.entities.set_dormant(id, true);
+    } else {
+        remove(world, id, "unloaded");
+    }
+}
+
+fn wake(world: &mut World, id: EntityId) {
+    let body = &world.entities[id];
+    if !body.is_dormant() {
+        return;
+    }
+    if body.bound_to.is_some_and(|guest| !world.declarations.has_guest(guest)) {
+        world.entities.free(id);
+    } else {
+        world.entities.set_dormant(id, false);
+        world.motions.unsettle(id);
+        appear(world, id, true);
+    }
+}
+
+/// Leaves what a restart leaves. A crash has no chance to drop what isn't persistent.
+pub(crate) fn restart(world: &mut World, is_crash: bool) {
+    for id in world.entities.ids() {
+        motion::halt(world, id);
+        if world.entities[id].is_player() {
+            state::set_attribute(world, id, AttributeId::ONLINE, false);
+        } else if !world.entities.is(id, AttributeId::PERSISTENT) {
+            world.entities.clear_fixed_claimant(id);
+            if is_crash {
+                control::choose_driver(world, id);
+            } else {
+                remove(world, id, "restart");
+            }
+        }
+    }
+    if !is_crash {
+        let is_lost = |body: &Body| body.is_dormant() && !world.entities.is_worth_saving(body);
+        for id in world.entities.ids_with_dormant_where(is_lost) {
+            world.entities.free(id);
         }
     }
 
-    fn wake(&mut self, id: EntityId) {
-        let Body { presence, bound_to, .. } = self.entities[id];
-        if presence != Presence::Dormant {
-            return;
-        }
-        if bound_to.is_some_and(|guest| !self.additions.contains_key(&guest)) {
-            self.discard(id);
+    // Each part forgets what no snapshot holds, so that the world goes on just as a restored one would.
+    world.motions.restart(world.entities.slot_count());
+    world.sim.restart(world.entities.slot_count());
+    world.entities.reuse_slots_in_order();
+    world.claims.restart();
+    control::settle_claims(world);
+    world.journal.withdraw_all();
+}
+
+/// Forgets every entity, and all terrain and weather. The clock moves on to `clock` if it is behind.
+pub(crate) fn reset(world: &mut World, clock: u64) {
+    for id in world.entities.ids_with_dormant_where(|_| true) {
+        if world.entities[id].is_dormant() {
+            world.entities.free(id);
         } else {
-            self.entities[id].presence = Presence::Here;
-            self.entities.motions[id.slot()].unsettle();
-            self.appear(id, true);
+            remove(world, id, "reset");
         }
     }
-
-    pub(crate) fn remove_bound_to(&mut self, guest: GuestId) {
-        for id in self.entities.ids_where(|body| body.bound_to == Some(guest)) {
-            self.remove(id, "unbound");
-        }
-    }
-
-    /// Leaves what a restart leaves. A crash has no chance to drop what isn't persistent.
-    pub(crate) fn restart(&mut self, crash: bool) {
-        for id in self.entities.ids_where(|_| true) {
-            self.halt(id);
-            if self.entities[id].is_player() {
-                self.set(id, A::ONLINE, Value::Flag(false));
-            } else if !self.is(id, A::PERSISTENT) {
-                self.entities[id].keeper = None;
-                if crash { self.choose_driver(id) } else { self.remove(id, "restart") }
-            }
-        }
-        if !crash {
-            let is_lost = |body: &&Body| body.presence == Presence::Dormant && !self.lasts(body);
-            for id in self.entities.every_slot().filter(is_lost).map(|body| body.id).collect::<Vec<_>>() {
-                self.discard(id);
-            }
-        }
-        self.forget_what_no_snapshot_holds();
-        self.journal.notices.clear();
-    }
-
-    /// After this the world goes on just as one that was saved now, and restored.
-    fn forget_what_no_snapshot_holds(&mut self) {
-        for slot in 0..self.entities.slots() {
-            self.entities.motions[slot].restart();
-            self.entities.urges[slot].prey = None;
-        }
-        self.entities.reuse_slots_in_order();
-        self.claims.end_leases();
-        self.settle_claims();
-        self.searches = Default::default();
-        self.just_teleported.clear();
-        self.fires.make_contiguous().sort_by_key(|&(until, realm, _)| (until, realm.0));
-    }
+    world.worlds.clear();
+    world.sim.replace_fires(Vec::new());
+    world.journal.withdraw_all();
+    world.clock = world.clock.max(clock.min(LATEST_CLOCK));
 }

@@ -11,7 +11,7 @@ import { folderOf, launch, open, petwright, WORKSPACE } from "./support.js";
 const browser = await launch();
 after(() => browser.close());
 
-const MOBS = Object.keys(JSON.parse(readFileSync(join(WORKSPACE, "host/src/world/species/mobs.json"), "utf8")));
+const MOBS = Object.keys(JSON.parse(readFileSync(join(WORKSPACE, "host/src/world/entity/species/mobs.json"), "utf8")));
 
 /** A page in which `picture(events)` draws a new scene on `stage`, which covers it, and returns the pixels. */
 async function studio(t) {

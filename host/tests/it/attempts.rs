@@ -40,3 +40,14 @@ fn an_attempt_aimed_at_a_player_does_not_fall_back_on_whoever_made_it() {
         assert_eq!(sim.get("daisy", "kind"), "cow");
     }
 }
+
+#[test]
+fn an_explosion_hurts_within_twice_its_amount_and_feeding_restores_its_own() {
+    let mut sim = Sim::new([]);
+    sim.spawn("near", "cow", [5.5, 0.0, 0.5], json!({}));
+    sim.spawn("far", "cow", [7.5, 0.0, 0.5], json!({"health": 4}));
+    sim.act(json!({"do": "attempt", "what": "explode", "at": [0.5, 0, 0.5]}));
+    assert_eq!([sim.get("near", "health"), sim.get("far", "health")], [9, 4]);
+    sim.act(json!({"do": "attempt", "what": "feed", "target": "far", "amount": 5}));
+    assert_eq!(sim.get("far", "health"), 9);
+}

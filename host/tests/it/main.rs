@@ -13,6 +13,7 @@ mod guests;
 mod habits;
 mod intents;
 mod lavae;
+mod layout;
 mod life;
 mod line_endings;
 mod mirror;

@@ -4,22 +4,23 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use petwright::internal::restored_file_of_live;
 use petwright::scenario::{Layers, Live, Runner};
 use petwright::{Mirror, Plugin};
 use serde_json::{Value, json};
 
-use super::gate::Secret;
-use crate::keeping::keep_old;
-use crate::output::Output;
-use crate::setup::Setup;
-use crate::storage::Storage;
+use super::access::Secret;
+use crate::old_files::keep_old;
+use crate::output::OutputFile;
+use crate::setup::SetupArgs;
+use crate::storage::StorageArgs;
 use crate::tour;
 
 const DEFAULT_STORE: &str = "petwright.db";
 
 #[derive(clap::Args)]
 #[command(after_help = "The store is petwright.db, unless --store or the file's `store` names another.")]
-pub struct Args {
+pub struct ServeArgs {
     /// A scenario to start from, whose steps are left out [default: the tour's house]
     #[arg(value_name = "FILE")]
     file: Option<PathBuf>,
@@ -33,15 +34,15 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 7387)]
     pub port: u16,
     #[command(flatten)]
-    setup: Setup,
+    setup: SetupArgs,
     /// Set one key of a guest's config, such as pets.scale.max=200 (repeatable)
-    #[arg(long = "config", value_name = "GUEST.KEY=VALUE", value_parser = Setting::parse)]
-    configs: Vec<Setting>,
+    #[arg(long = "config", value_name = "GUEST.KEY=VALUE", value_parser = GuestSetting::parse)]
+    configs: Vec<GuestSetting>,
     /// Set one of a guest's limits, such as mine.memory_mib=64 (repeatable)
-    #[arg(long = "limit", value_name = "GUEST.KEY=VALUE", value_parser = Setting::parse)]
-    limits: Vec<Setting>,
+    #[arg(long = "limit", value_name = "GUEST.KEY=VALUE", value_parser = GuestSetting::parse)]
+    limits: Vec<GuestSetting>,
     #[command(flatten)]
-    pub storage: Storage,
+    pub storage: StorageArgs,
     /// Keep the world in this snapshot: restore it if it is there, and save to it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["save", "restore"])]
     world: Option<PathBuf>,
@@ -57,12 +58,12 @@ pub struct Args {
 }
 
 #[derive(Clone)]
-struct Setting {
+struct GuestSetting {
     keys: Vec<String>,
     value: Value,
 }
 
-impl Setting {
+impl GuestSetting {
     /// A value that isn't JSON is text.
     fn parse(text: &str) -> Result<Self, &'static str> {
         let (path, value) = text.split_once('=').unwrap_or_default();
@@ -74,17 +75,18 @@ impl Setting {
     }
 
     fn write_into(&self, section: &mut Value) {
-        let place = self.keys.iter().fold(section, |parent, key| {
-            if !parent.is_object() {
-                *parent = json!({});
+        let mut place = section;
+        for key in &self.keys {
+            if !place.is_object() {
+                *place = json!({});
             }
-            &mut parent[key]
-        });
+            place = &mut place[key];
+        }
         place.clone_from(&self.value);
     }
 }
 
-impl Args {
+impl ServeArgs {
     /// Turns `--world` into the `--save` and `--restore` that it stands for.
     pub fn expand_world(&mut self) {
         let Some(file) = &self.world else { return };
@@ -103,7 +105,7 @@ impl Args {
             keep_old(file, "since this run has a recording of its own")?;
         }
         if let Some(file) = &self.storage.save
-            && !self.storage.saves_over(live.restored_file())
+            && !self.storage.saves_over(restored_file_of_live(live))
         {
             keep_old(file, "since this run didn't start from it; --world goes on from a saved world")?;
         }
@@ -112,24 +114,22 @@ impl Args {
 
     /// The file of `--world`, if it holds no world yet.
     pub fn new_world(&self) -> Option<&Path> {
-        self.world.as_deref().filter(|_| self.storage.restore.is_none())
+        if self.storage.restore.is_some() {
+            return None;
+        }
+        self.world.as_deref()
     }
 
     /// Checks everything that can be checked before a player's work depends on it.
     pub fn start(&self, mut runner: Runner) -> Result<Live> {
-        self.spare(&[], None)?;
-        self.record.iter().try_for_each(|file| Output::new("the recording", file).map(drop))?;
+        self.refuse_overwrites(&[], None)?;
+        if let Some(file) = &self.record {
+            OutputFile::new("the recording", file)?;
+        }
         self.setup.apply(&mut runner)?;
         self.storage.configure(&mut runner)?;
 
-        let mut layers = Layers::default();
-        layers.defaults.insert("store".into(), std::path::absolute(DEFAULT_STORE)?.to_str().into());
-        layers.defaults.extend(self.bridge.then(|| ("mirror".into(), json!(Mirror::HostWalks))));
-        for (section, settings) in [("config", &self.configs), ("limits", &self.limits)] {
-            settings
-                .iter()
-                .for_each(|setting| setting.write_into(layers.overrides.entry(section).or_insert(Value::Null)));
-        }
+        let layers = self.layers()?;
         let live = match &self.file {
             Some(file) => Live::open(&runner, file, &layers)?,
             None if self.bridge => Live::read(&runner, "the bridge", b"{}", &layers)?,
@@ -139,9 +139,24 @@ impl Args {
             !self.bridge || live.host().mirror().is_some(),
             "--bridge needs a mirror, and the file turns `mirror` off"
         );
-        self.spare(live.guests(), live.store_file())?;
-        self.storage.spare_databases(&self.outputs())?;
+        self.refuse_overwrites(live.guests(), live.store_file())?;
+        self.storage.refuse_overwriting_databases(&self.outputs())?;
         Ok(live)
+    }
+
+    /// The keys of the scenario that the flags give.
+    fn layers(&self) -> Result<Layers> {
+        let mut layers = Layers::default();
+        layers.defaults.insert("store".into(), std::path::absolute(DEFAULT_STORE)?.to_str().into());
+        if self.bridge {
+            layers.defaults.insert("mirror".into(), json!(Mirror::HostWalks));
+        }
+        for (section, settings) in [("config", &self.configs), ("limits", &self.limits)] {
+            for setting in settings {
+                setting.write_into(layers.overrides.entry(section).or_insert(Value::Null));
+            }
+        }
+        Ok(layers)
     }
 
     fn outputs(&self) -> [(&str, Option<&Path>); 3] {
@@ -149,14 +164,14 @@ impl Args {
         outputs.map(|(what, file)| (what, file.as_deref()))
     }
 
-    fn spare(&self, guests: &[Plugin], store: Option<&Path>) -> Result<()> {
+    fn refuse_overwrites(&self, guests: &[Plugin], store: Option<&Path>) -> Result<()> {
         let files = self.file.as_deref().into_iter().chain(self.setup.files());
-        self.storage.spare(store, &self.outputs(), files.chain(guests.iter().filter_map(Plugin::file)))
+        self.storage.refuse_overwrites(store, &self.outputs(), files.chain(guests.iter().filter_map(Plugin::file)))
     }
 
     pub fn token(&self) -> Result<Secret> {
         let Some(file) = &self.token_file else { return Secret::new() };
-        Secret::kept_in(file).with_context(|| format!("{}: this can't be the token's file", file.display()))
+        Secret::read_or_create(file).with_context(|| format!("{}: this can't be the token's file", file.display()))
     }
 
     /// The species table, which a replay must be given too.

@@ -5,48 +5,48 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use anyhow::{Result, ensure};
 use petwright::Event;
+use petwright::internal::plain;
 
 use crate::narrate::{Tone, narrate};
-use crate::timeline::plain;
-use crate::trace::Trace;
+use crate::trace::TraceWriter;
 
 /// Several minutes of ticks.
-const QUEUE: usize = 8192;
+const QUEUE_LENGTH: usize = 8192;
 
-pub enum News {
+pub enum ConsoleMessage {
     Events(Vec<Event>),
     /// The guests' restart for a game that has connected, which is told in fewer words.
-    Opening(Vec<Event>),
+    SessionStart(Vec<Event>),
     Warning(String),
 }
 
 pub struct Console {
-    queue: SyncSender<News>,
+    queue: SyncSender<ConsoleMessage>,
     is_tracing: bool,
     events_lost: usize,
 }
 
 impl Console {
-    pub fn new(is_tracing: bool) -> (Self, Receiver<News>) {
-        let (queue, news) = sync_channel(QUEUE);
-        (Self { queue, is_tracing, events_lost: 0 }, news)
+    pub fn new(is_tracing: bool) -> (Self, Receiver<ConsoleMessage>) {
+        let (queue, messages) = sync_channel(QUEUE_LENGTH);
+        (Self { queue, is_tracing, events_lost: 0 }, messages)
     }
 
     pub fn warn(&self, text: String) {
-        let _ = self.queue.try_send(News::Warning(text));
+        let _ = self.queue.try_send(ConsoleMessage::Warning(text));
     }
 
     pub fn show(&mut self, events: Vec<Event>) {
-        self.send(events, News::Events);
+        self.send(events, ConsoleMessage::Events);
     }
 
-    pub fn show_opening(&mut self, events: Vec<Event>) {
-        self.send(events, News::Opening);
+    pub fn show_session_start(&mut self, events: Vec<Event>) {
+        self.send(events, ConsoleMessage::SessionStart);
     }
 
-    fn send(&mut self, events: Vec<Event>, news: fn(Vec<Event>) -> News) {
+    fn send(&mut self, events: Vec<Event>, to_message: fn(Vec<Event>) -> ConsoleMessage) {
         let count = events.len();
-        if count > 0 && self.queue.try_send(news(events)).is_err() {
+        if count > 0 && self.queue.try_send(to_message(events)).is_err() {
             self.events_lost += count;
         }
     }
@@ -63,30 +63,35 @@ impl Console {
 }
 
 /// Writes until the [`Console`] is gone. The terminal gets what an operator needs: troubles, logs and reloads.
-pub fn write(news: Receiver<News>, mut trace: Option<Trace>) -> Result<()> {
+pub fn write_messages(messages: Receiver<ConsoleMessage>, mut trace: Option<TraceWriter>) -> Result<()> {
     let mut written = Ok(());
-    for item in news {
-        let (events, is_opening) = match item {
-            News::Warning(text) => {
+    for message in messages {
+        let (events, is_session_start) = match message {
+            ConsoleMessage::Warning(text) => {
                 tracing::warn!("{}", plain(text));
                 continue;
             }
-            News::Events(events) => (events, false),
-            News::Opening(events) => {
+            ConsoleMessage::Events(events) => (events, false),
+            ConsoleMessage::SessionStart(events) => {
                 say("a game has connected");
                 (events, true)
             }
         };
         for event in &events {
-            trace.iter_mut().for_each(|trace| trace.write(event));
-            let is_of_note = |(tone, _): &(Tone, _)| {
-                *tone == Tone::Trouble || event.name() == "log" || (event.name() == "guest" && !is_opening)
-            };
-            narrate(event).filter(is_of_note).into_iter().for_each(|(_, text)| say(plain(text)));
+            if let Some(trace) = &mut trace {
+                trace.write(event);
+            }
+            let Some((tone, text)) = narrate(event) else { continue };
+            if tone == Tone::Trouble || event.name() == "log" || (event.name() == "guest" && !is_session_start) {
+                say(plain(text));
+            }
         }
-        if let Some(Err(error)) = trace.as_mut().map(Trace::flush) {
+        if let Some(writer) = &mut trace
+            && let Err(error) = writer.flush()
+        {
             tracing::warn!("{}", plain(format_args!("{error:#}")));
-            (trace, written) = (None, Err(error));
+            trace = None;
+            written = Err(error);
         }
     }
     written

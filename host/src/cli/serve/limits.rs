@@ -15,13 +15,13 @@ const BURST: f64 = 100.0;
 /// How long a tab may go without answering a ping.
 pub const SILENCE: Duration = Duration::from_secs(20);
 /// How many messages may wait for a tab: about ten seconds of frames.
-pub const BACKLOG: usize = 256;
+pub const TAB_QUEUE: usize = 256;
 /// How many messages may wait for the world, from all tabs together.
-pub const INBOX: usize = 2048;
+pub const WORLD_QUEUE: usize = 2048;
 /// How far from itself a player may act, in blocks.
 pub const REACH: f64 = 64.0;
 /// How many of one player's thrown items may lie about.
-pub const LITTER: usize = 64;
+pub const THROWN_ITEMS: usize = 64;
 pub const EXCHANGE_BYTES: usize = 1 << 20;
 pub const EXCHANGE_ACTIONS: usize = 4096;
 pub const EXCHANGE_BLOCKS: u64 = 4_000_000;
@@ -29,23 +29,26 @@ pub const EXCHANGE_BLOCKS: u64 = 4_000_000;
 pub const UNFETCHED_EVENTS: usize = 65_536;
 
 /// One client's rate limit, as a token bucket.
-pub struct Allowance {
+pub struct RateLimit {
     left: f64,
     counted_at: Instant,
 }
 
-impl Allowance {
+impl RateLimit {
     pub fn new(now: Instant) -> Self {
         Self { left: BURST, counted_at: now }
     }
 
     /// Returns whether one more message is within the limit.
     pub fn spend(&mut self, now: Instant) -> bool {
-        let earned = (now - std::mem::replace(&mut self.counted_at, now)).as_secs_f64() * MESSAGES_A_SECOND;
+        let earned = (now - self.counted_at).as_secs_f64() * MESSAGES_A_SECOND;
+        self.counted_at = now;
         self.left = (self.left + earned).min(BURST);
-        let is_allowed = self.left >= 1.0;
-        self.left -= f64::from(is_allowed);
-        is_allowed
+        if self.left < 1.0 {
+            return false;
+        }
+        self.left -= 1.0;
+        true
     }
 }
 
@@ -56,9 +59,9 @@ mod tests {
     #[test]
     fn a_burst_is_allowed_and_then_the_steady_rate() {
         let start = Instant::now();
-        let mut allowance = Allowance::new(start);
+        let mut limit = RateLimit::new(start);
         let mut allowed_after =
-            |seconds| (0..500).filter(|_| allowance.spend(start + Duration::from_secs(seconds))).count();
+            |seconds| (0..500).filter(|_| limit.spend(start + Duration::from_secs(seconds))).count();
         assert_eq!([allowed_after(0), allowed_after(1), allowed_after(3600)], [100, 50, 100]);
     }
 }

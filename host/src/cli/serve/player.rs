@@ -1,106 +1,141 @@
-//! Turns what a tab asks for into steps by its own player, within what a player may do.
+//! Turns what a tab asks for into actions by its own player, within what a player may do.
 
 use anyhow::{Context, Result, ensure};
-use petwright::scenario::{Live, LiveStep};
-use petwright::{Position, Target};
-use serde_json::{Value, json};
+use petwright::internal::{action_step, break_action, call_step, set_action, throw_action, use_action};
+use petwright::scenario::Live;
+use petwright::{Action, Attempt, Call, Deed, Place, Position, Sky, Target};
+use serde_json::{Map, Value};
 
-use super::limits::{LITTER, REACH};
-use super::protocol::Deed;
-use super::seats::Start;
+use super::limits::{REACH, THROWN_ITEMS};
+use super::protocol::PlayerAction;
+use super::seats::PlayerStart;
 
 /// Something to throw, whatever the guests declare.
-const TOY: &str = "stick";
+const ITEM_TO_THROW: &str = "stick";
 const FULL_HEALTH: u32 = 20;
 
 /// What a player may take in hand.
-pub fn items(live: &Live) -> Vec<String> {
-    let mut items: Vec<_> = live.host().items().chain([TOY]).map(String::from).collect();
+pub fn holdable_items(live: &Live) -> Vec<String> {
+    let mut items: Vec<_> = live.host().items().chain([ITEM_TO_THROW]).map(String::from).collect();
     items.sort();
     items.dedup();
     items
 }
 
-pub fn play(live: &mut Live, step: &Value) -> Result<Value> {
-    Ok(live.play(LiveStep::new(step)?)?)
+/// Applies an action, and records it.
+pub fn play_action(live: &mut Live, action: Action) -> Result<Value> {
+    Ok(live.play(action_step(action)?)?)
 }
 
-pub struct Player<'a> {
+pub struct TabPlayer<'a> {
     pub live: &'a mut Live,
     pub id: &'a str,
-    pub start: &'a Start,
+    pub start: &'a PlayerStart,
 }
 
-impl Player<'_> {
-    pub fn act(&mut self, deed: Deed) -> Result<Value> {
+impl TabPlayer<'_> {
+    pub fn act(&mut self, asked: PlayerAction) -> Result<Value> {
         let who = self.id;
-        let step = match deed {
-            Deed::Walk { to } => json!({"do": "walk", "who": who, "to": self.in_reach(to)?}),
-            Deed::Hold { item } => {
-                ensure!(item.iter().all(|item| items(self.live).contains(item)), "nothing declares that item");
-                json!({"do": "set", "who": who, "to": {"holding": item}})
+        let action = match asked {
+            PlayerAction::Walk { to } => Action::walk(who, self.position_in_reach(to)?),
+            PlayerAction::Hold { item } => {
+                if let Some(item) = &item {
+                    ensure!(holdable_items(self.live).contains(item), "nothing declares that item");
+                }
+                Action::set(who, "holding", item)
             }
-            Deed::Use { on, hold } => {
-                match &on {
-                    Some(Target::Entity(id)) => drop(self.in_sight(id)?),
-                    Some(Target::Position(at)) => drop(self.in_reach(*at)?),
+            PlayerAction::Use { mut on, hold } => {
+                match &mut on {
+                    Some(Target::Entity(id)) => self.check_in_sight(id)?,
+                    Some(Target::Position(at)) => *at = self.position_in_reach(*at)?,
                     _ => {}
                 }
-                json!({"do": "use", "who": who, "on": on, "hold": hold})
+                use_action(who, on, hold)
             }
-            Deed::Throw { to } => {
-                ensure!(self.litter() < LITTER, "you have {LITTER} items lying about; pick some up first");
-                json!({"do": "throw", "who": who, "to": self.in_reach(to)?})
+            PlayerAction::Throw { to } => {
+                let has_room = self.count_thrown_items() < THROWN_ITEMS;
+                ensure!(has_room, "you have {THROWN_ITEMS} items lying about; pick some up first");
+                throw_action(who, self.position_in_reach(to)?)
             }
-            Deed::PickUp { target } => {
-                json!({"do": "attempt", "what": "pick-up", "who": who, "target": self.in_sight(&target)?})
+            PlayerAction::PickUp { target } => {
+                self.check_in_sight(&target)?;
+                Attempt::new(Deed::PickUp).by(who).on(target).into()
             }
-            Deed::Place { block, at } => {
+            PlayerAction::Place { block, at } => {
                 ensure!(self.live.host().blocks().any(|declared| declared == block), "nothing declares that block");
-                json!({"do": "place", "who": who, "block": block, "at": self.in_reach(at)?})
+                let mut place = Place::new(block, self.position_in_reach(at)?);
+                place.who = Some(who.into());
+                place.into()
             }
-            Deed::Break { at } => json!({"do": "break", "who": who, "at": self.in_reach(at)?}),
-            Deed::Posture { sneaking, sleeping } => {
-                json!({"do": "set", "who": who, "to": {"sneaking": sneaking, "sleeping": sleeping}})
+            PlayerAction::Break { at } => break_action(who, self.position_in_reach(at)?),
+            PlayerAction::Posture { sneaking, sleeping } => {
+                let mut posture = Map::new();
+                posture.insert("sneaking".into(), sneaking.into());
+                posture.insert("sleeping".into(), sleeping.into());
+                set_action(who, posture)
             }
-            Deed::Respawn {} => {
-                ensure!(self.get(who, "health")?.as_f64() <= Some(0.0), "you aren't dead");
-                let Start { at, world, .. } = self.start;
-                play(self.live, &json!({"do": "teleport", "who": who, "to": at, "world": world}))?;
-                json!({"do": "set", "who": who, "to": {"health": FULL_HEALTH, "burning": false}})
+            PlayerAction::Time { time, cycle } => {
+                let mut sky = Sky::default();
+                sky.world = self.state_of(who, "world")?.as_str().map(String::from);
+                sky.time = time;
+                sky.cycle = cycle;
+                sky.into()
             }
-            Deed::Call { guest, command, args } => {
-                json!({"do": "call", "by": who, "guest": guest, "command": command, "args": args})
-            }
-            Deed::Time { time, cycle } => {
-                json!({"do": "world", "world": self.get(who, "world")?, "time": time, "cycle": cycle})
+            PlayerAction::Respawn {} => return self.respawn(),
+            PlayerAction::Call { guest, command, args } => {
+                let mut call = Call::new(guest, command, args.unwrap_or_default());
+                call.by = Some(who.into());
+                return Ok(self.live.play(call_step(call)?)?);
             }
         };
-        play(self.live, &step)
+        play_action(self.live, action)
     }
 
-    fn get(&self, id: &str, key: &str) -> Result<Value> {
+    fn respawn(&mut self) -> Result<Value> {
+        ensure!(self.state_of(self.id, "health")?.as_f64() <= Some(0.0), "you aren't dead");
+        let teleport = match &self.start.world {
+            Some(world) => Action::change_world(self.id, world, self.start.at),
+            None => Action::teleport(self.id, self.start.at),
+        };
+        play_action(self.live, teleport)?;
+        let mut revived = Map::new();
+        revived.insert("health".into(), FULL_HEALTH.into());
+        revived.insert("burning".into(), false.into());
+        play_action(self.live, set_action(self.id, revived))
+    }
+
+    fn state_of(&self, id: &str, key: &str) -> Result<Value> {
         self.live.host().state(id).and_then(|mut state| state.remove(key)).context("your player is gone")
     }
 
-    fn in_reach(&self, place: Position) -> Result<Position> {
-        let here: Position = serde_json::from_value(self.get(self.id, "at")?)?;
-        let distance = place.0.iter().zip(here.0).map(|(there, here)| (there - here).powi(2)).sum::<f64>().sqrt();
+    fn position_of(&self, id: &str) -> Result<Position> {
+        Ok(serde_json::from_value(self.state_of(id, "at")?)?)
+    }
+
+    /// Every position that a tab gives goes through this.
+    fn position_in_reach(&self, given: Position) -> Result<Position> {
+        self.check_in_reach(given)?;
+        // Adding 0 turns -0 into 0, as a recording does. The two can give different yaws.
+        Ok(Position(given.0.map(|coordinate| coordinate + 0.0)))
+    }
+
+    fn check_in_reach(&self, there: Position) -> Result<()> {
+        let here = self.position_of(self.id)?;
+        let distance = there.0.iter().zip(here.0).map(|(there, here)| (there - here).powi(2)).sum::<f64>().sqrt();
         ensure!(distance <= REACH, "that is over the limit of {REACH} blocks away");
-        Ok(place)
+        Ok(())
     }
 
     /// What is hidden gets the same answer as what isn't there.
-    fn in_sight<'id>(&self, id: &'id str) -> Result<&'id str> {
-        let is_seen =
-            self.live.host().is_shown_to(id, self.id) && self.get(id, "world")? == self.get(self.id, "world")?;
+    fn check_in_sight(&self, id: &str) -> Result<()> {
+        let is_seen = self.live.host().is_shown_to(id, self.id)
+            && self.state_of(id, "world")? == self.state_of(self.id, "world")?;
         ensure!(is_seen, "you see nothing with that id");
-        self.in_reach(serde_json::from_value(self.get(id, "at")?)?).map(|_| id)
+        self.check_in_reach(self.position_of(id)?)
     }
 
-    fn litter(&self) -> usize {
-        let is_own =
-            |state: &serde_json::Map<_, _>| state["kind"] == "item" && state.get("owner") == Some(&self.id.into());
-        self.live.host().states().filter(|state| is_own(state.fields())).count()
+    fn count_thrown_items(&self) -> usize {
+        let is_own_item = |state: &Map<_, _>| state["kind"] == "item" && state.get("owner") == Some(&self.id.into());
+        self.live.host().states().filter(|state| is_own_item(state.fields())).count()
     }
 }

@@ -11,15 +11,15 @@ use super::limits;
 use crate::feed::Frame;
 
 /// All that a tab may ask for.
-pub enum Request {
-    Deed(Deed),
-    Control(Control),
+pub enum TabRequest {
+    Action(PlayerAction),
+    Control(ServerControl),
 }
 
 /// Something done in the world. None says who does it: that is always the tab's own player.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Deed {
+pub enum PlayerAction {
     Walk { to: Position },
     Hold { item: Option<String> },
     Use { on: Option<Target>, hold: Option<bool> },
@@ -36,14 +36,14 @@ pub enum Deed {
 /// Something done to the server.
 #[derive(Deserialize)]
 #[serde(tag = "control", rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Control {
+pub enum ServerControl {
     Pause {},
     Resume {},
     Step {},
     Record {},
 }
 
-impl Request {
+impl TabRequest {
     /// Also returns the message's `id`, which its reply repeats.
     pub fn parse(text: &str) -> (Value, Result<Self, String>) {
         let mut keys: Map<_, _> = match serde_json::from_str(text) {
@@ -51,24 +51,33 @@ impl Request {
             Err(cause) => return (Value::Null, Err(format!("a request is a JSON object: {cause}"))),
         };
         let id = keys.shift_remove("id").unwrap_or_default();
-        let request = match keys.contains_key("control") {
-            true => serde_json::from_value(keys.into()).map(Self::Control),
-            false => serde_json::from_value(keys.into()).map(Self::Deed),
+        let request = if keys.contains_key("control") {
+            serde_json::from_value(keys.into()).map(Self::Control)
+        } else {
+            serde_json::from_value(keys.into()).map(Self::Action)
         };
         (id, request.map_err(|cause| format!("a tab can't ask for this: {cause}")))
     }
 }
 
+/// Where the reply to a tab's request goes.
+#[derive(Clone)]
+pub struct ReplyAddress {
+    pub tab: u64,
+    /// The `id` that the tab gave, which the reply repeats.
+    pub request_id: Value,
+}
+
 /// All that a tab is told.
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
-pub enum Report<'a> {
+pub enum ServerMessage<'a> {
     /// `seat` is the key with which the tab can be this player again.
     Welcome {
         you: &'a str,
         seat: String,
     },
-    Status(&'a Status),
+    Status(&'a ServerStatus),
     Frame(Frame),
     Reply {
         id: Value,
@@ -80,7 +89,7 @@ pub enum Report<'a> {
     },
 }
 
-impl Report<'_> {
+impl ServerMessage<'_> {
     pub fn reply(id: Value, outcome: Result<Value, String>) -> Self {
         match outcome {
             Ok(result) => Self::Reply { id, result },
@@ -91,7 +100,7 @@ impl Report<'_> {
 
 /// What every tab shares, beside the world.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Status {
+pub struct ServerStatus {
     pub paused: bool,
     pub guests: Vec<String>,
     pub items: Vec<String>,
@@ -100,32 +109,34 @@ pub struct Status {
     pub troubles: BTreeMap<String, String>,
 }
 
-/// Why the server hangs up.
+/// Why the server closes a tab's socket.
 #[derive(Debug)]
-pub enum Farewell {
+pub enum CloseReason {
     Stopping,
     Full,
     Busy,
     Replaced,
-    Slow,
+    TooSlow,
     Silent,
-    Hasty,
+    TooFast,
     Unreadable(String),
-    Unseated(String),
+    CannotJoin(String),
 }
 
-impl fmt::Display for Farewell {
+impl fmt::Display for CloseReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stopping => write!(f, "the server has stopped"),
             Self::Full => write!(f, "the world is at its limit of {} tabs", limits::PLAYERS),
             Self::Busy => write!(f, "the world is too busy"),
             Self::Replaced => write!(f, "another tab has taken over this player"),
-            Self::Slow => write!(f, "this tab fell too far behind"),
+            Self::TooSlow => write!(f, "this tab fell too far behind"),
             Self::Silent => write!(f, "this tab was silent for {} seconds", limits::SILENCE.as_secs()),
-            Self::Hasty => write!(f, "this tab went over the limit of {} messages a second", limits::MESSAGES_A_SECOND),
+            Self::TooFast => {
+                write!(f, "this tab went over the limit of {} messages a second", limits::MESSAGES_A_SECOND)
+            }
             Self::Unreadable(cause) => write!(f, "a message can't be read: {cause}"),
-            Self::Unseated(cause) => write!(f, "this player can't join: {cause}"),
+            Self::CannotJoin(cause) => write!(f, "this player can't join: {cause}"),
         }
     }
 }

@@ -6,19 +6,21 @@ use std::time::SystemTime;
 
 use petwright::Compiler;
 
-use super::game::Input;
-use crate::watch::Snapshot;
+use super::world_thread::WorldInput;
+use crate::watch::WatchedFiles;
 
 /// `read_at` is no later than when the running build was read, as the file may have changed while that compiled.
-pub fn watch(file: PathBuf, read_at: SystemTime, compiler: Compiler, world: SyncSender<Input>) {
+pub fn watch(file: PathBuf, read_at: SystemTime, compiler: Compiler, world: SyncSender<WorldInput>) {
     std::thread::spawn(move || {
         let files = || vec![file.clone()];
-        let mut seen = Snapshot::of(files());
-        if !file.metadata().and_then(|found| found.modified()).is_ok_and(|changed| changed > read_at) {
-            seen.wait_for_change(files);
+        let mut watched = WatchedFiles::of(files());
+        let modified = file.metadata().and_then(|found| found.modified());
+        let has_changed_already = modified.is_ok_and(|modified| modified > read_at);
+        if !has_changed_already {
+            watched.wait_for_change(files);
         }
-        while world.send(Input::Built { file: file.clone(), build: compiler.open(&file) }).is_ok() {
-            seen.wait_for_change(files);
+        while world.send(WorldInput::Built { file: file.clone(), build: compiler.open(&file) }).is_ok() {
+            watched.wait_for_change(files);
         }
     });
 }

@@ -9,80 +9,118 @@ use petwright::scenario::{Live, Recording};
 use petwright::{Snapshot, Stopped};
 use serde_json::{Value, json};
 
-/// The most that is lost if the process is killed.
-const EVERY: Duration = Duration::from_secs(30);
+use super::protocol::ReplyAddress;
 
-/// A tab, and the `id` of its request.
-pub type Asker = (u64, Value);
+/// The most that is lost if the process is killed.
+const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 pub struct Saves {
     /// The file of `--record`.
-    record: Option<PathBuf>,
+    recording_file: Option<PathBuf>,
     /// The file of `--save`.
-    world: Option<PathBuf>,
+    world_file: Option<PathBuf>,
     /// The file that a tab's request went to, without `--record`.
-    chosen: Option<PathBuf>,
-    running: Option<(Option<Asker>, JoinHandle<Result<Value>>)>,
-    started_at: Instant,
+    chosen_file: Option<PathBuf>,
+    running: Option<RunningSave>,
+    regular_save_started_at: Instant,
+}
+
+struct RunningSave {
+    /// A regular save has none.
+    reply_to: Option<ReplyAddress>,
+    thread: JoinHandle<Result<Value>>,
+}
+
+pub struct FinishedSave {
+    /// A regular save has none.
+    pub reply_to: Option<ReplyAddress>,
+    pub result: Result<Value>,
+}
+
+/// Copies of what the operator wants kept, each with its file. They are quick to make, and slow to write.
+struct CopiesToSave {
+    recording: Option<(Recording, PathBuf)>,
+    world: Option<(Snapshot, PathBuf)>,
 }
 
 impl Saves {
-    pub fn new(record: Option<PathBuf>, world: Option<PathBuf>) -> Self {
-        Self { record, world, chosen: None, running: None, started_at: Instant::now() }
+    pub fn new(recording_file: Option<PathBuf>, world_file: Option<PathBuf>) -> Self {
+        Self { recording_file, world_file, chosen_file: None, running: None, regular_save_started_at: Instant::now() }
     }
 
     pub fn is_recording(&self) -> bool {
-        self.record.is_some()
+        self.recording_file.is_some()
     }
 
     /// Starts saving the recording for a tab.
-    pub fn record(&mut self, live: &Live, asker: Asker) -> Result<()> {
+    pub fn record(&mut self, live: &Live, reply_to: ReplyAddress) -> Result<()> {
         ensure!(self.running.is_none(), "a save is under way; try again in a moment");
-        let (file, recording) = (self.record.clone().or(self.chosen.clone()), live.recording().clone());
-        let save = move || {
+        let file = self.recording_file.clone().or(self.chosen_file.clone());
+        let recording = live.recording().clone();
+        let thread = std::thread::spawn(move || {
             let file = file.unwrap_or_else(unused_name);
             save_recording(&recording, &file)?;
             Ok(json!({"file": file.to_string_lossy(), "ticks": recording.ticks(), "full": recording.is_full()}))
-        };
-        self.running = Some((Some(asker), std::thread::spawn(save)));
+        });
+        self.running = Some(RunningSave { reply_to: Some(reply_to), thread });
         Ok(())
     }
 
     /// Starts the regular save if that is due, and returns how a save went if one has just ended.
-    pub fn poll(&mut self, live: &Live) -> Option<(Option<Asker>, Result<Value>)> {
-        if self.running.is_none() && self.started_at.elapsed() > EVERY {
-            let save = self.copy(live.recording(), || live.host().snapshot());
-            self.running = Some((None, std::thread::spawn(move || save().pop().map_or(Ok(Value::Null), Err))));
-            self.started_at = Instant::now();
+    pub fn poll(&mut self, live: &Live) -> Option<FinishedSave> {
+        if self.running.is_none() && self.regular_save_started_at.elapsed() > SAVE_INTERVAL {
+            self.start_regular_save(live);
         }
-        let (asker, thread) = self.running.take_if(|(_, thread)| thread.is_finished())?;
-        let outcome = thread.join().unwrap_or_else(|_| Err(anyhow!("the save was cut short")));
-        self.chosen = outcome.iter().find_map(|saved| saved["file"].as_str().map(PathBuf::from)).or(self.chosen.take());
-        Some((asker, outcome))
+        let RunningSave { reply_to, thread } = self.running.take_if(|save| save.thread.is_finished())?;
+        let result = thread.join().unwrap_or_else(|_| Err(anyhow!("the save was cut short")));
+        if let Ok(saved) = &result
+            && let Some(file) = saved["file"].as_str()
+        {
+            self.chosen_file = Some(file.into());
+        }
+        Some(FinishedSave { reply_to, result })
     }
 
     /// Saves for the last time, and returns what failed.
     pub fn finish(mut self, recording: &Recording, stopped: &Stopped) -> Vec<anyhow::Error> {
-        drop(self.running.take().map(|(_, thread)| thread.join()));
-        self.copy(recording, || stopped.snapshot())()
+        if let Some(save) = self.running.take() {
+            let _ = save.thread.join();
+        }
+        self.copy(recording, || stopped.snapshot()).write()
     }
 
-    /// Copies what the operator wants kept, and returns the slow part. One failure doesn't stop the other save.
-    fn copy(
-        &self,
-        recording: &Recording,
-        snapshot: impl FnOnce() -> Snapshot,
-    ) -> Box<dyn FnOnce() -> Vec<anyhow::Error> + Send> {
-        let recording = self.record.clone().map(|file| (recording.clone(), file));
-        let world = self.world.clone().map(|file| (snapshot(), file));
-        Box::new(move || {
-            let world = world.and_then(|(snapshot, file)| snapshot.save(file).err()).map(Into::into);
-            recording
-                .and_then(|(recording, file)| save_recording(&recording, &file).err())
-                .into_iter()
-                .chain(world)
-                .collect()
-        })
+    fn start_regular_save(&mut self, live: &Live) {
+        let copies = self.copy(live.recording(), || live.host().snapshot());
+        let thread = std::thread::spawn(move || match copies.write().pop() {
+            Some(failure) => Err(failure),
+            None => Ok(Value::Null),
+        });
+        self.running = Some(RunningSave { reply_to: None, thread });
+        self.regular_save_started_at = Instant::now();
+    }
+
+    fn copy(&self, recording: &Recording, snapshot: impl FnOnce() -> Snapshot) -> CopiesToSave {
+        CopiesToSave {
+            recording: self.recording_file.clone().map(|file| (recording.clone(), file)),
+            world: self.world_file.clone().map(|file| (snapshot(), file)),
+        }
+    }
+}
+
+impl CopiesToSave {
+    /// Returns what failed. One failure doesn't stop the other save.
+    fn write(self) -> Vec<anyhow::Error> {
+        let world_failure = self.world.and_then(|(snapshot, file)| snapshot.save(file).err());
+        let mut failures = Vec::new();
+        if let Some((recording, file)) = self.recording
+            && let Err(failure) = save_recording(&recording, &file)
+        {
+            failures.push(failure);
+        }
+        if let Some(failure) = world_failure {
+            failures.push(failure.into());
+        }
+        failures
     }
 }
 
@@ -91,8 +129,12 @@ fn save_recording(recording: &Recording, file: &Path) -> Result<()> {
 }
 
 fn unused_name() -> PathBuf {
-    (1..)
-        .map(|number| PathBuf::from(format!("recording-{number}.json")))
-        .find(|file| file.symlink_metadata().is_err())
-        .unwrap_or_default()
+    let mut number = 1;
+    loop {
+        let file = PathBuf::from(format!("recording-{number}.json"));
+        if file.symlink_metadata().is_err() {
+            return file;
+        }
+        number += 1;
+    }
 }

@@ -1,25 +1,27 @@
 //! Which player each tab is.
 
 use anyhow::Result;
-use petwright::Host;
 use petwright::scenario::Live;
+use petwright::{Action, Host, Spawn};
 use serde::Deserialize;
-use serde_json::json;
 
-use super::gate::Secret;
+use super::access::Secret;
 use super::limits::PLAYERS;
-use super::player::play;
-use super::protocol::{Farewell, Report};
-use super::socket::Line;
-use crate::feed::{Feed, text};
+use super::player::play_action;
+use super::protocol::{CloseReason, ServerMessage};
+use super::socket::TabConnection;
+use crate::feed::{Feed, text_field};
 
 /// For tabs beyond the world's own players. They come in order, so that each finds its stored choices next time.
 const NAMES: [&str; PLAYERS] =
     ["ana", "ben", "cleo", "dev", "eli", "fay", "gus", "hana", "ivo", "jun", "kit", "lou", "mia", "nico", "oz", "pia"];
 
+/// The steps in x and z that a new player tries, so as not to stand where the next will appear.
+const STEPS_ASIDE: [[f64; 2]; 4] = [[0.0, 2.0], [2.0, 0.0], [0.0, -2.0], [-2.0, 0.0]];
+
 /// How a new player begins: as the world's first one did.
 #[derive(Deserialize)]
-pub struct Start {
+pub struct PlayerStart {
     pub at: [f64; 3],
     pub world: Option<String>,
     permissions: Vec<String>,
@@ -27,22 +29,22 @@ pub struct Start {
 
 pub struct Tab {
     pub player: String,
-    pub line: Line,
+    pub connection: TabConnection,
     pub feed: Feed,
-    /// The tick of its last frame.
-    pub shown: Option<u64>,
+    pub last_frame_tick: Option<u64>,
 }
 
+/// A player that one tab at a time may be.
 struct Seat {
     player: String,
-    /// The last tab to sit here has it.
+    /// Given to the last tab that had this seat, so that it can come back.
     key: Option<Secret>,
     tab: Option<Tab>,
 }
 
 pub struct Seats {
     seats: Vec<Seat>,
-    pub start: Start,
+    pub start: PlayerStart,
 }
 
 impl Seats {
@@ -50,64 +52,106 @@ impl Seats {
     pub fn new(host: &Host, permissions: &[String]) -> Self {
         let players: Vec<_> = host.states().filter(|state| state.fields()["kind"] == "player").take(PLAYERS).collect();
         let first = players.first().and_then(|first| serde_json::from_value(first.to_json()).ok());
-        let mut start = first.unwrap_or(Start { at: [0.5, 0.0, 0.5], world: None, permissions: Vec::new() });
+        let mut start = first.unwrap_or(PlayerStart { at: [0.5, 0.0, 0.5], world: None, permissions: Vec::new() });
         if !permissions.is_empty() {
             start.permissions = permissions.into();
         }
-        let newcomers = NAMES.into_iter().filter(|name| host.state(name).is_none());
-        let ids = players.iter().map(|state| text(state.fields(), "id")).chain(newcomers.map(|name| -> &str { name }));
-        Self { seats: ids.take(PLAYERS).map(|id| Seat { player: id.into(), key: None, tab: None }).collect(), start }
+        let mut ids: Vec<&str> = players.iter().map(|state| text_field(state.fields(), "id")).collect();
+        for name in NAMES {
+            if ids.len() < PLAYERS && host.state(name).is_none() {
+                ids.push(name);
+            }
+        }
+        let seats = ids.into_iter().map(|id| Seat { player: id.into(), key: None, tab: None }).collect();
+        Self { seats, start }
     }
 
     pub fn tabs(&mut self) -> impl Iterator<Item = &mut Tab> {
         self.seats.iter_mut().filter_map(|seat| seat.tab.as_mut())
     }
 
-    /// Gives a tab the seat that its key fits, or else the first that is free.
-    pub fn enter(&mut self, live: &mut Live, mut line: Line, key: Option<&str>) {
-        self.clear_away(live);
-        let fits = |seat: &Seat| seat.key.as_ref().zip(key).is_some_and(|(own, key)| own.is(key));
-        let place = self.seats.iter().position(fits).or_else(|| self.seats.iter().position(|seat| seat.tab.is_none()));
-        let Some(place) = place else { return line.close(Farewell::Full) };
-        let key = match self.bring_in(live, place).and_then(|()| Secret::new()) {
-            Ok(key) => key,
-            Err(error) => return line.close(Farewell::Unseated(error.to_string())),
-        };
-        let seat = &mut self.seats[place];
-        line.send(&Report::Welcome { you: &seat.player, seat: key.to_string() });
-        seat.key = Some(key);
-        let tab = Tab { player: seat.player.clone(), line, feed: Feed::for_player(&seat.player), shown: None };
-        seat.tab.replace(tab).into_iter().for_each(|earlier| earlier.line.close(Farewell::Replaced));
+    pub fn find_tab(&mut self, id: u64) -> Option<&mut Tab> {
+        self.tabs().find(|tab| tab.connection.id == id)
     }
 
-    fn bring_in(&self, live: &mut Live, place: usize) -> Result<()> {
-        let (who, Start { at, world, permissions }) = (&self.seats[place].player, &self.start);
-        match live.host().state(who) {
-            Some(state) if state.get("online") == Some(&true.into()) => {}
-            Some(_) => drop(play(live, &json!({"do": "join", "who": who}))?),
-            None => {
-                let spawn = json!({"do": "spawn", "id": who, "kind": "player", "at": at, "world": world, "permissions": permissions});
-                play(live, &spawn)?;
-                // So that newcomers don't stand in one another. Walking finds out where there is room.
-                let mut aside =
-                    [[2.0, 0.0], [0.0, -2.0], [-2.0, 0.0], [0.0, 2.0]].into_iter().cycle().skip(place + 3).take(4);
-                aside.any(|[x, z]| {
-                    play(live, &json!({"do": "walk", "who": who, "to": [at[0] + x, at[1], at[2] + z]})).is_ok()
-                });
+    pub fn enter(&mut self, live: &mut Live, mut connection: TabConnection, key: Option<&str>) {
+        self.remove_closed_tabs(live);
+        let Some(index) = self.choose_seat(key) else {
+            connection.close(CloseReason::Full);
+            return;
+        };
+        let key = match self.join_or_spawn(live, index).and_then(|()| Secret::new()) {
+            Ok(key) => key,
+            Err(error) => {
+                connection.close(CloseReason::CannotJoin(error.to_string()));
+                return;
+            }
+        };
+        let seat = &mut self.seats[index];
+        connection.send(&ServerMessage::Welcome { you: &seat.player, seat: key.to_string() });
+        seat.key = Some(key);
+        let feed = Feed::for_player(&seat.player);
+        let tab = Tab { player: seat.player.clone(), connection, feed, last_frame_tick: None };
+        if let Some(earlier) = seat.tab.replace(tab) {
+            earlier.connection.close(CloseReason::Replaced);
+        }
+    }
+
+    /// The seat that has this key, or else the first that is free.
+    fn choose_seat(&self, key: Option<&str>) -> Option<usize> {
+        if let Some(key) = key
+            && let Some(index) = self.seats.iter().position(|seat| seat.has_key(key))
+        {
+            return Some(index);
+        }
+        self.seats.iter().position(|seat| seat.tab.is_none())
+    }
+
+    fn join_or_spawn(&self, live: &mut Live, index: usize) -> Result<()> {
+        let who = &self.seats[index].player;
+        let Some(state) = live.host().state(who) else { return self.spawn(live, index) };
+        if state.get("online") != Some(&true.into()) {
+            play_action(live, Action::join(who))?;
+        }
+        Ok(())
+    }
+
+    fn spawn(&self, live: &mut Live, index: usize) -> Result<()> {
+        let who = &self.seats[index].player;
+        let mut spawn = Spawn::new(who, "player", self.start.at).with("permissions", self.start.permissions.clone());
+        spawn.world = self.start.world.clone();
+        play_action(live, spawn.into())?;
+
+        // Each seat tries a different step first. A walk fails where there is no room.
+        let [x, y, z] = self.start.at;
+        for turn in 0..STEPS_ASIDE.len() {
+            let [step_x, step_z] = STEPS_ASIDE[(index + turn) % STEPS_ASIDE.len()];
+            if play_action(live, Action::walk(who, [x + step_x, y, z + step_z])).is_ok() {
+                break;
             }
         }
         Ok(())
     }
 
     /// The players of tabs that have gone leave the game.
-    pub fn clear_away(&mut self, live: &mut Live) {
-        for tab in self.seats.iter_mut().filter_map(|seat| seat.tab.take_if(|tab| !tab.line.is_open())) {
-            // A guest may have removed the player already.
-            let _ = play(live, &json!({"do": "quit", "who": tab.player}));
+    pub fn remove_closed_tabs(&mut self, live: &mut Live) {
+        for seat in &mut self.seats {
+            if let Some(tab) = seat.tab.take_if(|tab| !tab.connection.is_open()) {
+                // A guest may have removed the player already.
+                let _ = play_action(live, Action::quit(tab.player));
+            }
         }
     }
 
     pub fn close(self) {
-        self.seats.into_iter().filter_map(|seat| seat.tab).for_each(|tab| tab.line.close(Farewell::Stopping));
+        for tab in self.seats.into_iter().filter_map(|seat| seat.tab) {
+            tab.connection.close(CloseReason::Stopping);
+        }
+    }
+}
+
+impl Seat {
+    fn has_key(&self, key: &str) -> bool {
+        self.key.as_ref().is_some_and(|own| own.matches(key))
     }
 }

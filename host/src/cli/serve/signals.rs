@@ -22,7 +22,7 @@ impl Signals {
     }
 }
 
-/// A hangup is not one of [`Signals`], whose second exits at once: a closing terminal may send several, and SIGTERM too.
+/// A second of [`Signals`] exits at once, so a hangup is caught apart: a closing terminal may send several, and SIGTERM.
 #[cfg(unix)]
 pub fn stop_on_hangup(stop: Arc<AtomicBool>) -> Result<()> {
     if is_hangup_ignored() {
@@ -37,7 +37,7 @@ pub fn stop_on_hangup(stop: Arc<AtomicBool>) -> Result<()> {
     Ok(())
 }
 
-/// As it is under `nohup`.
+/// Whether hangups are ignored, as they are under `nohup`.
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn is_hangup_ignored() -> bool {

@@ -9,24 +9,24 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use super::game::Input;
-use super::limits::{self, Allowance};
-use super::protocol::{Farewell, Report, Request};
+use super::limits::{self, RateLimit};
+use super::protocol::{CloseReason, ReplyAddress, ServerMessage, TabRequest};
+use super::world_thread::WorldInput;
 
-pub const GOODBYE: Duration = Duration::from_secs(1);
-const PING_EVERY: Duration = Duration::from_secs(2);
+pub const CLOSING_TIME: Duration = Duration::from_secs(1);
+const PING_INTERVAL: Duration = Duration::from_secs(2);
 
 /// The world's end of a socket. Sending never waits.
-pub struct Line {
+pub struct TabConnection {
     pub id: u64,
     /// Gone once a message didn't fit, since each frame builds on the one before.
     outbox: Option<mpsc::Sender<Message>>,
 }
 
-impl Line {
+impl TabConnection {
     fn open() -> (Self, mpsc::Receiver<Message>) {
         static OPENED: AtomicU64 = AtomicU64::new(0);
-        let (outbox, waiting) = mpsc::channel(limits::BACKLOG);
+        let (outbox, waiting) = mpsc::channel(limits::TAB_QUEUE);
         (Self { id: OPENED.fetch_add(1, Ordering::Relaxed), outbox: Some(outbox) }, waiting)
     }
 
@@ -34,29 +34,35 @@ impl Line {
         self.outbox.as_ref().is_some_and(|outbox| !outbox.is_closed())
     }
 
-    pub fn send(&mut self, report: &Report) {
-        self.outbox.take_if(|outbox| outbox.try_send(report.into()).is_err());
+    pub fn send(&mut self, message: &ServerMessage) {
+        if let Some(outbox) = &self.outbox
+            && outbox.try_send(message.into()).is_err()
+        {
+            self.outbox = None;
+        }
     }
 
-    pub fn close(self, why: Farewell) {
-        let _ = self.outbox.map(|outbox| outbox.try_send(why.into()));
+    pub fn close(self, why: CloseReason) {
+        if let Some(outbox) = self.outbox {
+            let _ = outbox.try_send(why.into());
+        }
     }
 }
 
-impl From<&Report<'_>> for Message {
-    fn from(report: &Report) -> Self {
-        Self::text(serde_json::to_string(report).unwrap_or_default())
+impl From<&ServerMessage<'_>> for Message {
+    fn from(message: &ServerMessage) -> Self {
+        Self::text(serde_json::to_string(message).unwrap_or_default())
     }
 }
 
-impl From<Farewell> for Message {
-    fn from(why: Farewell) -> Self {
+impl From<CloseReason> for Message {
+    fn from(why: CloseReason) -> Self {
         /// What a close frame has room for.
         const LONGEST: usize = 123;
         let code = match why {
-            Farewell::Stopping => close_code::AWAY,
-            Farewell::Full | Farewell::Busy => close_code::AGAIN,
-            Farewell::Replaced => 4000,
+            CloseReason::Stopping => close_code::AWAY,
+            CloseReason::Full | CloseReason::Busy => close_code::AGAIN,
+            CloseReason::Replaced => 4000,
             _ => close_code::POLICY,
         };
         let reason = why.to_string();
@@ -64,47 +70,44 @@ impl From<Farewell> for Message {
     }
 }
 
-pub async fn converse(mut socket: WebSocket, seat: Option<String>, world: SyncSender<Input>) {
-    let (line, outbox) = Line::open();
+pub async fn serve_tab(mut socket: WebSocket, seat: Option<String>, world: SyncSender<WorldInput>) {
+    let (connection, outbox) = TabConnection::open();
     let now = Instant::now();
-    let caller = Caller { tab: line.id, world, allowance: Allowance::new(now), heard_at: now };
-    let last_word = match caller.pass_on(Input::Enter { line, seat }) {
-        Ok(()) => caller.relay(&mut socket, outbox).await,
+    let relay = SocketRelay { tab: connection.id, world, rate_limit: RateLimit::new(now), heard_at: now };
+    let close_frame = match relay.send_to_world(WorldInput::Enter { connection, seat }) {
+        Ok(()) => relay.run(&mut socket, outbox).await,
         Err(why) => Some(why.into()),
     };
-    let part = async {
-        if let Some(message) = last_word {
+    let close = async {
+        if let Some(message) = close_frame {
             let _ = socket.send(message).await;
         }
-        // To close with input unread would reset the connection, and could lose the last word.
+        // To close with input unread would reset the connection, and could lose the close frame.
         while let Some(Ok(_)) = socket.recv().await {}
     };
-    let _ = timeout(GOODBYE, part).await;
+    let _ = timeout(CLOSING_TIME, close).await;
 }
 
-struct Caller {
+struct SocketRelay {
     tab: u64,
-    world: SyncSender<Input>,
-    allowance: Allowance,
+    world: SyncSender<WorldInput>,
+    rate_limit: RateLimit,
     heard_at: Instant,
 }
 
-impl Caller {
+impl SocketRelay {
     /// Carries messages both ways. Returns the close frame to send, unless the client has left.
-    async fn relay(mut self, socket: &mut WebSocket, mut outbox: mpsc::Receiver<Message>) -> Option<Message> {
-        let mut pings = tokio::time::interval(PING_EVERY);
+    async fn run(mut self, socket: &mut WebSocket, mut outbox: mpsc::Receiver<Message>) -> Option<Message> {
+        let mut pings = tokio::time::interval(PING_INTERVAL);
         loop {
             let outgoing = tokio::select! {
                 incoming = socket.recv() => match incoming? {
                     Ok(Message::Close(_)) => return None,
-                    Ok(message) => self.hear(&message).unwrap_or_else(|why| Some(why.into())),
-                    Err(cause) => Some(Farewell::Unreadable(cause.to_string()).into()),
+                    Ok(message) => self.receive(&message).unwrap_or_else(|why| Some(why.into())),
+                    Err(cause) => Some(CloseReason::Unreadable(cause.to_string()).into()),
                 },
-                message = outbox.recv() => Some(message.unwrap_or_else(|| Farewell::Slow.into())),
-                _ = pings.tick() => Some(match self.heard_at.elapsed() > limits::SILENCE {
-                    true => Farewell::Silent.into(),
-                    false => Message::Ping(Default::default()),
-                }),
+                message = outbox.recv() => Some(message.unwrap_or_else(|| CloseReason::TooSlow.into())),
+                _ = pings.tick() => Some(self.ping_or_close()),
             };
             match outgoing {
                 Some(Message::Close(_)) => return outgoing,
@@ -114,27 +117,38 @@ impl Caller {
         }
     }
 
+    fn ping_or_close(&self) -> Message {
+        if self.heard_at.elapsed() > limits::SILENCE {
+            return CloseReason::Silent.into();
+        }
+        Message::Ping(Default::default())
+    }
+
     /// Returns the answer, if the message needn't go as far as the world for one.
-    fn hear(&mut self, message: &Message) -> Result<Option<Message>, Farewell> {
+    fn receive(&mut self, message: &Message) -> Result<Option<Message>, CloseReason> {
         self.heard_at = Instant::now();
-        if !self.allowance.spend(self.heard_at) {
-            return Err(Farewell::Hasty);
+        if !self.rate_limit.spend(self.heard_at) {
+            return Err(CloseReason::TooFast);
         }
         let (id, request) = match message {
-            Message::Text(text) => Request::parse(text),
+            Message::Text(text) => TabRequest::parse(text),
             Message::Binary(_) => (Value::Null, Err("a request is JSON text, not binary".into())),
             _ => return Ok(None),
         };
         match request {
-            Ok(request) => self.pass_on(Input::Request { tab: self.tab, id, request }).map(|()| None),
-            Err(error) => Ok(Some((&Report::reply(id, Err(error))).into())),
+            Ok(request) => {
+                let reply_to = ReplyAddress { tab: self.tab, request_id: id };
+                self.send_to_world(WorldInput::TabRequest { reply_to, request })?;
+                Ok(None)
+            }
+            Err(error) => Ok(Some((&ServerMessage::reply(id, Err(error))).into())),
         }
     }
 
-    fn pass_on(&self, input: Input) -> Result<(), Farewell> {
+    fn send_to_world(&self, input: WorldInput) -> Result<(), CloseReason> {
         self.world.try_send(input).map_err(|failure| match failure {
-            TrySendError::Full(_) => Farewell::Busy,
-            TrySendError::Disconnected(_) => Farewell::Stopping,
+            TrySendError::Full(_) => CloseReason::Busy,
+            TrySendError::Disconnected(_) => CloseReason::Stopping,
         })
     }
 }
@@ -144,12 +158,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_that_nobody_reads_is_cut_when_its_backlog_is_full() {
-        let (mut line, waiting) = Line::open();
-        let report = Report::reply(Value::Null, Ok(Value::Null));
-        (0..limits::BACKLOG).for_each(|_| line.send(&report));
-        assert!(line.is_open());
-        line.send(&report);
-        assert!(!line.is_open() && waiting.is_closed());
+    fn a_connection_that_nobody_reads_is_cut_when_its_queue_is_full() {
+        let (mut connection, waiting) = TabConnection::open();
+        let message = ServerMessage::reply(Value::Null, Ok(Value::Null));
+        for _ in 0..limits::TAB_QUEUE {
+            connection.send(&message);
+        }
+        assert!(connection.is_open());
+        connection.send(&message);
+        assert!(!connection.is_open() && waiting.is_closed());
     }
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::walk::weight;
 use crate::error::{Error, Result, bail, error};
 use crate::json::{Json, quote};
-use crate::name;
+use crate::model::name;
 
 pub(super) const KEYWORDS: &[&str] = &[
     "const",
@@ -64,7 +64,7 @@ impl Assertion {
         }
     }
 
-    pub(super) fn complaint(&self, value: &Json) -> Error {
+    pub(super) fn failure_for(&self, value: &Json) -> Error {
         let argument = quote(&self.argument);
         let wanted = match (self.keyword, &self.argument) {
             ("enum", Json::Array(choices)) => return not_among(choices.iter(), value),
@@ -99,12 +99,12 @@ pub(super) fn not_among<'a>(choices: impl Iterator<Item = &'a Json>, value: &Jso
 
 /// Compiles the assertions of one manifest, each distinct one only once.
 #[derive(Default)]
-pub(super) struct Assertions {
+pub(super) struct AssertionCompiler {
     compiled: HashMap<(&'static str, String), Result<Arc<Assertion>>>,
     pattern_bytes: usize,
 }
 
-impl Assertions {
+impl AssertionCompiler {
     pub(super) fn get(&mut self, keyword: &'static str, argument: &Json) -> Result<Arc<Assertion>> {
         let key = (keyword, argument.to_string());
         if let Some(known) = self.compiled.get(&key) {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 
 use super::Schema;
-use super::assertion::{self, Assertion, Assertions, unusable};
-use super::node::{ANYTHING, DefaultValue, Kind, NOTHING, Node, NodeId, UNUSABLE};
+use super::assertion::{self, Assertion, AssertionCompiler, unusable};
+use super::node::{ANYTHING, DefaultValue, JsonType, NOTHING, NodeId, SchemaNode, UNUSABLE};
 use super::walk::{text_weight, weight};
 use crate::error::{Error, Result, bail, error};
 use crate::json::{Json, Object};
-use crate::name;
+use crate::model::name;
 
 const MAX_WARNINGS: usize = 32;
 /// A reference may point into a `const` or a `default`, so the same part of a manifest can be copied many times.
@@ -19,7 +19,7 @@ const MAX_COPIED_WEIGHT: u64 = 300_000;
 
 /// The keywords that only lead to other schemas for the same value.
 const COMBINING: &[&str] = &["$ref", "allOf", "anyOf", "oneOf"];
-/// The rest of those that [`Compiler::read_keyword`] knows, besides assertions.
+/// The rest of those that [`SchemaCompiler::read_keyword`] knows, besides assertions.
 const STRUCTURAL: &[&str] = &[
     "type",
     "format",
@@ -48,7 +48,7 @@ const STRUCTURAL: &[&str] = &[
 /// Compiles the schemas of one manifest, which share its limits.
 #[derive(Default)]
 pub(crate) struct GuestSchemas {
-    assertions: Assertions,
+    assertions: AssertionCompiler,
     copied_weight: u64,
     warnings: Vec<String>,
     warning_count: usize,
@@ -57,7 +57,7 @@ pub(crate) struct GuestSchemas {
 impl GuestSchemas {
     /// `location` is where the schema is in the manifest.
     pub(crate) fn compile(&mut self, location: &str, source: &Json) -> Schema {
-        Compiler::new(source, location, Some(self)).compile()
+        SchemaCompiler::new(source, location, Some(self)).compile()
     }
 
     /// As [`Self::compile`], for a schema whose defaults will be applied.
@@ -89,26 +89,27 @@ impl GuestSchemas {
 impl Schema {
     /// For a schema that was generated from one of the host's own types.
     pub(crate) fn of_host(source: &Json) -> Self {
-        Compiler::new(source, "", None).compile()
+        SchemaCompiler::new(source, "", None).compile()
     }
 }
 
-struct Compiler<'a> {
+struct SchemaCompiler<'a> {
     root: &'a Json,
     root_location: String,
     guest: Option<&'a mut GuestSchemas>,
-    nodes: Vec<Node>,
+    nodes: Vec<SchemaNode>,
     /// By address, so that a subschema is one node however many references reach it.
     ids: HashMap<*const Object, NodeId>,
     /// A queue rather than recursion, as a chain of references can be of any length.
     unread: VecDeque<(NodeId, &'a Object)>,
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> SchemaCompiler<'a> {
     fn new(root: &'a Json, location: &str, guest: Option<&'a mut GuestSchemas>) -> Self {
-        let nothing = Node { kinds: Some(Vec::new()), has_own_rules: true, ..Node::default() };
-        let unusable = Node { is_incomplete: true, has_unknown_members: true, has_own_rules: true, ..Node::default() };
-        let nodes = vec![Node::default(), nothing, unusable];
+        let nothing = SchemaNode { types: Some(Vec::new()), has_own_rules: true, ..SchemaNode::default() };
+        let unusable =
+            SchemaNode { is_incomplete: true, has_unknown_members: true, has_own_rules: true, ..SchemaNode::default() };
+        let nodes = vec![SchemaNode::default(), nothing, unusable];
         Self { root, root_location: shortened(location), guest, nodes, ids: HashMap::new(), unread: VecDeque::new() }
     }
 
@@ -119,7 +120,7 @@ impl<'a> Compiler<'a> {
             self.read_keywords(&mut node, keywords);
             self.nodes[id] = node;
         }
-        self.cut_circles();
+        self.cut_cycles();
         Schema { nodes: self.nodes, root, is_from_guest: self.guest.is_some() }
     }
 
@@ -136,7 +137,7 @@ impl<'a> Compiler<'a> {
             Json::Object(keywords) if keywords.is_empty() => ANYTHING,
             Json::Object(keywords) => *self.ids.entry(keywords).or_insert_with(|| {
                 let id = self.nodes.len();
-                self.nodes.push(Node { location, ..Node::default() });
+                self.nodes.push(SchemaNode { location, ..SchemaNode::default() });
                 self.unread.push_back((id, keywords));
                 id
             }),
@@ -156,15 +157,15 @@ impl<'a> Compiler<'a> {
         Ok(ids)
     }
 
-    fn read_keywords(&mut self, node: &mut Node, keywords: &'a Object) {
+    fn read_keywords(&mut self, node: &mut SchemaNode, keywords: &'a Object) {
         for (keyword, argument) in keywords {
             let location = below(&node.location, keyword);
             let is_rule = STRUCTURAL.contains(&&**keyword) || assertion::KEYWORDS.contains(&&**keyword);
             node.has_own_rules |= is_rule;
             if let Err(cause) = self.read_keyword(node, keywords, keyword, argument, &location) {
                 self.warn(&location, &cause);
-                let leads_on = COMBINING.contains(&&**keyword) || keyword.ends_with("Ref");
-                if leads_on {
+                let leads_to_other_schemas = COMBINING.contains(&&**keyword) || keyword.ends_with("Ref");
+                if leads_to_other_schemas {
                     node.all_of.push(UNUSABLE);
                 }
                 node.is_incomplete |= is_rule;
@@ -185,7 +186,7 @@ impl<'a> Compiler<'a> {
 
     fn read_keyword(
         &mut self,
-        node: &mut Node,
+        node: &mut SchemaNode,
         siblings: &'a Object,
         keyword: &str,
         argument: &'a Json,
@@ -214,7 +215,7 @@ impl<'a> Compiler<'a> {
             "anyOf" | "oneOf" => node.unions.push(self.subschemas(argument, location)?),
             "$ref" => node.all_of.push(self.follow(argument)?),
             "$dynamicRef" | "$recursiveRef" => bail!(Invalid, "only `$ref` is followed"),
-            "type" => node.kinds = Some(kinds(argument)?),
+            "type" => node.types = Some(types(argument)?),
             "format" => node.format = Some(argument.as_str().ok_or_else(|| unusable(argument))?.into()),
             "required" => node.required = keys(argument)?,
             "minContains" => node.min_contains = Some(argument.as_u64().ok_or_else(|| unusable(argument))?),
@@ -229,7 +230,7 @@ impl<'a> Compiler<'a> {
                 node.default = Some(DefaultValue { value: argument.clone(), has_warned: false.into() });
             }
             "additionalItems" | "description" | "title" | "$defs" | "$schema" => {}
-            // Any other word is an annotation, unless it looks like a slip.
+            // Any other word is an annotation, unless it looks like a misspelt keyword.
             _ => {
                 let known = assertion::KEYWORDS.iter().chain(STRUCTURAL).chain(COMBINING).chain(&["default"]);
                 if let Some(meant) = name::nearest(keyword, known.filter(|known| known.len() > 4))
@@ -243,8 +244,10 @@ impl<'a> Compiler<'a> {
     }
 
     /// Respelling reads some of these too, as it must refuse a number or a word before it can rewrite it.
-    fn read_assertion(&mut self, node: &mut Node, keyword: &'static str, argument: &Json) -> Result<()> {
-        node.assertions.extend(self.assertion(keyword, argument)?);
+    fn read_assertion(&mut self, node: &mut SchemaNode, keyword: &'static str, argument: &Json) -> Result<()> {
+        if let Some(assertion) = self.assertion(keyword, argument)? {
+            node.assertions.push(assertion);
+        }
         match keyword {
             "enum" => node.choices = argument.as_array().cloned(),
             "const" => {
@@ -264,7 +267,10 @@ impl<'a> Compiler<'a> {
 
     fn assertion(&mut self, keyword: &'static str, argument: &Json) -> Result<Option<Arc<Assertion>>> {
         self.charge_copy(argument)?;
-        self.guest.as_mut().map(|guest| guest.assertions.get(keyword, argument)).transpose()
+        match &mut self.guest {
+            Some(guest) => Ok(Some(guest.assertions.get(keyword, argument)?)),
+            None => Ok(None),
+        }
     }
 
     fn charge_copy(&mut self, argument: &Json) -> Result<()> {
@@ -288,7 +294,7 @@ impl<'a> Compiler<'a> {
         Ok(self.subschema(target, shortened(&format!("{}{decoded}", self.root_location))))
     }
 
-    fn read_properties(&mut self, node: &mut Node, argument: &'a Json, location: &str) -> Result<()> {
+    fn read_properties(&mut self, node: &mut SchemaNode, argument: &'a Json, location: &str) -> Result<()> {
         for (key, source) in argument.as_object().ok_or_else(|| unusable(argument))? {
             node.folded_keys.entry(name::fold(key).into_owned()).or_insert(node.properties.len());
             node.properties.insert(key.clone(), self.subschema(source, below(location, key)));
@@ -296,7 +302,7 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn read_pattern_properties(&mut self, node: &mut Node, argument: &'a Json, location: &str) -> Result<()> {
+    fn read_pattern_properties(&mut self, node: &mut SchemaNode, argument: &'a Json, location: &str) -> Result<()> {
         for (pattern, source) in argument.as_object().ok_or_else(|| unusable(argument))? {
             let location = below(location, pattern);
             match self.assertion("pattern", &pattern.as_str().into()) {
@@ -312,7 +318,7 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn read_dependencies(&mut self, node: &mut Node, argument: &'a Json, location: &str) -> Result<()> {
+    fn read_dependencies(&mut self, node: &mut SchemaNode, argument: &'a Json, location: &str) -> Result<()> {
         for (key, needs) in argument.as_object().ok_or_else(|| unusable(argument))? {
             match keys(needs) {
                 Ok(needed) => node.dependent_required.push((key.clone(), needed)),
@@ -323,28 +329,28 @@ impl<'a> Compiler<'a> {
     }
 
     /// Cuts each link by which a schema would apply to the same value for ever.
-    fn cut_circles(&mut self) {
+    fn cut_cycles(&mut self) {
         #[derive(Clone, Copy, PartialEq)]
-        enum Progress {
+        enum CycleSearchState {
             Unseen,
             OnPath,
             Finished,
         }
         let mut links: Vec<Vec<NodeId>> =
             self.nodes.iter_mut().map(|node| node.subschemas_in_place().map(|id| *id).collect()).collect();
-        let mut progress = vec![Progress::Unseen; links.len()];
+        let mut states = vec![CycleSearchState::Unseen; links.len()];
         for start in 0..links.len() {
             let mut path = vec![(start, 0)];
             while let Some((id, index)) = path.pop() {
                 let Some(&next) = links[id].get(index) else {
-                    progress[id] = Progress::Finished;
+                    states[id] = CycleSearchState::Finished;
                     continue;
                 };
-                progress[id] = Progress::OnPath;
+                states[id] = CycleSearchState::OnPath;
                 path.push((id, index + 1));
-                if progress[next] == Progress::Unseen {
+                if states[next] == CycleSearchState::Unseen {
                     path.push((next, 0));
-                } else if progress[next] == Progress::OnPath {
+                } else if states[next] == CycleSearchState::OnPath {
                     links[id][index] = UNUSABLE;
                     let location = self.nodes[id].location.clone();
                     self.warn(&location, &error!(Invalid, "its reference is circular"));
@@ -359,15 +365,15 @@ impl<'a> Compiler<'a> {
     }
 }
 
-fn kinds(argument: &Json) -> Result<Vec<Kind>> {
-    let mut kinds = Vec::new();
+fn types(argument: &Json) -> Result<Vec<JsonType>> {
+    let mut types = Vec::new();
     for name in argument.as_array().map_or(std::slice::from_ref(argument), Vec::as_slice) {
-        let kind = name.as_str().and_then(Kind::named).ok_or_else(|| unusable(name))?;
-        if !kinds.contains(&kind) {
-            kinds.push(kind);
+        let json_type = name.as_str().and_then(JsonType::named).ok_or_else(|| unusable(name))?;
+        if !types.contains(&json_type) {
+            types.push(json_type);
         }
     }
-    Ok(kinds)
+    Ok(types)
 }
 
 fn keys(argument: &Json) -> Result<Vec<String>> {
@@ -378,7 +384,7 @@ pub(super) fn below(location: &str, key: &str) -> String {
     shortened(&format!("{location}/{}", name::shorten(key, 60)))
 }
 
-/// Every node keeps one, so a long one would be copied without end.
+/// Every node keeps its location, so a long one would be copied many times.
 fn shortened(location: &str) -> String {
     name::shorten(location, 160).into_owned()
 }

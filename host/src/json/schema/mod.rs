@@ -14,18 +14,18 @@ mod walk;
 
 pub(crate) use compile::GuestSchemas;
 
-use self::node::{Kind, Node, NodeId};
-use self::walk::{Place, Walk};
+use self::node::{JsonType, NodeId, SchemaNode};
+use self::walk::{SchemaWalk, WalkContext};
 use super::{Json, Object};
 use crate::error::Result;
 
 /// Resolves text whose schema has a `format`, such as `species`.
-pub(crate) trait Names {
+pub(crate) trait FormatResolver {
     /// The one spelling of `text`, or `None` if the format means nothing here.
     fn resolve(&self, format: &str, text: &str) -> Option<Result<String>>;
 }
 
-impl Names for () {
+impl FormatResolver for () {
     fn resolve(&self, _: &str, _: &str) -> Option<Result<String>> {
         None
     }
@@ -33,7 +33,7 @@ impl Names for () {
 
 #[derive(Debug)]
 pub(crate) struct Schema {
-    nodes: Vec<Node>,
+    nodes: Vec<SchemaNode>,
     root: NodeId,
     /// The host's own schemas are trusted, and serde checks what respelling leaves.
     is_from_guest: bool,
@@ -47,23 +47,23 @@ impl Default for Schema {
 }
 
 /// What came of reading a value, and the steps of work that it took either way.
-pub(crate) struct Reading {
+pub(crate) struct SchemaReading {
     pub(crate) outcome: Result<()>,
     pub(crate) steps: u64,
 }
 
 impl Schema {
     /// Respells a value in place, and checks it.
-    pub(crate) fn read(&self, value: &mut Json, names: &dyn Names) -> Reading {
-        let mut walk = Walk::new(self, names);
+    pub(crate) fn read(&self, value: &mut Json, formats: &dyn FormatResolver) -> SchemaReading {
+        let mut walk = SchemaWalk::new(self, formats);
         let outcome = walk.read(value, &[self.root]);
-        Reading { outcome, steps: walk.steps }
+        SchemaReading { outcome, steps: walk.steps }
     }
 
     /// What stands for arguments that were left out.
     pub(crate) fn empty_value(&self) -> Json {
-        let parts = Walk::new(self, &()).parts(&[self.root]).unwrap_or_default();
-        if parts.iter().any(|part| part.kinds.as_deref() == Some(&[Kind::Array])) {
+        let parts = SchemaWalk::new(self, &()).parts(&[self.root]).unwrap_or_default();
+        if parts.iter().any(|part| part.types.as_deref() == Some(&[JsonType::Array])) {
             Json::Array(Vec::new())
         } else {
             Object::new().into()
@@ -71,11 +71,11 @@ impl Schema {
     }
 }
 
-impl Walk<'_> {
+impl SchemaWalk<'_> {
     fn read(&mut self, value: &mut Json, nodes: &[NodeId]) -> Result<()> {
-        self.respell(value, nodes, Place::default())?;
+        self.respell(value, nodes, WalkContext::default())?;
         if self.schema.is_from_guest {
-            self.check(value, nodes, Place::default())?;
+            self.check(value, nodes, WalkContext::default())?;
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ pub(super) const NOTHING: NodeId = 1;
 pub(super) const UNUSABLE: NodeId = 2;
 
 #[derive(Debug, Default)]
-pub(super) struct Node {
+pub(super) struct SchemaNode {
     /// Where it is in the manifest, for warnings.
     pub(super) location: String,
     /// Whether it says anything besides `$ref`, `allOf`, `anyOf` and `oneOf`.
@@ -29,7 +29,7 @@ pub(super) struct Node {
     /// Whether what was passed over might have accounted for some keys or items.
     pub(super) has_unknown_members: bool,
 
-    pub(super) kinds: Option<Vec<Kind>>,
+    pub(super) types: Option<Vec<JsonType>>,
     pub(super) format: Option<String>,
     /// From `enum` or `const`.
     pub(super) choices: Option<Vec<Json>>,
@@ -83,7 +83,7 @@ pub(super) struct DefaultValue {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum JsonType {
     Null,
     Boolean,
     Integer,
@@ -93,7 +93,7 @@ pub(super) enum Kind {
     Object,
 }
 
-impl Kind {
+impl JsonType {
     pub(super) fn named(name: &str) -> Option<Self> {
         Some(match name {
             "null" => Self::Null,
@@ -121,9 +121,9 @@ impl Kind {
     }
 }
 
-impl Node {
-    pub(super) fn allows(&self, kind: Kind) -> bool {
-        self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind))
+impl SchemaNode {
+    pub(super) fn allows(&self, json_type: JsonType) -> bool {
+        self.types.as_ref().is_none_or(|types| types.contains(&json_type))
     }
 
     pub(super) fn is_duration(&self) -> bool {
@@ -133,21 +133,21 @@ impl Node {
     /// Whether its `type` takes the value as it stands.
     pub(super) fn takes(&self, value: &Json) -> bool {
         match value {
-            Json::Null => self.allows(Kind::Null),
-            Json::Bool(_) => self.allows(Kind::Boolean),
+            Json::Null => self.allows(JsonType::Null),
+            Json::Bool(_) => self.allows(JsonType::Boolean),
             Json::Number(number) => {
                 let is_whole = number.as_f64().is_some_and(|number| number.fract() == 0.0);
-                self.allows(Kind::Number) || (is_whole && self.allows(Kind::Integer))
+                self.allows(JsonType::Number) || (is_whole && self.allows(JsonType::Integer))
             }
-            Json::String(_) => self.allows(Kind::String),
-            Json::Array(_) => self.allows(Kind::Array),
-            Json::Object(_) => self.allows(Kind::Object),
+            Json::String(_) => self.allows(JsonType::String),
+            Json::Array(_) => self.allows(JsonType::Array),
+            Json::Object(_) => self.allows(JsonType::Object),
         }
     }
 
     /// Whether its `type` might take the value once that is respelt.
     pub(super) fn could_take(&self, value: &Json) -> bool {
-        let is_numeric = self.allows(Kind::Number) || self.allows(Kind::Integer);
+        let is_numeric = self.allows(JsonType::Number) || self.allows(JsonType::Integer);
         self.takes(value) || (is_numeric && as_number(value).is_some())
     }
 

@@ -5,46 +5,52 @@
 //! config are equally forgiving, and serde sees only clean input.
 
 use super::assertion::not_among;
-use super::node::{Kind, NOTHING, Node, NodeId};
-use super::walk::{NodeIds, Parts, Place, Walk, mismatch, text_weight, weight};
+use super::node::{JsonType, NOTHING, NodeId, SchemaNode};
+use super::walk::{NodeIds, Parts, SchemaWalk, WalkContext, text_weight, type_mismatch, weight};
 use crate::error::{At, Error, Result, bail, error};
-use crate::json::{Json, Object, as_number, figure, in_range, is_remark, is_remark_key, number, quote};
-use crate::{name, time};
+use crate::json::{Json, Object, as_number, describe_bound, in_range, is_remark, is_remark_key, number, quote};
+use crate::model::{name, time};
 
-impl<'a> Walk<'a> {
-    pub(super) fn respell(&mut self, value: &mut Json, nodes: &[NodeId], place: Place) -> Result<()> {
+impl<'a> SchemaWalk<'a> {
+    pub(super) fn respell(&mut self, value: &mut Json, nodes: &[NodeId], context: WalkContext) -> Result<()> {
         let parts = self.parts(nodes)?;
-        self.respell_by_parts(value, &[], &parts, place)
+        self.respell_by_parts(value, &[], &parts, context)
     }
 
     /// `outer` are the parts that stand beside the union of which `parts` are a branch.
     fn respell_by_parts(
         &mut self,
         value: &mut Json,
-        outer: &[&'a Node],
-        parts: &[&'a Node],
-        place: Place,
+        outer: &[&'a SchemaNode],
+        parts: &[&'a SchemaNode],
+        context: WalkContext,
     ) -> Result<()> {
         let all: Parts = outer.iter().chain(parts).copied().collect();
-        let place = self.descend(place, &all, value)?;
+        let context = self.descend(context, &all, value)?;
         let mut unions = parts.iter().flat_map(|part| &part.unions);
         match unions.next() {
-            Some(union) => self.respell_by_union(value, &all, union, place)?,
-            None => self.respell_plainly(value, &all, place)?,
+            Some(union) => self.respell_by_union(value, &all, union, context)?,
+            None => self.respell_plainly(value, &all, context)?,
         }
         // Each of the rest takes its own turn, as trying them together would multiply their branches.
         for union in unions {
-            self.respell_by_union(value, &[], union, place.second_pass())?;
+            self.respell_by_union(value, &[], union, context.second_pass())?;
         }
         for part in parts {
-            for case in self.cases_that_apply(value, part, place)? {
-                self.respell(value, &[case], place.second_pass())?;
+            for case in self.cases_that_apply(value, part, context)? {
+                self.respell(value, &[case], context.second_pass())?;
             }
         }
         Ok(())
     }
 
-    fn respell_by_union(&mut self, value: &mut Json, outer: &[&'a Node], union: &[NodeId], place: Place) -> Result<()> {
+    fn respell_by_union(
+        &mut self,
+        value: &mut Json,
+        outer: &[&'a SchemaNode],
+        union: &[NodeId],
+        context: WalkContext,
+    ) -> Result<()> {
         let fitting = self.fitting_branches(value, union)?;
         let choices = choices_of_all(&fitting);
         if let Some(choices) = &choices
@@ -55,15 +61,15 @@ impl<'a> Walk<'a> {
         if let [only] = &fitting[..]
             && !self.schema.is_from_guest
         {
-            return self.respell_by_parts(value, outer, only, place);
+            return self.respell_by_parts(value, outer, only, context);
         }
         let mut outcome = Ok(());
         for branch in &fitting {
             self.spend(weight(value))?;
             let mut trial = value.clone();
-            outcome = self.respell_by_parts(&mut trial, outer, branch, place);
+            outcome = self.respell_by_parts(&mut trial, outer, branch, context);
             if outcome.is_ok() && self.schema.is_from_guest {
-                outcome = self.check_parts(&trial, branch, place);
+                outcome = self.check_parts(&trial, branch, context);
             }
             if outcome.is_ok() {
                 *value = trial;
@@ -89,7 +95,7 @@ impl<'a> Walk<'a> {
             }
         }
         if fitting.is_empty() {
-            return Err(mismatch(&refusing, value));
+            return Err(type_mismatch(&refusing, value));
         }
         if let Json::Object(object) = value
             && let Some(key) = self.tag_key(&fitting)?
@@ -133,20 +139,20 @@ impl<'a> Walk<'a> {
         Ok(true)
     }
 
-    fn respell_plainly(&mut self, value: &mut Json, parts: &[&'a Node], place: Place) -> Result<()> {
+    fn respell_plainly(&mut self, value: &mut Json, parts: &[&'a SchemaNode], context: WalkContext) -> Result<()> {
         if let Some(part) = refusing_part(parts, value) {
-            return Err(mismatch(&[part], value));
+            return Err(type_mismatch(&[part], value));
         }
         match value {
-            Json::Object(object) => self.respell_object(object, parts, place),
-            Json::Array(items) => self.respell_array(items, parts, place),
+            Json::Object(object) => self.respell_object(object, parts, context),
+            Json::Array(items) => self.respell_array(items, parts, context),
             Json::String(_) => self.respell_text(value, parts),
             Json::Number(_) => respell_number(value, parts),
             Json::Null | Json::Bool(_) => Ok(()),
         }
     }
 
-    fn respell_text(&mut self, value: &mut Json, parts: &[&Node]) -> Result<()> {
+    fn respell_text(&mut self, value: &mut Json, parts: &[&SchemaNode]) -> Result<()> {
         if let Some(choices) = parts.iter().find_map(|part| part.choices.as_ref())
             && self.choose(value, &choices.iter().collect::<Vec<_>>())?
         {
@@ -158,11 +164,11 @@ impl<'a> Walk<'a> {
             self.has_made_ticks = true;
             return respell_number(value, parts);
         }
-        if !parts.iter().all(|part| part.allows(Kind::String)) {
+        if !parts.iter().all(|part| part.allows(JsonType::String)) {
             return respell_number(value, parts);
         }
         for format in parts.iter().filter_map(|part| part.format.as_deref()) {
-            match self.names.resolve(format, text) {
+            match self.formats.resolve(format, text) {
                 Some(Ok(resolved)) => *text = resolved,
                 Some(Err(unknown)) => {
                     // Its hint went through every name that the world knows.
@@ -175,37 +181,42 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn respell_array(&mut self, items: &mut [Json], parts: &[&'a Node], place: Place) -> Result<()> {
+    fn respell_array(&mut self, items: &mut [Json], parts: &[&'a SchemaNode], context: WalkContext) -> Result<()> {
         for part in parts {
             check_item_count(items.len() as u64, part)?;
         }
         let has_contains = parts.iter().any(|part| part.contains.is_some());
-        let rest = sole_unevaluated(parts, |part| part.unevaluated_items).filter(|_| !has_contains);
+        let rest = if has_contains { None } else { sole_unevaluated(parts, |part| part.unevaluated_items) };
         for (index, item) in items.iter_mut().enumerate() {
             let mut nodes = self.nodes_of_item(parts, index)?;
-            if nodes.is_empty() {
-                nodes.extend(rest);
+            if nodes.is_empty()
+                && let Some(rest) = rest
+            {
+                nodes.push(rest);
             }
-            self.respell(item, &nodes, place).at(index)?;
+            self.respell(item, &nodes, context).at(index)?;
         }
         Ok(())
     }
 
-    fn respell_object(&mut self, object: &mut Object, parts: &[&'a Node], place: Place) -> Result<()> {
-        if let Some(most) = parts.iter().filter_map(|part| part.max_properties).find(|most| object.len() as u64 > *most)
-        {
-            bail!(Limit, "{} names are over the limit of {most}", object.len());
+    fn respell_object(&mut self, object: &mut Object, parts: &[&'a SchemaNode], context: WalkContext) -> Result<()> {
+        for part in parts {
+            if let Some(most) = part.max_properties
+                && object.len() as u64 > most
+            {
+                bail!(Limit, "{} names are over the limit of {most}", object.len());
+            }
         }
         for (key, mut value) in std::mem::take(object) {
-            let Some((key, nodes)) = self.respell_key(key, &value, parts, place)? else { continue };
-            self.respell(&mut value, &nodes, place).at(&key)?;
+            let Some((key, nodes)) = self.respell_key(key, &value, parts, context)? else { continue };
+            self.respell(&mut value, &nodes, context).at(&key)?;
             if object.insert(key.clone(), value).is_some() {
                 return Err(error!(Invalid, "the key `{key}` is repeated").at_key(&key));
             }
         }
         for key in parts.iter().flat_map(|part| &part.required) {
             if !object.contains_key(key) {
-                self.supply_required_key(object, key, parts, place)?;
+                self.supply_required_key(object, key, parts, context)?;
             }
         }
         Ok(())
@@ -216,25 +227,27 @@ impl<'a> Walk<'a> {
         &mut self,
         key: String,
         value: &Json,
-        parts: &[&'a Node],
-        place: Place,
+        parts: &[&'a SchemaNode],
+        context: WalkContext,
     ) -> Result<Option<(String, NodeIds)>> {
         self.spend((1 + parts.len() as u64) * text_weight(&key))?;
         let key = if parts.iter().any(|part| part.properties.contains_key(&key)) {
             key
         } else if let Some(declared) = declared_spelling(&key, parts) {
             declared.into()
-        } else if is_only_a_remark(&key, value, parts, place) {
+        } else if is_only_a_remark(&key, value, parts, context) {
             return Ok(None);
         } else {
             let nodes: NodeIds = parts.iter().filter_map(|part| part.property_names).collect();
             let mut spelt = Json::from(key.as_str());
-            self.respell(&mut spelt, &nodes, place).map_err(|error| error.at_key(&key))?;
+            self.respell(&mut spelt, &nodes, context).map_err(|error| error.at_key(&key))?;
             spelt.as_str().map_or(key, String::from)
         };
         let mut nodes = self.nodes_of_key(parts, &key)?;
-        if nodes.is_empty() {
-            nodes.extend(sole_unevaluated(parts, |part| part.unevaluated_properties));
+        if nodes.is_empty()
+            && let Some(rest) = sole_unevaluated(parts, |part| part.unevaluated_properties)
+        {
+            nodes.push(rest);
         }
         if nodes.contains(&NOTHING) && !parts.iter().any(|part| part.properties.get(&key) == Some(&NOTHING)) {
             return Err(self.unknown_key(parts, &key));
@@ -242,42 +255,48 @@ impl<'a> Walk<'a> {
         Ok(Some((key, nodes)))
     }
 
-    fn supply_required_key(&mut self, object: &mut Object, key: &str, parts: &[&'a Node], place: Place) -> Result<()> {
+    fn supply_required_key(
+        &mut self,
+        object: &mut Object,
+        key: &str,
+        parts: &[&'a SchemaNode],
+        context: WalkContext,
+    ) -> Result<()> {
         if self.fills_required_keys {
             let nodes = self.nodes_of_key(parts, key)?;
             if let Some((_, mut value)) = self.copy_of_default(&nodes)? {
-                self.respell(&mut value, &nodes, place).at(key)?;
+                self.respell(&mut value, &nodes, context).at(key)?;
                 object.insert(key.into(), value);
                 return Ok(());
             }
         }
         self.spend((object.len() * parts.len()) as u64)?;
         // On a second pass, a key may be well known to the schemas of the first.
-        let is_stranger =
-            |given: &&String| !place.is_second_pass && !parts.iter().any(|part| part.properties.contains_key(*given));
-        Err(self.missing_key(key, &object.keys().filter(is_stranger).map(String::as_str).collect::<Vec<_>>()))
+        let is_undeclared =
+            |given: &&String| !context.is_second_pass && !parts.iter().any(|part| part.properties.contains_key(*given));
+        Err(self.missing_key(key, &object.keys().filter(is_undeclared).map(String::as_str).collect::<Vec<_>>()))
     }
 
-    fn missing_key(&mut self, key: &str, strangers: &[&str]) -> Error {
-        if let Err(limit) = self.spend_on_hint(key, strangers) {
+    fn missing_key(&mut self, key: &str, undeclared_keys: &[&str]) -> Error {
+        if let Err(limit) = self.spend_on_hint(key, undeclared_keys) {
             return limit;
         }
-        match name::nearest(key, strangers) {
-            Some(slip) => error!(Invalid, "unknown key `{slip}`; did you mean `{key}`?").at_key(slip),
+        match name::nearest(key, undeclared_keys) {
+            Some(misspelt) => error!(Invalid, "unknown key `{misspelt}`; did you mean `{key}`?").at_key(misspelt),
             None => error!(Invalid, "the key `{key}` is missing"),
         }
     }
 }
 
 /// The first part whose `type` rules the value out.
-fn refusing_part<'a>(parts: &[&'a Node], value: &Json) -> Option<&'a Node> {
+fn refusing_part<'a>(parts: &[&'a SchemaNode], value: &Json) -> Option<&'a SchemaNode> {
     // A duration's schema may say only `string`, though it is a number of ticks once respelt.
     let is_ticks = value.is_number() && parts.iter().any(|part| part.is_duration());
-    parts.iter().copied().find(|part| !(part.could_take(value) || is_ticks && part.allows(Kind::String)))
+    parts.iter().copied().find(|part| !(part.could_take(value) || is_ticks && part.allows(JsonType::String)))
 }
 
 /// The schema for the members that no part names, if it is certain that nothing else will account for them.
-fn sole_unevaluated(parts: &[&Node], keyword: fn(&Node) -> Option<NodeId>) -> Option<NodeId> {
+fn sole_unevaluated(parts: &[&SchemaNode], keyword: fn(&SchemaNode) -> Option<NodeId>) -> Option<NodeId> {
     let mut given = parts.iter().filter_map(|part| keyword(part));
     let first = given.next()?;
     let is_certain = given.next().is_none() && !parts.iter().any(|part| part.has_cases() || part.has_unknown_members);
@@ -301,27 +320,37 @@ fn same_word<'a>(text: &str, words: &[&'a str]) -> Option<&'a str> {
     words.iter().copied().find(|word| name::fold(word) == folded)
 }
 
-fn declared_spelling<'a>(key: &str, parts: &[&'a Node]) -> Option<&'a str> {
+fn declared_spelling<'a>(key: &str, parts: &[&'a SchemaNode]) -> Option<&'a str> {
     let folded = name::fold(key);
-    parts.iter().find_map(|part| Some(part.properties.get_index(*part.folded_keys.get(&*folded)?)?.0.as_str()))
+    for part in parts {
+        if let Some(&index) = part.folded_keys.get(&*folded)
+            && let Some((declared, _)) = part.properties.get_index(index)
+        {
+            return Some(declared);
+        }
+    }
+    None
 }
 
-fn is_only_a_remark(key: &str, value: &Json, parts: &[&Node], place: Place) -> bool {
-    let is_closed = |part: &&Node| [part.additional_properties, part.unevaluated_properties].contains(&Some(NOTHING));
-    !place.is_second_pass && (is_remark(key, value) || (is_remark_key(key) && parts.iter().any(is_closed)))
+fn is_only_a_remark(key: &str, value: &Json, parts: &[&SchemaNode], context: WalkContext) -> bool {
+    let is_closed =
+        |part: &&SchemaNode| [part.additional_properties, part.unevaluated_properties].contains(&Some(NOTHING));
+    !context.is_second_pass && (is_remark(key, value) || (is_remark_key(key) && parts.iter().any(is_closed)))
 }
 
-fn check_item_count(count: u64, part: &Node) -> Result<()> {
+fn check_item_count(count: u64, part: &SchemaNode) -> Result<()> {
     match (part.min_items, part.max_items) {
         (Some(min), Some(max)) if min == max && count != min => bail!(Invalid, "expected {min} items, found {count}"),
         (Some(min), _) if count < min => bail!(Invalid, "expected at least {min} items, found {count}"),
-        (_, Some(max)) if count > max => bail!(Limit, "{count} items are over the limit of {}", figure(max as f64)),
+        (_, Some(max)) if count > max => {
+            bail!(Limit, "{count} items are over the limit of {}", describe_bound(max as f64))
+        }
         _ => Ok(()),
     }
 }
 
-fn respell_number(value: &mut Json, parts: &[&Node]) -> Result<()> {
-    let Some(amount) = as_number(value) else { return Err(mismatch(parts, value)) };
+fn respell_number(value: &mut Json, parts: &[&SchemaNode]) -> Result<()> {
+    let Some(amount) = as_number(value) else { return Err(type_mismatch(parts, value)) };
     for part in parts {
         let (least, most) = match part.format.as_deref() {
             Some("uint32") => (0.0, u32::MAX.into()),
@@ -330,11 +359,13 @@ fn respell_number(value: &mut Json, parts: &[&Node]) -> Result<()> {
             _ => (f64::MIN, f64::MAX),
         };
         in_range(amount, part.minimum.unwrap_or(least), part.maximum.unwrap_or(most))?;
-        if let Some(bound) = part.exclusive_minimum.filter(|bound| amount <= *bound) {
+        if let Some(bound) = part.exclusive_minimum
+            && amount <= bound
+        {
             bail!(Invalid, "expected more than {bound}, found {}", number(amount));
         }
     }
-    let must_be_whole = !parts.iter().all(|part| part.allows(Kind::Number));
+    let must_be_whole = !parts.iter().all(|part| part.allows(JsonType::Number));
     if must_be_whole && amount.fract() != 0.0 {
         bail!(Invalid, "expected a whole number, found {amount}");
     }

@@ -3,24 +3,24 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::node::{NOTHING, Node, NodeId};
-use super::{Names, Schema};
+use super::node::{NOTHING, NodeId, SchemaNode};
+use super::{FormatResolver, Schema};
 use crate::error::{Error, Result, bail, error};
 use crate::json::{Json, quote};
-use crate::name;
+use crate::model::name;
 
 /// Enough for the deepest JSON that is parsed, with a union at each level, and well within a stack of 1 MiB.
 const MAX_DEPTH: u16 = 300;
 const MAX_STEPS: u64 = 5_000_000;
 
 /// Schemas that all apply to one value.
-pub(super) type Parts<'a> = SmallVec<[&'a Node; 2]>;
+pub(super) type Parts<'a> = SmallVec<[&'a SchemaNode; 2]>;
 pub(super) type NodeIds = SmallVec<[NodeId; 2]>;
 
 /// One pass of a schema over a value.
-pub(super) struct Walk<'a> {
+pub(super) struct SchemaWalk<'a> {
     pub(super) schema: &'a Schema,
-    pub(super) names: &'a dyn Names,
+    pub(super) formats: &'a dyn FormatResolver,
     pub(super) steps: u64,
     /// Once it is set, every step fails, so that a limit is never taken for an alternative that doesn't fit.
     is_too_deep: bool,
@@ -29,22 +29,22 @@ pub(super) struct Walk<'a> {
     /// Whether a required key that is missing takes its default.
     pub(super) fills_required_keys: bool,
     /// Counts the checks that passed only as far as is known, since a keyword was passed over.
-    pub(super) guesses: u64,
+    pub(super) incomplete_checks: u64,
 }
 
 /// How a walk came to a value.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(super) struct WalkContext {
     depth: u16,
     /// It has been respelt once already, so what looks like a remark is a key that some schema named.
     pub(super) is_second_pass: bool,
-    /// Only yes or no is wanted, so no error is worded.
+    /// Only yes or no is wanted, so errors have no message.
     pub(super) is_quiet: bool,
     /// It is under a keyword such as `not` or `if`, which respelling doesn't follow.
     pub(super) is_condition: bool,
 }
 
-impl Place {
+impl WalkContext {
     pub(super) fn second_pass(self) -> Self {
         Self { is_second_pass: true, ..self }
     }
@@ -57,25 +57,25 @@ impl Place {
         Self { is_condition: true, ..self }
     }
 
-    pub(super) fn refusal(self, word: impl FnOnce() -> Error) -> Error {
-        if self.is_quiet { error!(Invalid, "") } else { word() }
+    pub(super) fn refusal(self, describe: impl FnOnce() -> Error) -> Error {
+        if self.is_quiet { error!(Invalid, "") } else { describe() }
     }
 }
 
-impl<'a> Walk<'a> {
-    pub(super) fn new(schema: &'a Schema, names: &'a dyn Names) -> Self {
+impl<'a> SchemaWalk<'a> {
+    pub(super) fn new(schema: &'a Schema, formats: &'a dyn FormatResolver) -> Self {
         Self {
             schema,
-            names,
+            formats,
             steps: 0,
             is_too_deep: false,
             has_made_ticks: false,
             fills_required_keys: false,
-            guesses: 0,
+            incomplete_checks: 0,
         }
     }
 
-    pub(super) fn node(&self, id: NodeId) -> &'a Node {
+    pub(super) fn node(&self, id: NodeId) -> &'a SchemaNode {
         &self.schema.nodes[id]
     }
 
@@ -95,13 +95,13 @@ impl<'a> Walk<'a> {
     }
 
     /// Every recursive function starts with this, which also pays for going through the parts once.
-    pub(super) fn descend(&mut self, place: Place, parts: &[&Node], value: &Json) -> Result<Place> {
-        self.is_too_deep |= place.depth >= MAX_DEPTH;
+    pub(super) fn descend(&mut self, context: WalkContext, parts: &[&SchemaNode], value: &Json) -> Result<WalkContext> {
+        self.is_too_deep |= context.depth >= MAX_DEPTH;
         self.spend_on(parts, value)?;
-        Ok(Place { depth: place.depth + 1, ..place })
+        Ok(WalkContext { depth: context.depth + 1, ..context })
     }
 
-    pub(super) fn spend_on(&mut self, parts: &[&Node], value: &Json) -> Result<()> {
+    pub(super) fn spend_on(&mut self, parts: &[&SchemaNode], value: &Json) -> Result<()> {
         let each = value.as_str().map_or(1, text_weight);
         self.spend(1 + parts.iter().map(|part| each + part.visit_steps).sum::<u64>())
     }
@@ -162,15 +162,17 @@ impl<'a> Walk<'a> {
         Ok(None)
     }
 
-    pub(super) fn tag(&self, branch: &[&Node], key: &str) -> Option<&'a str> {
+    pub(super) fn tag(&self, branch: &[&SchemaNode], key: &str) -> Option<&'a str> {
         branch.iter().find_map(|part| self.node(*part.properties.get(key)?).tag.as_deref())
     }
 
     /// Adds the schemas that `properties`, `patternProperties` or `additionalProperties` give a key.
-    pub(super) fn add_nodes_of_key(&mut self, part: &Node, key: &str, nodes: &mut NodeIds) -> Result<()> {
+    pub(super) fn add_nodes_of_key(&mut self, part: &SchemaNode, key: &str, nodes: &mut NodeIds) -> Result<()> {
         self.spend(text_weight(key))?;
         let count = nodes.len();
-        nodes.extend(part.properties.get(key).copied());
+        if let Some(&node) = part.properties.get(key) {
+            nodes.push(node);
+        }
         if !part.pattern_properties.is_empty() {
             let key = Json::from(key);
             for (pattern, node) in &part.pattern_properties {
@@ -180,13 +182,15 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        if nodes.len() == count {
-            nodes.extend(part.additional_properties);
+        if nodes.len() == count
+            && let Some(additional) = part.additional_properties
+        {
+            nodes.push(additional);
         }
         Ok(())
     }
 
-    pub(super) fn nodes_of_key(&mut self, parts: &[&Node], key: &str) -> Result<NodeIds> {
+    pub(super) fn nodes_of_key(&mut self, parts: &[&SchemaNode], key: &str) -> Result<NodeIds> {
         let mut nodes = NodeIds::new();
         for part in parts {
             self.add_nodes_of_key(part, key, &mut nodes)?;
@@ -194,14 +198,14 @@ impl<'a> Walk<'a> {
         Ok(nodes)
     }
 
-    pub(super) fn nodes_of_item(&mut self, parts: &[&Node], index: usize) -> Result<NodeIds> {
+    pub(super) fn nodes_of_item(&mut self, parts: &[&SchemaNode], index: usize) -> Result<NodeIds> {
         self.spend(parts.len() as u64)?;
         Ok(parts.iter().filter_map(|part| part.prefix_items.get(index).copied().or(part.items)).collect())
     }
 
     /// The error for a key that no schema takes. The hint is among the keys of the parts that refuse it.
-    pub(super) fn unknown_key(&mut self, parts: &[&Node], key: &str) -> Error {
-        let is_closed = |part: &Node| part.additional_properties == Some(NOTHING);
+    pub(super) fn unknown_key(&mut self, parts: &[&SchemaNode], key: &str) -> Error {
+        let is_closed = |part: &SchemaNode| part.additional_properties == Some(NOTHING);
         let has_closed_part = parts.iter().any(|part| is_closed(part));
         let refusing = parts.iter().filter(|part| is_closed(part) || !has_closed_part);
         let known: Vec<&str> = refusing.flat_map(|part| part.properties.keys()).map(String::as_str).collect();
@@ -223,9 +227,9 @@ impl<'a> Walk<'a> {
 }
 
 /// The error for a value of the wrong type.
-pub(super) fn mismatch(nodes: &[&Node], value: &Json) -> Error {
+pub(super) fn type_mismatch(nodes: &[&SchemaNode], value: &Json) -> Error {
     let mut wanted = Vec::new();
-    for noun in nodes.iter().flat_map(|node| node.kinds.iter().flatten()).filter_map(|kind| kind.noun()) {
+    for noun in nodes.iter().flat_map(|node| node.types.iter().flatten()).filter_map(|json_type| json_type.noun()) {
         if !wanted.contains(&noun) {
             wanted.push(noun);
         }

@@ -1,32 +1,38 @@
-use super::{Reply, cost};
+//! `wit/leases.wit`.
+
+use super::{ImportResult, cost};
 use crate::Grant;
 use crate::error::{At, bail};
 use crate::json::in_range;
 use crate::runtime::bindings::wit::leases;
-use crate::runtime::instance::Context;
+use crate::runtime::guests::Context;
+use crate::world::control;
 
-const LONGEST: f64 = 1200.0;
+const LONGEST_LEASE: f64 = 1200.0;
 
 impl leases::Host for Context {
-    fn take(&mut self, id: u64, priority: i32, ticks: u32) -> Reply<bool> {
-        let (guest, id) = (self.change(cost::EVENT)?, self.entity(id, 0)?);
+    fn take(&mut self, id: u64, priority: i32, ticks: u32) -> ImportResult<bool> {
+        let guest = self.change(cost::EVENT)?;
+        let id = self.entity(id, 0)?;
         self.require(Grant::Entities)?;
-        in_range(ticks.into(), 1.0, LONGEST).at("ticks")?;
-        Ok(self.world().lend(id, guest, priority, ticks.into()))
+        in_range(ticks.into(), 1.0, LONGEST_LEASE).at("ticks")?;
+        Ok(control::lend(self.world(), id, guest, priority, ticks.into()))
     }
 
-    fn give_back(&mut self, id: u64) -> Reply<()> {
-        let (guest, id) = (self.change(cost::EVENT)?, self.entity(id, 0)?);
-        self.world().end_lease(id, guest);
+    fn give_back(&mut self, id: u64) -> ImportResult<()> {
+        let guest = self.change(cost::EVENT)?;
+        let id = self.entity(id, 0)?;
+        control::end_lease(self.world(), id, guest);
         Ok(())
     }
 
-    fn insist(&mut self, id: u64, priority: Option<i32>) -> Reply<()> {
-        let (guest, id) = (self.change(cost::EVENT)?, self.entity(id, 0)?);
+    fn insist(&mut self, id: u64, priority: Option<i32>) -> ImportResult<()> {
+        let guest = self.change(cost::EVENT)?;
+        let id = self.entity(id, 0)?;
         if self.world().entities[id].claimant != Some(guest) {
-            bail!(Denied, "this guest isn't the claimant of `{}`", self.world().label(id));
+            bail!(Denied, "this guest isn't the claimant of `{}`", self.world().entities.label(id));
         }
-        self.world().insist(id, guest, priority);
+        control::insist(self.world(), id, guest, priority);
         Ok(())
     }
 }

@@ -1,12 +1,17 @@
-use super::{Refusal, Reply, cost};
-use crate::action::{MAX_SPEED, MIN_SPEED};
+//! `wit/motion.wit`.
+
+use super::{ImportFailure, ImportResult, cost};
 use crate::error::{At, Result, bail};
 use crate::json::in_range;
-use crate::runtime::bindings::wit::motion::{self, Footprint};
+use crate::model::action::{MAX_SPEED, MIN_SPEED};
+use crate::model::name;
+use crate::model::space::HitBox;
+use crate::runtime::bindings::wit::motion::{Footprint, Host};
 use crate::runtime::bindings::wit::tables;
 use crate::runtime::bindings::wit::types::{self as wit, Vec3};
-use crate::runtime::instance::Context;
-use crate::world::{Size, cell_of};
+use crate::runtime::guests::Context;
+use crate::world::motion::{self, Gaze};
+use crate::world::nav;
 
 const MAX_WITHIN: f64 = 256.0;
 const MAX_GOALS: usize = 64;
@@ -17,12 +22,12 @@ const NUMBERS_PER_INTENT: usize = 7;
 const INTENT_BYTES: usize = NUMBERS_PER_INTENT * size_of::<f64>();
 
 impl Context {
-    fn carry_out(&mut self, intent: &[u8; INTENT_BYTES]) -> Reply<()> {
-        use motion::Host;
+    fn carry_out(&mut self, intent: &[u8; INTENT_BYTES]) -> ImportResult<()> {
         let numbers: [f64; NUMBERS_PER_INTENT] = std::array::from_fn(|at| f64::from_le_bytes(intent.as_chunks().0[at]));
         let [verb, id, x, y, z, first, second] = numbers;
         // A fraction mustn't be rounded to some entity's id. None has the id 0.
-        let (id, point) = (Some(id as u64).filter(|&whole| whole as f64 == id).unwrap_or(0), Vec3 { x, y, z });
+        let id = Some(id as u64).filter(|&whole| whole as f64 == id).unwrap_or(0);
+        let point = Vec3 { x, y, z };
         match verb {
             0.0 => self.go(id, point, first, second),
             1.0 => self.halt(id),
@@ -37,39 +42,41 @@ impl Context {
     }
 }
 
-impl motion::Host for Context {
-    fn go(&mut self, id: u64, to: Vec3, speed: f64, within: f64) -> Reply<()> {
-        let (id, guest) = (self.driven(id, cost::WRITE)?, self.guest);
-        let (speed, within) =
-            (in_range(speed, MIN_SPEED, MAX_SPEED).at("speed")?, in_range(within, 0.0, MAX_WITHIN).at("within")?);
-        self.world().go(id, to.checked()?, speed, within, guest);
-        Ok(())
-    }
-
-    fn halt(&mut self, id: u64) -> Reply<()> {
-        let id = self.driven(id, cost::LOOKUP)?;
-        self.world().halt(id);
-        Ok(())
-    }
-
-    fn look(&mut self, id: u64, at: Vec3) -> Reply<()> {
+impl Host for Context {
+    fn go(&mut self, id: u64, to: Vec3, speed: f64, within: f64) -> ImportResult<()> {
         let id = self.driven(id, cost::WRITE)?;
-        self.world().look_at_point(id, at.checked()?);
+        let guest = self.guest;
+        let speed = in_range(speed, MIN_SPEED, MAX_SPEED).at("speed")?;
+        let within = in_range(within, 0.0, MAX_WITHIN).at("within")?;
+        motion::go(self.world(), id, to.checked()?, speed, within, guest);
         Ok(())
     }
 
-    fn place(&mut self, id: u64, at: Vec3, yaw: f64) -> Reply<()> {
-        let (id, at, yaw) =
-            (self.driven(id, cost::WRITE)?, at.checked()?, in_range(yaw, f64::MIN, f64::MAX).at("yaw")?);
+    fn halt(&mut self, id: u64) -> ImportResult<()> {
+        let id = self.driven(id, cost::LOOKUP)?;
+        motion::halt(self.world(), id);
+        Ok(())
+    }
+
+    fn look(&mut self, id: u64, at: Vec3) -> ImportResult<()> {
+        let id = self.driven(id, cost::WRITE)?;
+        motion::look(self.world(), id, Gaze::Point(at.checked()?));
+        Ok(())
+    }
+
+    fn place(&mut self, id: u64, at: Vec3, yaw: f64) -> ImportResult<()> {
+        let id = self.driven(id, cost::WRITE)?;
+        let at = at.checked()?;
+        let yaw = in_range(yaw, f64::MIN, f64::MAX).at("yaw")?;
         let world = self.world();
-        if !world[world.entities[id].realm].terrain.is_loaded(cell_of(at)) {
+        if !world.worlds.terrain(world.entities[id].world).is_loaded(at) {
             bail!(Unavailable, "the chunk is unloaded");
         }
-        world.put(id, at, yaw);
+        motion::put(world, id, at, yaw);
         Ok(())
     }
 
-    fn steer(&mut self, bytes: Vec<u8>) -> Reply<Vec<(u32, wit::Error)>> {
+    fn steer(&mut self, bytes: Vec<u8>) -> ImportResult<Vec<(u32, wit::Error)>> {
         // The copy is paid for even if the batch is refused.
         self.charge(cost::LOOKUP + bytes.len() / size_of::<f64>())?;
         let (intents, []) = bytes.as_chunks() else {
@@ -77,71 +84,87 @@ impl motion::Host for Context {
         };
         self.quota(intents.len(), MAX_INTENTS, "intents in a batch")?;
         let mut refused = Vec::new();
-        if let Some(diverted) = &mut self.diverted_intents {
-            diverted.push(bytes);
-            return Ok(refused);
-        }
         for (index, intent) in (0..).zip(intents) {
             match self.carry_out(intent) {
                 Ok(()) => {}
-                Err(Refusal::Error(error)) => refused.push((index, error.into())),
+                Err(ImportFailure::Error(error)) => refused.push((index, error.into())),
                 Err(trap) => return Err(trap),
             }
         }
         Ok(refused)
     }
 
-    fn teleport(&mut self, id: u64, realm: u32, to: Vec3) -> Reply<()> {
-        let (id, realm, to) = (self.driven(id, cost::EVENT)?, self.world().resolve_realm(realm)?, to.checked()?);
-        if !self.world()[realm].terrain.is_loaded(cell_of(to)) {
+    fn teleport(&mut self, id: u64, world_id: u32, to: Vec3) -> ImportResult<()> {
+        let id = self.driven(id, cost::EVENT)?;
+        let world_id = self.world().worlds.resolve(world_id)?;
+        let to = to.checked()?;
+        if !self.world().worlds.terrain(world_id).is_loaded(to) {
             bail!(Unavailable, "the chunk is unloaded");
         }
-        self.world().teleport(id, realm, to);
+        motion::teleport(self.world(), id, world_id, to);
         Ok(())
     }
 
-    fn is_clear(&mut self, id: u64, to: Vec3) -> Reply<bool> {
+    fn is_clear(&mut self, id: u64, to: Vec3) -> ImportResult<bool> {
         let id = self.driven(id, cost::EVENT)?;
         let world = self.world();
-        Ok(world.footing(id).is_clear(world.entities[id].at, to.checked()?))
+        Ok(motion::footing(world, id).is_clear(world.entities[id].at, to.checked()?))
     }
 
-    fn nearest_reachable(&mut self, id: u64, goals: Vec<Vec3>, within: f64) -> Reply<Option<u32>> {
-        let (guest, id) = (self.charge(cost::WRITE * goals.len())?, self.driven(id, cost::EVENT)?);
+    fn nearest_reachable(&mut self, id: u64, goals: Vec<Vec3>, within: f64) -> ImportResult<Option<u32>> {
+        let guest = self.charge(cost::WRITE * goals.len())?;
+        let id = self.driven(id, cost::EVENT)?;
         if goals.len() > MAX_GOALS {
             bail!(Invalid, "one search takes at most {MAX_GOALS} goals");
         }
         let goals: Vec<_> = goals.into_iter().map(Vec3::checked).collect::<Result<_>>()?;
-        let found =
-            self.world().nearest_reachable(guest, id, &goals, in_range(within, 0.0, MAX_WITHIN).at("within")?)?;
+        let found = motion::nearest_reachable(
+            self.world(),
+            guest,
+            id,
+            &goals,
+            in_range(within, 0.0, MAX_WITHIN).at("within")?,
+        )?;
         Ok(found.map(|index| index as u32))
     }
 
-    fn spot_beside(&mut self, anchor: u64, preferred: Vec3, needs: Footprint) -> Reply<Option<Vec3>> {
+    fn spot_beside(&mut self, anchor: u64, preferred: Vec3, needs: Footprint) -> ImportResult<Option<Vec3>> {
         let anchor = self.entity(anchor, cost::WRITE)?;
-        let size = Size {
+        let size = HitBox {
             width: in_range(needs.width, 0.0, MAX_SIZE).at("width")?,
             height: in_range(needs.height, 0.0, MAX_SIZE).at("height")?,
         };
-        let (spot, tried) = self.world().spot_beside(anchor, preferred.checked()?, size, needs.airborne);
+        let world = &self.runtime.world;
+        let anchor = &world.entities[anchor];
+        let (spot, tried) =
+            nav::spot_beside(world.worlds.terrain(anchor.world), anchor, preferred.checked()?, size, needs.airborne);
         self.charge(tried * (cost::CANDIDATE + (size.width * size.width * size.height) as usize))?;
         Ok(spot.map(Vec3::from))
     }
 
-    fn foothold(&mut self, id: u64, near: Vec3) -> Reply<Option<Vec3>> {
+    fn foothold(&mut self, id: u64, near: Vec3) -> ImportResult<Option<Vec3>> {
         let id = self.entity(id, cost::EVENT)?;
-        Ok(self.world().foothold(id, near.checked()?).map(Vec3::from))
+        let world = &self.runtime.world;
+        let body = &world.entities[id];
+        Ok(nav::foothold(world.worlds.terrain(body.world), body.size, near.checked()?).map(Vec3::from))
     }
 
-    fn leap(&mut self, id: u64, to: Vec3) -> Reply<bool> {
+    fn leap(&mut self, id: u64, to: Vec3) -> ImportResult<bool> {
         let id = self.driven(id, cost::EVENT)?;
-        Ok(self.world().leap(id, to.checked()?))
+        Ok(motion::leap(self.world(), id, to.checked()?))
     }
 
-    fn nearest_outdoors(&mut self, id: u64, floors: Vec<String>, around: Vec3, range: f64) -> Reply<Option<Vec3>> {
-        let (guest, id) = (self.charge(cost::EVENT * floors.len())?, self.driven(id, cost::EVENT)?);
-        let floors: Vec<_> = floors.iter().map(|floor| crate::name::fold(floor)).collect();
+    fn nearest_outdoors(
+        &mut self,
+        id: u64,
+        floors: Vec<String>,
+        around: Vec3,
+        range: f64,
+    ) -> ImportResult<Option<Vec3>> {
+        let guest = self.charge(cost::EVENT * floors.len())?;
+        let id = self.driven(id, cost::EVENT)?;
+        let floors: Vec<_> = floors.iter().map(|floor| name::fold(floor)).collect();
         let range = in_range(range, 0.0, MAX_OUTDOORS_RANGE).at("range")?;
-        Ok(self.world().nearest_outdoors(guest, id, &floors, around.checked()?, range)?.map(Vec3::from))
+        Ok(motion::nearest_outdoors(self.world(), guest, id, &floors, around.checked()?, range)?.map(Vec3::from))
     }
 }

@@ -1,22 +1,23 @@
-//! Conversions between the WIT's types and the world's.
+//! `wit/types.wit`: conversions between the WIT's types and the world's.
 
 use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 
-use super::Refusal;
+use super::ImportFailure;
 use crate::ErrorKind;
-use crate::action::WORLD_EDGE;
 use crate::error::Result;
+use crate::model::name;
+use crate::model::space::{WORLD_EDGE, checked_position};
 use crate::runtime::bindings::wit::types::{self as wit, Cell, Vec3};
-use crate::runtime::instance::Context;
-use crate::world::{Value, World, checked_position};
+use crate::runtime::guests::Context;
+use crate::world::entity::{AttributeValue, Entities};
 
 impl wit::Host for Context {
-    fn convert_error(&mut self, refusal: Refusal) -> wasmtime::Result<wit::Error> {
+    fn convert_error(&mut self, refusal: ImportFailure) -> wasmtime::Result<wit::Error> {
         match refusal {
-            Refusal::Trap(trap) => Err(trap),
-            Refusal::Error(error) => Ok(error.into()),
+            ImportFailure::Trap(trap) => Err(trap),
+            ImportFailure::Error(error) => Ok(error.into()),
         }
     }
 }
@@ -31,7 +32,7 @@ impl From<crate::Error> for wit::Error {
 impl From<wit::Error> for crate::Error {
     fn from(error: wit::Error) -> Self {
         let kind = ErrorKind::from_code(&error.code);
-        Self::new(kind, crate::name::shorten(&error.message, 4096))
+        Self::new(kind, name::shorten(&error.message, 4096))
     }
 }
 
@@ -64,31 +65,31 @@ impl From<IVec3> for Cell {
     }
 }
 
-pub(super) fn value_in(value: wit::Value, world: &World) -> Result<Value> {
+pub(super) fn value_in(value: wit::Value, entities: &Entities) -> Result<AttributeValue> {
     Ok(match value {
-        wit::Value::None => Value::None,
+        wit::Value::None => AttributeValue::None,
         wit::Value::Flag(flag) => flag.into(),
         wit::Value::Number(number) => number.into(),
         wit::Value::Text(text) => text.as_str().into(),
-        wit::Value::Entity(id) => Value::Entity(world.entities[world.entities.resolve(id)?].label.clone()),
-        wit::Value::Position(at) => Value::Position(at.checked()?.into()),
-        wit::Value::Words(words) => Value::Words(words.into()),
-        wit::Value::Counts(counts) => Value::Counts(Arc::new(counts.into_iter().collect())),
+        wit::Value::Entity(id) => entities.link_to(entities.resolve(id)?),
+        wit::Value::Position(at) => AttributeValue::Position(at.checked()?.into()),
+        wit::Value::Words(words) => AttributeValue::Words(words.into()),
+        wit::Value::Counts(counts) => AttributeValue::Counts(Arc::new(counts.into_iter().collect())),
     })
 }
 
-pub(super) fn value_out(value: &Value, world: &World) -> wit::Value {
+pub(super) fn value_out(value: &AttributeValue, entities: &Entities) -> wit::Value {
     match value {
-        Value::None => wit::Value::None,
-        Value::Flag(flag) => wit::Value::Flag(*flag),
-        Value::Number(number) => wit::Value::Number(*number),
-        Value::Text(text) => wit::Value::Text(text.to_string()),
-        Value::Entity(label) => {
-            world.entities.get(label.as_str()).map_or(wit::Value::None, |id| wit::Value::Entity(id.bits()))
+        AttributeValue::None => wit::Value::None,
+        AttributeValue::Flag(flag) => wit::Value::Flag(*flag),
+        AttributeValue::Number(number) => wit::Value::Number(*number),
+        AttributeValue::Text(text) => wit::Value::Text(text.to_string()),
+        AttributeValue::Entity(label) => {
+            entities.get(label.as_str()).map_or(wit::Value::None, |id| wit::Value::Entity(id.bits()))
         }
-        Value::Position(at) => wit::Value::Position((**at).into()),
-        Value::Words(words) => wit::Value::Words(words.to_vec()),
-        Value::Counts(counts) => {
+        AttributeValue::Position(at) => wit::Value::Position((**at).into()),
+        AttributeValue::Words(words) => wit::Value::Words(words.to_vec()),
+        AttributeValue::Counts(counts) => {
             wit::Value::Counts(counts.iter().map(|(item, count)| (item.clone(), *count)).collect())
         }
     }

@@ -1,90 +1,108 @@
-use super::{Reply, cost};
+//! `wit/world.wit`.
+
+use super::{ImportResult, cost};
 use crate::json::{self, Json};
+use crate::model::action::Attempt;
+use crate::model::name;
+use crate::model::space::Region;
 use crate::runtime::bindings::wit::types::{Cell, Vec3};
 use crate::runtime::bindings::wit::world;
-use crate::runtime::instance::Context;
-use crate::world::Region;
-use crate::{Attempt, name};
+use crate::runtime::guests::Context;
+use crate::world::control::ResolvedAttempt;
+use crate::world::{sim, terrain};
 
 const MAX_RANGE: f64 = 64.0;
 
 impl world::Host for Context {
     fn now(&mut self) -> wasmtime::Result<u64> {
         self.charge(cost::LOOKUP)?;
-        Ok(self.world().now)
+        Ok(self.world().now())
     }
 
     fn random(&mut self) -> wasmtime::Result<f64> {
         let guest = self.charge(cost::LOOKUP)?;
-        Ok(self.runtime.guest_mut(guest).map_or(0.0, |guest| guest.random.unit()))
+        Ok(self.runtime.guests.get_mut(guest).map_or(0.0, |guest| guest.random.unit()))
     }
 
-    fn names(&mut self) -> Reply<Vec<String>> {
-        let names: Vec<_> = self.world().realm_names().cloned().collect();
+    fn names(&mut self) -> ImportResult<Vec<String>> {
+        let names: Vec<_> = self.world().worlds.names().map(String::from).collect();
         self.charge(cost::LOOKUP * (1 + names.len()))?;
         Ok(names)
     }
 
-    fn sky(&mut self, realm: u32) -> Reply<String> {
+    fn sky(&mut self, world_id: u32) -> ImportResult<String> {
         self.charge(cost::EVENT)?;
-        let realm = self.world().resolve_realm(realm)?;
-        Ok(self.world()[realm].describe_sky().to_string())
+        let world_id = self.world().worlds.resolve(world_id)?;
+        Ok(Json::from(self.world().worlds[world_id].weather.describe()).to_string())
     }
 
-    fn species(&mut self) -> Reply<String> {
-        let table = serde_json::to_string(&self.world().species.iter().collect::<Vec<_>>()).unwrap_or_default();
+    fn species(&mut self) -> ImportResult<String> {
+        let table =
+            serde_json::to_string(&self.world().entities.species.iter().collect::<Vec<_>>()).unwrap_or_default();
         self.charge(cost::EVENT + 10 * table.len())?;
         Ok(table)
     }
 
-    fn block(&mut self, realm: u32, at: Cell) -> Reply<String> {
+    fn block(&mut self, world_id: u32, at: Cell) -> ImportResult<String> {
         self.charge(cost::EVENT)?;
         let world = self.world();
-        Ok(Json::from(world.blocks.describe(world.block_at(world.resolve_realm(realm)?, at.checked()?))).to_string())
+        let block = world.worlds.terrain(world.worlds.resolve(world_id)?).block_at(at.checked()?);
+        Ok(Json::from(world.worlds.blocks.summary(block).to_object()).to_string())
     }
 
-    fn set_block(&mut self, realm: u32, at: Cell, kind: String, state: String) -> Reply<()> {
+    fn set_block(&mut self, world_id: u32, at: Cell, kind: String, state: String) -> ImportResult<()> {
         let guest = self.change(3 * cost::EVENT + 10 * state.len())?;
         self.make_room_to_build()?;
         let world = self.world();
-        let (realm, at) = (world.resolve_realm(realm)?, at.checked()?);
-        world.build_for(guest, realm, |world| {
-            let block = world.blocks.intern(&kind, &json::parse_object(&state)?)?;
-            world.place(realm, Region::cell(at), block, None);
+        let world_id = world.worlds.resolve(world_id)?;
+        let at = at.checked()?;
+        terrain::build_for_guest(world, guest, world_id, |world| {
+            let block = world.worlds.blocks.intern(&kind, &json::parse_object(&state)?)?;
+            terrain::place(world, world_id, Region::cell(at), block, None);
             Ok(())
         })
     }
 
-    fn find_blocks(&mut self, realm: u32, near: Vec3, range: f64, kinds: Vec<String>, limit: u32) -> Reply<Vec<Cell>> {
+    fn find_blocks(
+        &mut self,
+        world_id: u32,
+        near: Vec3,
+        range: f64,
+        kinds: Vec<String>,
+        limit: u32,
+    ) -> ImportResult<Vec<Cell>> {
         let range = json::in_range(range, 0.0, MAX_RANGE)?;
         let sections = (range as usize / 8 + 2).pow(3);
         self.charge(cost::CANDIDATE * sections * (1 + kinds.len()))?;
         let kinds: Vec<_> = kinds.iter().map(|kind| name::fold(kind)).collect();
         let world = self.world();
-        let found = world.find_blocks(world.resolve_realm(realm)?, near.checked()?, range, &kinds);
+        let found = world.worlds.terrain(world.worlds.resolve(world_id)?).find_near(near.checked()?, range, &kinds);
         self.charge(cost::CANDIDATE * found.len())?;
         Ok(found.into_iter().take(limit as usize).map(Cell::from).collect())
     }
 
-    fn is_under_sky(&mut self, realm: u32, at: Cell) -> Reply<bool> {
+    fn is_under_sky(&mut self, world_id: u32, at: Cell) -> ImportResult<bool> {
         self.charge(cost::WRITE)?;
         let world = self.world();
-        Ok(world.is_under_sky(world.resolve_realm(realm)?, at.checked()?))
+        Ok(world.worlds.terrain(world.worlds.resolve(world_id)?).is_under_sky(at.checked()?))
     }
 
-    fn attempt(&mut self, what: String, who: Option<u64>, target: Option<u64>, details: String) -> Reply<bool> {
+    fn attempt(&mut self, what: String, who: Option<u64>, target: Option<u64>, details: String) -> ImportResult<bool> {
         let guest = self.change(5 * cost::EVENT + 10 * details.len())?;
         self.quota(details.len(), 1024, "bytes in an attempt")?;
         let mut details = json::parse_object(&details)?;
         details.insert("what".into(), what.into());
         let attempt: Attempt = json::read(details.into())?;
-        let [who, target] = [who, target].map(|id| id.map(|id| self.runtime.world.entities.resolve(id)).transpose());
-        let attempt = self.world().read_attempt(&attempt, who?, target?)?;
+        let world = &self.runtime.world;
+        let who = who.map(|id| world.entities.resolve(id)).transpose()?;
+        let target = target.map(|id| world.entities.resolve(id)).transpose()?;
+        let attempt = ResolvedAttempt::read(world, &attempt, who, target)?;
         self.require_for(&attempt)?;
-        let events_before = self.world().journal.events.len();
-        let allowed = self.world().build_for(guest, attempt.realm, |world| world.attempt(attempt));
+        let events_before = self.world().journal.event_count();
+        let allowed =
+            terrain::build_for_guest(self.world(), guest, attempt.world, |world| sim::attempt(world, attempt));
         // An explosion is one attempt that makes thousands more.
-        self.charge(cost::EVENT * (self.runtime.world.journal.events.len() - events_before))?;
+        self.charge(cost::EVENT * (self.runtime.world.journal.event_count() - events_before))?;
         Ok(allowed)
     }
 }

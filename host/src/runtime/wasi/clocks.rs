@@ -4,7 +4,7 @@ use wasmtime::component::{ComponentType, Lower, WasmList};
 use wasmtime::{Result, bail};
 
 use super::{CALL_COST, Context, Handle, Import, refusals};
-use crate::time::TICKS_PER_SECOND;
+use crate::model::time::TICKS_PER_SECOND;
 
 const NANOS_PER_SECOND: u64 = 1_000_000_000;
 const NANOS_PER_TICK: u64 = NANOS_PER_SECOND / TICKS_PER_SECOND;
@@ -23,7 +23,7 @@ impl Datetime {
 }
 
 fn now(context: &Context) -> u64 {
-    context.runtime.world.now.saturating_mul(NANOS_PER_TICK)
+    context.runtime.world.now().saturating_mul(NANOS_PER_TICK)
 }
 
 pub(super) fn define(import: Import<'_, '_>) -> Result<()> {

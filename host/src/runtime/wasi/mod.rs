@@ -14,7 +14,7 @@ use wasmtime::component::types::ComponentItem;
 use wasmtime::component::{Component, ComponentNamedList, Lift, Linker, LinkerInstance, Lower, Resource, ResourceType};
 use wasmtime::{Result, Trap, bail};
 
-use super::instance::Context;
+use super::guests::Context;
 use crate::random::Random;
 
 /// What a core module built for WASI 0.1 imports from, and the wasm that turns those calls into 0.2's.
@@ -27,9 +27,9 @@ const MAX_HANDLES: u32 = 1024;
 const CALL_COST: u64 = 100;
 
 /// One instance's state.
-pub(super) struct Wasi {
+pub(crate) struct Wasi {
     handles: u32,
-    output: output::Output,
+    output: output::PrintedText,
     /// Stands in for the guest's own stream until the instance belongs to a guest.
     early_random: Random,
 }
@@ -86,7 +86,8 @@ impl Import<'_, '_> {
 
 /// `linker`, and whatever this component imports from WASI, at the version that it names.
 pub(super) fn link(linker: &Linker<Context>, component: &Component) -> Result<Linker<Context>> {
-    let (engine, mut linker) = (component.engine(), linker.clone());
+    let engine = component.engine();
+    let mut linker = linker.clone();
     for (name, import) in component.component_type().imports(engine) {
         let (Some(versioned), ComponentItem::ComponentInstance(items)) = (name.strip_prefix("wasi:"), import.ty) else {
             continue;

@@ -18,7 +18,7 @@ pub(super) enum Stream {
 
 /// It is empty between calls into the guest.
 #[derive(Default)]
-pub(super) struct Output {
+pub(super) struct PrintedText {
     /// For each stream, the line that is being written.
     lines: [Vec<u8>; 2],
     stderr_tail: VecDeque<u8>,
@@ -58,7 +58,7 @@ impl Context {
 
     /// Ends a call into the guest: logs its unfinished lines, and if it aborted without saying why, takes
     /// stderr for its last words, since that is where a runtime reports an uncaught exception.
-    pub(in crate::runtime) fn finish_output<T>(&mut self, outcome: Result<T>) -> Result<T> {
+    pub(crate) fn finish_output<T>(&mut self, outcome: Result<T>) -> Result<T> {
         let logged = self.end_line(Stream::Out).and_then(|()| self.end_line(Stream::Err));
         let mut stderr = std::mem::take(&mut self.wasi.output.stderr_tail);
         if outcome.as_ref().is_err_and(|error| error.downcast_ref() == Some(&Trap::UnreachableCodeReached)) {

@@ -7,7 +7,7 @@ use super::{Context, Import, refusals};
 const MAX_BYTES: u64 = 1 << 20;
 
 fn bits(context: &mut Context) -> u64 {
-    match context.guest.and_then(|guest| context.runtime.guest_mut(guest)) {
+    match context.guest.and_then(|guest| context.runtime.guests.get_mut(guest)) {
         Some(guest) => guest.random.bits(),
         None => context.wasi.early_random.bits(),
     }

@@ -5,7 +5,7 @@ use wasmtime::component::Val;
 use wasmtime::{Result, bail};
 
 use super::{CALL_COST, Handle, Import};
-use crate::name::shorten;
+use crate::model::name::shorten;
 
 pub(super) fn define(import: Import<'_, '_>) -> Result<()> {
     match (import.interface, import.function) {

@@ -1,26 +1,32 @@
-//! Reading a store's location. It may hold a password, so none of it is repeated until it is understood.
+//! Reading a store's location. It may hold a password, so no message repeats it before it is parsed.
 
 use std::fmt;
 
 use crate::error::{Result, bail};
 
 #[derive(Clone)]
-pub(crate) enum Address {
+pub(crate) enum DatabaseAddress {
     #[cfg(feature = "sqlite")]
     File(std::path::PathBuf),
     #[cfg(feature = "mysql")]
-    Server(Box<super::mysql::Server>),
+    Server(Box<super::mysql::MySqlServer>),
 }
 
 pub(super) const URL_FORM: &str = "a store's URL has the form mysql://user:password@host:port/database, with any `@`, \
                                    `/`, `?`, `#` or `%` in the password percent-encoded";
 
-impl Address {
+impl DatabaseAddress {
     pub(super) fn parse(location: &str) -> Result<Self> {
-        match location.trim().split(':').next().unwrap_or_default().to_ascii_lowercase().as_str() {
-            _ if crate::store::is_path(location) => Self::file(location),
-            _ if location.trim().is_empty() => bail!(Invalid, "the store's path is empty"),
-            "mysql" | "mariadb" => Self::server(location.trim()),
+        if crate::store::is_path(location) {
+            return Self::file(location);
+        }
+        let url = location.trim();
+        if url.is_empty() {
+            bail!(Invalid, "the store's path is empty");
+        }
+        let scheme = url.split(':').next().unwrap_or_default();
+        match scheme.to_ascii_lowercase().as_str() {
+            "mysql" | "mariadb" => Self::server(url),
             "sqlite" => bail!(Invalid, "a SQLite store is given by its path alone, with no `sqlite:`"),
             _ => bail!(Invalid, "the store is neither a SQLite file nor a MySQL database; {URL_FORM}"),
         }
@@ -35,7 +41,7 @@ impl Address {
 
     #[cfg(feature = "mysql")]
     fn server(url: &str) -> Result<Self> {
-        Ok(Self::Server(Box::new(super::mysql::Server::parse(url)?)))
+        Ok(Self::Server(Box::new(super::mysql::MySqlServer::parse(url)?)))
     }
 
     #[cfg(not(feature = "mysql"))]
@@ -53,7 +59,7 @@ impl Address {
     }
 }
 
-impl fmt::Display for Address {
+impl fmt::Display for DatabaseAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             #[cfg(feature = "sqlite")]

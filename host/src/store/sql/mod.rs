@@ -1,4 +1,4 @@
-//! A store in SQLite or MySQL. Each host has one connection, on a thread beside the tick.
+//! A store in SQLite or MySQL. Each host has one connection, on a thread of its own.
 
 mod address;
 mod connection;
@@ -13,33 +13,33 @@ use std::thread::JoinHandle;
 
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
-pub(super) use self::address::Address;
-use self::connection::Failure;
-use self::worker::{Order, Worker};
-use super::{Link, Patience, Request};
+pub(super) use self::address::DatabaseAddress;
+use self::connection::DatabaseFailure;
+use self::worker::{SqlWorker, WorkerMessage};
+use super::{StoreBackend, StoreOperation, WaitMode};
 use crate::Action;
 use crate::error::{Result, error};
 
-/// The most answers that a host takes in without being asked to wait. The rest keep for its next tick.
-const ANSWERS_AT_ONCE: usize = 4096;
+/// Any more are left for the host's next tick.
+const MAX_ANSWERS_WITHOUT_WAITING: usize = 4096;
 
 /// Makes sure that what is at a location is a store that this release can use, if it can be reached.
-pub(super) fn open(location: &str) -> Result<Address> {
-    let address = Address::parse(location)?;
+pub(super) fn open(location: &str) -> Result<DatabaseAddress> {
+    let address = DatabaseAddress::parse(location)?;
     let copy = address.clone();
-    let looked = beside_the_tick(async move || {
+    let check = spawn_store_thread(async move || {
         schema::connect(&copy).await?.close().await;
         Ok(())
-    });
-    match looked?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+    })?;
+    match check.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
         Ok(()) => Ok(address),
-        Err(Failure::Passing(_)) if address.is_server() => Ok(address),
+        Err(DatabaseFailure::Temporary(_)) if address.is_server() => Ok(address),
         Err(failure) => Err(error!(Invalid, "{address}: {failure}")),
     }
 }
 
-/// With a runtime of its own, the store neither needs its caller to be inside tokio, nor minds.
-fn beside_the_tick<T: Send + 'static>(work: impl AsyncFnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {
+/// With a runtime of its own, the store works whether or not its caller is inside tokio.
+fn spawn_store_thread<T: Send + 'static>(work: impl AsyncFnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {
     let start = || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         std::thread::Builder::new().name("petwright-store".into()).spawn(move || {
@@ -52,53 +52,70 @@ fn beside_the_tick<T: Send + 'static>(work: impl AsyncFnOnce() -> T + Send + 'st
     start().map_err(|cause| error!(Unavailable, "the store's thread can't be started: {cause}"))
 }
 
-pub(super) struct SqlLink {
-    /// The shelf's quotas are what bound this.
-    orders: UnboundedSender<Order>,
-    news: Receiver<Action>,
+pub(super) struct SqlBackend {
+    /// Guests' quotas on the cache limit how much this holds.
+    to_worker: UnboundedSender<WorkerMessage>,
+    answers: Receiver<Action>,
     worker: Option<JoinHandle<()>>,
-    is_owed_answers: bool,
-    is_up: bool,
+    may_have_unanswered_operations: bool,
+    is_database_up: bool,
 }
 
-impl SqlLink {
-    pub(super) fn to(address: Address) -> Result<Self> {
-        let ((orders, inbox), (outbox, news)) = (unbounded_channel(), channel());
-        let worker = beside_the_tick(async move || Worker::new(address, inbox, outbox).run().await)?;
-        Ok(Self { orders, news, worker: Some(worker), is_owed_answers: false, is_up: true })
+impl SqlBackend {
+    pub(super) fn start(address: DatabaseAddress) -> Result<Self> {
+        let (to_worker, inbox) = unbounded_channel();
+        let (outbox, answers) = channel();
+        let worker = spawn_store_thread(async move || SqlWorker::new(address, inbox, outbox).run().await)?;
+        Ok(Self {
+            to_worker,
+            answers,
+            worker: Some(worker),
+            may_have_unanswered_operations: false,
+            is_database_up: true,
+        })
+    }
+
+    fn wait_for_worker(&mut self, even_if_down: bool) {
+        if !self.may_have_unanswered_operations {
+            return;
+        }
+        let (reply, caught_up) = channel();
+        let _ = self.to_worker.send(WorkerMessage::CatchUp { reply, even_if_down });
+        self.may_have_unanswered_operations = caught_up.recv() != Ok(true);
     }
 }
 
-impl Link for SqlLink {
-    fn send(&mut self, requests: Vec<Request>) {
-        if !requests.is_empty() {
-            self.is_owed_answers = true;
-            let _ = self.orders.send(Order::Do(requests));
+impl StoreBackend for SqlBackend {
+    fn send(&mut self, operations: Vec<StoreOperation>) {
+        if !operations.is_empty() {
+            self.may_have_unanswered_operations = true;
+            let _ = self.to_worker.send(WorkerMessage::Operations(operations));
         }
     }
 
-    fn receive(&mut self, patience: Patience) -> Vec<Action> {
-        if self.is_owed_answers && (patience == Patience::LastTry || (patience == Patience::WhileUp && self.is_up)) {
-            let (reply, done) = channel();
-            let _ = self.orders.send(Order::CatchUp { reply, even_if_down: patience == Patience::LastTry });
-            self.is_owed_answers = done.recv() != Ok(true);
+    fn receive(&mut self, wait_mode: WaitMode) -> Vec<Action> {
+        let even_if_down = wait_mode == WaitMode::WaitAndRetryOnce;
+        if wait_mode != WaitMode::NoWait && (self.is_database_up || even_if_down) {
+            self.wait_for_worker(even_if_down);
         }
-        let most = if patience == Patience::None { ANSWERS_AT_ONCE } else { usize::MAX };
-        let news: Vec<_> = self.news.try_iter().take(most).collect();
-        for action in &news {
-            if let Action::Database { up, .. } = action {
-                self.is_up = *up;
+        let max_answers = if wait_mode == WaitMode::NoWait { MAX_ANSWERS_WITHOUT_WAITING } else { usize::MAX };
+        let answers: Vec<_> = self.answers.try_iter().take(max_answers).collect();
+        for answer in &answers {
+            if let Action::Database { up, .. } = answer {
+                self.is_database_up = *up;
             }
         }
-        news
+        answers
     }
 }
 
-impl Drop for SqlLink {
+impl Drop for SqlBackend {
     /// Lets a database that is up take the last writes, and closes it.
     fn drop(&mut self) {
-        let _ = self.orders.send(Order::Close);
-        if let Some(worker) = self.worker.take().filter(|_| self.is_up) {
+        let _ = self.to_worker.send(WorkerMessage::Close);
+        if self.is_database_up
+            && let Some(worker) = self.worker.take()
+        {
             let _ = worker.join();
         }
     }

@@ -1,4 +1,4 @@
-//! The loop that carries out one host's requests, polls for others' changes, and outlasts outages.
+//! The loop that carries out one host's operations, polls for others' changes, and reconnects after a failure.
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
@@ -8,19 +8,19 @@ use std::time::Duration;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, timeout_at};
 
-use super::connection::{Connection, Failure, Outcome};
-use super::queries::{BATCH, Receipt};
-use super::{Address, schema};
-use crate::store::backlog::{Backlog, attempt};
-use crate::store::{Entry, Request};
-use crate::{Action, WriteOutcome};
+use super::connection::{DatabaseFailure, SqlConnection, SqlResult};
+use super::queries::{MAX_KEYS_PER_STATEMENT, Receipt};
+use super::{DatabaseAddress, schema};
+use crate::Action;
+use crate::store::StoreOperation;
+use crate::store::pending_work::{FinishedWrite, PendingWork, apply_change};
 
-const POLL_EVERY: Duration = Duration::from_millis(200);
-const RETRY_EVERY: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
-pub(super) enum Order {
-    Do(Vec<Request>),
-    /// Reply true once every request is answered, or false if the database is down.
+pub(super) enum WorkerMessage {
+    Operations(Vec<StoreOperation>),
+    /// Reply true once every operation is answered, or false if the database is down.
     CatchUp {
         reply: Sender<bool>,
         even_if_down: bool,
@@ -30,156 +30,186 @@ pub(super) enum Order {
 
 /// How the database is, as far as the host has been told. Later is worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Health {
+enum DatabaseHealth {
     Up,
-    Away,
+    Unreachable,
     Refusing,
 }
 
-pub(super) struct Worker {
-    address: Address,
-    inbox: UnboundedReceiver<Order>,
+pub(super) struct SqlWorker {
+    address: DatabaseAddress,
+    inbox: UnboundedReceiver<WorkerMessage>,
     outbox: Sender<Action>,
-    backlog: Backlog,
-    /// Every change up to this revision has been noticed.
+    pending: PendingWork,
+    /// Every change up to this revision has been seen by a poll.
     revision: u64,
     /// The revision of this connection's last write, which no poll may have seen yet.
-    last_written: u64,
+    last_written_revision: u64,
     receipt: Receipt,
-    /// How the oldest writes went, if the commit that bears `receipt` got through. It was never answered.
-    in_doubt: Option<Vec<(Entry, WriteOutcome)>>,
-    waiting: Vec<Sender<bool>>,
-    health: Health,
+    /// The oldest writes, while it is unknown whether the commit that holds them and `receipt` got through.
+    unconfirmed_writes: Option<Vec<FinishedWrite>>,
+    catch_up_replies: Vec<Sender<bool>>,
+    health: DatabaseHealth,
     is_closing: bool,
 }
 
-impl Worker {
-    pub(super) fn new(address: Address, inbox: UnboundedReceiver<Order>, outbox: Sender<Action>) -> Self {
+impl SqlWorker {
+    pub(super) fn new(
+        address: DatabaseAddress,
+        inbox: UnboundedReceiver<WorkerMessage>,
+        outbox: Sender<Action>,
+    ) -> Self {
         Self {
             address,
             inbox,
             outbox,
-            backlog: Backlog::default(),
+            pending: PendingWork::default(),
             revision: 0,
-            last_written: 0,
+            last_written_revision: 0,
             receipt: Receipt { writer: RandomState::new().hash_one(std::process::id()) >> 1, batch: 0 },
-            in_doubt: None,
-            waiting: Vec::new(),
-            health: Health::Up,
+            unconfirmed_writes: None,
+            catch_up_replies: Vec::new(),
+            health: DatabaseHealth::Up,
             is_closing: false,
         }
     }
 
     pub(super) async fn run(mut self) {
-        while let Err(failure) = self.serve().await {
-            // Even a lasting failure is tried again: someone may put it right, and the writes that wait are then saved.
-            self.conclude(Some(failure));
-            let retry = Instant::now() + RETRY_EVERY;
-            while !self.is_closing && self.waiting.is_empty() && self.take_orders_until(retry).await {}
+        while let Err(failure) = self.work_on_new_connection().await {
+            // Even a permanent failure is retried: someone may put it right, and the writes that wait are then saved.
+            self.report_health(Some(failure));
+            self.wait_before_retry().await;
             if self.is_closing {
                 return;
             }
         }
     }
 
-    /// Works on one connection, until that fails or the host has gone.
-    async fn serve(&mut self) -> Outcome<()> {
-        let mut database = schema::connect(&self.address).await?;
-        // It may have been restored from a backup since it was last seen.
-        self.revision = database.revision().await?;
-        self.last_written = 0;
-        self.backlog.doubt_everything();
-        self.clear_doubt(&mut database).await?;
-
-        let mut next_poll = Instant::now() + POLL_EVERY;
-        loop {
-            let has_work = !self.backlog.stale.is_empty() || !self.backlog.writes.is_empty();
-            if has_work {
-                self.read_some(&mut database).await?;
-                self.write_some(&mut database).await?;
-                self.take_orders_until(Instant::now()).await;
-            } else if self.is_closing {
-                database.discard(self.receipt).await?;
-                database.close().await;
-                return Ok(());
-            } else {
-                self.conclude(None);
-                self.take_orders_until(next_poll).await;
-            }
-            if Instant::now() >= next_poll {
-                self.poll(&mut database).await?;
-                next_poll = Instant::now() + POLL_EVERY;
+    /// Ends early if the host closes, or asks for a retry now.
+    async fn wait_before_retry(&mut self) {
+        let deadline = Instant::now() + RETRY_INTERVAL;
+        while !self.is_closing && self.catch_up_replies.is_empty() {
+            if !self.take_messages_until(deadline).await {
+                return;
             }
         }
     }
 
-    /// Takes in every order that is there, waiting for the first. Returns whether there was any.
-    async fn take_orders_until(&mut self, deadline: Instant) -> bool {
-        let mut orders = Vec::new();
+    /// Works on one connection, until that fails or the host has gone.
+    async fn work_on_new_connection(&mut self) -> SqlResult<()> {
+        let mut database = schema::connect(&self.address).await?;
+        // It may have been restored from a backup since it was last seen.
+        self.revision = database.revision().await?;
+        self.last_written_revision = 0;
+        self.pending.mark_all_stale();
+        self.settle_unconfirmed_writes(&mut database).await?;
+
+        let mut next_poll = Instant::now() + POLL_INTERVAL;
+        loop {
+            let has_work = !self.pending.stale.is_empty() || !self.pending.writes.is_empty();
+            if has_work {
+                self.read_batch(&mut database).await?;
+                self.write_batch(&mut database).await?;
+                self.take_messages_until(Instant::now()).await;
+            } else if self.is_closing {
+                database.delete_receipt(self.receipt).await?;
+                database.close().await;
+                return Ok(());
+            } else {
+                self.report_health(None);
+                self.take_messages_until(next_poll).await;
+            }
+            if Instant::now() >= next_poll {
+                self.poll(&mut database).await?;
+                next_poll = Instant::now() + POLL_INTERVAL;
+            }
+        }
+    }
+
+    /// Takes in every message that is there, waiting for the first. Returns whether there was any.
+    async fn take_messages_until(&mut self, deadline: Instant) -> bool {
+        let mut messages = Vec::new();
         if deadline <= Instant::now() && self.inbox.is_empty() {
             return false;
         }
-        let Ok(count) = timeout_at(deadline, self.inbox.recv_many(&mut orders, usize::MAX)).await else { return false };
-        self.is_closing |= count == 0;
-        for order in orders {
-            match order {
-                Order::Do(requests) => self.backlog.add(requests),
-                Order::CatchUp { reply, even_if_down } if self.health == Health::Up || even_if_down => {
-                    self.waiting.push(reply)
+        let Ok(count) = timeout_at(deadline, self.inbox.recv_many(&mut messages, usize::MAX)).await else {
+            return false;
+        };
+        // No messages means that the host has gone.
+        if count == 0 {
+            self.is_closing = true;
+        }
+        for message in messages {
+            match message {
+                WorkerMessage::Operations(operations) => self.pending.add(operations),
+                WorkerMessage::CatchUp { reply, even_if_down } => {
+                    if self.health == DatabaseHealth::Up || even_if_down {
+                        self.catch_up_replies.push(reply);
+                    } else {
+                        let _ = reply.send(false);
+                    }
                 }
-                Order::CatchUp { reply, .. } => _ = reply.send(false),
-                Order::Close => self.is_closing = true,
+                WorkerMessage::Close => self.is_closing = true,
             }
         }
         true
     }
 
-    /// All is answered, or can't be for this cause. The host is told only when things get worse, or are well again.
-    fn conclude(&mut self, failure: Option<Failure>) {
+    /// Ends the host's waits, as all is answered or the database has failed. The host gets a `database` action only
+    /// when the health gets worse, or the database is up again.
+    fn report_health(&mut self, failure: Option<DatabaseFailure>) {
         let (health, cause) = match failure {
-            None => (Health::Up, None),
-            Some(Failure::Passing(cause)) => (Health::Away, Some(cause)),
-            Some(Failure::Lasting(cause)) => (Health::Refusing, Some(format!("waiting won't cure this: {cause}"))),
+            None => (DatabaseHealth::Up, None),
+            Some(DatabaseFailure::Temporary(cause)) => (DatabaseHealth::Unreachable, Some(cause)),
+            Some(DatabaseFailure::Permanent(cause)) => {
+                (DatabaseHealth::Refusing, Some(format!("waiting won't cure this: {cause}")))
+            }
         };
-        let up = health == Health::Up;
-        if health > self.health || (up && self.health != Health::Up) {
+        let up = health == DatabaseHealth::Up;
+        if health > self.health || (up && self.health != DatabaseHealth::Up) {
             self.health = health;
-            self.tell(Some(Action::Database { up, cause }));
+            self.send_answer(Action::Database { up, cause });
         }
-        self.waiting.drain(..).for_each(|reply| _ = reply.send(up));
+        for reply in self.catch_up_replies.drain(..) {
+            let _ = reply.send(up);
+        }
     }
 
-    fn tell(&self, news: Option<Action>) {
-        news.into_iter().for_each(|action| _ = self.outbox.send(action));
+    fn send_answer(&self, answer: Action) {
+        // The host may have gone.
+        let _ = self.outbox.send(answer);
     }
 
     /// One query if nothing has changed, however many keys are watched.
-    async fn poll(&mut self, database: &mut Connection) -> Outcome<()> {
+    async fn poll(&mut self, database: &mut SqlConnection) -> SqlResult<()> {
         let latest = database.revision().await?;
-        if latest < self.revision.max(self.last_written) {
-            self.backlog.doubt_everything();
+        if latest < self.revision.max(self.last_written_revision) {
+            self.pending.mark_all_stale();
             self.revision = latest;
-            self.last_written = 0;
+            self.last_written_revision = 0;
         }
         while self.revision < latest {
             let changes = database.changes_since(self.revision).await?;
-            self.revision = changes.last().map_or(latest, |&(.., revision)| revision);
-            changes.into_iter().for_each(|(key, version, _)| self.backlog.notice(key, version));
+            self.revision = changes.last().map_or(latest, |change| change.revision);
+            for change in changes {
+                self.pending.note_version(change.key, change.version);
+            }
         }
         Ok(())
     }
 
-    async fn read_some(&mut self, database: &mut Connection) -> Outcome<()> {
-        let keys = self.backlog.stale.iter().take(BATCH).cloned().collect();
-        for (key, entry) in database.read(&keys).await? {
-            let news = self.backlog.report_read(&key, entry);
-            self.tell(news);
+    async fn read_batch(&mut self, database: &mut SqlConnection) -> SqlResult<()> {
+        let keys = self.pending.stale.iter().take(MAX_KEYS_PER_STATEMENT).cloned().collect();
+        for (key, value) in database.read(&keys).await? {
+            if let Some(answer) = self.pending.finish_read(&key, value) {
+                self.send_answer(answer);
+            }
         }
         Ok(())
     }
 
-    async fn write_some(&mut self, database: &mut Connection) -> Outcome<()> {
-        let writes = || self.backlog.writes.iter().take(BATCH);
+    async fn write_batch(&mut self, database: &mut SqlConnection) -> SqlResult<()> {
+        let writes = || self.pending.writes.iter().take(MAX_KEYS_PER_STATEMENT);
         let keys: BTreeSet<_> = writes().map(|(key, _)| key.clone()).collect();
         if keys.is_empty() {
             return Ok(());
@@ -187,34 +217,44 @@ impl Worker {
         let first_revision = database.begin_writing(keys.len()).await?;
         let before = database.read(&keys).await?;
         let mut after = before.clone();
-        let outcomes = writes().map(|(key, change)| attempt(change, after.entry(key.clone()).or_default())).collect();
-        let changed: Vec<_> = after.iter().filter(|(key, entry)| before[*key] != **entry).collect();
+        let mut finished = Vec::new();
+        for (key, change) in writes() {
+            finished.push(apply_change(change, after.entry(key.clone()).or_default()));
+        }
+        let changed: Vec<_> = after.iter().filter(|(key, value)| before[*key] != **value).collect();
         database.write(&changed, first_revision).await?;
 
         self.receipt.batch += 1;
-        database.sign(self.receipt).await?;
-        self.in_doubt = Some(outcomes);
+        database.write_receipt(self.receipt).await?;
+        self.unconfirmed_writes = Some(finished);
         database.command("COMMIT").await?;
-        self.last_written = first_revision + keys.len() as u64 - 1;
-        self.report_batch();
+        self.last_written_revision = first_revision + keys.len() as u64 - 1;
+        self.report_committed_writes();
         Ok(())
     }
 
-    async fn clear_doubt(&mut self, database: &mut Connection) -> Outcome<()> {
-        if self.in_doubt.is_some() {
-            // The lock waits out a commit that is still on its way.
-            database.begin_writing(0).await?;
-            let has_landed = database.holds(self.receipt).await?;
-            database.command("COMMIT").await?;
-            if has_landed { self.report_batch() } else { self.in_doubt = None }
+    async fn settle_unconfirmed_writes(&mut self, database: &mut SqlConnection) -> SqlResult<()> {
+        if self.unconfirmed_writes.is_none() {
+            return Ok(());
+        }
+        // Taking the lock waits for a commit that is still on its way.
+        database.begin_writing(0).await?;
+        let was_committed = database.has_receipt(self.receipt).await?;
+        database.command("COMMIT").await?;
+        if was_committed {
+            self.report_committed_writes();
+        } else {
+            self.unconfirmed_writes = None;
         }
         Ok(())
     }
 
-    fn report_batch(&mut self) {
-        for outcome in self.in_doubt.take().into_iter().flatten() {
-            let news = self.backlog.report_write(outcome);
-            self.tell(news);
+    fn report_committed_writes(&mut self) {
+        let Some(writes) = self.unconfirmed_writes.take() else { return };
+        for write in writes {
+            if let Some(answer) = self.pending.finish_oldest_write(write) {
+                self.send_answer(answer);
+            }
         }
     }
 }

@@ -1,13 +1,18 @@
-//! Most entities do on this tick just what they did on the last: stand, or take one more equal stride.
+//! The pass that moves every entity. Most do on this tick just what they did on the last: stand, or take an equal stride.
 
 use glam::DVec3;
 
-use crate::world::sight::Gaze;
-use crate::world::{AttributeId as A, Body, EntityId, Value, World};
+use super::gaze::{Gaze, turn_to_gaze};
+use super::gravity::apply_gravity;
+use super::placement::relocate;
+use super::terrain_revision;
+use super::travel::travel;
+use crate::world::World;
+use crate::world::entity::{AttributeId, Body, Entities, EntityId};
 
 /// What an entity is sure to do next, unless its motion or the terrain is changed.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::world) enum Coast {
+pub(super) enum Coast {
     #[default]
     Unsure,
     Still,
@@ -17,72 +22,67 @@ pub(in crate::world) enum Coast {
     },
 }
 
-impl World {
-    pub(in crate::world) fn move_entities(&mut self) {
-        let revisions = self.realms.values().map(|realm| realm.terrain.revision).sum();
-        if std::mem::replace(&mut self.terrain_coasted_over, revisions) != revisions {
-            self.entities.motions.notes.fill(Coast::Unsure);
-        }
-        for slot in 0..self.entities.slots() {
-            match &mut self.entities.motions.notes[slot] {
-                Coast::Still => {}
-                Coast::Striding { stride, ticks: ticks @ 1.. } => {
-                    *ticks -= 1;
-                    let stride = *stride;
-                    if let Some(id) = self.entities.in_slot(slot) {
-                        let Body { realm, at, .. } = self.entities[id];
-                        self.relocate(id, realm, at + stride);
-                    }
-                }
-                _ => {
-                    let coast = self.entities.in_slot(slot).map_or(Coast::Still, |id| self.move_with_care(id));
-                    self.entities.motions.notes[slot] = coast;
+pub(crate) fn move_entities(world: &mut World) {
+    let revision = world.worlds.total_revision();
+    if world.motions.revision_coasted_over != revision {
+        world.motions.revision_coasted_over = revision;
+        world.motions.by_slot.reset_notes();
+    }
+    for slot in 0..world.entities.slot_count() {
+        match world.motions.by_slot.note_mut(slot) {
+            Coast::Still => {}
+            Coast::Striding { stride, ticks } if *ticks > 0 => {
+                *ticks -= 1;
+                let stride = *stride;
+                if let Some(id) = world.entities.in_slot(slot) {
+                    let Body { world: world_id, at, .. } = world.entities[id];
+                    relocate(world, id, world_id, at + stride);
                 }
             }
-        }
-    }
-
-    fn move_with_care(&mut self, id: EntityId) -> Coast {
-        if let Some(left) = self.entities.motions[id.slot()].moving_for.checked_sub(1) {
-            self.entities.motions[id.slot()].moving_for = left;
-        }
-        let is_settled = |world: &Self| {
-            world.entities.motions[id.slot()].settled_at == Some(world[world.entities[id].realm].terrain.revision)
-        };
-        let is_en_route =
-            self.entities.motions[id.slot()].journey.as_ref().is_some_and(|journey| !journey.route.is_empty());
-        if (!is_en_route && !is_settled(self) && self.fall(id)) || !self.entities.is_here(id) {
-            return Coast::Unsure;
-        }
-        let stride = self.travel(id);
-        self.turn_to_gaze(id);
-
-        let motion = &self.entities.motions[id.slot()];
-        match (&motion.journey, stride) {
-            _ if !self.entities.is_here(id) || motion.moving_for > 0 => Coast::Unsure,
-            (None, _) if is_settled(self) && !matches!(motion.gaze, Some(Gaze::Entity(_))) => Coast::Still,
-            (Some(journey), Some(stride)) if !journey.is_outdated && !self.is_attached(id) => {
-                let at = self.entities[id].at;
-                let to_turn = journey.route.last().map_or(0.0, |next| at.distance(*next));
-                let clear_run = to_turn.min(at.distance(journey.goal) - journey.within);
-                // The last stride is left to be taken with care, so that rounding can't carry it past.
-                Coast::Striding { stride, ticks: (clear_run / journey.pace - 0.01) as u32 }
-            }
-            _ => Coast::Unsure,
-        }
-    }
-
-    fn is_attached(&self, id: EntityId) -> bool {
-        [A::RIDING, A::LEASH, A::TIED_TO].iter().any(|&link| !matches!(self.entities.stored(id, link), Value::None))
-    }
-
-    pub(crate) fn is_moving(&self, id: EntityId) -> bool {
-        match self.entities.motions.notes[id.slot()] {
-            Coast::Striding { .. } => true,
             _ => {
-                let motion = &self.entities.motions[id.slot()];
-                motion.journey.is_some() || motion.fall.is_some() || motion.moving_for > 0
+                let coast = match world.entities.in_slot(slot) {
+                    Some(id) => move_with_care(world, id),
+                    None => Coast::Still,
+                };
+                *world.motions.by_slot.note_mut(slot) = coast;
             }
         }
     }
+}
+
+fn move_with_care(world: &mut World, id: EntityId) -> Coast {
+    if world.motions[id].moving_for > 0 {
+        world.motions[id].moving_for -= 1;
+    }
+    let is_on_a_route = world.motions[id].journey.as_ref().is_some_and(|journey| !journey.route.is_empty());
+    let is_falling = !is_on_a_route && !is_settled(world, id) && apply_gravity(world, id);
+    if is_falling || !world.entities.is_here(id) {
+        return Coast::Unsure;
+    }
+    let stride = travel(world, id);
+    turn_to_gaze(world, id);
+
+    let motion = &world.motions[id];
+    if !world.entities.is_here(id) || motion.moving_for > 0 {
+        return Coast::Unsure;
+    }
+    match (&motion.journey, stride) {
+        (None, _) if is_settled(world, id) && !matches!(motion.gaze, Some(Gaze::Entity(_))) => Coast::Still,
+        (Some(journey), Some(stride)) if !journey.is_outdated && !is_attached(&world.entities, id) => {
+            let at = world.entities[id].at;
+            let to_turn = journey.route.last().map_or(0.0, |next| at.distance(*next));
+            let clear_run = to_turn.min(at.distance(journey.goal) - journey.within);
+            // The last stride is left to be taken with care, so that rounding can't carry it past.
+            Coast::Striding { stride, ticks: (clear_run / journey.pace - 0.01) as u32 }
+        }
+        _ => Coast::Unsure,
+    }
+}
+
+fn is_settled(world: &World, id: EntityId) -> bool {
+    world.motions[id].settled_at == Some(terrain_revision(world, id))
+}
+
+fn is_attached(entities: &Entities, id: EntityId) -> bool {
+    [AttributeId::RIDING, AttributeId::LEASH, AttributeId::TIED_TO].iter().any(|&link| entities.has_stored(id, link))
 }

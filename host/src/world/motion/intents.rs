@@ -1,70 +1,54 @@
-//! Moving in a mirror: positions that the game reports, and journeys that it makes for the host.
+//! Journeys that a game makes for the host. Each is told to it as an `intent` event with a number.
 
 use std::num::NonZeroU64;
 
-use glam::DVec3;
+use super::journey::{JourneyEnd, end_journey};
+use crate::model::event::{HostEvent, Nullable, Rounded};
+use crate::model::time::TICKS_PER_SECOND;
+use crate::world::World;
+use crate::world::entity::EntityId;
 
-use crate::action::Mirror;
-use crate::event::fields;
-use crate::json::{self, Json};
-use crate::time::TICKS_PER_SECOND;
-use crate::world::{Body, EntityId, Topic, World};
+/// Hands the journey that has just been set to the game.
+pub(super) fn send_intent(world: &mut World, id: EntityId) {
+    let intent = world.motions.last_intent + 1;
+    let Some(journey) = &mut world.motions[id].journey else { return };
+    journey.intent = NonZeroU64::new(intent);
+    let event = HostEvent::Intent {
+        id: world.entities.label(id).clone(),
+        intent,
+        to: Nullable(Some(journey.goal)),
+        speed: Some(Rounded(journey.pace * TICKS_PER_SECOND as f64)),
+        within: Some(Rounded(journey.within)),
+    };
+    world.motions.last_intent = intent;
+    world.emit(event);
+}
 
-/// A game may hear from its players only a few times a second.
-const MOVING_LASTS: u8 = 5;
-
-impl World {
-    /// Puts an entity where the game says it is. It keeps its goal, and finds a new way there.
-    pub(in crate::world) fn carry(&mut self, id: EntityId, to: DVec3, yaw: f64) {
-        let Body { realm, at, yaw: faced, .. } = self.entities[id];
-        let motion = &mut self.entities.motions[id.slot()];
-        if (to, yaw) != (at, faced) {
-            motion.gaze = None;
-        }
-        if to != at {
-            (motion.moving_for, motion.settled_at, motion.fall) = (MOVING_LASTS + 1, None, None);
-            motion
-                .journey
-                .iter_mut()
-                .filter(|journey| journey.planned_at.is_some())
-                .for_each(|walk| walk.route.clear());
-        }
-        self.entities[id].yaw = yaw;
-        self.relocate(id, realm, to);
+/// Tells the game to stop, if it is walking this entity.
+pub(crate) fn cancel_intent(world: &mut World, id: EntityId) {
+    if current_intent(world, id).is_none() {
+        return;
     }
+    world.motions[id].journey = None;
+    world.motions.last_intent += 1;
+    world.emit(HostEvent::Intent {
+        id: world.entities.label(id).clone(),
+        intent: world.motions.last_intent,
+        to: Nullable(None),
+        speed: None,
+        within: None,
+    });
+}
 
-    /// Hands the journey that has just been set to the game, if the game does the walking. Returns whether it does.
-    pub(super) fn hand_to_game(&mut self, id: EntityId) -> bool {
-        let Some(mirror) = self.mirror.as_mut().filter(|mirror| mirror.mode == Mirror::GameWalks) else { return false };
-        let Some(journey) = &mut self.entities.motions[id.slot()].journey else { return false };
-        mirror.last_intent += 1;
-        journey.intent = NonZeroU64::new(mirror.last_intent);
-        let intent = fields!(
-            "intent": mirror.last_intent,
-            "to": json::position(journey.goal),
-            "speed": json::rounded(journey.pace * TICKS_PER_SECOND as f64),
-            "within": json::rounded(journey.within),
-        );
-        self.emit("intent", fields!("id": self.label(id)).into_iter().chain(intent).collect());
-        true
+/// Ends the intent with this number, or with none, the latest. One that has been replaced is left alone.
+pub(crate) fn end_intent(world: &mut World, id: EntityId, intent: Option<u64>, is_blocked: bool) {
+    let Some(current) = current_intent(world, id) else { return };
+    if intent.is_none_or(|intent| intent == current) {
+        world.motions[id].moving_for = 0;
+        end_journey(world, id, if is_blocked { JourneyEnd::Blocked } else { JourneyEnd::Arrived });
     }
+}
 
-    /// Tells the game to stop, if it is walking this entity.
-    pub(in crate::world) fn call_off(&mut self, id: EntityId) {
-        let Some(mirror) = &mut self.mirror else { return };
-        if self.entities.motions[id.slot()].journey.take_if(|journey| journey.intent.is_some()).is_some() {
-            mirror.last_intent += 1;
-            let intent = mirror.last_intent;
-            self.emit("intent", fields!("id": self.label(id), "intent": intent, "to": Json::Null));
-        }
-    }
-
-    pub(in crate::world) fn arrive(&mut self, id: EntityId, intent: Option<u64>, is_blocked: bool) {
-        let motion = &mut self.entities.motions[id.slot()];
-        let latest = motion.journey.as_ref().and_then(|journey| journey.intent);
-        if latest.is_some_and(|latest| intent.is_none_or(|intent| intent == latest.get())) {
-            motion.moving_for = 0;
-            self.end_journey(id, if is_blocked { Topic::Blocked } else { Topic::Arrived });
-        }
-    }
+fn current_intent(world: &World, id: EntityId) -> Option<u64> {
+    world.motions[id].journey.as_ref()?.intent.map(NonZeroU64::get)
 }

@@ -1,19 +1,23 @@
 //! Finding a journey its route: a straight line if that will do, and otherwise a search.
 
 use glam::DVec3;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::{Journey, NODES_FOR_A_STEP, THERE};
-use crate::time::seconds;
-use crate::world::footing::HORIZON;
-use crate::world::path::NODES_PER_SEARCH;
-use crate::world::{Body, EntityId, Topic, World};
+use super::journey::{ARRIVAL_TOLERANCE, Journey, JourneyEnd, Route, end_journey};
+use super::travel::is_upright;
+use super::{footing, moves_directly, terrain_revision};
+use crate::model::time::seconds;
+use crate::world::World;
+use crate::world::entity::EntityId;
+use crate::world::nav::{LONGEST_STRAIGHT_LINE, NODES_PER_SEARCH};
 
-const REMEMBER_SEARCH: u64 = seconds(2);
+/// A scenario's `walk` is rare, and may be a long way round.
+pub(super) const NODES_FOR_A_WALK_STEP: usize = 200_000;
+const SEARCH_REMEMBERED_FOR: u64 = seconds(2);
 
 /// A search that needn't be made again just yet.
 #[derive(Debug)]
-pub(super) struct Search {
+pub(super) struct RecentSearch {
     from: DVec3,
     goal: DVec3,
     within: f64,
@@ -22,135 +26,134 @@ pub(super) struct Search {
     found: Option<Vec<DVec3>>,
 }
 
-impl World {
-    /// Drops a route that the terrain no longer allows. One that it still allows is walked as if nothing had changed.
-    pub(super) fn recheck_route(&mut self, id: EntityId) {
-        let (Body { realm, at, .. }, footing) = (&self.entities[id], self.footing(id));
-        let Some(journey) = &self.entities.motions[id.slot()].journey else { return };
-        let starts = std::iter::once(at).chain(journey.route.iter().rev());
-        let can_take = |(&from, &to): (&DVec3, &DVec3)| {
-            if from.with_y(0.0) == to.with_y(0.0) { footing.can_sweep(from, to) } else { footing.is_clear(from, to) }
-        };
-        let is_open = self.moves_directly(id) || starts.zip(journey.route.iter().rev()).all(can_take);
-        let revision = self[*realm].terrain.revision;
-        if let Some(journey) = &mut self.entities.motions[id.slot()].journey {
-            journey.planned_at = Some(revision);
-            journey.route.retain(|_| is_open);
+/// Drops a route that the terrain no longer allows. One that it still allows is walked as if nothing had changed.
+pub(super) fn recheck_route(world: &mut World, id: EntityId) {
+    let is_open = moves_directly(world, id) || is_route_open(world, id);
+    let revision = terrain_revision(world, id);
+    if let Some(journey) = &mut world.motions[id].journey {
+        journey.planned_at = Some(revision);
+        if !is_open {
+            journey.route.clear();
         }
     }
+}
 
-    /// Finds a new route if one is needed and a straight line will do, or else queues for a search.
-    pub(super) fn plan(&mut self, id: EntityId) {
-        let motion = &self.entities.motions[id.slot()];
-        let Some(journey) = motion.journey.as_ref().filter(|journey| journey.is_outdated || journey.route.is_empty())
-        else {
-            return;
-        };
-        if let Some(route) = self.straight_route(id, journey) {
-            self.set_route(id, route);
-        } else if self.has_just_searched(id, journey) {
-            match self.entities.motions[id.slot()].last_search.take_if(|search| search.found.is_some()) {
-                Some(search) => self.set_route(id, search.found.unwrap_or_default().into()),
-                None => self.end_journey(id, Topic::Blocked),
-            }
-        } else if !std::mem::replace(&mut self.entities.motions[id.slot()].is_queued, true) {
-            self.searches.enqueue(id, self.entities[id].driver);
+fn is_route_open(world: &World, id: EntityId) -> bool {
+    let footing = footing(world, id);
+    let mut from = world.entities[id].at;
+    for to in world.motions.waypoints(id) {
+        let is_open = if is_upright(from, to) { footing.can_sweep(from, to) } else { footing.is_clear(from, to) };
+        if !is_open {
+            return false;
         }
+        from = to;
     }
+    true
+}
 
-    pub(super) fn straight_route(&self, id: EntityId, journey: &Journey) -> Option<SmallVec<[DVec3; 2]>> {
-        if self.moves_directly(id) {
-            return Some(smallvec![journey.goal]);
+/// Finds a new route if one is needed and a straight line will do, or else queues for a search.
+pub(super) fn plan_route(world: &mut World, id: EntityId) {
+    let Some(journey) = world.motions[id].journey.as_ref().filter(|journey| journey.needs_route()) else { return };
+    if let Some(route) = straight_route(world, id, journey) {
+        set_route(world, id, route);
+    } else if has_just_searched(world, id, journey) {
+        match world.motions[id].last_search.take_if(|search| search.found.is_some()) {
+            Some(search) => set_route(world, id, search.found.unwrap_or_default().into()),
+            None => end_journey(world, id, JourneyEnd::Blocked),
         }
-        let (footing, from) = (self.footing(id), self.entities[id].at);
-        let level = if footing.is_airborne { journey.goal } else { journey.goal.with_y(from.y) };
-        let distance = from.distance(level);
+    } else if !world.motions[id].is_queued_for_search {
+        world.motions[id].is_queued_for_search = true;
+        world.motions.searches.enqueue(id, world.entities[id].driver);
+    }
+}
+
+pub(super) fn straight_route(world: &World, id: EntityId, journey: &Journey) -> Option<Route> {
+    if moves_directly(world, id) {
+        return Some(smallvec![journey.goal]);
+    }
+    let footing = footing(world, id);
+    let from = world.entities[id].at;
+    let level_goal = if footing.is_airborne { journey.goal } else { journey.goal.with_y(from.y) };
+    let end = if from.distance(level_goal) > LONGEST_STRAIGHT_LINE {
+        from.move_towards(level_goal, LONGEST_STRAIGHT_LINE)
+    } else {
         // It may stop short by as much of `within` as the difference in height leaves over.
-        let short = (journey.within * journey.within - level.distance_squared(journey.goal)).sqrt() - THERE;
-        let end = match distance > HORIZON {
-            true => from.move_towards(level, HORIZON),
-            false if short.is_nan() => return None,
-            false => level.move_towards(from, short.max(0.0)),
-        };
-        footing.is_clear(from, end).then(|| smallvec![end])
-    }
+        let slack_squared = journey.within * journey.within - level_goal.distance_squared(journey.goal);
+        if slack_squared < 0.0 {
+            return None;
+        }
+        level_goal.move_towards(from, (slack_squared.sqrt() - ARRIVAL_TOLERANCE).max(0.0))
+    };
+    footing.is_clear(from, end).then(|| smallvec![end])
+}
 
-    pub(super) fn searched_route(
-        &self,
-        id: EntityId,
-        journey: &Journey,
-        max_nodes: usize,
-    ) -> (Option<SmallVec<[DVec3; 2]>>, usize) {
-        let from = self.entities[id].at;
+/// Also returns how many nodes it took.
+pub(super) fn searched_route(
+    world: &World,
+    id: EntityId,
+    journey: &Journey,
+    max_nodes: usize,
+) -> (Option<Route>, usize) {
+    let from = world.entities[id].at;
+    let distance = from.distance(journey.goal);
+    let mut within = journey.within;
+    if distance > 2.0 * LONGEST_STRAIGHT_LINE {
         // A long way is found a stretch at a time.
-        let distance = from.distance(journey.goal);
-        let within = if distance > 2.0 * HORIZON { (distance - HORIZON).max(journey.within) } else { journey.within };
-        let (path, nodes) = self.footing(id).search(from, &[journey.goal], within, max_nodes);
-        (path.map(|path| path.waypoints.into()), nodes)
+        within = (distance - LONGEST_STRAIGHT_LINE).max(within);
     }
+    let (path, nodes) = footing(world, id).search(from, &[journey.goal], within, max_nodes);
+    (path.map(|path| path.waypoints.into()), nodes)
+}
 
-    /// Runs the search that an entity was queued for. Returns how many nodes it took.
-    pub(in crate::world) fn search_for_journey(&mut self, id: EntityId) -> usize {
-        // Even one that is away with its chunk, or it could never queue again.
-        if self.entities[id].id == id {
-            self.entities.motions[id.slot()].is_queued = false;
-        }
-        if !self.entities.is_here(id) {
-            return 0;
-        }
-        let from = self.entities[id].at;
-        let waiting = self.entities.motions[id.slot()]
-            .journey
-            .as_ref()
-            .filter(|journey| journey.is_outdated || journey.route.is_empty());
-        // One that has since begun a step up or down queues again when it is over.
-        let Some(journey) = waiting.filter(|_| self.footing(id).is_airborne || self.footing(id).is_held_up(from))
-        else {
-            return 0;
-        };
-        let (route, nodes) = self.searched_route(
-            id,
-            journey,
-            if journey.sender.is_some() { NODES_PER_SEARCH } else { NODES_FOR_A_STEP },
-        );
-        if let Some(route) = route {
-            self.set_route(id, route);
-        } else {
-            self.remember_search(id, journey.goal, journey.within, None);
-            self.end_journey(id, Topic::Blocked);
-        }
-        nodes + 1
+/// Runs the search that an entity was queued for. Returns how many nodes it took.
+pub(super) fn run_queued_search(world: &mut World, id: EntityId) -> usize {
+    // Even one that is away with its chunk, or it could never queue again.
+    if world.entities[id].id == id {
+        world.motions[id].is_queued_for_search = false;
     }
-
-    pub(in crate::world) fn remember_search(
-        &mut self,
-        id: EntityId,
-        goal: DVec3,
-        within: f64,
-        found: Option<Vec<DVec3>>,
-    ) {
-        let Body { realm, at: from, .. } = self.entities[id];
-        let (revision, until) = (self[realm].terrain.revision, self.now + REMEMBER_SEARCH);
-        self.entities.motions[id.slot()].last_search =
-            Some(Search { from, goal, within, revision, until, found }.into());
+    if !world.entities.is_here(id) {
+        return 0;
     }
-
-    fn has_just_searched(&self, id: EntityId, journey: &Journey) -> bool {
-        let body = &self.entities[id];
-        self.entities.motions[id.slot()].last_search.as_ref().is_some_and(|search| {
-            let is_same_end = match search.found {
-                Some(_) => search.goal == journey.goal && search.within.max(THERE) == journey.within,
-                None => search.goal.distance(journey.goal) < 0.5 && search.within >= journey.within,
-            };
-            let is_fresh = search.until > self.now && search.revision == self[body.realm].terrain.revision;
-            is_same_end && is_fresh && search.from == body.at
-        })
+    let Some(journey) = world.motions[id].journey.as_ref().filter(|journey| journey.needs_route()) else { return 0 };
+    let footing = footing(world, id);
+    if !footing.is_airborne && !footing.is_held_up(world.entities[id].at) {
+        // It has since begun a step up or down, and queues again when that is over.
+        return 0;
     }
+    let max_nodes = if journey.sender.is_some() { NODES_PER_SEARCH } else { NODES_FOR_A_WALK_STEP };
+    let (route, nodes) = searched_route(world, id, journey, max_nodes);
+    if let Some(route) = route {
+        set_route(world, id, route);
+    } else {
+        let Journey { goal, within, .. } = **journey;
+        remember_search(world, id, goal, within, None);
+        end_journey(world, id, JourneyEnd::Blocked);
+    }
+    nodes + 1
+}
 
-    pub(super) fn set_route(&mut self, id: EntityId, route: SmallVec<[DVec3; 2]>) {
-        let revision = self[self.entities[id].realm].terrain.revision;
-        if let Some(journey) = &mut self.entities.motions[id.slot()].journey {
-            (journey.route, journey.planned_at, journey.is_outdated) = (route, Some(revision), false);
-        }
+pub(super) fn remember_search(world: &mut World, id: EntityId, goal: DVec3, within: f64, found: Option<Vec<DVec3>>) {
+    let from = world.entities[id].at;
+    let revision = terrain_revision(world, id);
+    let until = world.now() + SEARCH_REMEMBERED_FOR;
+    world.motions[id].last_search = Some(Box::new(RecentSearch { from, goal, within, revision, until, found }));
+}
+
+fn has_just_searched(world: &World, id: EntityId, journey: &Journey) -> bool {
+    let Some(search) = &world.motions[id].last_search else { return false };
+    let is_same_end = match search.found {
+        Some(_) => search.goal == journey.goal && search.within.max(ARRIVAL_TOLERANCE) == journey.within,
+        None => search.goal.distance(journey.goal) < 0.5 && search.within >= journey.within,
+    };
+    let is_fresh = search.until > world.now() && search.revision == terrain_revision(world, id);
+    is_same_end && is_fresh && search.from == world.entities[id].at
+}
+
+pub(super) fn set_route(world: &mut World, id: EntityId, route: Route) {
+    let revision = terrain_revision(world, id);
+    if let Some(journey) = &mut world.motions[id].journey {
+        journey.route = route;
+        journey.planned_at = Some(revision);
+        journey.is_outdated = false;
     }
 }

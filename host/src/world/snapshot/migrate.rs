@@ -6,8 +6,7 @@ use indexmap::IndexMap;
 
 use super::SavedWorld;
 use crate::json::Json;
-use crate::world::Type;
-use crate::world::attributes::Attributes;
+use crate::world::entity::{AttributeType, Attributes};
 
 /// ASCII's own substitute character. It is as long as NUL, so no name outgrows its limit.
 const SUBSTITUTE: &str = "\u{1a}";
@@ -44,7 +43,7 @@ impl SavedWorld {
             for (mut key, mut value) in take(&mut entity.attributes) {
                 mend(&mut key);
                 let kind = hosts.get(&key).map(|id| &hosts[id].kind).or(self.attributes.get(&key));
-                if matches!(kind, Some(Type::Entity {} | Type::Item {} | Type::Counts {})) {
+                if matches!(kind, Some(AttributeType::Entity {} | AttributeType::Item {} | AttributeType::Counts {})) {
                     mend_all(&mut value);
                 }
                 entity.attributes.insert(key, value);
@@ -69,7 +68,11 @@ fn mend_keys<T>(map: &mut IndexMap<String, T>) {
 fn mend_all(names: &mut Json) {
     match names {
         Json::String(name) => mend(name),
-        Json::Array(items) => items.iter_mut().for_each(mend_all),
+        Json::Array(items) => {
+            for item in items {
+                mend_all(item);
+            }
+        }
         Json::Object(object) => {
             for (mut key, mut value) in take(object) {
                 mend(&mut key);

@@ -7,10 +7,13 @@ mod save;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Type;
-use super::blocks::BlockKind;
+pub(crate) use self::restore::{restore_entities, restore_terrain};
+pub(crate) use self::save::save;
+use super::entity::AttributeType;
+use super::terrain::BlockKind;
 use crate::json::{Json, Object};
-use crate::{Difficulty, Moon};
+use crate::model::action::{Difficulty, Moon};
+use crate::model::name;
 
 /// It carries the meaning of every word that it uses, since the guest that declared one may not be there later.
 #[derive(Deserialize, Serialize)]
@@ -20,12 +23,12 @@ pub(crate) struct SavedWorld {
     /// As a scenario defines them.
     species: Json,
     /// Those that guests declared.
-    attributes: IndexMap<String, Type>,
+    attributes: IndexMap<String, AttributeType>,
     block_kinds: IndexMap<String, BlockKind>,
     /// Each kind of block with a state. Terrain refers to them by their place here.
     palette: Vec<(String, Object)>,
     /// Rows hold worlds and entities by number, so both keep their places.
-    worlds: Vec<SavedRealm>,
+    worlds: Vec<SavedNamedWorld>,
     /// Each slot's last generation, so that the id of an entity that has gone is never given out again.
     generations: Vec<u32>,
     entities: Vec<SavedEntity>,
@@ -36,7 +39,7 @@ pub(crate) struct SavedWorld {
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-struct SavedRealm {
+struct SavedNamedWorld {
     name: String,
     ground: String,
     time: u32,
@@ -68,6 +71,7 @@ struct SavedEntity {
     hovering: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     spawner: Option<String>,
+    /// Its fixed claimant.
     #[serde(skip_serializing_if = "Option::is_none")]
     keeper: Option<String>,
     /// Only those that were written. The rest follow their defaults.
@@ -82,20 +86,20 @@ struct SavedEntity {
 /// Each is a reading of the clock, but the last.
 #[derive(Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
-struct SavedTimers {
+pub(super) struct SavedTimers {
     /// One for each habit of its species.
     #[serde(skip_serializing_if = "is_default")]
-    habits_due: Vec<u64>,
+    pub(super) habits_due: Vec<u64>,
     #[serde(skip_serializing_if = "is_default")]
-    explodes_at: Option<u64>,
+    pub(super) explodes_at: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
-    changing_since: Option<u64>,
+    pub(super) changing_since: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
-    burns_until: Option<u64>,
+    pub(super) burns_until: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
-    spared_until: u64,
+    pub(super) spared_until: u64,
     #[serde(skip_serializing_if = "is_default")]
-    seconds_submerged: u32,
+    pub(super) seconds_submerged: u32,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -104,7 +108,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl SavedWorld {
     pub(crate) fn has_world(&self, name: &str) -> bool {
-        self.worlds.iter().any(|realm| crate::name::same(&realm.name, name))
+        self.worlds.iter().any(|world| name::same(&world.name, name))
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {

@@ -2,139 +2,161 @@
 
 use glam::IVec3;
 
-use super::{SavedEntity, SavedRealm, SavedWorld};
-use crate::action::{LATEST, WORLD_EDGE};
-use crate::error::{At, Result, bail, error};
-use crate::world::blocks::BlockId;
-use crate::world::entities::Presence;
-use crate::world::gravity::TERMINAL_SPEED;
-use crate::world::habits::Urges;
-use crate::world::motion::wrap_degrees;
-use crate::world::{AttributeId as A, Definitions, Region, Value, World, cell_of, checked_position};
-use crate::{Sky, Time, json, name};
+use super::{SavedEntity, SavedNamedWorld, SavedWorld};
+use crate::error::{At, Result, bail};
+use crate::json;
+use crate::model::action::{Sky, Time};
+use crate::model::event::LogLevel;
+use crate::model::name;
+use crate::model::space::{Region, checked_position, wrap_degrees};
+use crate::model::species::SpeciesDefinitions;
+use crate::model::time::LATEST_CLOCK;
+use crate::world::entity::{AttributeId, EntityId, NewBody};
+use crate::world::motion::Fall;
+use crate::world::sim::{self, Fire};
+use crate::world::terrain::{self, BlockId};
+use crate::world::{World, lifetime, state};
 
-impl World {
-    /// The first half, for an empty world: what guests' declarations may override.
-    pub(crate) fn restore_terrain(&mut self, saved: &SavedWorld) -> Result<()> {
-        self.now = json::in_range(saved.clock as f64, 0.0, LATEST as f64).at("clock")? as u64;
-        for (name, kind) in &saved.block_kinds {
-            match self.blocks.check_reshape(name) {
-                Ok(true) => self.blocks.declare(name, kind),
-                Ok(false) => self.blocks.reshape(name, kind.shape),
-                Err(_) => {}
-            }
+/// The first half, for an empty world: what guests' declarations may override.
+pub(crate) fn restore_terrain(world: &mut World, saved: &SavedWorld) -> Result<()> {
+    world.clock = json::in_range(saved.clock as f64, 0.0, LATEST_CLOCK as f64).at("clock")? as u64;
+    let blocks = &mut world.worlds.blocks;
+    for (name, kind) in &saved.block_kinds {
+        match blocks.check_reshape(name) {
+            Ok(true) => blocks.declare(name, kind),
+            Ok(false) => blocks.reshape(name, kind.shape),
+            Err(_) => {}
         }
-        let palette = saved.palette.iter().map(|(kind, state)| self.blocks.intern_as_given(kind, state.clone()));
-        let palette = palette.collect::<Result<Vec<_>>>().at("palette")?;
-        saved.worlds.iter().try_for_each(|realm| self.restore_realm(realm, &palette).at(&realm.name).at("worlds"))?;
-        self.fires.make_contiguous().sort_by_key(|&(until, ..)| until);
-        Ok(())
+    }
+    let mut palette = Vec::new();
+    for (kind, state) in &saved.palette {
+        palette.push(blocks.intern_as_given(kind, state.clone()).at("palette")?);
+    }
+    let mut fires = Vec::new();
+    for named in &saved.worlds {
+        restore_named_world(world, named, &palette, &mut fires).at(&named.name).at("worlds")?;
+    }
+    world.sim.replace_fires(fires);
+    Ok(())
+}
+
+fn restore_named_world(
+    world: &mut World,
+    saved: &SavedNamedWorld,
+    palette: &[BlockId],
+    fires: &mut Vec<Fire>,
+) -> Result<()> {
+    let id = world.worlds.add(&saved.name, &saved.ground)?;
+    let sky = Sky {
+        world: Some(saved.name.clone()),
+        time: Some(Time::Tick(saved.time)),
+        cycle: Some(saved.cycle),
+        moon: Some(saved.moon),
+        rain: Some(saved.rain),
+        difficulty: Some(saved.difficulty),
+        temperature: Some(saved.temperature),
+    };
+    terrain::change_sky(world, &sky)?;
+
+    let map = world.worlds.map_to_restore(id);
+    for &(from, to, block) in &saved.fills {
+        let region = Region::between(checked_cell(from)?, checked_cell(to)?);
+        match palette.get(block) {
+            Some(&block) if terrain::is_in_one_section(region) => map.fill(region, block),
+            _ => bail!(Invalid, "the fill at {from:?} makes no sense"),
+        }
+    }
+    map.reach_down_to(checked_cell([0, saved.lowest, 0]).at("lowest")?.y);
+    for &(at, goes_out_at) in &saved.fires {
+        fires.push(Fire { world: id, at: checked_cell(at)?, goes_out_at });
+    }
+    for &chunk in &saved.unloaded_chunks {
+        world.worlds.set_chunk_loaded(id, chunk.into(), false);
+    }
+    Ok(())
+}
+
+/// A mob at the very edge can leave a block just past it, so this allows twice as far.
+fn checked_cell(at: [i32; 3]) -> Result<IVec3> {
+    checked_position(IVec3::from(at).as_dvec3() / 2.0)?;
+    Ok(at.into())
+}
+
+/// The second half, once guests have made their declarations. The snapshot's own meanings fill the gaps.
+pub(crate) fn restore_entities(world: &mut World, saved: &SavedWorld) -> Result<()> {
+    let mut species: SpeciesDefinitions = json::read(saved.species.clone()).at("species")?;
+    species.retain(|id, _| world.entities.species.get(id).is_none());
+    world.entities.species.extend(&species).at("species")?;
+    let attributes = &mut world.entities.attributes;
+    for (name, kind) in &saved.attributes {
+        if attributes.get(name).is_none() {
+            attributes.check(name, kind).at("attributes")?;
+            attributes.declare(name, kind).at("attributes")?;
+        }
     }
 
-    fn restore_realm(&mut self, saved: &SavedRealm, palette: &[BlockId]) -> Result<()> {
-        self.add_realm(&saved.name, &saved.ground)?;
-        self.set_sky(&Sky {
-            world: Some(saved.name.clone()),
-            time: Some(Time::Tick(saved.time)),
-            cycle: Some(saved.cycle),
-            moon: Some(saved.moon),
-            rain: Some(saved.rain),
-            difficulty: Some(saved.difficulty),
-            temperature: Some(saved.temperature),
-        })?;
-        let id = self.find_realm(&saved.name)?;
-        // A mob at the very edge can leave a block just past it.
-        let cell = |at: [i32; 3]| checked_position(IVec3::from(at).as_dvec3() / 2.0).map(|_| IVec3::from(at));
-        for &(from, to, block) in &saved.fills {
-            let region = Region::between(cell(from)?, cell(to)?);
-            let block = palette.get(block).filter(|_| region.is_in_one_section());
-            self[id]
-                .terrain
-                .fill(region, *block.ok_or_else(|| error!(Invalid, "the fill at {from:?} makes no sense"))?);
+    let mut entities = saved.entities.iter().peekable();
+    for (slot, &generation) in saved.generations.iter().enumerate() {
+        lifetime::reset_slot(world, slot);
+        match entities.next_if(|entity| entity.slot == slot) {
+            Some(entity) => restore_entity(world, entity, generation).at(&entity.id).at("entities")?,
+            None => world.entities.push_vacancy(generation)?,
         }
-        let lowest = cell([0, saved.lowest, 0]).at("lowest")?.y;
-        self[id].terrain.lowest = self[id].terrain.lowest.min(lowest);
-        for &(at, until) in &saved.fires {
-            self.fires.push_back((until, id, cell(at)?));
-        }
-        self[id].terrain.unloaded.extend(saved.unloaded_chunks.iter().map(|&chunk| glam::IVec2::from(chunk)));
-        Ok(())
     }
+    if let Some(entity) = entities.next() {
+        bail!(Invalid, "the slot of `{}` is out of order", entity.id);
+    }
+    world.entities.labels.restore_last_serial(saved.last_serial.min(LATEST_CLOCK));
+    sim::learn_changed_habits(world);
+    for id in world.entities.ids() {
+        lifetime::appear(world, id, false);
+    }
+    Ok(())
+}
 
-    /// The second half, once guests have declared their words. The snapshot's own meanings fill the gaps.
-    pub(crate) fn restore_entities(&mut self, saved: &SavedWorld) -> Result<()> {
-        let mut species: Definitions = json::read(saved.species.clone()).at("species")?;
-        species.retain(|id, _| self.species.get(id).is_none());
-        self.species.extend(&species).at("species")?;
-        for (name, kind) in &saved.attributes {
-            if self.attributes.get(name).is_none() {
-                self.attributes
-                    .check(name, kind)
-                    .and_then(|()| self.attributes.declare(name, kind))
-                    .at("attributes")?;
-            }
-        }
-        let mut entities = saved.entities.iter().peekable();
-        for (slot, &generation) in saved.generations.iter().enumerate() {
-            match entities.next_if(|entity| entity.slot == slot) {
-                Some(entity) => self.restore_entity(entity, generation).at(&entity.id).at("entities")?,
-                None => self.entities.push_vacancy(generation)?,
-            }
-        }
-        if let Some(entity) = entities.next() {
-            bail!(Invalid, "the slot of `{}` is out of order", entity.id);
-        }
-        self.entities.labels.last_serial = saved.last_serial.min(LATEST);
-        self.learn_changed_habits();
-        self.entities.ids_where(|_| true).into_iter().for_each(|id| self.appear(id, false));
-        Ok(())
+fn restore_entity(world: &mut World, saved: &SavedEntity, generation: u32) -> Result<()> {
+    if world.entities.labels.bearer(name::check("id", &saved.id)?).is_some() {
+        bail!(Conflict, "the id is repeated");
     }
+    let body = NewBody {
+        label: saved.id.clone(),
+        species: world.entities.species.find(&saved.kind)?,
+        world: world.worlds.find(&saved.world)?,
+        at: checked_position(saved.at.into())?,
+        yaw: wrap_degrees(saved.yaw),
+        fixed_claimant: saved.keeper.as_ref().map(|guest| world.guest_names.intern(guest)),
+        bound_to: None,
+    };
+    let is_in_loaded_chunk = world.worlds.terrain(body.world).is_loaded(body.at);
+    let id = world.entities.push(generation, body)?;
+    restore_attributes(world, id, saved)?;
+    if let Some(guest) = &saved.spawner {
+        world.entities.set_spawner(id, world.guest_names.intern(guest));
+    }
+    if world.entities[id].is_player() {
+        world.entities.write(id, AttributeId::ONLINE, false.into(), None);
+    } else if !is_in_loaded_chunk {
+        world.entities.set_dormant(id, true);
+    }
+    let fall = saved.fall.map(|(from_height, speed)| Fall::checked(from_height, speed)).transpose().at("fall")?;
+    world.motions.restore(id.slot(), saved.hovering, fall);
+    world.sim.restore_timers(id, &saved.timers);
+    state::resize(world, id);
+    Ok(())
+}
 
-    fn restore_entity(&mut self, saved: &SavedEntity, generation: u32) -> Result<()> {
-        if self.entities.labels.bearer(name::check("id", &saved.id)?).is_some() {
-            bail!(Conflict, "the id is repeated");
-        }
-        let (species, realm) = (self.species.find(&saved.kind)?, self.find_realm(&saved.world)?);
-        let (label, at) = (self.entities.labels.intern(&saved.id), checked_position(saved.at.into())?);
-        let id = self.entities.push(generation, label, species, realm, at)?;
-        for (key, value) in &saved.attributes {
-            let attribute = self.attributes.find(key, &[])?;
-            match self.attributes[attribute].read(value, &mut self.entities.labels) {
-                Ok(value) => self.entities.store(id, attribute, value),
-                // Its guest has declared it differently since.
-                Err(misfit) if self.attributes[attribute].is_from_guest() => {
-                    self.log(None, "warn", &format!("`{}` goes back to its default `{key}`: {misfit}", saved.id));
-                }
-                Err(misfit) => return Err(misfit),
+fn restore_attributes(world: &mut World, id: EntityId, saved: &SavedEntity) -> Result<()> {
+    for (key, value) in &saved.attributes {
+        let attribute = world.entities.attributes.find(key, &[])?;
+        let declared = &world.entities.attributes[attribute];
+        match declared.read(value, &mut world.entities.labels) {
+            Ok(value) => world.entities.store(id, attribute, value),
+            // Its guest has declared it differently since.
+            Err(misfit) if declared.is_from_guest() => {
+                world.log(None, LogLevel::Warn, &format!("`{}` goes back to its default `{key}`: {misfit}", saved.id));
             }
+            Err(misfit) => return Err(misfit),
         }
-        self.entities[id].keeper = saved.keeper.as_ref().map(|guest| self.intern_guest(guest));
-        if let Some(guest) = saved.spawner.as_ref().map(|guest| self.intern_guest(guest)) {
-            self.entities.set_spawner(id, guest);
-        }
-        self.entities[id].yaw = wrap_degrees(saved.yaw);
-        self.entities.motions[id.slot()].is_hovering = saved.hovering;
-        if self.entities[id].is_player() {
-            self.write(id, A::ONLINE, Value::Flag(false));
-        } else if !self[realm].terrain.is_loaded(cell_of(at)) {
-            self.entities[id].presence = Presence::Dormant;
-        }
-        self.resize(id);
-        self.enter_grid(id);
-        if let Some((height, speed)) = saved.fall {
-            let height = json::in_range(height, -2.0 * WORLD_EDGE, 2.0 * WORLD_EDGE).at("fall")?;
-            let speed = json::in_range(speed, 0.0, TERMINAL_SPEED).at("fall")?;
-            self.entities.motions[id.slot()].fall = Some(Box::new((height, speed)));
-        }
-        self.entities.urges[id.slot()] = Urges {
-            due: saved.timers.habits_due.as_slice().into(),
-            prey: None,
-            explodes_at: saved.timers.explodes_at,
-            changing_since: saved.timers.changing_since,
-            burns_until: saved.timers.burns_until,
-            spared_until: saved.timers.spared_until,
-            seconds_submerged: saved.timers.seconds_submerged,
-        };
-        Ok(())
     }
+    Ok(())
 }

@@ -2,16 +2,19 @@
 
 use glam::IVec3;
 
-use super::{BlockId, LAST, Region, SIDE_BITS, Section, Terrain};
+use super::blocks::BlockId;
+use super::map::TerrainMap;
+use super::section::{LAST, Section};
+use crate::model::space::{Region, SIDE_BITS};
 
-struct Fill {
+struct LayeredFill {
     /// Fills of one layer never overlap, and lie over those of the layers before.
     layer: usize,
     region: Region,
     block: BlockId,
 }
 
-impl Terrain {
+impl TerrainMap {
     /// Fills that, in order, turn bare ground into this terrain.
     pub(crate) fn fills(&self) -> impl Iterator<Item = (Region, BlockId)> {
         merged(self.pieces().collect()).into_iter().map(|fill| (fill.region, fill.block))
@@ -22,19 +25,19 @@ impl Terrain {
         self.pieces().map(|fill| (fill.region, fill.block))
     }
 
-    fn pieces(&self) -> impl Iterator<Item = Fill> {
+    fn pieces(&self) -> impl Iterator<Item = LayeredFill> {
         let mut sections: Vec<_> = self.sections.iter().collect();
         sections.sort_unstable_by_key(|(key, _)| key.to_array());
         sections.into_iter().flat_map(|(&key, section)| self.fills_of(key, section))
     }
 
-    fn fills_of(&self, key: IVec3, section: &Section) -> Vec<Fill> {
+    fn fills_of(&self, key: IVec3, section: &Section) -> Vec<LayeredFill> {
         let origin = key << SIDE_BITS;
-        let is_needed = |fill: &Fill| fill.layer > 0 || fill.block != self.background(key.y);
+        let is_needed = |fill: &LayeredFill| fill.layer > 0 || fill.block != self.background(key.y);
         match section {
             Section::Boxes(boxes) => {
                 let corner = |local: [u8; 3]| origin + IVec3::from(local.map(i32::from));
-                let fills = boxes.iter().enumerate().map(|(layer, filled)| Fill {
+                let fills = boxes.iter().enumerate().map(|(layer, filled)| LayeredFill {
                     layer,
                     region: Region::between(corner(filled.min), corner(filled.max)),
                     block: filled.block,
@@ -43,7 +46,7 @@ impl Terrain {
             }
             Section::Cells(..) => {
                 let cells = Region::between(origin, origin + LAST).cells();
-                let fills = cells.map(|at| Fill { layer: 0, region: Region::cell(at), block: section.get(at) });
+                let fills = cells.map(|at| LayeredFill { layer: 0, region: Region::cell(at), block: section.get(at) });
                 merged(fills.filter(is_needed).collect())
             }
         }
@@ -51,27 +54,29 @@ impl Terrain {
 }
 
 /// Fills that cover a region as these runs do, in the order of [`Region::cells`].
-pub(crate) fn fills_of_runs(
+pub(super) fn fills_of_runs(
     region: Region,
     runs: impl Iterator<Item = (u32, BlockId)>,
 ) -> impl Iterator<Item = (Region, BlockId)> {
-    let (size, mut done, mut rows) = (region.max - region.min + 1, 0, Vec::new());
+    let size = region.max - region.min + 1;
+    let mut done = 0;
+    let mut strips = Vec::new();
     for (count, block) in runs {
         let end = done + count as i32;
         while done < end {
             let at = region.min + IVec3::new(done % size.x, done / size.x / size.z, done / size.x % size.z);
             let length = (end - done).min(size.x - done % size.x);
-            rows.push(Fill { layer: 0, region: Region::between(at, at + IVec3::X * (length - 1)), block });
+            strips.push(LayeredFill { layer: 0, region: Region::between(at, at + IVec3::X * (length - 1)), block });
             done += length;
         }
     }
-    merged(rows).into_iter().map(|fill| (fill.region, fill.block))
+    merged(strips).into_iter().map(|fill| (fill.region, fill.block))
 }
 
 /// Joins like fills that meet face to face, along each axis in turn. The result is in order of layer.
-fn merged(mut fills: Vec<Fill>) -> Vec<Fill> {
+fn merged(mut fills: Vec<LayeredFill>) -> Vec<LayeredFill> {
     for axis in [0, 2, 1] {
-        let profile = |Fill { layer, region, block }: &Fill| {
+        let profile = |LayeredFill { layer, region, block }: &LayeredFill| {
             (*layer, *block, [1, 2].map(|turn| (region.min[(axis + turn) % 3], region.max[(axis + turn) % 3])))
         };
         fills.sort_unstable_by_key(|fill| (profile(fill), fill.region.min[axis]));

@@ -3,8 +3,11 @@
 use glam::IVec3;
 use smallvec::{SmallVec, smallvec};
 
-use super::{BlockId, LAST, Region};
+use super::blocks::BlockId;
+use crate::model::space::{Region, SIDE_BITS};
 
+/// The last coordinate within a section, which is also the mask that gives one.
+pub(super) const LAST: i32 = (1 << SIDE_BITS) - 1;
 /// With more boxes than this, a section is quicker to read as an array.
 const MAX_BOXES: usize = 12;
 /// Fewer cells than this are quicker to read than the boxes that might cover them.
@@ -12,7 +15,7 @@ const FEW_CELLS: i32 = 32;
 
 /// A box within a section. Both corners are inside it.
 #[derive(Clone, Copy)]
-pub(super) struct Filled {
+pub(super) struct FilledBox {
     pub(super) min: [u8; 3],
     pub(super) max: [u8; 3],
     pub(super) block: BlockId,
@@ -21,12 +24,12 @@ pub(super) struct Filled {
 /// Most sections hold a few boxes, so a long wall or a wide floor costs bytes a section, not kilobytes.
 pub(super) enum Section {
     /// Later boxes lie over earlier ones, and the first covers the section.
-    Boxes(SmallVec<[Filled; 2]>),
+    Boxes(SmallVec<[FilledBox; 2]>),
     /// Every cell, and for each block a box round everywhere that it has been: the index of blocks by kind.
-    Cells(Box<[BlockId; 4096]>, Vec<Filled>),
+    Cells(Box<[BlockId; 4096]>, Vec<FilledBox>),
 }
 
-impl Filled {
+impl FilledBox {
     fn of(part: Region, block: BlockId) -> Self {
         let local = |at: IVec3| (at & LAST).to_array().map(|coordinate| coordinate as u8);
         Self { min: local(part.min), max: local(part.max), block }
@@ -55,7 +58,7 @@ fn offset(at: IVec3) -> usize {
     (y << 8 | z << 4 | x) as usize
 }
 
-fn note_bounds(bounds: &mut Vec<Filled>, filled: Filled) {
+fn note_bounds(bounds: &mut Vec<FilledBox>, filled: FilledBox) {
     match bounds.iter_mut().find(|known| known.block == filled.block) {
         Some(known) => *known = known.widened_to(&filled),
         None => bounds.push(filled),
@@ -64,34 +67,39 @@ fn note_bounds(bounds: &mut Vec<Filled>, filled: Filled) {
 
 impl Section {
     pub(super) fn of(block: BlockId) -> Self {
-        Self::Boxes(smallvec![Filled { min: [0; 3], max: [LAST as u8; 3], block }])
+        Self::Boxes(smallvec![FilledBox { min: [0; 3], max: [LAST as u8; 3], block }])
     }
 
     pub(super) fn get(&self, at: IVec3) -> BlockId {
         match self {
             Self::Cells(cells, _) => cells[offset(at)],
             Self::Boxes(boxes) => {
-                let cell = Filled::of(Region::cell(at), BlockId::AIR);
+                let cell = FilledBox::of(Region::cell(at), BlockId::AIR);
                 boxes.iter().rev().find(|filled| filled.covers(&cell)).map_or(BlockId::AIR, |filled| filled.block)
             }
         }
     }
 
     pub(super) fn fill(&mut self, part: Region, block: BlockId) {
-        let filled = Filled::of(part, block);
+        let filled = FilledBox::of(part, block);
         match self {
             _ if filled.min == [0; 3] && filled.max == [LAST as u8; 3] => *self = Self::of(block),
             Self::Cells(cells, bounds) => {
-                part.cells().for_each(|at| cells[offset(at)] = block);
+                for at in part.cells() {
+                    cells[offset(at)] = block;
+                }
                 note_bounds(bounds, filled);
             }
             Self::Boxes(boxes) => {
                 boxes.retain(|under| (under.min, under.max) != (filled.min, filled.max));
                 boxes.push(filled);
                 if boxes.len() > MAX_BOXES {
-                    let (mut cells, mut bounds) = (Box::new([BlockId::AIR; 4096]), Vec::new());
+                    let mut cells = Box::new([BlockId::AIR; 4096]);
+                    let mut bounds = Vec::new();
                     for filled in boxes {
-                        filled.region().cells().for_each(|at| cells[offset(at)] = filled.block);
+                        for at in filled.region().cells() {
+                            cells[offset(at)] = filled.block;
+                        }
                         note_bounds(&mut bounds, *filled);
                     }
                     *self = Self::Cells(cells, bounds);
@@ -104,7 +112,8 @@ impl Section {
     pub(super) fn any(&self, part: Region, test: impl Fn(BlockId) -> bool) -> bool {
         match self {
             Self::Boxes(boxes) => {
-                let (asked, mut may_be_hidden) = (Filled::of(part, BlockId::AIR), false);
+                let asked = FilledBox::of(part, BlockId::AIR);
+                let mut may_be_hidden = false;
                 for filled in boxes.iter().rev().filter(|filled| filled.meets(&asked)) {
                     if test(filled.block) {
                         return !may_be_hidden || part.any_cell(|at| test(self.get(at)));
@@ -129,10 +138,10 @@ impl Section {
             Self::Boxes(boxes) => boxes,
             Self::Cells(_, bounds) => bounds,
         };
-        let asked = Filled::of(part, BlockId::AIR);
+        let asked = FilledBox::of(part, BlockId::AIR);
         let likely = boxes.iter().copied().filter(|filled| filled.meets(&asked) && test(filled.block));
-        let (Region { min, max }, origin) =
-            (likely.reduce(|all, next| all.widened_to(&next))?.region(), part.min & !LAST);
+        let Region { min, max } = likely.reduce(|all, next| all.widened_to(&next))?.region();
+        let origin = part.min & !LAST;
         Some(Region { min: part.min.max(origin + min), max: part.max.min(origin + max) })
     }
 }

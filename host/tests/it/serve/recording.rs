@@ -92,6 +92,50 @@ fn a_run_with_two_players_and_good_and_bad_builds_replays_to_the_same_events() {
 }
 
 #[test]
+fn a_tabs_requests_are_recorded_as_tidy_lines_or_refused_if_a_scenario_could_not_hold_them() {
+    let world = json!({"guests": [], "entities": [{"id": "ana", "kind": "player", "at": [29_999_990, 0, 0]}]});
+    let folder = folder_of(&[("world.json", world)]);
+    let server = Server::start(folder.path(), &["world.json", "--record", "day.json", "--trace", "live.jsonl"]);
+    let _ana = server.tab();
+    let mut ben = server.tab();
+    let call = |args: Value| json!({"do": "call", "guest": "nobody", "command": "x", "args": args});
+    let nested = |depth: usize| (1..depth).fold(json!([]), |inner, _| json!([inner]));
+
+    ben.act(json!({"do": "walk", "to": [29_999_991.0, 0, -0.0]}));
+    ben.act(json!({"do": "place", "block": "stone", "at": [29_999_995.0, 0, 3]}));
+    ben.act(json!({"do": "break", "at": [29_999_995, 0, 3]}));
+    ben.act(json!({"do": "hold", "item": "stick"}));
+    ben.act(json!({"do": "use"}));
+    ben.act(json!({"do": "throw", "to": [29_999_993.5, 0, 0]}));
+    ben.act(json!({"do": "posture", "sneaking": true, "sleeping": false}));
+    ben.act(json!({"do": "time", "time": 100}));
+    ben.is_refused(call(json!({"size": 2.0, "note": "hi"})), "isn't loaded");
+    ben.is_refused(call(nested(61)), "isn't loaded");
+    ben.is_refused(call(nested(62)), "nested deeper than the limit of 64 levels");
+    ben.is_refused(call(json!([{"a b": 1, "A_B": 2}])), "the key `A_B` is repeated");
+    ben.is_refused(json!({"do": "break", "at": [30_000_001, 0, 0]}), "`at.0`: 30000001 is over the limit");
+    ben.is_refused(json!({"do": "time", "time": 24_000}), "`time`: 24000 is over the limit of 23999");
+    server.stop_cleanly();
+
+    assert_replays(folder.path(), "day.json", 0);
+    let text = std::fs::read_to_string(folder.path().join("day.json")).unwrap();
+    for line in [
+        r#"{ "do": "spawn", "id": "ben", "kind": "player", "at": [29999990, 0, 0], "world": "overworld", "permissions": [] }"#,
+        r#"{ "do": "walk", "who": "ben", "to": [29999991, 0, 0] }"#,
+        r#"{ "do": "place", "who": "ben", "block": "stone", "at": [29999995, 0, 3] }"#,
+        r#"{ "do": "break", "who": "ben", "at": [29999995, 0, 3] }"#,
+        r#"{ "do": "set", "who": "ben", "to": { "holding": "stick" } }"#,
+        r#"{ "do": "use", "who": "ben" }"#,
+        r#"{ "do": "throw", "who": "ben", "to": [29999993.5, 0, 0] }"#,
+        r#"{ "do": "set", "who": "ben", "to": { "sneaking": true, "sleeping": false } }"#,
+        r#"{ "do": "world", "world": "overworld", "time": 100 }"#,
+        r#"{ "do": "call", "by": "ben", "guest": "nobody", "command": "x", "args": { "size": 2 }, "fails": "#,
+    ] {
+        assert!(text.contains(line), "`{line}` isn't in: {text}");
+    }
+}
+
+#[test]
 fn a_fault_shows_in_every_tab_even_a_later_one_and_fails_the_replay_as_it_happened() {
     let folder = folder_of(&[("world.json", json!({"guests": ["./mine.wasm"]}))]);
     build(folder.path(), &puppet_with(json!({})));

@@ -6,6 +6,7 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use petwright::internal::action_step;
 use petwright::scenario::LiveStep;
 use petwright::{Action, Error, ErrorKind, Event};
 use serde::{Deserialize, Serialize};
@@ -26,12 +27,13 @@ pub struct Exchange {
     pub(super) reset: Option<LiveStep>,
     pub(super) steps: Vec<LiveStep>,
     pub(super) ticks: u64,
-    pub(super) request: Bytes,
+    /// As it came, to know a repeat by.
+    pub(super) body: Bytes,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Request<'a> {
+struct ExchangeFields<'a> {
     #[serde(rename = "version")]
     _version: Value,
     session: String,
@@ -44,65 +46,67 @@ struct Request<'a> {
 }
 
 impl Exchange {
-    pub fn parse(request: Bytes) -> Result<Self, Refusal> {
-        let text = request.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&request);
+    pub fn parse(body: Bytes) -> Result<Self, ExchangeError> {
+        let text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
         let keys: Map<_, _> = serde_json::from_slice(text)
-            .map_err(|cause| Refusal::malformed(format_args!("an exchange is a JSON object: {cause}")))?;
+            .map_err(|cause| ExchangeError::malformed(format_args!("an exchange is a JSON object: {cause}")))?;
         // Another version may have other keys, so this comes first.
-        if let Some(version) = keys.get("version").filter(|version| version.as_f64() != Some(VERSION as f64)) {
+        if let Some(version) = keys.get("version")
+            && version.as_f64() != Some(VERSION as f64)
+        {
             let message = format!("this host speaks version {VERSION} of the bridge, not {:.40}", version.to_string());
-            return Err(Refusal::new(StatusCode::BAD_REQUEST, "version", message));
+            return Err(ExchangeError::new(StatusCode::BAD_REQUEST, "version", message));
         }
-        let Request { session, sequence, clock, ticks, actions, .. } =
-            serde_json::from_slice(text).map_err(Refusal::malformed)?;
+        let ExchangeFields { session, sequence, clock, ticks, actions, .. } =
+            serde_json::from_slice(text).map_err(ExchangeError::malformed)?;
         if !(1..=LONGEST_SESSION).contains(&session.len()) {
-            return Err(Refusal::malformed(format_args!("`session` must be 1 to {LONGEST_SESSION} bytes")));
+            return Err(ExchangeError::malformed(format_args!("`session` must be 1 to {LONGEST_SESSION} bytes")));
         }
         let sequence = whole_number("sequence", &sequence, 1 << 53)?;
-        let ticks = ticks.map_or(Ok(1), |ticks| whole_number("ticks", &ticks, MOST_TICKS))?;
-        let clock = clock.map_or(Ok(0), |clock| whole_number("clock", &clock, 1 << 52))?;
-        let reset = (sequence == 0).then(|| LiveStep::new(&Action::reset(clock)));
-        let reset = reset.transpose().map_err(Refusal::malformed)?;
+        let ticks = whole_number("ticks", &ticks.unwrap_or(1.into()), MOST_TICKS)?;
+        let clock = whole_number("clock", &clock.unwrap_or(0.into()), 1 << 52)?;
+        let mut reset = None;
+        if sequence == 0 {
+            reset = Some(action_step(Action::reset(clock)).map_err(ExchangeError::malformed)?);
+        }
         let steps = read_steps(&actions.unwrap_or_default())?;
-        Ok(Self { session, sequence, reset, steps, ticks, request })
+        Ok(Self { session, sequence, reset, steps, ticks, body })
     }
 }
 
 /// Some languages write every number as a float.
-fn whole_number(key: &str, value: &Value, most: u64) -> Result<u64, Refusal> {
-    let whole = value.as_f64().filter(|number| number.fract() == 0.0 && (0.0..=most as f64).contains(number));
-    let refusal = || Refusal::malformed(format_args!("`{key}` must be a whole number from 0 to {most}"));
-    whole.map(|number| number as u64).ok_or_else(refusal)
+fn whole_number(key: &str, value: &Value, most: u64) -> Result<u64, ExchangeError> {
+    match value.as_f64() {
+        Some(number) if number.fract() == 0.0 && (0.0..=most as f64).contains(&number) => Ok(number as u64),
+        _ => Err(ExchangeError::malformed(format_args!("`{key}` must be a whole number from 0 to {most}"))),
+    }
 }
 
-fn read_steps(actions: &[&RawValue]) -> Result<Vec<LiveStep>, Refusal> {
+fn read_steps(actions: &[&RawValue]) -> Result<Vec<LiveStep>, ExchangeError> {
     if actions.len() > limits::EXCHANGE_ACTIONS {
-        return Err(Refusal::too_large(format_args!("{} actions", limits::EXCHANGE_ACTIONS)));
+        return Err(ExchangeError::too_large(format_args!("{} actions", limits::EXCHANGE_ACTIONS)));
     }
-    let read = |(index, action)| {
-        LiveStep::new(action).map_err(|error| match (error.kind(), format!("`actions.{index}`: {error}")) {
-            (ErrorKind::Limit, message) => Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", message),
-            (_, message) => Refusal::malformed(message),
-        })
-    };
-    let steps = actions.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+    let mut steps = Vec::new();
+    for (index, action) in actions.iter().enumerate() {
+        steps.push(LiveStep::new(action).map_err(|error| ExchangeError::bad_action(index, &error))?);
+    }
     if steps.iter().map(LiveStep::blocks).fold(0, u64::saturating_add) > limits::EXCHANGE_BLOCKS {
-        return Err(Refusal::too_large(format_args!("{} blocks", limits::EXCHANGE_BLOCKS)));
+        return Err(ExchangeError::too_large(format_args!("{} blocks", limits::EXCHANGE_BLOCKS)));
     }
     Ok(steps)
 }
 
 #[derive(Serialize)]
-pub(super) struct Reply<'a> {
+pub(super) struct ExchangeReply<'a> {
     version: u64,
     sequence: u64,
     tick: u64,
-    results: Vec<Outcome>,
+    results: Vec<ActionResult>,
     events: Vec<&'a Event>,
 }
 
-impl<'a> Reply<'a> {
-    pub(super) fn new(sequence: u64, tick: u64, results: Vec<Outcome>, events: Vec<&'a Event>) -> Self {
+impl<'a> ExchangeReply<'a> {
+    pub(super) fn new(sequence: u64, tick: u64, results: Vec<ActionResult>, events: Vec<&'a Event>) -> Self {
         Self { version: VERSION, sequence, tick, results, events }
     }
 
@@ -114,27 +118,41 @@ impl<'a> Reply<'a> {
 /// How one action went, or a whole exchange that was refused.
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Outcome {
+pub(super) enum ActionResult {
     Result(Value),
     Error { code: &'static str, message: String },
 }
 
-impl From<Result<Value, Error>> for Outcome {
-    fn from(outcome: Result<Value, Error>) -> Self {
-        outcome.map_or_else(|error| Self::Error { code: error.kind().code(), message: error.to_string() }, Self::Result)
+impl From<Result<Value, Error>> for ActionResult {
+    fn from(result: Result<Value, Error>) -> Self {
+        match result {
+            Ok(value) => Self::Result(value),
+            Err(error) => Self::Error { code: error.kind().code(), message: error.to_string() },
+        }
     }
 }
 
 /// Why an exchange changed nothing.
-pub struct Refusal(StatusCode, Outcome);
+pub struct ExchangeError {
+    status: StatusCode,
+    body: ActionResult,
+}
 
-impl Refusal {
+impl ExchangeError {
     fn new(status: StatusCode, code: &'static str, message: impl Display) -> Self {
-        Self(status, Outcome::Error { code, message: message.to_string() })
+        Self { status, body: ActionResult::Error { code, message: message.to_string() } }
     }
 
     pub(super) fn malformed(cause: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "malformed", cause)
+    }
+
+    fn bad_action(index: usize, error: &Error) -> Self {
+        let message = format!("`actions.{index}`: {error}");
+        if error.kind() == ErrorKind::Limit {
+            return Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", message);
+        }
+        Self::malformed(message)
     }
 
     pub(super) fn forbidden(cause: &str) -> Self {
@@ -174,8 +192,8 @@ impl Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ExchangeError {
     fn into_response(self) -> Response {
-        (self.0, Json(self.1)).into_response()
+        (self.status, Json(self.body)).into_response()
     }
 }

@@ -12,35 +12,43 @@ use axum::routing::post;
 use axum::{Router, middleware};
 use tokio::sync::oneshot;
 
-use super::{Exchange, Refusal};
-use crate::serve::game::Input;
-use crate::serve::gate::{self, Gate, Secret};
-use crate::serve::limits::{Allowance, EXCHANGE_BYTES};
+use super::{Exchange, ExchangeError};
+use crate::serve::access::{AccessCheck, Secret, check_access};
+use crate::serve::limits::{EXCHANGE_BYTES, RateLimit};
+use crate::serve::world_thread::WorldInput;
 
 pub const PATH: &str = "/bridge";
 
-pub fn routes(token: Secret, world: SyncSender<Input>) -> Router {
+#[derive(Clone)]
+struct RouteState {
+    world: SyncSender<WorldInput>,
+    rate_limit: Arc<Mutex<RateLimit>>,
+}
+
+pub fn routes(token: Secret, world: SyncSender<WorldInput>) -> Router {
     let misdirected =
-        async || Refusal::malformed(format_args!("an exchange is a POST to {PATH}, and there is no page"));
-    let gate = Gate { token, refuse: |cause| Refusal::forbidden(cause).into_response() };
+        async || ExchangeError::malformed(format_args!("an exchange is a POST to {PATH}, and there is no page"));
+    let access = AccessCheck { token, refuse: |cause| ExchangeError::forbidden(cause).into_response() };
+    let rate_limit = Arc::new(Mutex::new(RateLimit::new(Instant::now())));
     Router::new()
         .route(PATH, post(exchange).fallback(misdirected))
         .fallback(misdirected)
-        .layer(middleware::from_fn_with_state(gate, gate::guard))
-        .with_state((world, Arc::new(Mutex::new(Allowance::new(Instant::now())))))
+        .layer(middleware::from_fn_with_state(access, check_access))
+        .with_state(RouteState { world, rate_limit })
 }
 
-async fn exchange(
-    State((world, allowance)): State<(SyncSender<Input>, Arc<Mutex<Allowance>>)>,
-    body: Body,
-) -> Result<impl IntoResponse, Refusal> {
-    // A client that is cut off while it is still sending may never read why, so a near miss is read to its end.
-    let body = to_bytes(body, 4 * EXCHANGE_BYTES).await.ok().filter(|body| body.len() <= EXCHANGE_BYTES);
-    let body = body.ok_or_else(|| Refusal::too_large(format_args!("{EXCHANGE_BYTES} bytes")))?;
-    if !allowance.lock().unwrap_or_else(PoisonError::into_inner).spend(Instant::now()) {
-        return Err(Refusal::too_fast());
+async fn exchange(State(state): State<RouteState>, body: Body) -> Result<impl IntoResponse, ExchangeError> {
+    // A client that is cut off while it is still sending may never read why, so a body a little too large is read whole.
+    let body = match to_bytes(body, 4 * EXCHANGE_BYTES).await {
+        Ok(body) if body.len() <= EXCHANGE_BYTES => body,
+        _ => return Err(ExchangeError::too_large(format_args!("{EXCHANGE_BYTES} bytes"))),
+    };
+    if !state.rate_limit.lock().unwrap_or_else(PoisonError::into_inner).spend(Instant::now()) {
+        return Err(ExchangeError::too_fast());
     }
-    let (caller, answer) = oneshot::channel();
-    world.try_send(Input::Exchange { exchange: Exchange::parse(body)?.into(), caller }).map_err(|_| Refusal::busy())?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], answer.await.map_err(|_| Refusal::busy())??))
+    let exchange = Box::new(Exchange::parse(body)?);
+    let (reply_to, reply) = oneshot::channel();
+    state.world.try_send(WorldInput::Exchange { exchange, reply_to }).map_err(|_| ExchangeError::busy())?;
+    let reply = reply.await.map_err(|_| ExchangeError::busy())??;
+    Ok(([(header::CONTENT_TYPE, "application/json")], reply))
 }

@@ -3,17 +3,17 @@
 use rustls::{AlertDescription, CertificateError};
 use sqlx::mysql::MySqlDatabaseError;
 
-use crate::store::sql::connection::Failure;
+use crate::store::sql::connection::DatabaseFailure;
 
 /// Limits that others' use has filled for now. Their SQLSTATE is that of a forbidden statement.
-const PASSING_ERRORS: &[u16] = &[
+const TEMPORARY_ERRORS: &[u16] = &[
     1203, // the server's max_user_connections
     1226, // an account's limit of connections, or of use in an hour
     1461, // max_prepared_stmt_count
 ];
 
 /// Refusals whose SQLSTATE says nothing, or that come before the handshake and have none.
-const LASTING_ERRORS: &[u16] = &[
+const PERMANENT_ERRORS: &[u16] = &[
     1129, // this machine is blocked
     1130, // no account may connect from this machine
     1153, // max_allowed_packet is too small
@@ -32,10 +32,10 @@ const LASTING_ERRORS: &[u16] = &[
 ];
 
 /// The SQLSTATE classes of a refused login, and of a database or table that is missing or forbidden.
-const LASTING_CLASSES: &[&str] = &["28", "42"];
+const PERMANENT_CLASSES: &[&str] = &["28", "42"];
 
 /// Gives nothing for an error that is neither the server's nor from TLS.
-pub(in crate::store::sql) fn classify(error: &sqlx::Error) -> Option<Failure> {
+pub(in crate::store::sql) fn classify(error: &sqlx::Error) -> Option<DatabaseFailure> {
     match error {
         sqlx::Error::Database(refusal) => refusal.try_downcast_ref().map(classify_refusal),
         sqlx::Error::Io(cause) => cause.get_ref()?.downcast_ref().map(classify_tls),
@@ -43,26 +43,26 @@ pub(in crate::store::sql) fn classify(error: &sqlx::Error) -> Option<Failure> {
     }
 }
 
-fn classify_refusal(refusal: &MySqlDatabaseError) -> Failure {
+fn classify_refusal(refusal: &MySqlDatabaseError) -> DatabaseFailure {
     let state = refusal.code().unwrap_or_default();
-    let has_lasting_class = LASTING_CLASSES.iter().any(|class| state.starts_with(class));
+    let has_permanent_class = PERMANENT_CLASSES.iter().any(|class| state.starts_with(class));
     let number = refusal.number();
-    if LASTING_ERRORS.contains(&number) || (has_lasting_class && !PASSING_ERRORS.contains(&number)) {
-        Failure::Lasting(refusal.message().into())
+    if PERMANENT_ERRORS.contains(&number) || (has_permanent_class && !TEMPORARY_ERRORS.contains(&number)) {
+        DatabaseFailure::Permanent(refusal.message().into())
     } else {
-        Failure::Passing(refusal.message().into())
+        DatabaseFailure::Temporary(refusal.message().into())
     }
 }
 
-fn classify_tls(error: &rustls::Error) -> Failure {
+fn classify_tls(error: &rustls::Error) -> DatabaseFailure {
     let cause = format!("TLS failed: {error}");
     match error {
-        rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
-            Failure::Lasting(format!("{cause}; `ssl-ca` must name the authority that signed the server's certificate"))
-        }
+        rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => DatabaseFailure::Permanent(format!(
+            "{cause}; `ssl-ca` must name the authority that signed the server's certificate"
+        )),
         rustls::Error::InvalidCertificate(
             CertificateError::NotValidYet | CertificateError::NotValidYetContext { .. },
-        ) => Failure::Passing(cause),
+        ) => DatabaseFailure::Temporary(cause),
         // The server is in trouble or going down, or bytes were damaged on the way.
         rustls::Error::AlertReceived(
             AlertDescription::InternalError
@@ -70,11 +70,11 @@ fn classify_tls(error: &rustls::Error) -> Failure {
             | AlertDescription::UserCanceled
             | AlertDescription::BadRecordMac
             | AlertDescription::DecodeError,
-        ) => Failure::Passing(cause),
+        ) => DatabaseFailure::Temporary(cause),
         rustls::Error::InvalidCertificate(_)
         | rustls::Error::NoCertificatesPresented
         | rustls::Error::PeerIncompatible(_)
-        | rustls::Error::AlertReceived(_) => Failure::Lasting(cause),
-        _ => Failure::Passing(cause),
+        | rustls::Error::AlertReceived(_) => DatabaseFailure::Permanent(cause),
+        _ => DatabaseFailure::Temporary(cause),
     }
 }

@@ -10,8 +10,8 @@ use sqlx::ConnectOptions;
 use sqlx::mysql::MySqlConnectOptions;
 use url::{Position, Url};
 
-use self::keys::Keys;
-use self::tls::Tls;
+use self::keys::UrlKeys;
+use self::tls::TlsConfig;
 use super::address::URL_FORM;
 use crate::error::{Result, bail, error};
 
@@ -34,12 +34,12 @@ pub(super) const SET_UP_SESSION: &str = "
 
 /// A database on a server, and how to log in to it.
 #[derive(Clone)]
-pub(crate) struct Server {
+pub(crate) struct MySqlServer {
     options_without_tls: MySqlConnectOptions,
-    tls: Tls,
+    tls: TlsConfig,
 }
 
-impl Server {
+impl MySqlServer {
     /// Logs a warning for each of the URL's keys that does nothing.
     pub(super) fn parse(url: &str) -> Result<Self> {
         let mut url = Url::parse(url).map_err(|cause| error!(Invalid, "{cause}; {URL_FORM}"))?;
@@ -49,8 +49,8 @@ impl Server {
             bail!(Invalid, "{URL_FORM}");
         }
         let in_url = |error: crate::Error| error.context("the store's URL");
-        let keys = Keys::read(&url).map_err(in_url)?;
-        let tls = Tls::new(&keys).map_err(in_url)?;
+        let keys = UrlKeys::read(&url).map_err(in_url)?;
+        let tls = TlsConfig::new(&keys).map_err(in_url)?;
 
         url.query_pairs_mut().clear().extend_pairs(keys.for_driver());
         let options =
@@ -75,7 +75,7 @@ fn holds_password(part: &str) -> bool {
     part.contains("password=") || part.contains("pwd=")
 }
 
-impl fmt::Display for Server {
+impl fmt::Display for MySqlServer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let options = &self.options_without_tls;
         let database = options.get_database().unwrap_or_default();

@@ -7,12 +7,12 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use sqlx::mysql::{MySqlConnectOptions, MySqlSslMode};
 
-use super::keys::{Keys, Setting};
+use super::keys::{UrlKeys, UrlSetting};
 use crate::error::{Result, bail, error};
 
 /// MySQL's modes, from the least strict to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Mode {
+pub(super) enum TlsMode {
     Disabled,
     Preferred,
     Required,
@@ -21,39 +21,39 @@ pub(super) enum Mode {
 }
 
 #[derive(Clone)]
-pub(super) struct Tls {
-    mode: Mode,
+pub(super) struct TlsConfig {
+    mode: TlsMode,
     server_name: Option<String>,
     authority: Option<PemFile>,
     client_certificate: Option<PemFile>,
     client_key: Option<PemFile>,
 }
 
-impl Tls {
+impl TlsConfig {
     /// Reads the files now, so that a bad one is refused even while the server is away.
-    pub(super) fn new(keys: &Keys) -> Result<Self> {
+    pub(super) fn new(keys: &UrlKeys) -> Result<Self> {
         let mode = keys.mode();
-        let get = |setting| keys.get(setting).filter(|_| mode != Mode::Disabled);
-        if get(Setting::ClientCertificate).is_some() != get(Setting::ClientKey).is_some() {
+        let get = |setting| if mode == TlsMode::Disabled { None } else { keys.get(setting) };
+        if get(UrlSetting::ClientCertificate).is_some() != get(UrlSetting::ClientKey).is_some() {
             bail!(Invalid, "`ssl-cert` and `ssl-key` go together");
         }
-        let open = |key, setting, check: Check| get(setting).map(|path| PemFile::open(key, path, check)).transpose();
+        let open = |key, setting, check: PemCheck| get(setting).map(|path| PemFile::open(key, path, check)).transpose();
         Ok(Self {
             mode,
-            server_name: get(Setting::ServerName).map(String::from),
-            authority: open("ssl-ca", Setting::Authority, check_authorities)?,
-            client_certificate: open("ssl-cert", Setting::ClientCertificate, check_certificates)?,
-            client_key: open("ssl-key", Setting::ClientKey, check_key)?,
+            server_name: get(UrlSetting::ServerName).map(String::from),
+            authority: open("ssl-ca", UrlSetting::Authority, check_authorities)?,
+            client_certificate: open("ssl-cert", UrlSetting::ClientCertificate, check_certificates)?,
+            client_key: open("ssl-key", UrlSetting::ClientKey, check_key)?,
         })
     }
 
     pub(super) fn add_to(&self, options: MySqlConnectOptions) -> MySqlConnectOptions {
         let mut options = options.ssl_mode(match self.mode {
-            Mode::Disabled => MySqlSslMode::Disabled,
-            Mode::Preferred => MySqlSslMode::Preferred,
-            Mode::Required => MySqlSslMode::Required,
-            Mode::VerifyCa => MySqlSslMode::VerifyCa,
-            Mode::VerifyIdentity => MySqlSslMode::VerifyIdentity,
+            TlsMode::Disabled => MySqlSslMode::Disabled,
+            TlsMode::Preferred => MySqlSslMode::Preferred,
+            TlsMode::Required => MySqlSslMode::Required,
+            TlsMode::VerifyCa => MySqlSslMode::VerifyCa,
+            TlsMode::VerifyIdentity => MySqlSslMode::VerifyIdentity,
         });
         if let Some(name) = &self.server_name {
             options = options.tls_sni_servername(name);
@@ -72,17 +72,17 @@ impl Tls {
 }
 
 /// Says what is wrong with a file's contents, without repeating any of them.
-type Check = fn(&[u8]) -> Result<()>;
+type PemCheck = fn(&[u8]) -> Result<()>;
 
 #[derive(Clone)]
 struct PemFile {
     path: PathBuf,
-    check: Check,
+    check: PemCheck,
     at_start: Vec<u8>,
 }
 
 impl PemFile {
-    fn open(key: &str, path: &str, check: Check) -> Result<Self> {
+    fn open(key: &str, path: &str, check: PemCheck) -> Result<Self> {
         if path.is_empty() {
             bail!(Invalid, "`{key}` is empty");
         }
@@ -105,7 +105,7 @@ impl PemFile {
     }
 }
 
-fn read(path: &Path, check: Check) -> Result<Vec<u8>> {
+fn read(path: &Path, check: PemCheck) -> Result<Vec<u8>> {
     let contents = std::fs::read(path).map_err(|cause| error!(Invalid, "{cause}"))?;
     check(&contents)?;
     Ok(contents)

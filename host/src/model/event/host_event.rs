@@ -1,0 +1,115 @@
+//! Every event that the host reports. To add one, or a key, add it here and to the table in `docs/scenarios.md`.
+
+use std::sync::Arc;
+
+use glam::{DVec3, IVec3};
+use serde::Serialize;
+
+use super::keys::{EventPart, Nullable, Rounded, host_events, key_group, single_values};
+use crate::json::{Json, Object};
+use crate::model::action::Deed;
+use crate::model::space::HitBox;
+
+host_events! {
+    Spawn "spawn" { entity: EntitySummary }
+    Remove "remove" { entity: EntitySummary, reason: String }
+    Teleport "teleport" { entity: EntitySummary }
+    Attempt "attempt" { attempt: Box<AttemptSummary>, allowed: bool }
+    /// `to` is there for a fill of more than one block.
+    Block "block" { world: Arc<str>, at: IVec3, to: Option<IVec3>, block: BlockSummary }
+    Item "item" { who: Arc<str>, item: String, count: i64 }
+    Sound "sound" { id: Arc<str>, sound: String }
+    Particle "particle" { id: Arc<str>, particle: String }
+    Message "message" { to: Arc<str>, key: String, text: String }
+    Dialog "dialog" { to: Arc<str>, fields: Json }
+    Call "call" { command: String, result: Option<Json>, error: Option<String> }
+    Guest "guest" { state: GuestState, error: Option<String> }
+    Log "log" { level: LogLevel, text: String }
+    Saved "saved" { key: String, version: u64 }
+    Update "update" { id: Arc<str>, changes: Box<EntityChanges> }
+    /// With no `to`, it means stop.
+    Intent "intent" { id: Arc<str>, intent: u64, to: Nullable<DVec3>, speed: Option<Rounded>, within: Option<Rounded> }
+}
+
+key_group! {
+    /// What an entity is, and where.
+    EntitySummary { id: Arc<str>, kind: Arc<str>, world: Arc<str>, at: DVec3 }
+}
+
+key_group! {
+    /// An attempt, with names in place of ids. `world` is there only with `at`.
+    AttemptSummary {
+        who: Option<Arc<str>>,
+        what: Deed,
+        target: Option<Arc<str>>,
+        world: Option<Arc<str>>,
+        at: Option<DVec3>,
+        amount: Option<f64>,
+        cause: Option<String>,
+        item: Option<String>,
+        block: Option<String>,
+        into: Option<Arc<str>>,
+    }
+}
+
+key_group! {
+    /// What a game doesn't know yet about an entity.
+    EntityChanges {
+        kind: Option<Arc<str>>,
+        world: Option<Arc<str>>,
+        at: Option<DVec3>,
+        yaw: Option<Rounded>,
+        size: Option<HitBox>,
+        driver: Option<Nullable<Arc<str>>>,
+        guarded: Option<GuardedAttempts>,
+        keep: Option<bool>,
+        attributes: Option<Object>,
+    }
+}
+
+/// A block's kind and state. The state's keys stand beside the event's own.
+#[derive(Clone)]
+pub(crate) struct BlockSummary {
+    pub(crate) kind: Arc<str>,
+    pub(crate) state: Arc<Object>,
+}
+
+impl EventPart for BlockSummary {
+    fn write(&self, name: &str, object: &mut Object) {
+        self.kind.write(name, object);
+        object.extend(Object::clone(&self.state));
+    }
+}
+
+/// The kinds of attempt that guards would refuse, if an entity made them and if it suffered them.
+#[derive(Clone, Serialize)]
+pub(crate) struct GuardedAttempts {
+    pub(crate) actor: Vec<Deed>,
+    pub(crate) target: Vec<Deed>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum GuestState {
+    Loaded,
+    Unloaded,
+    Reloaded,
+    Faulted,
+    Restarted,
+    Quarantined,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LogLevel {
+    Debug,
+    Info,
+    Warn,
+    Error,
+}
+
+single_values! {
+    GuardedAttempts => |attempts| serde_json::json!(attempts);
+    GuestState => |state| serde_json::json!(state);
+    LogLevel => |level| serde_json::json!(level);
+}

@@ -1,0 +1,10 @@
+//! The vocabulary that every other part speaks. It holds no logic of the world.
+
+pub(crate) mod action;
+pub(crate) mod event;
+pub(crate) mod name;
+pub(crate) mod pattern;
+pub(crate) mod shape;
+pub(crate) mod space;
+pub(crate) mod species;
+pub(crate) mod time;

@@ -1,0 +1,130 @@
+//! The entries that guests make under each other's topics. It gives them no meaning.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::error::{Result, bail};
+use crate::json::Json;
+use crate::model::name;
+use crate::world::{EntityPattern, GuestId};
+
+/// `<provider>/<anything>`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Topic {
+    /// Folded, since the provider may not have been loaded yet.
+    pub(crate) provider: String,
+    rest: String,
+}
+
+impl Topic {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        match text.split_once('/') {
+            Some((provider, rest)) => Ok(Self {
+                provider: name::check_and_fold("topic's provider", provider)?.into_owned(),
+                rest: name::check("topic", rest)?.into(),
+            }),
+            None => bail!(Invalid, "a topic is `<provider>/<name>`, not `{}`", name::shorten(text, 60)),
+        }
+    }
+}
+
+/// What an owner says in an entry.
+#[derive(Clone, Debug)]
+pub(crate) struct EntryContent {
+    pub(crate) priority: i32,
+    pub(crate) condition: Option<Arc<Json>>,
+    pub(crate) data: Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) topic: Topic,
+    pub(crate) owner: GuestId,
+    pub(crate) key: String,
+    pub(crate) content: EntryContent,
+    /// The condition, once it has been tested on an entity. Until then its attributes needn't exist.
+    pub(crate) compiled: Option<EntityPattern>,
+    /// False from its owner's reload until the new build makes it again.
+    pub(crate) is_renewed: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Registry {
+    /// By id, which is also age.
+    entries: BTreeMap<u64, Entry>,
+    ids: BTreeMap<Topic, BTreeMap<(GuestId, String), u64>>,
+    counts: BTreeMap<GuestId, usize>,
+    last_id: u64,
+}
+
+impl Registry {
+    /// Replacing an entry keeps its id, so an owner that starts again duplicates nothing and loses no rank.
+    pub(crate) fn put(&mut self, topic: Topic, owner: GuestId, key: String, content: EntryContent) {
+        let id = *self.ids.entry(topic.clone()).or_default().entry((owner, key.clone())).or_insert_with(|| {
+            *self.counts.entry(owner).or_default() += 1;
+            self.last_id += 1;
+            self.last_id
+        });
+        self.entries.insert(id, Entry { topic, owner, key, content, compiled: None, is_renewed: true });
+    }
+
+    pub(crate) fn find(&self, topic: &Topic, owner: GuestId, key: String) -> Option<u64> {
+        self.ids.get(topic)?.get(&(owner, key)).copied()
+    }
+
+    pub(crate) fn get_mut(&mut self, id: u64) -> Option<&mut Entry> {
+        self.entries.get_mut(&id)
+    }
+
+    /// By priority, then oldest first.
+    pub(crate) fn under(&self, topic: &Topic) -> Vec<(u64, &Entry)> {
+        let ids = self.ids.get(topic).into_iter().flat_map(BTreeMap::values);
+        let mut entries: Vec<_> = ids.map(|id| (*id, &self.entries[id])).collect();
+        entries.sort_by_key(|(id, entry)| (entry.content.priority, *id));
+        entries
+    }
+
+    pub(crate) fn count_of(&self, owner: GuestId) -> usize {
+        self.counts.get(&owner).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn count_under(&self, topic: &Topic, owner: GuestId) -> usize {
+        self.ids
+            .get(topic)
+            .map_or(0, |ids| ids.range((owner, String::new())..).take_while(|((other, _), _)| *other == owner).count())
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn has_entries_for(&self, provider: &str) -> bool {
+        self.ids.keys().any(|topic| name::same(&topic.provider, provider))
+    }
+
+    pub(crate) fn remove(&mut self, id: u64) {
+        let Some(Entry { topic, owner, key, .. }) = self.entries.remove(&id) else { return };
+        self.counts.entry(owner).and_modify(|count| *count -= 1);
+        if let Some(ids) = self.ids.get_mut(&topic) {
+            ids.remove(&(owner, key));
+            if ids.is_empty() {
+                self.ids.remove(&topic);
+            }
+        }
+    }
+
+    /// Returns how many it removed.
+    pub(crate) fn remove_where(&mut self, test: impl Fn(&Entry) -> bool) -> usize {
+        let matching: Vec<_> = self.entries.iter().filter(|(_, entry)| test(entry)).map(|(id, _)| *id).collect();
+        for &id in &matching {
+            self.remove(id);
+        }
+        matching.len()
+    }
+
+    pub(crate) fn await_renewal(&mut self, owner: GuestId) {
+        for entry in self.entries.values_mut().filter(|entry| entry.owner == owner) {
+            entry.is_renewed = false;
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! From the bytes of a `.wasm` file to a guest that is ready to load.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
+use wasmtime::{Config, Engine, Module};
+
+use super::cache::CompileCache;
+use super::instance::{self, Context};
+use super::manifest::Manifest;
+use super::ticker::TickerIndices;
+use super::{inspection, stack};
+use crate::InputError;
+use crate::error::{Error, Result, bail, error};
+use crate::model::name;
+use crate::runtime::bindings::{self, callbacks, commands, lifecycle, listener};
+use crate::runtime::quotas::system_memory;
+use crate::runtime::wasi;
+
+/// The name and bytes of each guest that `build.rs` compiled.
+const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
+const MAX_BYTES: u64 = 256 << 20;
+
+/// Compiles guests. Keep one, and use it away from the tick: a compile can take seconds.
+#[derive(Clone)]
+pub struct Compiler {
+    linker: Arc<Linker<Context>>,
+    cache: Option<CompileCache>,
+    /// In the order of [`BUILT_IN`].
+    built_in: Arc<[OnceLock<Result<Plugin>>]>,
+}
+
+/// A compiled guest. It is cheap to clone, and any number of hosts can load it.
+#[derive(Clone)]
+pub struct Plugin {
+    pub(crate) code: Arc<LinkedCode>,
+    pub(crate) manifest: Arc<Manifest>,
+    pub(crate) origin: Option<Arc<Origin>>,
+}
+
+/// The file that a guest was compiled from. A recording needs the bytes, as the next build overwrites them.
+pub(crate) struct Origin {
+    pub(crate) file: PathBuf,
+    pub(crate) wasm: Vec<u8>,
+}
+
+/// Linked code, and where its exports are.
+pub(crate) struct LinkedCode {
+    pub(crate) pre: InstancePre<Context>,
+    pub(crate) lifecycle: lifecycle::GuestIndices,
+    pub(crate) ticker: Option<TickerIndices>,
+    pub(crate) listener: Option<listener::GuestIndices>,
+    pub(crate) commands: Option<commands::GuestIndices>,
+    pub(crate) callbacks: Option<callbacks::GuestIndices>,
+}
+
+impl Plugin {
+    /// The name that it declares.
+    pub fn name(&self) -> &str {
+        &self.manifest.name
+    }
+
+    /// The file that [`Compiler::open`] read it from.
+    pub fn file(&self) -> Option<&Path> {
+        self.origin.as_ref().map(|origin| &*origin.file)
+    }
+}
+
+impl fmt::Debug for Plugin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Plugin").field(&self.name()).finish()
+    }
+}
+
+impl Compiler {
+    /// A compiler that keeps nothing on disk.
+    pub fn new() -> Result<Self, Error> {
+        Self::with(None, true)
+    }
+
+    /// A compiler that caches up to 512 MiB of machine code in the subfolder `petwright-compiled` of `folder`, or else
+    /// of the user's cache folder. It leaves other files alone. Whoever can write to either folder can run code in
+    /// this process.
+    pub fn with_cache(folder: Option<&Path>) -> Result<Self, Error> {
+        Self::with(Some(CompileCache::new(folder)?), true)
+    }
+
+    /// The same compiler, but its guests keep whichever NaN the processor makes, which spares a check after
+    /// each floating-point operation. A guest that reads a NaN's sign or bits may then act differently on another
+    /// kind of processor, so don't use it for runs that must replay anywhere.
+    pub fn without_canonical_nans(self) -> Result<Self, Error> {
+        Self::with(self.cache, false)
+    }
+
+    fn with(cache: Option<CompileCache>, has_canonical_nans: bool) -> Result<Self> {
+        let link = || {
+            let mut config = Config::new();
+            // Canonical NaNs and deterministic SIMD make a run the same on every processor.
+            config
+                .consume_fuel(true)
+                .cranelift_nan_canonicalization(has_canonical_nans)
+                .relaxed_simd_deterministic(true)
+                .max_wasm_stack(stack::GUEST_BYTES);
+            system_memory::fit_address_space(&mut config);
+            let mut linker = Linker::new(&Engine::new(&config)?);
+            bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |context| context)?;
+            wasmtime::Result::<_>::Ok(linker)
+        };
+        let linker = link().map_err(|cause| error!(Unavailable, "wasm can't run here: {cause:#}"))?;
+        Ok(Self { linker: linker.into(), cache, built_in: BUILT_IN.iter().map(|_| OnceLock::new()).collect() })
+    }
+
+    /// The same compiler, with a changed copy of what its guests import.
+    pub(crate) fn with_changed_imports(
+        &self,
+        change: impl FnOnce(&mut Linker<Context>) -> wasmtime::Result<()>,
+    ) -> Result<Self> {
+        let mut linker = Linker::clone(&self.linker);
+        change(&mut linker).map_err(|cause| error!(Unavailable, "the imports can't be changed: {cause:#}"))?;
+        Ok(Self { linker: linker.into(), built_in: BUILT_IN.iter().map(|_| OnceLock::new()).collect(), ..self.clone() })
+    }
+
+    /// The names of the guests that come with petwright.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|(name, _)| *name)
+    }
+
+    /// One of the guests that come with petwright. A compiler and its clones compile each only once.
+    pub fn built_in(&self, guest: &str) -> Result<Plugin, Error> {
+        match BUILT_IN.iter().zip(&*self.built_in).find(|((known, _), _)| name::same(known, guest)) {
+            Some(((_, bytes), compiled)) => compiled.get_or_init(|| self.compile(bytes)).clone(),
+            None => Err(name::unknown("guest", guest, Self::built_in_names())),
+        }
+    }
+
+    /// Compiles a `.wasm` file.
+    pub fn open(&self, file: impl AsRef<Path>) -> Result<Plugin, InputError> {
+        let file = file.as_ref();
+        let read = || match std::fs::metadata(file)? {
+            found if !found.is_file() => Err(std::io::Error::other("it is not a file")),
+            found if found.len() > MAX_BYTES => Err(std::io::Error::other("it is over the limit of 256 MiB")),
+            _ => std::fs::read(file),
+        };
+        let wasm = read().map_err(|cause| InputError::unreadable(file, &cause))?;
+        let plugin = self.compile(&wasm).map_err(|error| InputError::whole_file(file, error))?;
+        Ok(Plugin { origin: Some(Origin { file: file.into(), wasm }.into()), ..plugin })
+    }
+
+    /// Compiles a component, or a core module that carries its WIT, and asks it to declare itself.
+    pub fn compile(&self, bytes: &[u8]) -> Result<Plugin, Error> {
+        stack::with_room(|| self.compile_and_declare(bytes))
+    }
+
+    fn compile_and_declare(&self, bytes: &[u8]) -> Result<Plugin> {
+        let wrapped;
+        let component = match bytes {
+            [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
+                // The encoder panics on a module that is cut short.
+                Module::validate(self.linker.engine(), bytes).map_err(explain_failed_compile)?;
+                inspection::require_wit(bytes)?;
+                wrapped = (wit_component::ComponentEncoder::default().module(bytes))
+                    .and_then(|encoder| encoder.adapter(wasi::PREVIEW1, wasi::PREVIEW1_ADAPTER))
+                    .and_then(|encoder| encoder.validate(true).encode())
+                    .map_err(|cause| error!(Invalid, "this wasm module can't be made into a guest: {cause:#}"))?;
+                &wrapped
+            }
+            [0, b'a', b's', b'm', ..] => bytes,
+            _ => bail!(Invalid, "this is not a WebAssembly file"),
+        };
+        inspection::refuse_own_resources(component)?;
+        let component = self.machine_code(component).map_err(explain_failed_compile)?;
+        let code = self.link(&component).map_err(|cause| inspection::explain_misfit(&component, &cause))?;
+        let declared = instance::declare(&code).map_err(|fault| {
+            if fault.is_the_hosts {
+                error!(Unavailable, "{fault}")
+            } else {
+                error!(Invalid, "the guest faulted while declaring itself: {fault}")
+            }
+        })?;
+        let manifest = Manifest::parse(&declared).map_err(|error| error.context("in the guest's manifest"))?;
+        tracing::debug!(guest = manifest.name, bytes = bytes.len(), "compiled");
+        Ok(Plugin { code: code.into(), manifest: manifest.into(), origin: None })
+    }
+
+    fn machine_code(&self, component: &[u8]) -> wasmtime::Result<Component> {
+        match &self.cache {
+            Some(cache) => cache.load_or_compile(self.linker.engine(), component),
+            None => Component::new(self.linker.engine(), component),
+        }
+    }
+
+    fn link(&self, component: &Component) -> wasmtime::Result<LinkedCode> {
+        let pre = wasi::link(&self.linker, component)?.instantiate_pre(component)?;
+        // Asking first tells an export that was left out from one of the wrong shape. Any 1.x answers to this version.
+        let has = |interface: &str| {
+            component.get_export_index(None, &*format!("petwright:plugin/{interface}@1.0.0")).is_some()
+        };
+        Ok(LinkedCode {
+            lifecycle: lifecycle::GuestIndices::new(&pre)?,
+            ticker: TickerIndices::find(&pre, has)?,
+            listener: has("listener").then(|| listener::GuestIndices::new(&pre)).transpose()?,
+            commands: has("commands").then(|| commands::GuestIndices::new(&pre)).transpose()?,
+            callbacks: has("callbacks").then(|| callbacks::GuestIndices::new(&pre)).transpose()?,
+            pre,
+        })
+    }
+}
+
+fn explain_failed_compile(cause: wasmtime::Error) -> Error {
+    if system_memory::is_refusal(&cause) {
+        error!(Unavailable, "{}", system_memory::REFUSED)
+    } else {
+        error!(Invalid, "this wasm is damaged or cut short: {cause:#}")
+    }
+}

@@ -1,0 +1,274 @@
+//! Loading, reloading, unloading and restarting guests.
+
+use super::Plugin;
+use super::faults::FaultRecord;
+use super::instance::{Fault, Instance};
+use super::loaded::LoadedGuest;
+use crate::error::{At, Error, Result, bail, error};
+use crate::json::Json;
+use crate::model::event::{GuestState, HostEvent, LogLevel};
+use crate::plain::plain;
+use crate::random::{Random, seed_at};
+use crate::runtime::Runtime;
+use crate::world::{GuestId, World, control, declarations, lifetime, sim};
+
+enum StartFailure {
+    /// It said no, usually to its config.
+    Refused(Error),
+    Faulted(Fault),
+}
+
+impl Plugin {
+    /// Checks a config against the guest's schema, and returns it spelt as the schema spells it, with its defaults.
+    pub(crate) fn read_config(&self, config: &Json, world: &World) -> Result<Json> {
+        let config = self.manifest.config_schema.read_config(config, world).at(self.name()).at("config")?;
+        self.warn_of(&config.warnings);
+        Ok(config.value)
+    }
+
+    fn warn_of(&self, warnings: &[String]) {
+        for warning in warnings {
+            tracing::warn!("in the manifest of the guest `{}`, {}", self.name(), plain(warning));
+        }
+    }
+}
+
+impl Runtime {
+    /// Takes in what a guest declares, without starting it.
+    pub(crate) fn admit(&mut self, plugin: Plugin, config: Json) -> Result<GuestId> {
+        if self.guests.find(plugin.name()).is_ok() {
+            bail!(Conflict, "a guest named `{}` is already loaded", plugin.name());
+        }
+        let id = self.add_to_world(&plugin)?;
+        self.broker.end_call_owner(id);
+        let random = Random::new(seed_at(self.seed, self.started_at), plugin.name());
+        self.guests.insert(LoadedGuest { id, plugin, config, random, faults: FaultRecord::default(), instance: None });
+        Ok(id)
+    }
+
+    fn add_to_world(&mut self, plugin: &Plugin) -> Result<GuestId> {
+        let in_guest = |error: Error| {
+            error.with_path_spelt_out().context(format_args!("the guest `{}` can't be loaded", plugin.name()))
+        };
+        declarations::check(&self.world, plugin.name(), &plugin.manifest.declarations).map_err(in_guest)?;
+        plugin.warn_of(&plugin.manifest.warnings);
+        let id = self.world.guest_names.intern(plugin.name());
+        declarations::add(&mut self.world, id, plugin.manifest.declarations.clone())?;
+        Ok(id)
+    }
+
+    pub(crate) fn start_admitted(&mut self) -> Result<()> {
+        self.renew_quotas();
+        self.world.journal.withdraw_all();
+        for id in self.guests.ids() {
+            self.start_first(id)?;
+        }
+        self.settle();
+        Ok(())
+    }
+
+    pub(crate) fn load(&mut self, plugin: Plugin, config: Json) -> Result<()> {
+        self.renew_quotas();
+        let id = self.admit(plugin, config)?;
+        let started = self.start_first(id);
+        if started.is_err() {
+            self.evict(id);
+        }
+        self.settle();
+        started
+    }
+
+    fn start_first(&mut self, id: GuestId) -> Result<()> {
+        let fault = match self.start(id, "load") {
+            Ok(()) => None,
+            Err(StartFailure::Faulted(fault)) => Some(fault),
+            Err(StartFailure::Refused(error)) => return Err(error),
+        };
+        self.announce(id, GuestState::Loaded);
+        self.broker.messages.release_held_for(self.world.guest_name(id));
+        if let Some(fault) = fault {
+            self.report_fault(id, &fault);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn start_again(&mut self, id: GuestId, cause: &str) {
+        match self.start(id, cause) {
+            Ok(()) => self.announce(id, GuestState::Restarted),
+            Err(StartFailure::Faulted(fault)) => self.report_fault(id, &fault),
+            Err(StartFailure::Refused(error)) => self.report_fault(id, &Fault::new(error.to_string())),
+        }
+    }
+
+    fn start(&mut self, id: GuestId, cause: &str) -> Result<(), StartFailure> {
+        let Some(guest) = self.guests.get(id) else { return Ok(()) };
+        let plugin = guest.plugin.clone();
+        let config = plugin.read_config(&guest.config, &self.world).map_err(StartFailure::Refused)?.to_string();
+        let instance = Instance::new(&plugin.code, self.quotas.limits_of(id)).map_err(StartFailure::Faulted)?;
+        self.set_instance(id, Some(instance));
+        control::remind_driver(&mut self.world, id);
+        self.broker.messages.forget_held_by(id);
+        self.quotas.tick_usage(id).fuel = 0;
+        tracing::debug!(guest = plugin.name(), cause, "starting");
+
+        match self.enter(None, id, |exports, store| exports.lifecycle.call_start(store, cause, &config)) {
+            None | Some(Ok(Ok(()))) => Ok(()),
+            Some(Err(fault)) => Err(StartFailure::Faulted(fault)),
+            Some(Ok(Err(refusal))) => {
+                self.set_instance(id, None);
+                Err(StartFailure::Refused(explain_refusal(
+                    plugin.name(),
+                    &refusal.message,
+                    refusal.config_path.as_deref(),
+                )))
+            }
+        }
+    }
+
+    fn set_instance(&mut self, id: GuestId, instance: Option<Instance>) {
+        if let Some(guest) = self.guests.get_mut(id) {
+            guest.instance = instance.map(Box::new);
+        }
+    }
+
+    /// Leaves the guest down, with no restart due.
+    fn stop(&mut self, id: GuestId, cause: &str) {
+        if let Some(Err(error)) = self.call(id, |exports, store| exports.lifecycle.call_stop(store, cause)) {
+            self.world.log(Some(id), LogLevel::Error, &error.message);
+        }
+        if let Some(guest) = self.guests.get_mut(id) {
+            guest.drop_instance_and_faults();
+        }
+    }
+
+    /// Finds what would refuse a new build without running it.
+    pub(crate) fn check_reload(&self, new: &Plugin) -> Result<()> {
+        let guest = self.guests.find(new.name())?;
+        declarations::check(&self.world, new.name(), &new.manifest.declarations)?;
+        new.read_config(&guest.config, &self.world)?;
+        Ok(())
+    }
+
+    pub(crate) fn reload(&mut self, new: Plugin) -> Result<()> {
+        self.renew_quotas();
+        let guest = self.guests.find(new.name())?;
+        let id = guest.id;
+        let old = guest.plugin.clone();
+        declarations::check(&self.world, new.name(), &new.manifest.declarations)?;
+        self.stop(id, "reload");
+        self.settle();
+        let guards = self.world.guards.clone();
+        let registry = self.broker.registry.clone();
+        self.broker.registry.await_renewal(id);
+        self.world.guards.await_renewal(id);
+
+        let started = self.swap_in(id, new).and_then(|()| match self.start(id, "reload") {
+            Ok(()) => Ok(()),
+            Err(StartFailure::Refused(error)) => Err(error),
+            Err(StartFailure::Faulted(fault)) => Err(error!(Failed, "the new build faulted as it started: {fault}")),
+        });
+        if started.is_ok() {
+            self.world.guards.remove_unrenewed();
+            self.announce(id, GuestState::Reloaded);
+            // It may renew its entries by request.
+            self.deliver_messages();
+            self.broker.registry.remove_where(|entry| !entry.is_renewed);
+        } else {
+            self.world.guards = guards;
+            self.broker.registry = registry;
+            self.swap_in(id, old)?;
+            self.start_again(id, "reload");
+        }
+        self.settle();
+        started
+    }
+
+    fn swap_in(&mut self, id: GuestId, plugin: Plugin) -> Result<()> {
+        self.add_to_world(&plugin)?;
+        if let Some(guest) = self.guests.get_mut(id) {
+            guest.plugin = plugin;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn unload(&mut self, name: &str) -> Result<()> {
+        self.renew_quotas();
+        let id = match self.world.guest_names.get(name) {
+            Some(owner) if self.broker.end_call_owner(owner) => owner,
+            _ => {
+                let id = self.guests.find(name)?.id;
+                self.stop(id, "unload");
+                self.deliver_messages();
+                self.evict(id);
+                id
+            }
+        };
+        self.announce(id, GuestState::Unloaded);
+        self.settle();
+        Ok(())
+    }
+
+    /// Its entities go before its guards, so that none is ever left unguarded. Its rows stay.
+    fn evict(&mut self, id: GuestId) {
+        lifetime::remove_bound_to(&mut self.world, id);
+        self.world.guards.remove_all_of(id);
+        self.broker.registry.remove_where(|entry| entry.owner == id);
+        self.broker.messages.forget_held_by(id);
+        self.store_cache.unwatch_all(self.world.guest_name(id));
+        declarations::withdraw(&mut self.world, id);
+        self.guests.remove(id);
+    }
+
+    pub(crate) fn shut_down(&mut self) {
+        self.renew_quotas();
+        // Providers stop first, while there is still someone to hear their last notices.
+        let mut order = self.guests.ids();
+        order.sort_by_key(|&id| !self.broker.registry.has_entries_for(self.world.guest_name(id)));
+        for id in order {
+            self.stop(id, "shutdown");
+            lifetime::remove_bound_to(&mut self.world, id);
+            self.settle();
+        }
+    }
+
+    /// Stops the guests, changes the world, and starts them again as a new host would.
+    pub(crate) fn restart(&mut self, is_crash: bool, change_world: impl FnOnce(&mut World)) {
+        if !is_crash {
+            self.shut_down();
+        }
+        for guest in self.guests.iter_mut() {
+            guest.drop_instance_and_faults();
+        }
+        self.broker.restart();
+        self.world.guards.clear();
+        self.quotas.forget_logged_refusals();
+        change_world(&mut self.world);
+
+        self.started_at = self.world.now();
+        let seed = seed_at(self.seed, self.started_at);
+        self.world.reseed(seed);
+        sim::learn_changed_habits(&mut self.world);
+        for guest in self.guests.iter_mut() {
+            guest.random = Random::new(seed, guest.plugin.name());
+        }
+        for id in self.guests.ids() {
+            self.start_again(id, "restart");
+        }
+    }
+
+    fn announce(&mut self, id: GuestId, state: GuestState) {
+        self.world.emit_as(Some(id), HostEvent::Guest { state, error: None });
+    }
+}
+
+/// With a JSON pointer into its config, the error gets that path, and so a line of the scenario.
+fn explain_refusal(guest: &str, reason: &str, config_pointer: Option<&str>) -> Error {
+    const DEEPEST_PATH: usize = 64;
+    let message = format!("the guest `{guest}` won't start: {reason}");
+    let Some(pointer) = config_pointer else { return error!(Failed, "{message}") };
+    let mut error = error!(Invalid, "{message}");
+    for key in pointer.rsplit('/').filter(|key| !key.is_empty()).take(DEEPEST_PATH) {
+        error = error.at(key);
+    }
+    error.at(guest).at("config")
+}

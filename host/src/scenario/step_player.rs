@@ -1,0 +1,297 @@
+//! Playing a scenario's steps against its host.
+
+use std::collections::VecDeque;
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
+
+use super::expect::{Expectation, describe_pattern, with_rounded_numbers};
+use super::expect_event::EventCounter;
+use super::format::{CallStep, Expect, ExpectEvent, Scenario, Step, Ticks};
+use super::guests::ScenarioGuests;
+use super::play::{Observer, Outcome, StepReport};
+use crate::error::{Result, error};
+use crate::model::event::GuestState;
+use crate::model::pattern::Pattern;
+use crate::{Action, Event, Host, TICKS_PER_SECOND, json};
+
+/// To expect a guest's quarantine is to expect this many of its latest faults, which led to it.
+const FAULTS_MATCHED_BY_QUARANTINE: usize = 3;
+
+pub(super) struct StepPlayer<'a> {
+    host: Host,
+    scenario: &'a Scenario,
+    guests: &'a ScenarioGuests,
+    ticks_between_states: Option<NonZeroU64>,
+    progress: RunProgress<'a>,
+}
+
+/// What has come of the run so far. It outlasts the host, whose last events arrive as it stops.
+struct RunProgress<'a> {
+    observer: &'a mut dyn Observer,
+    /// One for each `expect-event` between here and the next action.
+    event_counters: VecDeque<EventCounter>,
+    /// Every fault so far. Each becomes `None` once an `expect-event` that matched it has held.
+    faults: Vec<Option<Event>>,
+    outcome: Outcome,
+}
+
+impl RunProgress<'_> {
+    fn record_event(&mut self, event: &Event) {
+        self.observer.event(event);
+        let state = event.guest_state();
+        if state == Some(GuestState::Faulted) {
+            self.faults.push(Some(event.clone()));
+        }
+        for counter in &mut self.event_counters {
+            if !counter.count_if_matching(event) {
+                continue;
+            }
+            match state {
+                Some(GuestState::Faulted) => counter.matched_faults.push(self.faults.len() - 1),
+                Some(GuestState::Quarantined) => {
+                    let is_of_this_guest = |index: &usize| {
+                        self.faults[*index].as_ref().is_some_and(|fault| fault.guest() == event.guest())
+                    };
+                    let latest_first = (0..self.faults.len()).rev().filter(is_of_this_guest);
+                    counter.matched_faults.extend(latest_first.take(FAULTS_MATCHED_BY_QUARANTINE));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl<'a> StepPlayer<'a> {
+    pub(super) fn new(
+        host: Host,
+        scenario: &'a Scenario,
+        guests: &'a ScenarioGuests,
+        ticks_between_states: Option<NonZeroU64>,
+        observer: &'a mut dyn Observer,
+    ) -> Self {
+        let progress =
+            RunProgress { observer, event_counters: VecDeque::new(), faults: Vec::new(), outcome: Outcome::default() };
+        Self { host, scenario, guests, ticks_between_states, progress }
+    }
+
+    pub(super) fn play(mut self) -> Outcome {
+        self.start_counting_events(0);
+        self.collect_events();
+        self.emit_states();
+        for (index, step) in self.scenario.steps.iter().enumerate() {
+            if self.play_step(index, step).is_break() {
+                break;
+            }
+        }
+        self.progress.observer.last_look(&self.host);
+        self.emit_states();
+        self.stop()
+    }
+
+    fn stop(self) -> Outcome {
+        let Self { host, mut progress, .. } = self;
+        let ticks = host.now();
+        let stopped = host.stop();
+        for event in &stopped.events {
+            progress.record_event(event);
+        }
+        progress.observer.stopped(&stopped);
+        let faults = progress.faults.into_iter().flatten().collect();
+        Outcome { faults, unsaved: stopped.unsaved, ticks, ..progress.outcome }
+    }
+
+    fn play_step(&mut self, index: usize, step: &Step) -> ControlFlow<()> {
+        tracing::debug!(step = index + 1, tick = self.host.now(), "playing");
+        self.progress.observer.look(&self.host);
+        if step.is_action() {
+            self.start_counting_events(index + 1);
+        }
+        let result = match step {
+            Step::Wait { r#for } => {
+                self.wait(*r#for);
+                Ok(())
+            }
+            Step::Act(action) => self.act(action),
+            Step::Load { .. } => self.load(index),
+            Step::Reload { guest, fails } => self.reload(index, guest, fails.as_deref()),
+            Step::Unload { guest } => self.unload(index, guest),
+            Step::Call(call) => return self.call(index, call),
+            Step::Expect(expect) => self.expect(index, expect),
+            Step::ExpectEvent(expect) => {
+                self.expect_event(index, expect);
+                Ok(())
+            }
+        };
+        self.collect_events();
+        match result {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => {
+                self.report(index, "the step can be done".into(), Some(error.to_string()));
+                ControlFlow::Break(())
+            }
+        }
+    }
+
+    /// An attempt that a guard refuses is still a step that was done.
+    fn act(&mut self, action: &Action) -> Result<()> {
+        self.host.apply(action)?;
+        Ok(())
+    }
+
+    fn load(&mut self, index: usize) -> Result<()> {
+        let plugin = self.guests.named_by_step(index).expect("the guest of every `load` is found before the run");
+        self.host.load(plugin.clone(), self.scenario.config_of(plugin))
+    }
+
+    fn unload(&mut self, index: usize, guest_or_owner: &str) -> Result<()> {
+        match self.guests.named_by_step(index) {
+            // The step may have given its path rather than its name.
+            Some(plugin) => self.host.unload(plugin.name()),
+            None => self.host.unload(guest_or_owner),
+        }
+    }
+
+    fn reload(&mut self, index: usize, guest: &str, fails: Option<&str>) -> Result<()> {
+        let result = match self.guests.named_by_step(index) {
+            Some(plugin) => self.host.reload(plugin.clone()),
+            None => Err(error!(Invalid, "`{guest}` is the owner of a call, not a guest, so it has no build to reload")),
+        };
+        let Some(text) = fails else { return result };
+        match result {
+            Ok(()) => Err(error!(Failed, "the reload succeeded, and was to fail with \"{text}\"")),
+            Err(error) if error.to_string().contains(text) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Counts afresh for each `expect-event` from this step up to the next action.
+    fn start_counting_events(&mut self, first_step: usize) {
+        self.progress.event_counters.clear();
+        for step in &self.scenario.steps[first_step..] {
+            if step.is_action() {
+                break;
+            }
+            if let Step::ExpectEvent(expect) = step
+                && let Ok(counter) = EventCounter::new(expect)
+            {
+                self.progress.event_counters.push_back(counter);
+            }
+        }
+    }
+
+    fn call(&mut self, index: usize, step: &CallStep) -> ControlFlow<()> {
+        let result = self.host.call(&step.into());
+        self.collect_events();
+        let expected;
+        let held;
+        if let Some(text) = &step.fails {
+            expected = format!("fails with \"{text}\"");
+            held = result.as_ref().is_err_and(|error| error.to_string().contains(text));
+        } else if let Some(returns) = &step.returns {
+            expected = format!("returns {}", describe_pattern(returns));
+            held = result.as_ref().is_ok_and(|value| Pattern::new(returns).matches(value));
+        } else if result.is_ok() {
+            return ControlFlow::Continue(());
+        } else {
+            expected = "succeeds".into();
+            held = false;
+        }
+
+        let wanted = format!("{} {} {expected}", step.guest, step.command);
+        if held {
+            self.report(index, wanted, None);
+            return ControlFlow::Continue(());
+        }
+        let found = match result {
+            Ok(value) => format!("the result {}", json::quote(&with_rounded_numbers(&value))),
+            Err(error) => format!("the error: {error}"),
+        };
+        self.report(index, wanted, Some(found));
+        ControlFlow::Break(())
+    }
+
+    fn expect(&mut self, index: usize, step: &Expect) -> Result<()> {
+        let expectation = Expectation::new(step, self.host.world())?;
+        let holds = |player: &Self| expectation.holds(player.host.world());
+        let came_true = self.tick_until(step.within, holds);
+        let held = came_true && !self.tick_until(step.r#for, |player| !holds(player));
+        let wanted = step.describe() + &describe_time("within", step.within) + &describe_time("for", step.r#for);
+        let found = if held { None } else { Some(expectation.found(self.host.world())) };
+        self.report(index, wanted, found);
+        Ok(())
+    }
+
+    fn expect_event(&mut self, index: usize, step: &ExpectEvent) {
+        self.wait(step.r#for);
+        let holds = |player: &Self| player.progress.event_counters.front().is_some_and(EventCounter::holds);
+        let held = self.tick_until(step.within, holds);
+        let Some(counter) = self.progress.event_counters.pop_front() else { return };
+        if held {
+            for &fault in &counter.matched_faults {
+                self.progress.faults[fault] = None;
+            }
+        }
+        let wanted = step.describe() + &describe_time("in", step.r#for) + &describe_time("within", step.within);
+        let found = if held { None } else { Some(counter.found()) };
+        self.report(index, wanted, found);
+    }
+
+    /// Checks now and after each tick. Returns whether the condition came true in time.
+    fn tick_until(&mut self, limit: Ticks, condition: impl Fn(&Self) -> bool) -> bool {
+        for _ in 0..limit.0 {
+            if condition(self) {
+                return true;
+            }
+            self.wait(Ticks(1));
+        }
+        condition(self)
+    }
+
+    fn wait(&mut self, ticks: Ticks) {
+        for _ in 0..ticks.0 {
+            self.host.tick();
+            self.collect_events();
+            if self.ticks_between_states.is_some_and(|interval| self.host.now() % interval == 0) {
+                self.emit_states();
+            }
+            self.progress.observer.tick();
+            self.progress.observer.look(&self.host);
+        }
+    }
+
+    /// It waits for the store first, so that a trace doesn't depend on how quickly the database answers.
+    fn collect_events(&mut self) {
+        self.host.wait_for_store();
+        for event in self.host.take_events() {
+            self.progress.record_event(&event);
+        }
+    }
+
+    fn emit_states(&mut self) {
+        if self.ticks_between_states.is_none() {
+            return;
+        }
+        for state in self.host.states() {
+            self.progress.observer.event(&state);
+        }
+    }
+
+    /// `found` is what there was instead, if the step failed.
+    fn report(&mut self, index: usize, wanted: String, found: Option<String>) {
+        let report = StepReport { step: index + 1, tick: self.host.now(), wanted, found };
+        self.progress.observer.step(&report);
+        match report.found {
+            None => self.progress.outcome.held += 1,
+            Some(_) => self.progress.outcome.failures.push(report),
+        }
+    }
+}
+
+fn describe_time(word: &str, ticks: Ticks) -> String {
+    match ticks.0 {
+        0 => String::new(),
+        1 => format!(", {word} 1 tick"),
+        ticks if ticks.is_multiple_of(TICKS_PER_SECOND) => format!(", {word} {}s", ticks / TICKS_PER_SECOND),
+        ticks => format!(", {word} {ticks} ticks"),
+    }
+}

@@ -1,0 +1,196 @@
+//! Patterns over entities, with their keys looked up so that testing one looks up no name.
+
+use super::entity::{AttributeId, AttributeType, AttributeValue, Body};
+use super::{GuestId, World, state};
+use crate::error::{At, Result, bail};
+use crate::json::{self, Json};
+use crate::model::pattern::{Logic, Pattern, Test};
+
+/// The keys that are no attributes.
+const OTHER_KEYS: &[&str] = &["id", "kind", "world", "at", "yaw", "driver", "claimant", "animal", "hostile", "mob"];
+
+/// Parts that must all hold. With none, it matches everything.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EntityPattern(Vec<Logic<Clause>>);
+
+/// What a pattern asks about one key.
+#[derive(Clone, Debug)]
+enum Clause {
+    Id(Pattern),
+    /// The species itself.
+    Kind(Pattern),
+    /// The species, or the one that it is like.
+    Likeness(Pattern),
+    World(Pattern),
+    At(Pattern),
+    Yaw(Pattern),
+    Driver(Pattern),
+    DrivenBy(GuestId),
+    Claimant(Pattern),
+    ClaimedBy(GuestId),
+    Animal(bool),
+    Hostile(bool),
+    Mob(bool),
+    Attribute(AttributeId, Pattern),
+}
+
+/// Who wrote a pattern.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PatternAuthor {
+    /// Takes a species for what it is like, and may name one that this table lacks.
+    Guest,
+    /// Sees what a `state` line shows, and is told of every slip.
+    Scenario,
+}
+
+impl EntityPattern {
+    /// The entities that a guest drives, or has lent.
+    pub(super) fn held_by(guest: GuestId) -> Self {
+        Self(vec![Logic::Any(vec![Logic::Leaf(Clause::ClaimedBy(guest)), Logic::Leaf(Clause::DrivenBy(guest))])])
+    }
+
+    pub(crate) fn and_driven_by(mut self, guest: GuestId) -> Self {
+        self.0.insert(0, Logic::Leaf(Clause::DrivenBy(guest)));
+        self
+    }
+
+    pub(crate) fn new(source: &Json, author: PatternAuthor, world: &World) -> Result<Self> {
+        let tree = Pattern::parse(source).replace_leaves(&mut |test| {
+            let mut clauses = Vec::new();
+            for (key, pattern) in test.keys()? {
+                clauses.push(Logic::Leaf(Clause::new(key, pattern, author, world)?));
+            }
+            Ok(Logic::All(clauses))
+        })?;
+        Ok(match tree {
+            Logic::All(parts) => Self(parts),
+            other => Self(vec![other]),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn matches(&self, world: &World, body: &Body) -> bool {
+        self.0.iter().all(|part| match *part {
+            // The usual pattern of a table, which every entity is tested against on every tick, costs no call.
+            Logic::Leaf(Clause::DrivenBy(guest)) => body.driver == Some(guest),
+            Logic::Leaf(Clause::ClaimedBy(guest)) => body.claimant == Some(guest),
+            _ => part.holds(&|clause| clause.holds(world, body)),
+        })
+    }
+
+    /// Whether it is sure to match only what this guest drives.
+    pub(crate) fn needs_driver(&self, guest: GuestId) -> bool {
+        self.0.iter().any(|part| matches!(part, Logic::Leaf(Clause::DrivenBy(driver)) if *driver == guest))
+    }
+
+    /// Whether a change to this attribute could change the answer.
+    pub(super) fn reads(&self, attribute: AttributeId) -> bool {
+        let reads_it = |clause: &Clause| matches!(clause, Clause::Attribute(read, _) if *read == attribute);
+        self.0.iter().any(|part| part.has_leaf(&reads_it))
+    }
+}
+
+impl Clause {
+    fn new(key: &str, pattern: &Pattern, author: PatternAuthor, world: &World) -> Result<Self> {
+        if OTHER_KEYS.contains(&key) || key == "any" {
+            return Self::of_other_key(key, pattern, author, world).at(key);
+        }
+        let attribute = world.entities.attributes.find(key, OTHER_KEYS).map_err(|error| error.at_key(key).at(key))?;
+        Ok(Self::Attribute(attribute, attribute_pattern(world, attribute, pattern).at(key)?))
+    }
+
+    fn of_other_key(key: &str, pattern: &Pattern, author: PatternAuthor, world: &World) -> Result<Self> {
+        let is_strict = author == PatternAuthor::Scenario;
+        let guest = pattern.plain_text().and_then(|guest| world.guest_names.get(guest));
+        Ok(match key {
+            "id" => {
+                pattern.check_operators(&["contains"])?;
+                Self::Id(pattern.clone())
+            }
+            "kind" if !is_strict => Self::Likeness(name_pattern(pattern)?),
+            "kind" => {
+                if let Some(kind) = pattern.plain_text() {
+                    world.entities.species.find(kind)?;
+                }
+                Self::Kind(name_pattern(pattern)?)
+            }
+            "world" => {
+                if is_strict && let Some(name) = pattern.plain_text() {
+                    world.worlds.find(name)?;
+                }
+                Self::World(name_pattern(pattern)?)
+            }
+            "at" => Self::At(pattern.clone()),
+            "yaw" => {
+                pattern.check_numeric()?;
+                Self::Yaw(pattern.clone())
+            }
+            "driver" if let Some(guest) = guest => Self::DrivenBy(guest),
+            "driver" => Self::Driver(name_pattern(pattern)?),
+            "claimant" if let Some(guest) = guest => Self::ClaimedBy(guest),
+            "claimant" => Self::Claimant(name_pattern(pattern)?),
+            "animal" => Self::Animal(wanted_flag(pattern)?),
+            "hostile" => Self::Hostile(wanted_flag(pattern)?),
+            "mob" => Self::Mob(wanted_flag(pattern)?),
+            // An `any` that holds patterns is part of the tree, and never a key.
+            _ => bail!(Invalid, "expected a list of patterns, found {}", json::quote(&pattern.to_json())),
+        })
+    }
+
+    #[inline(never)]
+    fn holds(&self, world: &World, body: &Body) -> bool {
+        let species = || &world.entities.species[body.species];
+        match self {
+            Self::Id(pattern) => pattern.matches_text(body.label.as_str()),
+            Self::Kind(pattern) => pattern.matches_text(&species().id),
+            Self::Likeness(pattern) => pattern.holds(&|test| {
+                test.matches_text(&species().id) || species().like.as_ref().is_some_and(|like| test.matches_text(like))
+            }),
+            Self::World(pattern) => pattern.matches_text(&world.worlds[body.world].name),
+            Self::At(pattern) => pattern.matches(&json::position(body.at)),
+            Self::Yaw(pattern) => pattern.matches_number(body.yaw),
+            Self::Driver(pattern) => pattern.matches(&body.driver.map(|guest| &**world.guest_name(guest)).into()),
+            Self::DrivenBy(guest) => body.driver == Some(*guest),
+            Self::Claimant(pattern) => pattern.matches(&body.claimant.map(|guest| &**world.guest_name(guest)).into()),
+            Self::ClaimedBy(guest) => body.claimant == Some(*guest),
+            Self::Animal(wanted) => species().animal == *wanted,
+            Self::Hostile(wanted) => species().hostile == *wanted,
+            Self::Mob(wanted) => species().mob == *wanted,
+            Self::Attribute(attribute, pattern) => {
+                state::shown_value(world, body, *attribute).unwrap_or(&AttributeValue::None).matches(pattern)
+            }
+        }
+    }
+}
+
+fn name_pattern(pattern: &Pattern) -> Result<Pattern> {
+    pattern.check_operators(&["contains"])?;
+    Ok(pattern.of_names())
+}
+
+fn wanted_flag(pattern: &Pattern) -> Result<bool> {
+    match pattern.plain_value() {
+        Some(Test::Flag(flag)) => Ok(*flag),
+        _ => bail!(Invalid, "expected true or false, found {}", json::quote(&pattern.to_json())),
+    }
+}
+
+/// Suits a pattern to one attribute, refusing one that its values could never match.
+fn attribute_pattern(world: &World, id: AttributeId, pattern: &Pattern) -> Result<Pattern> {
+    let attribute = &world.entities.attributes[id];
+    match (&attribute.kind, pattern.plain_value()) {
+        (_, Some(Test::Null))
+        | (AttributeType::Counts {}, None)
+        | (AttributeType::Position {} | AttributeType::Words {}, Some(Test::List(_))) => {}
+        (AttributeType::Number { .. }, _) => pattern.check_numeric()?,
+        (AttributeType::Flag { .. }, None) => pattern.check_operators(&[])?,
+        (_, None) => pattern.check_operators(&["contains"])?,
+        (_, Some(value)) => {
+            attribute.read(&value.to_json(), &mut Default::default())?;
+        }
+    }
+    Ok(match attribute.kind {
+        AttributeType::Choice { .. } | AttributeType::Item {} | AttributeType::Counts {} => pattern.of_names(),
+        _ => pattern.clone(),
+    })
+}

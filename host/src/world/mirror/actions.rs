@@ -1,0 +1,73 @@
+//! The actions that a mirror does differently from the host's own world. The game is never told what it said itself.
+
+use super::knowledge::GameKnowledge;
+use crate::error::{Result, bail};
+use crate::model::action::{Action, Mirror, Move};
+use crate::world::entity::AttributeValue;
+use crate::world::{World, actions, control, motion, state};
+
+/// Refuses a verb that this kind of world has no use for.
+pub(crate) fn check_suits(action: &Action, mode: Option<Mirror>) -> Result<()> {
+    match (action, mode) {
+        (Action::Arrive { .. }, None | Some(Mirror::HostWalks)) => {
+            bail!(Invalid, "only a `game-walks` mirror has intents")
+        }
+        (Action::Chunk { .. }, Some(_)) => {
+            bail!(Invalid, "a mirror has no chunks: `remove` the entities, and `place` the block `unknown`")
+        }
+        (Action::Throw { .. }, Some(_)) => {
+            bail!(Invalid, "in a mirror the game throws: `spawn` an entity of kind `item`, and `move` it")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Returns whether it went ahead.
+pub(in crate::world) fn apply(world: &mut World, game: &mut GameKnowledge, action: &Action) -> Result<bool> {
+    match action {
+        Action::Attempt(attempt) => {
+            // It is only judged. The game carries it out.
+            let attempt = actions::read_attempt(world, attempt)?;
+            return Ok(control::judge(world, &attempt));
+        }
+        Action::Move { entities } => return take_moves(world, game, entities),
+        Action::Set { who, to } => {
+            let (id, changes) = actions::read_set(&mut world.entities, who, to)?;
+            for (attribute, value) in changes {
+                // Null restores a default, which the game may not know.
+                let is_spelt_out = value != AttributeValue::None;
+                state::set_attribute(world, id, attribute, value);
+                if is_spelt_out {
+                    world.journal.changes.note_write_by_game(id, attribute);
+                }
+            }
+        }
+        Action::Teleport { who, .. } => {
+            let id = actions::find_who(&world.entities, who)?;
+            actions::apply_in_any_world(world, action)?;
+            game.note_reported_place(&world.entities[id], None);
+        }
+        Action::Arrive { who, intent, blocked } => {
+            motion::end_intent(world, actions::find_who(&world.entities, who)?, *intent, *blocked);
+        }
+        _ => actions::apply_in_any_world(world, action)?,
+    }
+    Ok(true)
+}
+
+/// Returns false if it passed over any: a game can't know what guests have done since it last looked.
+fn take_moves(world: &mut World, game: &mut GameKnowledge, moves: &[Move]) -> Result<bool> {
+    let mut took_all = true;
+    for (id, to, yaw) in actions::read_moves(moves, |who| Ok(world.entities.get(who)))? {
+        if let Some(id) = id
+            && world.entities.is_here(id)
+            && !game.has_outdated_place(&world.entities[id], &world.journal.changes)
+        {
+            motion::take_reported_move(world, id, to, yaw);
+            game.note_reported_place(&world.entities[id], yaw);
+        } else {
+            took_all = false;
+        }
+    }
+    Ok(took_all)
+}

@@ -1,0 +1,138 @@
+//! A* over the cells that a body fits in.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{DVec3, IVec3};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::footing::{Footing, SKIN};
+use super::moves::{MoveFinder, STRAIGHT};
+use crate::model::space::Region;
+
+/// The ground is endless, so a search for what can't be reached has to give up.
+pub(crate) const NODES_PER_SEARCH: usize = 6_000;
+/// Enough for a way round a wall, so that most searches allocate once.
+const USUAL_NODES: usize = 100;
+
+pub(crate) struct FoundPath {
+    /// The points to pass through, the last first.
+    pub(crate) waypoints: Vec<DVec3>,
+    /// Which of the goals it leads to.
+    pub(crate) goal: usize,
+}
+
+struct Visit {
+    cost: u32,
+    from: Option<IVec3>,
+}
+
+impl Footing<'_> {
+    /// The shortest path to within `within` of any goal, and how many nodes it took to tell.
+    pub(crate) fn search(
+        &self,
+        from: DVec3,
+        goals: &[DVec3],
+        within: f64,
+        max_nodes: usize,
+    ) -> (Option<FoundPath>, usize) {
+        let estimate = |node: IVec3| {
+            let here = self.stance(node);
+            let left = goals.iter().map(|goal| self.distance_by_grid(here, *goal)).fold(f64::MAX, f64::min);
+            (left * f64::from(STRAIGHT)) as u32
+        };
+        let mut visits = FxHashMap::with_capacity_and_hasher(USUAL_NODES, Default::default());
+        let mut frontier = BinaryHeap::with_capacity(USUAL_NODES);
+        // Ties go to the node that is nearer the goal, which keeps open ground from being flooded.
+        let entry =
+            |node: IVec3, cost: u32| Reverse((cost.saturating_add(estimate(node)), Reverse(cost), node.to_array()));
+        for node in self.first_nodes(from) {
+            let cost = (self.stance(node).distance(from) * f64::from(STRAIGHT)) as u32;
+            visits.insert(node, Visit { cost, from: None });
+            frontier.push(entry(node, cost));
+        }
+        let moves = MoveFinder::of(*self);
+        let mut expanded = 0;
+        while expanded < max_nodes
+            && let Some(Reverse((_, Reverse(cost), node))) = frontier.pop()
+        {
+            let node = IVec3::from(node);
+            if visits[&node].cost < cost {
+                continue;
+            }
+            expanded += 1;
+            let here = self.stance(node);
+            let is_last_step = |goal: DVec3| here.distance(goal) <= 1.0 && self.is_clear(here, goal);
+            if let Some(goal) = goals.iter().position(|&goal| here.distance(goal) <= within || is_last_step(goal)) {
+                let last = (here.distance(goals[goal]) > within).then_some(goals[goal]);
+                return (Some(FoundPath { waypoints: self.waypoints(last, node, &visits), goal }), expanded);
+            }
+            moves.for_each_move(node, |next, price| {
+                let cost = cost + price;
+                if visits.get(&next).is_none_or(|visit| cost < visit.cost) {
+                    visits.insert(next, Visit { cost, from: Some(node) });
+                    frontier.push(entry(next, cost));
+                }
+            });
+        }
+        (None, expanded)
+    }
+
+    /// The place with the shortest path that passes a test, and how many nodes it took to tell.
+    pub(crate) fn flood(&self, from: DVec3, radius: f64, is_goal: impl Fn(DVec3) -> bool) -> (Option<DVec3>, usize) {
+        let start = |node: IVec3| ((self.stance(node).distance(from) * f64::from(STRAIGHT)) as u32, node.to_array());
+        let mut frontier: BinaryHeap<_> = self.first_nodes(from).into_iter().map(start).map(Reverse).collect();
+        let moves = MoveFinder::of(*self);
+        let mut seen = FxHashSet::default();
+        while seen.len() < NODES_PER_SEARCH
+            && let Some(Reverse((cost, node))) = frontier.pop()
+        {
+            let here = self.stance(node.into());
+            if here.distance(from) > radius || !seen.insert(node) {
+                continue;
+            }
+            if is_goal(here) {
+                return (Some(here), seen.len());
+            }
+            moves.for_each_move(node.into(), |next, price| frontier.push(Reverse((cost + price, next.to_array()))));
+        }
+        (None, seen.len())
+    }
+
+    fn distance_by_grid(&self, a: DVec3, b: DVec3) -> f64 {
+        let apart = (a - b).abs();
+        apart.x.max(apart.z) + 0.42 * apart.x.min(apart.z) + apart.y * if self.is_airborne { 1.0 } else { 0.2 }
+    }
+
+    /// The nodes that the body can step to from where it is. One that is stuck in a block may climb out.
+    fn first_nodes(&self, from: DVec3) -> Vec<IVec3> {
+        let is_stuck = !self.fits(from);
+        let nearest = self.node_at(from);
+        let around =
+            Region { min: nearest - IVec3::new(1, 0, 1), max: nearest + IVec3::new(1, i32::from(is_stuck), 1) };
+        let can_start = |&node: &IVec3| {
+            let stance = self.stance(node);
+            let is_atop = || node == nearest && self.can_sweep(from, stance);
+            if is_stuck { self.can_stand(stance) } else { self.is_clear(from, stance) || is_atop() }
+        };
+        around.cells().filter(can_start).collect()
+    }
+
+    /// Walks back from the last node. A step up or down is taken upright, at the edge of the block.
+    fn waypoints(&self, last: Option<DVec3>, mut node: IVec3, visits: &FxHashMap<IVec3, Visit>) -> Vec<DVec3> {
+        let slack = (self.size.width.ceil() - self.size.width) / 2.0;
+        let mut waypoints: Vec<_> = last.into_iter().chain([self.stance(node)]).collect();
+        while let Some(before) = visits[&node].from {
+            let from = self.stance(before);
+            let to = self.stance(node);
+            let heading = (to - from).with_y(0.0);
+            if from.y != to.y && heading != DVec3::ZERO {
+                let edge = if to.y > from.y { from + heading * slack } else { to - heading * (slack - SKIN / 2.0) };
+                waypoints.extend([edge.with_y(to.y), edge.with_y(from.y)]);
+            }
+            waypoints.push(from);
+            node = before;
+        }
+        waypoints
+    }
+}

@@ -1,0 +1,80 @@
+//! Finding room for a body: beside an entity, on a floor, or along a leap.
+
+use glam::DVec3;
+
+use super::footing::Footing;
+use super::sight::can_see;
+use crate::model::space::{HitBox, Region};
+use crate::world::entity::Body;
+use crate::world::terrain::TerrainView;
+
+/// How far from the preferred place, and from the anchor, room is looked for.
+const SEARCH_RADIUS: i32 = 2;
+/// How far below a point a floor is looked for.
+const DEEPEST_LANDING: i32 = 32;
+/// These two are in blocks.
+const LONGEST_LEAP: f64 = 8.0;
+const LEAP_CLEARANCE: f64 = 0.25;
+
+/// Where a body could stand on a floor at or below a point, even one that flies.
+pub(crate) fn foothold(terrain: TerrainView, size: HitBox, near: DVec3) -> Option<DVec3> {
+    let footing = Footing::new(terrain, size, false);
+    let below = (0..=DEEPEST_LANDING).map(|drop| near.with_y(near.y.floor() - f64::from(drop)));
+    footing.ground(near).or_else(|| below.take_while(|&at| footing.fits(at)).find(|&at| footing.has_floor(at)))
+}
+
+/// The place closest to `preferred` where the body fits in the anchor's sight, and clear of the
+/// anchor if that can be had. Also returns how many places were tried.
+pub(crate) fn spot_beside(
+    terrain: TerrainView,
+    anchor: &Body,
+    preferred: DVec3,
+    size: HitBox,
+    is_airborne: bool,
+) -> (Option<DVec3>, usize) {
+    let footing = Footing::new(terrain, size, is_airborne);
+    let middle = DVec3::Y * (size.height / 2.0).min(anchor.size.height);
+    let is_good = |at: DVec3| footing.can_stand(at) && can_see(terrain, anchor.eyes(), at + middle);
+    let preferred = anchor.at + (preferred - anchor.at).clamp_length_max(size.width + anchor.size.width + 8.0);
+    let exact = if is_airborne { preferred } else { preferred.with_y(preferred.y.floor()) };
+    if !overlaps(anchor, exact, size) && is_good(exact) {
+        return (Some(exact), 1);
+    }
+
+    let mut options = Vec::new();
+    let mut tried = 0;
+    for centre in [preferred, anchor.at] {
+        for node in Region::around(footing.node_at(centre), SEARCH_RADIUS).cells() {
+            tried += 1;
+            let at = footing.stance(node);
+            if footing.has_floor(at) {
+                options.push(at);
+            }
+        }
+    }
+    options.sort_by_cached_key(|&at| (overlaps(anchor, at, size), at.distance_squared(preferred).to_bits()));
+    (options.into_iter().find(|&at| is_good(at)), tried)
+}
+
+fn overlaps(anchor: &Body, at: DVec3, size: HitBox) -> bool {
+    let apart = at - anchor.at;
+    apart.x.abs().max(apart.z.abs()) < (anchor.size.width + size.width) / 2.0
+        && (-size.height..anchor.size.height).contains(&apart.y)
+}
+
+/// The points that a short jump passes through after it leaves `from`, if there is room for it.
+pub(crate) fn leap_arc(footing: Footing, from: DVec3, to: DVec3) -> Option<Vec<DVec3>> {
+    if from.distance(to) > LONGEST_LEAP {
+        return None;
+    }
+    let height = from.y.max(to.y) + LEAP_CLEARANCE;
+    let direct = [from, from.midpoint(to).with_y(height), to];
+    // This one clears the edge of a ledge, which the direct one would clip.
+    let square = [from, from.with_y(height), to.with_y(height), to];
+    for arc in [&direct[..], &square[..]] {
+        if arc.windows(2).all(|leg| footing.can_sweep(leg[0], leg[1])) {
+            return Some(arc[1..].to_vec());
+        }
+    }
+    None
+}

@@ -1,0 +1,107 @@
+//! The events that a guest can subscribe to. `wit/subscriptions.wit` lists them as a guest sees them.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+use serde_json::json;
+
+use super::GuestId;
+use super::entity::{AttributeId, EntityId};
+use super::terrain::WorldId;
+use crate::json::Json;
+use crate::model::action::Deed;
+use crate::model::event::{AttemptSummary, BlockSummary};
+use crate::model::space::Region;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SubscriptionKind {
+    Gained,
+    Lost,
+    Arrived,
+    Blocked,
+    Appeared,
+    Removed,
+    Changed(AttributeId),
+    Transformed,
+    Teleported,
+    Attempted(Deed),
+    Used,
+    Block,
+    Sky,
+    Species,
+    Stored,
+}
+
+pub(crate) struct SubscriptionEvent {
+    pub(crate) kind: SubscriptionKind,
+    pub(crate) subject: Option<EntityId>,
+    pub(crate) other: Option<EntityId>,
+    pub(crate) details: Option<Box<Details>>,
+    /// The one guest that it is for, if it isn't for all.
+    pub(super) addressee: Option<GuestId>,
+    /// A guest isn't told of what it did itself.
+    pub(super) caused_by: Option<GuestId>,
+}
+
+impl SubscriptionEvent {
+    pub(crate) fn general(kind: SubscriptionKind) -> Self {
+        Self { kind, subject: None, other: None, details: None, addressee: None, caused_by: None }
+    }
+
+    pub(crate) fn about(subject: EntityId, kind: SubscriptionKind) -> Self {
+        Self { subject: Some(subject), ..Self::general(kind) }
+    }
+
+    pub(crate) fn involving(self, other: Option<EntityId>) -> Self {
+        Self { other, ..self }
+    }
+
+    pub(crate) fn with(self, details: Details) -> Self {
+        Self { details: Some(Box::new(details)), ..self }
+    }
+
+    pub(crate) fn to(self, guest: GuestId) -> Self {
+        Self { addressee: Some(guest), ..self }
+    }
+
+    pub(crate) fn is_for(&self, guest: GuestId) -> bool {
+        match self.addressee {
+            Some(addressee) => addressee == guest,
+            None => self.caused_by != Some(guest),
+        }
+    }
+}
+
+/// What else a guest is told. It becomes JSON only for a guest that subscribed.
+pub(crate) enum Details {
+    Appeared { with_chunk: bool },
+    Removed { id: Arc<str>, reason: String },
+    Teleported { new_world: bool },
+    Attempted(Box<AttemptSummary>),
+    Used { at: Option<IVec3>, item: Option<String>, button: &'static str },
+    Block { world: WorldId, region: Region, was: BlockSummary },
+    Sky { world: WorldId },
+    Stored { key: String, refused: bool },
+}
+
+impl Details {
+    pub(crate) fn to_json(&self) -> Json {
+        match self {
+            Self::Appeared { with_chunk } => json!({"with_chunk": with_chunk}),
+            Self::Removed { id, reason } => json!({"id": id, "reason": reason}),
+            Self::Teleported { new_world } => json!({"new_world": new_world}),
+            Self::Attempted(attempt) => attempt.to_object().into(),
+            Self::Used { at, item, button } => {
+                json!({"at": at.map(|at| at.to_array()), "item": item, "button": button})
+            }
+            Self::Block { world, region, was } => json!({
+                "world": world.number(),
+                "at": region.min.to_array(),
+                "to": region.max.to_array(),
+                "was": was.to_object(),
+            }),
+            Self::Sky { world } => json!({"world": world.number()}),
+            Self::Stored { key, refused } => json!({"key": key, "refused": refused}),
+        }
+    }
+}
