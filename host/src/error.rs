@@ -3,6 +3,19 @@ use std::fmt;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why the host did not do what it was asked.
+///
+/// Tell errors apart by their [kind](Self::kind), as the message is for people.
+///
+/// ```
+/// use petwright::{Action, ErrorKind, Host};
+///
+/// let mut host = Host::builder().build()?;
+/// let error = host.apply(&Action::remove("rex")).unwrap_err();
+///
+/// assert_eq!(error.kind(), ErrorKind::Gone);
+/// assert!(error.to_string().contains("rex"));
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<ErrorDetails>);
 

@@ -14,6 +14,19 @@ use crate::world::{World, snapshot};
 use crate::{Limits, Plugin, SpeciesTable, Store};
 
 /// Sets up a [`Host`].
+///
+/// Nothing is checked until [`Self::build`].
+///
+/// ```
+/// use petwright::{Host, Spawn};
+///
+/// let mut host = Host::builder().seed(7).world("meadow", "grass").world("space", "none").build()?;
+///
+/// // The first world is the default.
+/// host.apply(&Spawn::new("rex", "wolf", [0.0; 3]).into())?;
+/// assert_eq!(host.state("rex").unwrap()["world"], "meadow");
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Default)]
 #[must_use]
 pub struct HostBuilder {

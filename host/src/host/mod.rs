@@ -20,12 +20,42 @@ use crate::{Action, Call, Event, Limits, Mirror, Plugin};
 /// A world, and the guests that drive its pets.
 ///
 /// Given the same seed, guests and calls, it gives the same events on any machine.
+///
+/// It doesn't tick by itself: call [`Self::tick`], 20 times for each second of game time.
+///
+/// ```
+/// use petwright::{Action, Host, Spawn};
+///
+/// let mut host = Host::builder().build()?;
+/// host.apply(&Spawn::new("ana", "player", [0.5, 0.0, 0.5]).into())?;
+/// host.apply(&Action::walk("ana", [4.5, 0.0, 0.5]))?;
+/// for _ in 0..40 {
+///     host.tick();
+/// }
+/// assert_eq!(host.now(), 40);
+/// assert_eq!(host.state("ana").unwrap()["at"][0], 4.5);
+/// # Ok::<(), petwright::Error>(())
+/// ```
 pub struct Host {
     runtime: Runtime,
     store: StoreConnection,
 }
 
 /// What is left of a [`Host`] that has stopped.
+///
+/// Check `unsaved`: those writes are lost.
+///
+/// ```
+/// use petwright::{Host, Spawn};
+///
+/// let mut host = Host::builder().build()?;
+/// host.apply(&Spawn::new("rex", "wolf", [0.0; 3]).into())?;
+///
+/// let stopped = host.stop();
+/// assert_eq!(stopped.unsaved, 0);
+/// assert_eq!(stopped.events[0].name(), "spawn");
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[must_use = "writes may have been left unsaved"]
 #[non_exhaustive]
 pub struct Stopped {

@@ -21,6 +21,23 @@ const HEAD_BYTES: u64 = 256;
 /// A host's worlds, persistent entities, rows and clock. What is in the [`Store`](crate::Store) is not part of it.
 ///
 /// A host that starts from one is as after a restart: players are offline, and nothing is on its way anywhere.
+///
+/// ```
+/// use petwright::{Host, Snapshot, Spawn};
+///
+/// let mut host = Host::builder().build()?;
+/// host.apply(&Spawn::new("rex", "wolf", [0.0; 3]).into())?;
+/// host.apply(&Spawn::new("stray", "wolf", [0.0; 3]).with("persistent", false).into())?;
+///
+/// let folder = tempfile::tempdir()?;
+/// let file = folder.path().join("world.snapshot");
+/// host.snapshot().save(&file)?;
+///
+/// let restored = Host::builder().restore(Snapshot::open(&file)?).build()?;
+/// assert!(restored.state("rex").is_some());
+/// assert!(restored.state("stray").is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Snapshot {
     contents: Arc<Contents>,

@@ -5,10 +5,30 @@ use serde::{Deserialize, Serialize};
 
 use super::Position;
 
-/// Something that an entity or the world tries to do, which a guard may refuse. Keys that it lacks make it do less, or nothing.
+/// Something that an entity or the world tries to do, which a guard may refuse.
+///
+/// One that lacks a key that it needs does less, or nothing. A refusal isn't an error:
+/// [`Host::apply`](crate::Host::apply) returns false.
+///
+/// ```
+/// use petwright::{Attempt, Deed, Host, Spawn};
+///
+/// let mut host = Host::builder().build()?;
+/// host.apply(&Spawn::new("rex", "wolf", [0.0; 3]).with("health", 8).into())?;
+///
+/// let mut fall = Attempt::new(Deed::Damage).on("rex");
+/// fall.amount = Some(3.0);
+/// let is_allowed = host.apply(&fall.into())?;
+///
+/// assert!(is_allowed);
+/// assert_eq!(host.state("rex").unwrap()["health"].as_f64(), Some(5.0));
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schemars(description = "Something that an entity or the world tries to do, which a guard may refuse. \
+    Keys that it lacks make it do less, or nothing.")]
 pub struct Attempt {
     /// What is attempted.
     pub what: Deed,

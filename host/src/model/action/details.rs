@@ -7,8 +7,23 @@ use serde_json::{Map, Value};
 use super::Position;
 
 /// A new entity.
+///
+/// Its id must not be in use.
+///
+/// ```
+/// use petwright::{Host, Spawn};
+///
+/// let mut host = Host::builder().build()?;
+/// let pup = Spawn::new("pup", "wolf", [2.5, 0.0, 0.5]).with("baby", true);
+/// host.apply(&pup.clone().into())?;
+///
+/// assert_eq!(host.state("pup").unwrap()["baby"], true);
+/// assert!(host.apply(&pup.into()).is_err());
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[non_exhaustive]
+#[schemars(description = "A new entity.")]
 pub struct Spawn {
     /// What actions and events call it.
     pub id: String,
@@ -28,9 +43,27 @@ pub struct Spawn {
 }
 
 /// A block, or a box of them.
+///
+/// A box gives one `block` event, however many blocks it holds.
+///
+/// ```
+/// use petwright::{Host, Place};
+///
+/// let mut wall = Place::new("stone", [0.0, 0.0, 0.0]);
+/// wall.to = Some([9.0, 2.0, 0.0].into());
+///
+/// let mut host = Host::builder().build()?;
+/// host.apply(&wall.into())?;
+///
+/// let events = host.take_events();
+/// assert_eq!(events.len(), 1);
+/// assert_eq!(events[0].fields()["block"], "stone");
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schemars(description = "A block, or a box of them.")]
 pub struct Place {
     /// Its kind. `air` clears.
     pub block: String,

@@ -15,9 +15,27 @@ use crate::model::species::{SpeciesDefinition, SpeciesDefinitions};
 ///
 /// A mirror has no habits or hazards, knows only the terrain that it is sent, and only judges the game's attempts.
 /// Each tick ends with an `update` event for each entity that is new or has changed.
+///
+/// ```
+/// use petwright::{Action, Host, Mirror, Move, Spawn};
+///
+/// let mut host = Host::builder().mirror(Mirror::HostWalks).build()?;
+/// host.apply(&Spawn::new("ana", "player", [0.5, 0.0, 0.5]).into())?;
+///
+/// // The game owns the physics, so she stays in the air until it says otherwise.
+/// host.apply(&Action::moves([Move::new("ana", [0.5, 9.5, 0.5])]))?;
+/// for _ in 0..20 {
+///     host.tick();
+/// }
+/// assert_eq!(host.state("ana").unwrap()["at"][1], 9.5);
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[schemars(description = "Makes the world a mirror of a game's, and says who walks the pets.\n\n\
+    A mirror has no habits or hazards, knows only the terrain that it is sent, and only judges the game's attempts.\n\
+    Each tick ends with an `update` event for each entity that is new or has changed.")]
 pub enum Mirror {
     /// The host finds each path and walks it.
     HostWalks,
@@ -45,10 +63,25 @@ impl Move {
     }
 }
 
-/// A game's own words. Saying one again is harmless.
+/// Teaches the host a game's own blocks, species and worlds.
+///
+/// Declaring one again is harmless. A block that is never declared is solid.
+///
+/// ```
+/// use petwright::{Declare, Host, Mirror, Shape};
+///
+/// let mut host = Host::builder().mirror(Mirror::HostWalks).build()?;
+/// let names = Declare::default().block("reeds", Shape::Open).species("corgi", "wolf");
+/// host.apply(&names.into())?;
+///
+/// assert!(host.blocks().any(|block| block == "reeds"));
+/// assert_eq!(host.species("corgi").unwrap().fields()["like"], "wolf");
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
+#[schemars(description = "A game's own words. Saying one again is harmless.")]
 pub struct Declare {
     /// The shape of each kind of block. One that is never declared is solid.
     pub(crate) blocks: IndexMap<String, Shape>,
@@ -79,8 +112,25 @@ impl Declare {
 }
 
 /// Every block in a box of at most 262,144.
+///
+/// Send the air too: nothing can walk through blocks that a mirror was never sent.
+///
+/// ```
+/// use petwright::{Action, Host, Mirror, Spawn, Terrain};
+///
+/// let mut host = Host::builder().mirror(Mirror::HostWalks).build()?;
+/// host.apply(&Spawn::new("rex", "wolf", [0.5, 0.0, 0.5]).into())?;
+/// let walk = Action::walk("rex", [6.5, 0.0, 6.5]);
+/// assert!(host.apply(&walk).is_err());
+///
+/// let lawn = Terrain::sample([0, -1, 0], [7, 3, 7], |[_, y, _]| if y < 0 { "grass" } else { "air" });
+/// host.apply(&lawn.into())?;
+/// assert!(host.apply(&walk).is_ok());
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(description = "Every block in a box of at most 262,144.")]
 pub struct Terrain {
     /// One corner.
     pub(crate) at: Position,

@@ -41,11 +41,29 @@ pub enum Target {
 
 /// One thing done to the host, between ticks. Serialised, it is a scenario's step.
 ///
-/// Any of them may gain keys, so make one with a function below, from its struct, or [from JSON](Self::from_json).
+/// A later release may add keys to any variant, so make one with a function below, from its struct, or
+/// [from JSON](Self::from_json).
+///
+/// ```
+/// use petwright::{Action, Host, Spawn};
+/// use serde_json::json;
+///
+/// let rename = Action::set("rex", "name", "Rex");
+/// let step = json!({"do": "set", "who": "rex", "to": {"name": "Rex"}});
+/// assert_eq!(Action::from_json(step)?, rename);
+///
+/// let mut host = Host::builder().build()?;
+/// host.apply(&Spawn::new("rex", "wolf", [0.0; 3]).into())?;
+/// host.apply(&rename)?;
+/// assert_eq!(host.state("rex").unwrap()["name"], "Rex");
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's summary explains its fields")]
+#[schemars(description = "One thing done to the host, between ticks. Serialised, it is a scenario's step.\n\n\
+    Any of them may gain keys, so make one with a function below, from its struct, or [from JSON](Self::from_json).")]
 pub enum Action {
     /// Adds an entity.
     Spawn(Spawn),
@@ -151,6 +169,24 @@ pub(crate) const MIN_SPEED: f64 = 0.001;
 pub(crate) const MAX_SPEED: f64 = 10_000.0;
 
 /// A command for a guest.
+///
+/// The operator asks, and needs no permission, unless `by` names a player.
+///
+/// ```
+/// use petwright::{Call, Compiler, ErrorKind, Host, Spawn};
+/// use serde_json::json;
+///
+/// let pets = Compiler::new()?.built_in("pets")?;
+/// let mut host = Host::builder().guest(pets, json!({})).build()?;
+/// host.apply(&Spawn::new("ana", "player", [0.0; 3]).into())?;
+///
+/// let mut purge = Call::new("pets", "purge", json!({}));
+/// assert_eq!(host.call(&purge)?, 0);
+///
+/// purge.by = Some("ana".into());
+/// assert_eq!(host.call(&purge).unwrap_err().kind(), ErrorKind::Denied);
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Call {

@@ -22,6 +22,21 @@ pub(crate) const COMMON_KEYS: [&str; 3] = ["tick", "event", "guest"];
 /// Something that happened. Serialised, it is one line of a trace.
 ///
 /// Guests add events of their own, so an event is a name and some fields rather than an enum.
+///
+/// ```
+/// use petwright::{Host, Spawn};
+///
+/// let mut host = Host::builder().build()?;
+/// host.tick();
+/// host.apply(&Spawn::new("rex", "wolf", [0.0; 3]).into())?;
+///
+/// let event = &host.take_events()[0];
+/// assert_eq!(event.name(), "spawn");
+/// assert_eq!(event.tick(), 1);
+/// assert_eq!(event.fields()["id"], "rex");
+/// assert_eq!(event.guest(), None);
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Event {
     tick: u64,

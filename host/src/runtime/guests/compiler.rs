@@ -24,6 +24,17 @@ const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.
 const MAX_BYTES: u64 = 256 << 20;
 
 /// Compiles guests. Keep one, and use it away from the tick: a compile can take seconds.
+///
+/// ```
+/// use petwright::{Compiler, ErrorKind};
+///
+/// let compiler = Compiler::new()?;
+/// assert_eq!(compiler.built_in("petting")?.name(), "petting");
+///
+/// let error = compiler.compile(b"not wasm").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Invalid);
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Compiler {
     linker: Arc<Linker<Context>>,
@@ -33,6 +44,21 @@ pub struct Compiler {
 }
 
 /// A compiled guest. It is cheap to clone, and any number of hosts can load it.
+///
+/// Each host runs an instance of its own, but a host can't load two guests of one name.
+///
+/// ```
+/// use petwright::{Compiler, Host};
+/// use serde_json::json;
+///
+/// let petting = Compiler::new()?.built_in("petting")?;
+/// let mut lobby = Host::builder().guest(petting.clone(), json!({})).build()?;
+/// let mut arena = Host::builder().build()?;
+///
+/// assert!(arena.load(petting.clone(), json!({})).is_ok());
+/// assert!(lobby.load(petting, json!({})).is_err());
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Plugin {
     pub(crate) code: Arc<LinkedCode>,

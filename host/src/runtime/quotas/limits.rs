@@ -6,9 +6,27 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// The operator's caps on one guest. Going over its fuel or memory is a fault, and the rest are refusals.
+///
+/// More caps may be added, so start from the default.
+///
+/// ```
+/// use petwright::{Compiler, Host, Limits};
+/// use serde_json::json;
+///
+/// let petting = Compiler::new()?.built_in("petting")?;
+/// let mut limits = Limits::default();
+/// limits.fuel = 10;
+///
+/// let mut host = Host::builder().guest(petting, json!({})).limits("petting", limits).build()?;
+/// let events = host.take_events();
+/// assert!(events.iter().any(|event| event.name() == "guest" && event.fields()["state"] == "faulted"));
+/// # Ok::<(), petwright::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[schemars(description = "The operator's caps on one guest. \
+    Going over its fuel or memory is a fault, and the rest are refusals.")]
 pub struct Limits {
     /// The most fuel in one tick or action, however much the guest asks for. A unit is about one wasm instruction.
     pub fuel: u64,

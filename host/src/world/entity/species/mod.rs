@@ -121,6 +121,21 @@ fn title_case(id: &str) -> String {
 }
 
 /// The kinds of entity that a host knows. The default holds every mob of Minecraft 26.2.
+///
+/// A table from a file replaces the default. To add to a host's table, use [`Declare`](crate::Declare).
+///
+/// ```
+/// use petwright::{Host, SpeciesTable};
+///
+/// let folder = tempfile::tempdir()?;
+/// let file = folder.path().join("species.json");
+/// std::fs::write(&file, r#"{"corgi": {"height": 0.5}}"#)?;
+///
+/// let host = Host::builder().species(SpeciesTable::open(&file)?).build()?;
+/// assert_eq!(host.species("corgi").unwrap().fields()["height"], 0.5);
+/// assert!(host.species("wolf").is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct SpeciesTable(IndexMap<String, Species, rustc_hash::FxBuildHasher>);
 
