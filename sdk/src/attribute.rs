@@ -8,7 +8,12 @@ use crate::bindings::wit;
 use crate::bindings::wit::types::Value;
 use crate::{Entity, Result, Vec3};
 
-/// An attribute that holds a `T`. Keep it in a `static`, so that its name is looked up once.
+/// An attribute that holds a `T`.
+///
+/// Keep it in a `static`, so that its name is looked up once. Any guest can read it, but a guest can't write an
+/// attribute that only others declare.
+///
+#[doc = example!("hunger")]
 #[derive(Debug)]
 pub struct Attribute<T> {
     name: &'static str,
@@ -85,7 +90,7 @@ macro_rules! host_attributes {
 
 host_attributes! {
     POSE: String = "pose", "How it holds itself, such as `stand`.";
-    OWNER: Option<Entity> = "owner", "Whose it is.";
+    OWNER: Option<Entity> = "owner", "The entity that owns it.";
     NAME: Option<String> = "name", "What it is called, as plain text.";
     TAGS: Vec<String> = "tags", "Words that mark it.";
     HEALTH: f64 = "health", "It dies at 0.";

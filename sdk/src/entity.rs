@@ -3,7 +3,11 @@ use crate::bindings::wit::entity::{self as wit, Ties};
 use crate::bindings::wit::{events, types};
 use crate::{Attribute, Error, Json, Result, Vec3, World};
 
-/// A mob, a player or an item. Once it has gone, its methods fail, and no other entity takes its id.
+/// A mob, a player or an item.
+///
+/// Once it has gone, its methods fail, and no other entity takes its id.
+///
+#[doc = example!("breeder")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity(pub(crate) u64);
 
@@ -17,9 +21,9 @@ pub struct Body {
     pub at: Vec3,
     /// In degrees: 0 faces +z, and 90 faces -x.
     pub yaw: f64,
-    /// Of its hit box, scaled.
+    /// The width of its hit box, after `scale` and `baby`.
     pub width: f64,
-    /// Of its hit box, scaled.
+    /// The height of its hit box, after `scale` and `baby`.
     pub height: f64,
 }
 
@@ -129,7 +133,7 @@ impl Entity {
     }
 }
 
-/// A new entity. Nothing can see it until all of this is in place.
+/// A new entity. It enters the world in one step, with its attributes already set. [`Entity`] has an example.
 #[derive(Debug)]
 #[must_use]
 pub struct Spawn<'a> {
@@ -159,7 +163,7 @@ impl<'a> Spawn<'a> {
         Self { ties: self.ties | Ties::DRIVEN, ..self }
     }
 
-    /// The host will remove it when this guest is unloaded, before the guest's guards go.
+    /// The host will remove it when this guest is unloaded, while the guest's guards still hold.
     pub fn bound(self) -> Self {
         Self { ties: self.ties | Ties::BOUND, ..self }
     }
@@ -170,8 +174,10 @@ impl<'a> Spawn<'a> {
     }
 }
 
-/// A value for each of some entities, found by indexing rather than hashing. An entry gives way to
-/// whichever entity next takes its slot, so the map never outgrows the world.
+/// A map from entities to values, found by indexing rather than hashing.
+///
+/// It holds one value for each [slot](Entity::slot). A value for a new entity replaces that of the entity which had the
+/// slot before, so the map never outgrows the world.
 #[derive(Debug)]
 pub struct EntityMap<T>(
     // Boxed, since most slots are other entities', and wasm memory that a large vector outgrows is never given back.

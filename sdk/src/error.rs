@@ -6,6 +6,24 @@ use crate::bindings::wit::types as wit;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something was not done.
+///
+/// Tell errors apart by their [code](Self::code), as the message is for people.
+///
+/// ```
+/// use petwright_sdk::{Error, Result};
+///
+/// fn feed(is_owner: bool) -> Result<()> {
+///     if !is_owner {
+///         return Err(Error::denied("only its owner may feed it"));
+///     }
+///     Ok(())
+/// }
+///
+/// let error = feed(false).unwrap_err();
+/// assert_eq!(error.code(), "denied");
+/// assert_eq!(error.to_string(), "only its owner may feed it");
+/// assert!(!error.is_gone());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     code: String,

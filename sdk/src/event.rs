@@ -7,7 +7,9 @@ use crate::bindings::wit::events as wit;
 use crate::world::Block;
 use crate::{Cell, Entity, Error, Json, Result, World};
 
-/// What a guest can listen for. Each is described at the [`Event`] of the same name.
+/// What a guest can [listen](crate::Start::listen) for. Each is described at the [`Event`] of the same name.
+///
+#[doc = example!("runner")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -31,7 +33,11 @@ pub enum On {
     Stored,
 }
 
-/// Something that happened. A guest isn't told of what it did itself, except by `Gained` and `Lost`.
+/// Something that happened.
+///
+/// A guest gets only what it listens for with [`On`]. It isn't told of what it did itself, except by `Gained` and `Lost`.
+///
+#[doc = example!("runner")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's summary explains its fields")]
@@ -56,7 +62,7 @@ pub enum Event {
     /// The entity was teleported.
     #[non_exhaustive]
     Teleported { entity: Entity, new_world: bool },
-    /// An attempt was allowed. `subject` is its target, or with none, `who` made it.
+    /// An attempt was allowed. `subject` is its target, or if it has none, the entity that made it.
     #[non_exhaustive]
     Attempted { what: &'static str, subject: Entity, who: Option<Entity>, details: Json },
     /// The blocks from `at` to `to` changed. `was` is what stood at `at`.
@@ -66,8 +72,8 @@ pub enum Event {
     Sky(World),
     /// The species table changed.
     Species,
-    /// A key of the [`store`](crate::store) has loaded, or another host changed it. If `refused`, that cost
-    /// this guest an [`update`](crate::store::update).
+    /// A key of the [`store`](crate::store) has loaded, or another host changed it. If `refused`, the other
+    /// host wrote first, and this guest's [`update`](crate::store::update) wasn't saved.
     #[non_exhaustive]
     Stored { key: String, refused: bool },
 }

@@ -6,6 +6,8 @@ use crate::{Click, Entity, Error, Event, Json, Manifest, On, Result, Table, Tick
 /// A behaviour. Only `declare` and `start` must be written.
 ///
 /// An error from `tick`, `event`, `used` or `stop` is logged. A panic is a fault, which restarts the guest.
+///
+#[doc = example!("greeter")]
 pub trait Guest: Sized + 'static {
     /// Says what the guest is called and what it adds. It can't call the host.
     fn declare() -> Manifest;
@@ -18,13 +20,14 @@ pub trait Guest: Sized + 'static {
         Ok(())
     }
 
-    /// Receives what [`Start::listen`] asked for. The world may have moved on since, so an error that
-    /// [is only an entity having gone](Error::is_gone) isn't logged.
+    /// Receives what [`Start::listen`] asked for. The entity may have gone since the event, so an error that
+    /// [says so](Error::is_gone) isn't logged.
     fn event(&mut self, _event: Event) -> Result<()> {
         Ok(())
     }
 
-    /// Receives clicks, after listening for [`On::Used`]. Return true to keep one from other guests and the world.
+    /// Receives clicks, after listening for [`On::Used`]. Return true to take the click, so that neither other
+    /// guests nor the world see it.
     fn used(&mut self, _click: &Click) -> Result<bool> {
         Ok(false)
     }
@@ -80,6 +83,10 @@ pub enum StopCause {
 }
 
 /// What a guest sets itself up with.
+///
+/// Tables and subscriptions last only as long as the instance, so ask for them on every start, whatever its cause.
+///
+#[doc = example!("doorman")]
 #[derive(Debug)]
 pub struct Start {
     pub(crate) cause: StartCause,
@@ -109,6 +116,10 @@ impl Start {
 }
 
 /// A command to run.
+///
+/// The host has already checked its arguments and the player's permission, as its [`Command`](crate::Command) asks.
+///
+#[doc = example!("dice")]
 #[derive(Debug)]
 pub struct Call {
     pub(crate) command: String,
@@ -129,7 +140,8 @@ impl Call {
         Ok(serde_json::from_str(&self.args)?)
     }
 
-    /// The guest that asked, or else the owner that the operator or player acts as.
+    /// Who owns the entries made for this call: the guest that asked, or else the name that the caller gave, as
+    /// with a scenario's `as`.
     pub fn owner(&self) -> &str {
         &self.owner
     }

@@ -15,20 +15,12 @@ enum Verb {
     Skip,
 }
 
-/// Gathers [`Entity::go`] and its like into batches, which is quicker for a tick that moves many entities.
+/// Gathers [`Entity::go`] and the other intents into batches, which is quicker for a tick that moves many entities.
 ///
 /// Intents are done in order, but perhaps not until this is dropped or [finished](Self::finish), so until then
-/// other calls may find the world as it was. Dropping it logs any refusal but an entity's having gone.
+/// other calls may find the world as it was. Dropping it logs each refusal, unless the entity has gone.
 ///
-/// ```no_run
-/// # use petwright_sdk::{Entity, Intents, Vec3};
-/// # fn come(pets: &[Entity], here: Vec3) {
-/// let mut intents = Intents::new();
-/// for &pet in pets {
-///     intents.go(pet, here, 4.0);
-/// }
-/// # }
-/// ```
+#[doc = example!("follower")]
 #[derive(Debug)]
 pub struct Intents {
     batch: Box<[[[u8; 8]; 7]; BATCH]>,
@@ -37,7 +29,7 @@ pub struct Intents {
 }
 
 impl Intents {
-    /// None yet.
+    /// An empty batch.
     pub fn new() -> Self {
         Self { batch: Box::new([Default::default(); BATCH]), waiting: 0, refused: Vec::new() }
     }
@@ -78,7 +70,7 @@ impl Intents {
         self.add(Verb::Skip, entity, Vec3::default(), [tick as f64, 0.0]);
     }
 
-    /// Has every intent done, and returns those that were refused.
+    /// Sends the intents that are still waiting, and returns each refusal with its entity.
     pub fn finish(mut self) -> Vec<(Entity, Error)> {
         self.send();
         std::mem::take(&mut self.refused)

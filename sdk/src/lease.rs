@@ -3,8 +3,10 @@ use crate::{Entity, Result, Ticks};
 
 /// Borrowing an entity from the guest that claims it. As with claims, the lowest priority number wins.
 impl Entity {
-    /// Takes over as its driver for a minute at most, or renews the lease. False if another guest holds it at
-    /// least as strongly. [`Lost`](crate::Event::Lost) says when it ends. It needs [`Grant::Entities`](crate::Grant).
+    /// Takes over as its driver for a minute at most, or renews the lease. It returns false if another guest holds
+    /// the entity with the same priority number or a lower one.
+    ///
+    /// [`Lost`](crate::Event::Lost) says when the lease ends. It needs [`Grant::Entities`](crate::Grant).
     pub fn borrow(self, priority: i32, length: Ticks) -> Result<bool> {
         Ok(wit::take(self.0, priority, length.0.try_into().unwrap_or(u32::MAX))?)
     }
@@ -14,7 +16,8 @@ impl Entity {
         Ok(wit::give_back(self.0)?)
     }
 
-    /// For its claimant: holds it at this priority against borrowers, or with `None` at its claim's again.
+    /// Sets the priority that a borrower must beat, which only the entity's claimant may do. `None` goes back to the
+    /// priority of the claim.
     pub fn insist(self, priority: Option<i32>) -> Result<()> {
         Ok(wit::insist(self.0, priority)?)
     }

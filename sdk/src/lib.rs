@@ -2,29 +2,38 @@
 //! `wasm32-unknown-unknown`.
 //!
 //! ```no_run
-//! use petwright_sdk::{Click, Guest, Manifest, On, Result, Start, json};
-//!
-//! struct Greeter;
-//!
-//! impl Guest for Greeter {
-//!     fn declare() -> Manifest {
-//!         Manifest::new("greeter")
-//!     }
-//!
-//!     fn start(start: &Start) -> Result<Self> {
-//!         start.listen(On::Used, json!({})).map(|()| Self)
-//!     }
-//!
-//!     fn used(&mut self, click: &Click) -> Result<bool> {
-//!         click.entity.map_or(Ok(false), |pet| pet.sound("hello").map(|()| true))
-//!     }
-//! }
-//!
+#![doc = include_str!("examples/greeter.rs")]
 //! petwright_sdk::export!(Greeter);
 //! ```
 //!
 //! A guest's memory is only a cache. A panic, a reload or a restart gives it a new instance, which
 //! starts from what the host kept: attributes, [`rows`], the [`store`] and [`rules`].
+//!
+//! What calls the host works only inside it, so most examples here are a whole guest and a scenario that it passes.
+//! To try one, add its `export!`, build it, and run `petwright run scenario.json --guest guest.wasm`.
+
+/// Documentation that shows guests from `examples/`, and then the scenario of the first. The host's tests play it.
+macro_rules! example {
+    ($guest:literal $(, $other_guest:literal)*) => {
+        concat!(
+            example_block!("no_run", $guest, ".rs"),
+            $(example_block!("no_run", $other_guest, ".rs"),)*
+            "This scenario passes:\n\n",
+            example_block!("json", $guest, ".json"),
+        )
+    };
+}
+
+/// A file of `examples/`, as a block of code.
+macro_rules! example_block {
+    ($fence:literal, $name:literal, $extension:literal) => {
+        concat!(
+            concat!("```", $fence, "\n"),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/examples/", $name, $extension)),
+            "```\n\n",
+        )
+    };
+}
 
 mod angle;
 pub mod attribute;

@@ -8,7 +8,7 @@ pub fn debug(text: &str) {
     write(Level::Debug, text);
 }
 
-/// News.
+/// Something worth knowing.
 pub fn info(text: &str) {
     write(Level::Info, text);
 }

@@ -4,6 +4,10 @@ use schemars::generate::SchemaSettings;
 use crate::{Attribute, Json, json};
 
 /// What a guest is called, and all that it adds.
+///
+/// The host reads it before the guest starts, so it can't depend on the config or the world.
+///
+#[doc = example!("firefly")]
 #[derive(Debug)]
 #[must_use]
 pub struct Manifest(Json);
@@ -14,8 +18,8 @@ impl Manifest {
         Self(json!({"name": name}))
     }
 
-    /// The type of its config. The host checks the config against its schema, in any spelling, and
-    /// points at mistakes. Use `#[serde(default, deny_unknown_fields)]`.
+    /// The type of its config. The host checks the config against the type's schema, and says where each mistake is.
+    /// Keys match in any spelling. Use `#[serde(default, deny_unknown_fields)]`.
     pub fn config<C: JsonSchema>(mut self) -> Self {
         self.0["config"] = schema_of::<C>();
         self
@@ -27,12 +31,12 @@ impl Manifest {
         self
     }
 
-    /// Asks for what it needs beyond driving what it claims and writing its own attributes.
+    /// Asks for grants. It needs none to drive the entities that it claims, or to write its own attributes.
     pub fn grants(self, grants: &[Grant]) -> Self {
         grants.iter().fold(self, |manifest, grant| manifest.push("grants", json!(grant)))
     }
 
-    /// Ticks it only on every so many ticks.
+    /// Has [`Guest::tick`](crate::Guest::tick) run once in this many ticks.
     pub fn tick_every(mut self, ticks: u32) -> Self {
         self.0["tick_every"] = ticks.into();
         self
@@ -74,7 +78,7 @@ impl Manifest {
         self
     }
 
-    /// Names items that it gives a use to, so that a scenario which misspells one is warned.
+    /// Names the items that it uses, so that the host can warn of a scenario that misspells one.
     pub fn items(self, items: &[&str]) -> Self {
         items.iter().fold(self, |manifest, item| manifest.push("items", (*item).into()))
     }
@@ -130,6 +134,10 @@ pub enum Grant {
 }
 
 /// What a command takes, and who may run it.
+///
+/// With no [permission](Self::permission), any player may run it. It arrives as a [`Call`](crate::Call).
+///
+#[doc = example!("dice")]
 #[derive(Debug)]
 #[must_use]
 pub struct Command(Json);
@@ -151,7 +159,8 @@ impl Command {
         self
     }
 
-    /// What another guest needs to ask for it, so that it can't have this one do what it may not do itself.
+    /// The grant that another guest must hold to request this command. Otherwise a guest could get round a grant
+    /// that it lacks by having this one do the work.
     pub fn grant(mut self, grant: Grant) -> Self {
         self.0["grant"] = json!(grant);
         self

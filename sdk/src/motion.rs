@@ -4,9 +4,9 @@ use crate::{Entity, Result, Vec3, World};
 /// The room that a body needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Footprint {
-    /// Of its hit box.
+    /// The width of its hit box.
     pub width: f64,
-    /// Of its hit box.
+    /// The height of its hit box.
     pub height: f64,
     /// Whether it needs no floor.
     pub airborne: bool,
@@ -51,7 +51,7 @@ impl Entity {
     }
 
     /// The index of the goal, of 64 at most, with the shortest path. It fails with a
-    /// [limit](crate::Error::is_limit) once this tick's searches are spent.
+    /// [limit](crate::Error::is_limit) once this tick's allowance for path searches is used up.
     pub fn nearest_reachable(self, goals: &[Vec3], within: f64) -> Result<Option<usize>> {
         let goals: Vec<_> = goals.iter().map(|&goal| goal.into()).collect();
         Ok(wit::nearest_reachable(self.0, &goals, within)?.map(|index| index as usize))
@@ -67,8 +67,8 @@ impl Entity {
         Ok(wit::spot_beside(self.0, preferred.into(), wit::Footprint { width, height, airborne })?.map(Vec3::from))
     }
 
-    /// Where it could stand on a floor at, a little above, or some way below a point: for one that
-    /// flies, where it would land. Any guest may ask.
+    /// A place on a floor where it could stand: at this point, a little above it, or some way below it. For an
+    /// entity that flies, that is where it would land. Any guest may ask.
     pub fn foothold(self, near: Vec3) -> Result<Option<Vec3>> {
         Ok(wit::foothold(self.0, near.into())?.map(Vec3::from))
     }

@@ -1,6 +1,8 @@
 //! The guest's own keyed state, which the host keeps with the world through faults, reloads and restarts.
 //!
 //! The writes of one call into the guest commit together, and a panic undoes them.
+//!
+#![doc = example!("tally")]
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

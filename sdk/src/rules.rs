@@ -1,4 +1,8 @@
 //! Guards, which the host enforces with no call to the guest, so they hold while it is faulted.
+//!
+//! Without [`Grant::Entities`](crate::Grant), a guard covers only the entities that this guest drives.
+//!
+#![doc = example!("guardian")]
 
 use crate::bindings::wit::rules as wit;
 use crate::{Json, Result};

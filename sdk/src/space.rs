@@ -7,8 +7,19 @@ use crate::angle;
 use crate::bindings::wit::types as wit;
 
 /// A position or an offset. One block is one unit, and y is up. In JSON it is `[x, y, z]`.
+///
+/// ```
+/// use petwright_sdk::{Cell, Vec3};
+///
+/// let pet = Vec3::new(0.5, 0.0, 0.5);
+/// let ahead = pet + Vec3::facing(90.0) * 2.0;
+/// assert_eq!(ahead, Vec3::new(-1.5, 0.0, 0.5));
+/// assert_eq!(pet.distance(ahead), 2.0);
+/// assert_eq!(ahead.cell(), Cell { x: -2, y: 0, z: 0 });
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(from = "[f64; 3]", into = "[f64; 3]")]
+#[schemars(description = "A position or an offset. One block is one unit, and y is up. In JSON it is `[x, y, z]`.")]
 #[allow(missing_docs)]
 pub struct Vec3 {
     pub x: f64,

@@ -1,7 +1,9 @@
-//! Values that outlast the world, in a key space of the guest's own, shared between hosts.
+//! Values that outlast the world, and that hosts with the same database share. Each guest has its own keys.
 //!
 //! Nothing here waits for the database. Using a key watches it, and [`Event::Stored`](crate::Event::Stored)
 //! follows when it has loaded, and whenever another host changes it.
+//!
+#![doc = example!("profile")]
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -9,7 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::bindings::wit::store as wit;
 use crate::{Json, Result};
 
-/// What a key holds, with this guest's unsaved writes on top.
+/// What a key holds, including this guest's writes that aren't saved yet.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stored<T> {
     /// The database hasn't answered yet. This is only what has been merged here meanwhile.
@@ -31,8 +33,9 @@ pub fn merge(key: &str, patch: &Json) -> Result<()> {
     Ok(wit::merge(key, &patch.to_string())?)
 }
 
-/// Replaces a value with one worked out from it, or with `None` removes it. It is unavailable while the key is
-/// loading. If another host got there first, a `refused` event follows, and the update can be made again.
+/// Replaces a value with one worked out from it, or with `None` removes it. It fails as
+/// [unavailable](crate::Error::is_unavailable) while the key is loading. If another host wrote first,
+/// [`Event::Stored`](crate::Event::Stored) follows with `refused` true, and the update can be made again.
 pub fn update<T: Serialize + DeserializeOwned>(key: &str, change: impl FnOnce(Option<T>) -> Option<T>) -> Result<()> {
     let entry = wit::get(key)?;
     let value = change(entry.value.as_deref().map(serde_json::from_str).transpose()?);

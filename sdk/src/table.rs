@@ -7,18 +7,10 @@ use crate::world::SpeciesIndex;
 use crate::{Entity, Json, Result, Vec3, World};
 
 /// Defines a struct to be read from a tick's columns. Each field is the column of its name, or of the
-/// name after `=`. A field that is itself a row is read from the entity which that attribute names.
+/// name after `=`. If a field's type is another such struct, its name is an attribute that holds an entity, such as
+/// `owner`, and the struct is read from that entity.
 ///
-/// ```no_run
-/// use petwright_sdk::{Entity, Vec3, row};
-///
-/// row! {
-///     struct Pet { id: Entity, at: Vec3, health: f64, owner: Option<Owner> }
-/// }
-/// row! {
-///     struct Owner { at: Vec3, is_crouching: bool = "sneaking" }
-/// }
-/// ```
+#[doc = example!("follower")]
 #[macro_export]
 macro_rules! row {
     ($(#[$meta:meta])* $visibility:vis struct $name:ident {
@@ -125,6 +117,10 @@ impl<T: Field> Field for Option<T> {
 }
 
 /// A table of `R`s that each tick carries, opened with [`Start::table`](crate::Start::table).
+///
+/// It is a copy made before the guest's tick, so it doesn't show what the guest changes during that tick.
+///
+#[doc = example!("follower")]
 #[derive(Debug)]
 pub struct Table<R> {
     index: usize,

@@ -5,6 +5,18 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
 /// A length of game time. In a config it is a number of ticks, or text such as `"14s"`.
+///
+/// The host turns that text into a number before the guest reads its config.
+///
+/// ```
+/// use petwright_sdk::Ticks;
+///
+/// let nap = Ticks::seconds(1.5);
+/// assert_eq!(nap, Ticks(30));
+///
+/// let now: u64 = 100;
+/// assert_eq!(now + nap, 130);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub struct Ticks(pub u64);
 

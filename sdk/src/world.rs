@@ -1,4 +1,4 @@
-//! The surroundings: time, luck, weather, blocks and species.
+//! The surroundings: time, random numbers, weather, blocks and species.
 
 use serde::{Deserialize, Serialize};
 
@@ -109,7 +109,7 @@ impl Block {
     }
 }
 
-/// A row of the species table.
+/// One species of the host's table.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[non_exhaustive]
 pub struct Species {
@@ -117,11 +117,11 @@ pub struct Species {
     pub id: String,
     /// In English.
     pub name: String,
-    /// The species to take it for, if it was added as being like another.
+    /// The species that it copies, and that guests should treat it as.
     pub like: Option<String>,
-    /// Of its hit box.
+    /// The width of its hit box.
     pub width: f64,
-    /// Of its hit box.
+    /// The height of its hit box.
     pub height: f64,
     /// In blocks a second.
     pub speed: f64,
@@ -153,7 +153,7 @@ pub enum Movement {
     Walks,
 }
 
-/// The `species` column: a place in [`Species::all`].
+/// The `species` column: an index into [`Species::all`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SpeciesIndex(pub usize);
 

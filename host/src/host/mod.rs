@@ -3,6 +3,7 @@
 mod builder;
 mod opaque;
 mod snapshot;
+mod species_file;
 mod sync;
 mod views;
 

@@ -1,5 +1,6 @@
 //! The examples in Rust, and the docs that are made from code.
 
+use std::collections::BTreeSet;
 use std::fs::read_to_string;
 
 use crate::support::*;
@@ -18,6 +19,32 @@ fn each_example_passes_its_scenario_and_logs_nothing() {
         passed += 1;
     }
     assert!(passed >= 3);
+}
+
+#[test]
+fn each_guest_in_the_sdks_documentation_passes_its_scenario_and_logs_nothing() {
+    let folder = workspace().join("sdk/src/examples");
+    let names_with_extension = |extension: &str| -> BTreeSet<String> {
+        let files = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
+        files.filter_map(|file| Some(file.to_str()?.strip_suffix(extension)?.to_owned())).collect()
+    };
+    let guests = names_with_extension(".rs");
+    let mut played = BTreeSet::new();
+    for name in names_with_extension(".json") {
+        let text = read_to_string(folder.join(format!("{name}.json"))).unwrap();
+        let scenario: Value = serde_json::from_str(&text).unwrap();
+        let mut runner = runner();
+        for guest in &guests {
+            if scenario["guests"].as_array().unwrap().contains(&json!(guest)) {
+                runner.add_guest(COMPILER.compile(&bytes_playing("sdk-examples", &json!(guest))).unwrap());
+                played.insert(guest.clone());
+            }
+        }
+        let (outcome, trace) = play_with(&mut runner, &scenario);
+        assert!(outcome.passed(), "{name}: {outcome:#?}");
+        assert_eq!(trace.all(json!({"event": "log"})), Vec::<&Value>::new(), "{name}");
+    }
+    assert_eq!(played, guests);
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub fn hook(key: &str) -> Subscription<'_> {
     Subscription { key, priority: super::NORMAL, target_kind: None, filter: None }
 }
 
-/// Refuses taps on the targets that match. It is data, so it holds while this guest is faulted.
+/// Refuses taps on the targets that match. It needs no callback, so it holds while this guest is faulted.
 pub fn refuse(key: &str, targets: crate::Json, reason: &str) -> Result<()> {
     hook(key)
         .priority(super::HIGH)
@@ -20,7 +20,7 @@ pub fn refuse(key: &str, targets: crate::Json, reason: &str) -> Result<()> {
         .put(Hook::CanPet, Handler { cancel: Some(reason.into()), ..Handler::default() })
 }
 
-/// A handler in the making.
+/// A handler that is being set up. Start one with [`hook`].
 #[derive(Debug)]
 #[must_use]
 pub struct Subscription<'a> {

@@ -1,23 +1,6 @@
 //! The petting engine, typed. Everything here works whether or not the engine is loaded yet.
 //!
-//! ```no_run
-//! use petwright_sdk::petting::{self, Definition, Petting};
-//! use petwright_sdk::{Guest, Manifest, Result, Start};
-//!
-//! struct Bunnies;
-//!
-//! impl Guest for Bunnies {
-//!     fn declare() -> Manifest {
-//!         Manifest::new("bunnies")
-//!     }
-//!
-//!     fn start(_: &Start) -> Result<Self> {
-//!         petting::kind("rabbit", Definition::default(), petting::NORMAL)?;
-//!         petting::hook("thump").on_start(|_: &mut Self, pet: Petting| pet.target.entity()?.sound("thump"))?;
-//!         Ok(Self)
-//!     }
-//! }
-//! ```
+#![doc = example!("bunnies")]
 
 mod hooks;
 #[doc(hidden)]
@@ -95,8 +78,8 @@ pub fn release(patter: Entity, target: Entity, source: Source) -> Result<()> {
     )
 }
 
-/// Runs `then` if what is a consumer's to check allows a pet: the hand, and the target's `allow_world_pet`.
-/// With no engine loaded, nothing runs.
+/// Runs `then` if the patter can pet with what they hold, and the target's definition has `allow_world_pet`. The engine
+/// leaves both checks to its consumers. With no engine loaded, nothing runs.
 pub fn may_touch<G: Guest>(
     patter: Entity,
     target: Entity,
@@ -114,7 +97,7 @@ pub fn may_touch<G: Guest>(
     })
 }
 
-/// As [`may_touch`], and the gates of a tap as well, but for its cooldown.
+/// As [`may_touch`], but it must also pass every check that the engine makes of a tap, except the cooldown.
 pub fn may_hold<G: Guest>(
     patter: Entity,
     target: Entity,

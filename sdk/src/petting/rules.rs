@@ -6,7 +6,7 @@ use super::protocol::{self, Definition, ENGINE, KIND_KEY, Party, Terms};
 use crate::service::{self, Registration, Whose};
 use crate::{Entity, Guest, Json, Result, json};
 
-/// Makes a species pettable, and those that are like it.
+/// Makes a species pettable, and any species that is `like` it.
 pub fn kind(kind: &str, definition: Definition, priority: i32) -> Result<()> {
     protocol::put_kind(Whose::Own, None, kind, definition, priority)
 }
@@ -81,7 +81,7 @@ pub enum Rule {
     Npc,
     /// A player must pass to be pettable.
     Player,
-    /// The same, kept apart so that it can be taken back apart.
+    /// As `Player`, but in a list of its own, so that removing one sort leaves the other.
     PlayerRequirement,
     /// An item that passes can be petted with.
     Hand,

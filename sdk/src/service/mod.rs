@@ -3,6 +3,10 @@
 //! A consumer makes [`Registration`]s under a provider's topics, with [`callback`]s for the provider to
 //! call, sends it [`request`]s, and [`query`]s the rows that it publishes. A provider reads the
 //! [`entries`], and [asks](Entry::ask) or [notifies](notify) their owners.
+//!
+//! Here `weather` is a provider, and `shelter` is its consumer.
+//!
+#![doc = example!("weather", "shelter")]
 
 mod provider;
 
@@ -38,7 +42,7 @@ impl From<Whose> for registry::Whose {
 pub struct Registration {
     /// Where it goes.
     pub topic: String,
-    /// An owner's entry with the same key is replaced, and keeps its age.
+    /// If the owner has an entry with this key, the new one replaces it and counts as just as old.
     pub key: String,
     /// The provider sees the lowest first.
     pub priority: i32,
@@ -73,7 +77,7 @@ pub fn clear(whose: Whose, provider: &str) -> Result<u32> {
     Ok(registry::clear(whose.into(), provider)?)
 }
 
-/// Whether a guest, or an owner that a driver made, is loaded.
+/// Whether a guest is loaded, or an owner that a game or a scenario named in a call.
 pub fn is_loaded(owner: &str) -> Result<bool> {
     Ok(registry::is_loaded(owner)?)
 }
@@ -96,7 +100,7 @@ fn downcast<G: Guest>(guest: &mut dyn Any) -> Result<&mut G> {
     guest.downcast_mut().ok_or_else(|| Error::new("a closure was written for a type other than the exported guest"))
 }
 
-/// Names a closure that a provider may call. While it answers an ask, the host refuses all but reading.
+/// Names a closure that a provider may call. While it answers an [ask](Entry::ask), it can only read.
 pub fn callback<G: Guest, M: DeserializeOwned, A: Serialize>(
     provider: &str,
     name: &str,

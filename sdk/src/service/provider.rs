@@ -10,9 +10,9 @@ use crate::{Entity, Json, Result, log};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Entry<T> {
-    /// Also its age: a newer entry has a higher id.
+    /// A newer entry has a higher id.
     pub id: u64,
-    /// Stamped by the host.
+    /// Who made it. The host fills this in, so it can't be forged.
     pub owner: String,
     /// Chosen by the owner.
     pub key: String,
@@ -78,7 +78,7 @@ impl<T> Entry<T> {
     }
 }
 
-/// One step of a notice's delivery.
+/// Where a notice goes: to an entry's callback, or to the trace.
 #[derive(Debug)]
 pub struct Recipient(wit::Recipient);
 
@@ -89,7 +89,7 @@ impl Recipient {
     }
 }
 
-/// Tells the recipients, in order, once this call has returned. It commits with this guest's rows.
+/// Tells the recipients, in order, once this call has returned. If the call panics, nobody is told.
 pub fn notify(recipients: Vec<Recipient>, notice: &impl Serialize) -> Result<()> {
     let recipients: Vec<_> = recipients.into_iter().map(|recipient| recipient.0).collect();
     if !recipients.is_empty() {

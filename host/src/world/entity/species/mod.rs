@@ -3,14 +3,13 @@
 mod minecraft_data;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::error::{At, Result, bail, error};
-use crate::json::{self, Document, InputError};
+use crate::json::{self, Json};
 use crate::model::name;
 use crate::model::species::{Habit, Movement, SpeciesDefinition, SpeciesDefinitions};
 
@@ -146,13 +145,10 @@ impl Default for SpeciesTable {
 }
 
 impl SpeciesTable {
-    /// Reads an `entities.json` from the npm package `minecraft-data`, or an object of species as a
-    /// scenario writes them.
-    pub fn open(file: impl AsRef<Path>) -> Result<Self, InputError> {
-        let document = Document::open(file.as_ref())?;
-        let source = document.parse()?;
-        let definitions = if source.is_array() { minecraft_data::read(source) } else { json::read(source) };
-        definitions.and_then(|definitions| Self::of(&definitions)).map_err(|error| document.locate(&error))
+    /// From the list of the package `minecraft-data`, or from species as a scenario writes them.
+    pub(crate) fn from_json(source: Json) -> Result<Self> {
+        let definitions = if source.is_array() { minecraft_data::read(source)? } else { json::read(source)? };
+        Self::of(&definitions)
     }
 
     pub(crate) const fn empty() -> Self {
