@@ -92,11 +92,33 @@ impl EntityPattern {
 
 impl Clause {
     fn new(key: &str, pattern: &Pattern, author: PatternAuthor, world: &World) -> Result<Self> {
-        if OTHER_KEYS.contains(&key) || key == "any" {
-            return Self::of_other_key(key, pattern, author, world).at(key);
+        let clause = if OTHER_KEYS.contains(&key) || key == "any" {
+            Self::of_other_key(key, pattern, author, world).at(key)?
+        } else {
+            let id = world.entities.attributes.find(key, OTHER_KEYS).map_err(|error| error.at_key(key).at(key))?;
+            Self::Attribute(id, attribute_pattern(world, id, pattern).at(key)?)
+        };
+        if author == PatternAuthor::Scenario {
+            clause.check_nested_operators(pattern, world).at(key)?;
         }
-        let attribute = world.entities.attributes.find(key, OTHER_KEYS).map_err(|error| error.at_key(key).at(key))?;
-        Ok(Self::Attribute(attribute, attribute_pattern(world, attribute, pattern).at(key)?))
+        Ok(clause)
+    }
+
+    /// Only an inventory is an object, and its keys are items.
+    fn check_nested_operators(&self, pattern: &Pattern, world: &World) -> Result<()> {
+        let is_inventory =
+            matches!(self, Self::Attribute(id, _) if world.entities.attributes[*id].kind == AttributeType::Counts {});
+        if !is_inventory {
+            return pattern.check_has_only_operators();
+        }
+        pattern.check_leaves(|test| {
+            if let Test::Keys(items) = test {
+                for (item, count) in items {
+                    count.check_has_only_operators().at(item)?;
+                }
+            }
+            Ok(())
+        })
     }
 
     fn of_other_key(key: &str, pattern: &Pattern, author: PatternAuthor, world: &World) -> Result<Self> {
@@ -109,9 +131,7 @@ impl Clause {
             }
             "kind" if !is_strict => Self::Likeness(name_pattern(pattern)?),
             "kind" => {
-                if let Some(kind) = pattern.plain_text() {
-                    world.entities.species.find(kind)?;
-                }
+                world.entities.species.check_pattern(pattern)?;
                 Self::Kind(name_pattern(pattern)?)
             }
             "world" => {

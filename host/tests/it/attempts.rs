@@ -51,3 +51,12 @@ fn an_explosion_hurts_within_twice_its_amount_and_feeding_restores_its_own() {
     sim.act(json!({"do": "attempt", "what": "feed", "target": "far", "amount": 5}));
     assert_eq!(sim.get("far", "health"), 9);
 }
+
+#[test]
+fn a_mob_that_has_an_item_is_not_picked_up() {
+    let mut sim = Sim::new([]);
+    sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({}));
+    sim.spawn("rex", "wolf", [1.5, 0.0, 0.5], json!({"item": "stick"}));
+    sim.act(json!({"do": "attempt", "what": "pick-up", "who": "ana", "target": "rex"}));
+    assert_eq!([sim.get("rex", "item"), sim.get("ana", "inventory")], [json!("stick"), json!({})]);
+}

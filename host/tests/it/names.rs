@@ -21,6 +21,7 @@ fn a_name_with_nul_in_it_is_refused() {
         json!({"do": "set", "who": "ana", "to": {"holding": "a\0b"}}),
         json!({"do": "set", "who": "ana", "to": {"inventory": {"a\0b": 1}}}),
         json!({"do": "attempt", "what": "place-block", "at": [5, 0, 5], "block": "a\0b"}),
+        json!({"do": "attempt", "what": "sound", "who": "ana", "cause": "a\0b"}),
         json!({"do": "declare", "blocks": {"a\0b": "open"}}),
         json!({"do": "declare", "species": {"a\0b": {}}}),
         json!({"do": "declare", "worlds": ["a\0b"]}),

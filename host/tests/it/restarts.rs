@@ -153,14 +153,16 @@ fn the_fires_of_an_old_snapshot_end() {
 }
 
 #[test]
-fn a_guard_that_its_guest_does_not_set_again_ends_with_a_restart() {
+fn a_guard_outlasts_a_restart_but_no_snapshot_holds_it() {
     let mut sim = Sim::new([(puppet(json!({"name": "a"})), json!({}))]);
     sim.spawn("daisy", "cow", [0.5, 0.0, 0.5], json!({}));
     crate::guests::obey(&mut sim, "a", json!([{"forbid": "despawn"}])).unwrap();
     let despawn = json!({"do": "attempt", "what": "despawn", "who": "daisy"});
+    sim.act(json!({"do": "restart"}));
     sim.act(despawn.clone());
     assert!(sim.exists("daisy"));
-    sim.act(json!({"do": "restart"}));
+
+    let mut sim = restored(&sim.host.snapshot(), [puppet(json!({"name": "a"}))]);
     sim.act(despawn);
     assert!(!sim.exists("daisy"));
 }

@@ -82,6 +82,12 @@ fn an_event_pattern_that_could_never_match_is_refused_at_any_depth() {
         ("attempt", json!({"amount": {"min": "lots"}}), "expected a number"),
         ("attempt", json!({"not": "fall"}), "expected a pattern"),
         ("log", json!({"text": {"contians": "x"}}), "did you mean `contains`?"),
+        ("attempt", json!({"cause": {"contains": {"mni": 1}}}), "did you mean `min`?"),
+        ("teleport", json!({"world": "overwrld"}), "did you mean `overworld`?"),
+        ("teleport", json!({"at": [{"mni": 1}, 0, 0]}), "did you mean `min`?"),
+        ("remove", json!({"kind": {"any": ["unicorn", "wlof"]}}), "did you mean `wolf`?"),
+        ("block", json!({"block": {"contians": "bowl"}}), "did you mean `contains`?"),
+        ("block", json!({"open": {"nto": true}}), "did you mean `not`?"),
         ("block", json!({"not": {"opne": true}}), "did you mean `open`?"),
     ] {
         let refusal = refusal_of(json!({"do": "expect-event", "event": event, "has": has, "count": 0}));
@@ -89,6 +95,19 @@ fn an_event_pattern_that_could_never_match_is_refused_at_any_depth() {
     }
     let refusal = refusal_of(json!({"do": "expect", "at": [0, 0, 0], "has": {"not": {"opne": true}}}));
     assert!(refusal.contains("did you mean `open`?"), "{refusal}");
+}
+
+#[test]
+fn an_entity_pattern_that_could_never_match_is_refused_at_any_depth() {
+    for (who, complaint) in [
+        (json!({"at": {"mni": 1}}), "did you mean `min`?"),
+        (json!({"not": {"tied_to": [0, {"mxa": 1}, 0]}}), "did you mean `max`?"),
+        (json!({"inventory": {"stick": {"mni": 1}}}), "did you mean `min`?"),
+        (json!({"kind": {"not": "wlof"}}), "did you mean `wolf`?"),
+    ] {
+        let refusal = refusal_of(json!({"do": "expect", "who": who, "exists": false}));
+        assert!(refusal.contains(complaint), "{who}: {refusal}");
+    }
 }
 
 #[test]

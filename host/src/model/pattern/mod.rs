@@ -25,7 +25,7 @@ pub(crate) enum Test {
     Null,
     Flag(bool),
     Number(f64),
-    /// Text, which also matches the number that it spells.
+    /// Text, which also matches the number or the flag that it spells.
     Text(String, Option<f64>),
     /// Text that matches in any spelling.
     Name(String),
@@ -116,6 +116,27 @@ impl Pattern {
                 if key != "contains" {
                     operand.check_number().at(key)?;
                 }
+            }
+            Ok(())
+        })
+    }
+
+    /// For a subject with no object in it at any depth, where each key of a pattern can only be an operator.
+    pub(crate) fn check_has_only_operators(&self) -> Result<()> {
+        self.check_operators(&["min", "max", "contains"])?;
+        self.check_leaves(|test| {
+            match test {
+                Test::List(items) => {
+                    for (index, item) in items.iter().enumerate() {
+                        item.check_has_only_operators().at(index)?;
+                    }
+                }
+                Test::Keys(operators) => {
+                    for (operator, operand) in operators {
+                        operand.check_has_only_operators().at(operator)?;
+                    }
+                }
+                _ => {}
             }
             Ok(())
         })
@@ -236,6 +257,7 @@ impl Test {
             (_, Json::String(text)) => self.matches_text(text),
             (Self::Null, Json::Null) => true,
             (Self::Flag(wanted), Json::Bool(found)) => wanted == found,
+            (Self::Text(wanted, _), Json::Bool(found)) => wanted.parse() == Ok(*found),
             (Self::Keys(keys), Json::Object(object)) => {
                 keys.iter().all(|(key, pattern)| pattern.matches(field(object, key).unwrap_or(&Json::Null)))
             }
@@ -299,6 +321,8 @@ mod tests {
             (json!(1), json!(1.000_000_5), true),
             (json!(1), json!(1.000_01), false),
             (json!("20"), json!(20), true),
+            (json!("true"), json!(true), true),
+            (json!("true"), json!(false), false),
             (json!({"min": 1, "max": "5"}), json!(5), true),
             (json!({"min": 1}), json!(0.5), false),
             (json!({"min": 1}), json!(null), false),

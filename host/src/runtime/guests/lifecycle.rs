@@ -231,7 +231,8 @@ impl Runtime {
         }
     }
 
-    /// Stops the guests, changes the world, and starts them again as a new host would.
+    /// Stops the guests, changes the world, and starts them again as a new host would. Their guards stay, as the WIT
+    /// promises.
     pub(crate) fn restart(&mut self, is_crash: bool, change_world: impl FnOnce(&mut World)) {
         if !is_crash {
             self.shut_down();
@@ -240,7 +241,6 @@ impl Runtime {
             guest.drop_instance_and_faults();
         }
         self.broker.restart();
-        self.world.guards.clear();
         self.quotas.forget_logged_refusals();
         change_world(&mut self.world);
 

@@ -41,6 +41,9 @@ impl ResolvedAttempt {
             Some(text) => Ok(Some(name::check_and_fold(key, text).at(key)?.into_owned())),
             None => Result::<_>::Ok(None),
         };
+        if let Some(cause) = &attempt.cause {
+            name::refuse_nul("cause", cause).at("cause")?;
+        }
         let usual_world = who.or(target).map(|id| world.entities[id].world);
         Ok(Self {
             what: attempt.what,

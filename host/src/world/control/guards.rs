@@ -53,10 +53,6 @@ impl Guards {
         self.0.retain(|(other, _), _| *other != owner);
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.0.clear();
-    }
-
     /// They stay in force until [`Self::remove_unrenewed`].
     pub(crate) fn await_renewal(&mut self, owner: GuestId) {
         for ((other, _), guard) in &mut self.0 {

@@ -112,6 +112,10 @@ pub(super) fn throw(world: &mut World, who: EntityId, to: DVec3) -> Result<()> {
 
 /// Moves a pile of items into an inventory, if there is room: all of it, or no more than `limit`.
 pub(super) fn pick_up(world: &mut World, who: EntityId, pile: EntityId, limit: Option<u32>) {
+    // Anything can be given an `item`, and that mustn't make it one.
+    if world.entities.species_of(pile).mob {
+        return;
+    }
     let Some(item) = world.entities.value(pile, AttributeId::ITEM).text().map(String::from) else { return };
     let in_pile = world.entities.value(pile, AttributeId::COUNT).number().unwrap_or(1.0);
     if let Some(limit) = limit

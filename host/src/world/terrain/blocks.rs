@@ -168,6 +168,12 @@ impl Blocks {
         states.flat_map(|state| state.keys().map(String::as_str))
     }
 
+    /// Whether some kind declares this key of a state, and each that does holds a number, text or a flag in it.
+    pub(crate) fn is_plain_state_key(&self, key: &str) -> bool {
+        let mut defaults = self.kinds.values().filter_map(|kind| kind.state.get(key)).peekable();
+        defaults.peek().is_some() && defaults.all(|default| !default.is_object() && !default.is_array())
+    }
+
     pub(crate) fn intern(&mut self, kind: &str, state: &Object) -> Result<BlockId> {
         let folded = name::fold(kind);
         let given = read_state(self.kinds.get(&*folded), state).at("state")?;

@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::error::{At, Result, bail, error};
 use crate::json::{self, Json};
 use crate::model::name;
+use crate::model::pattern::Pattern;
 use crate::model::species::{Habit, Movement, SpeciesDefinition, SpeciesDefinitions};
 
 const MAX_SPECIES: usize = 4096;
@@ -222,6 +223,20 @@ impl SpeciesTable {
 
     pub(crate) fn find(&self, id: &str) -> Result<SpeciesId> {
         self.get(id).ok_or_else(|| name::unknown("species", id, self.0.keys()))
+    }
+
+    /// Refuses a pattern for an unknown species. Under `not` or `any` it may name one of another table, so there
+    /// only a slip is refused.
+    pub(crate) fn check_pattern(&self, pattern: &Pattern) -> Result<()> {
+        pattern.check_leaves(|test| {
+            if let Some(id) = test.text()
+                && self.get(id).is_none()
+                && (pattern.plain_text().is_some() || name::one_slip_from(id, self.0.keys()).is_some())
+            {
+                self.find(id)?;
+            }
+            Ok(())
+        })
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Species> {
