@@ -24,6 +24,11 @@ pub fn restored_file_of_live(live: &Live) -> Option<&Path> {
     live.recording().snapshot()?.file()
 }
 
+/// Whether a live session started from the snapshot of a mirror.
+pub fn is_restored_from_a_mirror(live: &Live) -> bool {
+    live.recording().snapshot().is_some_and(|snapshot| snapshot.world().is_mirror)
+}
+
 /// A step that plays this very action, unless a scenario couldn't hold it.
 ///
 /// A recording writes -0.0 as 0, so an action that is to replay exactly must have no -0.0 in it.

@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use petwright::internal::file::{draft_for, sync_folder_of};
@@ -12,6 +14,45 @@ use crate::output::is_same_file;
 
 /// Enough of a file's start to tell what wrote it.
 const HEAD_BYTES: u64 = 512;
+
+/// A file that is saved to again and again, and that another program may write between two saves.
+#[derive(Clone)]
+pub struct SaveFile {
+    path: PathBuf,
+    last_seen: Arc<Mutex<Option<Stamp>>>,
+}
+
+#[derive(PartialEq)]
+struct Stamp {
+    bytes: u64,
+    modified_at: SystemTime,
+}
+
+impl SaveFile {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.into(), last_seen: Arc::new(Mutex::new(stamp_of(path))) }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Keeps the file that is there, if it has changed since it was last seen, and then has `write` replace it.
+    pub fn save(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        let mut last_seen = self.last_seen.lock().unwrap_or_else(PoisonError::into_inner);
+        if stamp_of(&self.path) != *last_seen {
+            keep_old(&self.path, "since another program wrote it while this one ran")?;
+        }
+        write(&self.path)?;
+        *last_seen = stamp_of(&self.path);
+        Ok(())
+    }
+}
+
+fn stamp_of(file: &Path) -> Option<Stamp> {
+    let found = file.metadata().ok()?;
+    Some(Stamp { bytes: found.len(), modified_at: found.modified().ok()? })
+}
 
 /// Copies the file to the first free `NAME.old-N`, and says so and why. A missing or empty file needs no copy.
 pub fn keep_old(file: &Path, why: &str) -> Result<()> {

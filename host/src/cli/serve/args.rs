@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use petwright::internal::restored_file_of_live;
+use petwright::internal::{is_restored_from_a_mirror, restored_file_of_live};
 use petwright::scenario::{Layers, Live, Runner};
 use petwright::{Mirror, Plugin};
 use serde_json::{Value, json};
@@ -104,17 +104,18 @@ impl ServeArgs {
         if let Some(file) = &self.record {
             keep_old(file, "since this run has a recording of its own")?;
         }
-        if let Some(file) = &self.storage.save
-            && !self.storage.saves_over(restored_file_of_live(live))
-        {
+        let Some(file) = &self.storage.save else { return Ok(()) };
+        if !self.storage.saves_over(restored_file_of_live(live)) {
             keep_old(file, "since this run didn't start from it; --world goes on from a saved world")?;
+        } else if live.host().mirror().is_some() && !is_restored_from_a_mirror(live) {
+            keep_old(file, "since it is no mirror, and a game that connects drops its entities and blocks")?;
         }
         Ok(())
     }
 
-    /// The file of `--world`, if it holds no world yet.
-    pub fn new_world(&self) -> Option<&Path> {
-        if self.storage.restore.is_some() {
+    /// The file of `--world`, if no world was restored from it or from anywhere else.
+    pub fn new_world(&self, live: &Live) -> Option<&Path> {
+        if restored_file_of_live(live).is_some() {
             return None;
         }
         self.world.as_deref()

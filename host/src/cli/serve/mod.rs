@@ -38,6 +38,7 @@ use self::seats::Seats;
 use self::signals::{Signals, stop_on_hangup};
 use self::world_thread::WorldThread;
 use crate::compiling::{compiler, with_spinner};
+use crate::old_files::SaveFile;
 use crate::page::Page;
 use crate::terminal::print_error;
 use crate::trace::TraceWriter;
@@ -48,6 +49,8 @@ const REPEATED_SIGNAL_WINDOW: Duration = Duration::from_millis(250);
 
 pub fn serve(mut args: ServeArgs) -> Result<ExitStatus> {
     args.expand_world();
+    // Made first, so that a file which is written while the guests compile counts as changed.
+    let saves = Saves::new(args.record.as_deref().map(SaveFile::new), args.storage.save.as_deref().map(SaveFile::new));
     let listener = http::bind(args.port)?;
     let compiler = compiler()?;
     let read_at = SystemTime::now();
@@ -89,7 +92,7 @@ pub fn serve(mut args: ServeArgs) -> Result<ExitStatus> {
     let runtime_handle = runtime.handle().clone();
     std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
 
-    if let Some(file) = args.new_world() {
+    if let Some(file) = args.new_world(&live) {
         say(plain(format_args!("{}: nothing is saved here yet, so this is a new world", file.display())));
     }
     say(format_args!("{welcome} Ctrl-C stops."));
@@ -101,7 +104,6 @@ pub fn serve(mut args: ServeArgs) -> Result<ExitStatus> {
 
     let (console, console_messages) = Console::new(trace.is_some());
     let seats = Seats::new(live.host(), &args.permissions);
-    let saves = Saves::new(args.record.clone(), args.storage.save.clone());
     let world_thread = WorldThread::new(live, seats, saves, console);
     let running = std::thread::Builder::new().name("world".into()).stack_size(STACK_BYTES).spawn(move || {
         // Dropped when this thread ends, even by a panic, which stops the network.

@@ -1,6 +1,6 @@
 //! Writes the recording and the world to disk, away from the tick.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -10,15 +10,16 @@ use petwright::{Snapshot, Stopped};
 use serde_json::{Value, json};
 
 use super::protocol::ReplyAddress;
+use crate::old_files::SaveFile;
 
 /// The most that is lost if the process is killed.
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 pub struct Saves {
     /// The file of `--record`.
-    recording_file: Option<PathBuf>,
+    recording_file: Option<SaveFile>,
     /// The file of `--save`.
-    world_file: Option<PathBuf>,
+    world_file: Option<SaveFile>,
     /// The file that a tab's request went to, without `--record`.
     chosen_file: Option<PathBuf>,
     running: Option<RunningSave>,
@@ -39,12 +40,12 @@ pub struct FinishedSave {
 
 /// Copies of what the operator wants kept, each with its file. They are quick to make, and slow to write.
 struct CopiesToSave {
-    recording: Option<(Recording, PathBuf)>,
-    world: Option<(Snapshot, PathBuf)>,
+    recording: Option<(Recording, SaveFile)>,
+    world: Option<(Snapshot, SaveFile)>,
 }
 
 impl Saves {
-    pub fn new(recording_file: Option<PathBuf>, world_file: Option<PathBuf>) -> Self {
+    pub fn new(recording_file: Option<SaveFile>, world_file: Option<SaveFile>) -> Self {
         Self { recording_file, world_file, chosen_file: None, running: None, regular_save_started_at: Instant::now() }
     }
 
@@ -55,12 +56,12 @@ impl Saves {
     /// Starts saving the recording for a tab.
     pub fn record(&mut self, live: &Live, reply_to: ReplyAddress) -> Result<()> {
         ensure!(self.running.is_none(), "a save is under way; try again in a moment");
-        let file = self.recording_file.clone().or(self.chosen_file.clone());
+        let file = self.recording_file.clone().or_else(|| self.chosen_file.as_deref().map(SaveFile::new));
         let recording = live.recording().clone();
         let thread = std::thread::spawn(move || {
-            let file = file.unwrap_or_else(unused_name);
+            let file = file.unwrap_or_else(|| SaveFile::new(&unused_name()));
             save_recording(&recording, &file)?;
-            Ok(json!({"file": file.to_string_lossy(), "ticks": recording.ticks(), "full": recording.is_full()}))
+            Ok(json!({"file": file.path().to_string_lossy(), "ticks": recording.ticks(), "full": recording.is_full()}))
         });
         self.running = Some(RunningSave { reply_to: Some(reply_to), thread });
         Ok(())
@@ -110,7 +111,7 @@ impl Saves {
 impl CopiesToSave {
     /// Returns what failed. One failure doesn't stop the other save.
     fn write(self) -> Vec<anyhow::Error> {
-        let world_failure = self.world.and_then(|(snapshot, file)| snapshot.save(file).err());
+        let world_failure = self.world.and_then(|(snapshot, file)| file.save(|path| Ok(snapshot.save(path)?)).err());
         let mut failures = Vec::new();
         if let Some((recording, file)) = self.recording
             && let Err(failure) = save_recording(&recording, &file)
@@ -118,14 +119,14 @@ impl CopiesToSave {
             failures.push(failure);
         }
         if let Some(failure) = world_failure {
-            failures.push(failure.into());
+            failures.push(failure);
         }
         failures
     }
 }
 
-fn save_recording(recording: &Recording, file: &Path) -> Result<()> {
-    recording.save(file).with_context(|| format!("{}: the recording can't be written", file.display()))
+fn save_recording(recording: &Recording, file: &SaveFile) -> Result<()> {
+    file.save(|path| recording.save(path).with_context(|| format!("{}: the recording can't be written", path.display())))
 }
 
 fn unused_name() -> PathBuf {

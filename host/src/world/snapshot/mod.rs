@@ -35,6 +35,9 @@ pub(crate) struct SavedWorld {
     /// The number in the last id that the host made up, such as `item#3`.
     #[serde(default)]
     last_serial: u64,
+    /// A game will send a mirror's entities and blocks again. Any other world's are nowhere else.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_mirror: bool,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -25,6 +25,7 @@ pub(crate) fn save(world: &World) -> SavedWorld {
         generations: entities.generations().map(|generation| generation as u32).collect(),
         entities: bodies().map(|body| save_entity(world, body)).collect(),
         last_serial: entities.labels.last_serial(),
+        is_mirror: world.mirror_mode().is_some(),
     }
 }
 

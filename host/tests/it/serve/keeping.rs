@@ -70,6 +70,43 @@ fn one_command_serves_every_start_of_a_world() {
 }
 
 #[test]
+fn a_world_that_starts_from_the_scenarios_snapshot_is_not_called_new() {
+    let folder = yard();
+    build_at(folder.path(), "yard.json --world world", 0);
+    let (found, said) = build_at(folder.path(), "resume.json --world other", 2);
+    assert!(found == 1 && !said.contains("a new world"), "{said}");
+}
+
+#[test]
+fn what_another_program_saved_meanwhile_is_kept() {
+    let folder = yard();
+    let read = |file: &str| fs::read(folder.path().join(file)).unwrap();
+    build_at(folder.path(), "yard.json --world world", 0);
+    let server = Server::start(folder.path(), &["yard.json", "--world", "world", "--record", "day.json"]);
+    build_at(folder.path(), "yard.json --world world --record day.json", 2);
+    let (world, recording) = (read("world"), read("day.json"));
+
+    let (status, said) = server.stop("TERM");
+    assert!(status == Some(0) && said.contains("another program wrote it"), "{said}");
+    assert!(read("world.old-1") == world && read("world") != world);
+    assert!(read("day.json.old-1") == recording && read("day.json") != recording);
+}
+
+#[test]
+fn a_bridge_keeps_a_world_that_no_game_could_send_again() {
+    let folder = yard();
+    let read = |file: &str| fs::read(folder.path().join(file)).unwrap();
+    build_at(folder.path(), "yard.json --world world", 0);
+    let played = read("world");
+    for _ in 0..2 {
+        let (status, said) = Server::start(folder.path(), &["--bridge", "--world", "world"]).stop("TERM");
+        assert_eq!(status, Some(0), "{said}");
+    }
+    assert_eq!(kept_in(folder.path()), ["world.old-1"]);
+    assert!(read("world.old-1") == played);
+}
+
+#[test]
 fn an_earlier_recording_is_kept_and_still_replays() {
     let folder = yard();
     build_at(folder.path(), "yard.json --save world", 0);
