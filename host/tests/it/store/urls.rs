@@ -63,6 +63,9 @@ fn a_tls_file_that_cannot_be_used_is_refused_although_the_server_is_away() {
     for name in ["missing.pem", "empty.pem", "notes.pem", "cut.pem", "garbled.pem", ""] {
         assert_refused(&format!("ssl-ca={}", path(name)), &format!("`ssl-ca`: {}: ", path(name)));
     }
+    for key in ["ca", "cafile"] {
+        assert_refused(&format!("{key}={}", path("missing.pem")), "missing.pem");
+    }
     assert_refused("ssl-ca=", "`ssl-ca` is empty");
     assert_refused(&format!("ssl-cert={}", path("garbled.pem")), "`ssl-cert` and `ssl-key` go together");
     assert_refused(&format!("ssl-cert={}&ssl-key={}", path("missing.pem"), path("notes.pem")), "missing.pem");
@@ -77,6 +80,8 @@ fn each_key_that_does_nothing_is_warned_of() {
         ("charset=latin1&useSSL=false", &["charset", "useSSL"]),
         ("ssl-mode=disabled&ssl-ca=ca.pem&tls-sni-servername=db", &["ssl-ca", "tls-sni-servername"]),
         ("ssl-mode=verify_identity&sslmode=preferred", &["sslmode"]),
+        ("trustServerCertificate=false&sslmode=preferred", &["sslmode"]),
+        ("trustServerCertificate=true", &["trustServerCertificate"]),
         ("timezone=UTC&time-zone=CET", &["timezone"]),
     ] {
         let warnings = warnings_about(keys);

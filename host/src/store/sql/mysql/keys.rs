@@ -16,6 +16,8 @@ enum UrlKeyMeaning {
     Mode,
     /// It asks for this mode when it is on.
     Switch(TlsMode),
+    /// It asks for the strictest mode when it is off.
+    TrustAnyServer,
     Setting(UrlSetting),
     CharacterSet,
     /// A check that other clients can make.
@@ -45,7 +47,10 @@ const KNOWN_KEYS: &[(&str, UrlKeyMeaning)] = &[
     ("ssl-verify-server-cert", UrlKeyMeaning::Switch(TlsMode::VerifyIdentity)),
     ("sslaccept", UrlKeyMeaning::Switch(TlsMode::VerifyIdentity)),
     ("tls", UrlKeyMeaning::Switch(TlsMode::VerifyIdentity)),
+    ("trustServerCertificate", UrlKeyMeaning::TrustAnyServer),
     ("ssl-ca", UrlKeyMeaning::Setting(UrlSetting::Authority)),
+    ("ca", UrlKeyMeaning::Setting(UrlSetting::Authority)),
+    ("cafile", UrlKeyMeaning::Setting(UrlSetting::Authority)),
     ("tls-ca", UrlKeyMeaning::Setting(UrlSetting::Authority)),
     ("sslrootcert", UrlKeyMeaning::Setting(UrlSetting::Authority)),
     ("serverSslCert", UrlKeyMeaning::Setting(UrlSetting::Authority)),
@@ -137,6 +142,13 @@ impl UrlKeys {
                 };
                 self.add_mode(mode, parameter);
             }
+            Some(UrlKeyMeaning::TrustAnyServer) => {
+                if is_off(&pair.value) {
+                    self.add_mode(TlsMode::VerifyIdentity, pair);
+                } else {
+                    self.warnings.push(format!("{label} does nothing"));
+                }
+            }
             Some(UrlKeyMeaning::Setting(setting)) => {
                 if holds_password(&parameter.value) {
                     bail!(Invalid, "{URL_FORM}");
@@ -218,11 +230,16 @@ fn mode_of_switch(value: &str, mode_when_on: TlsMode) -> Option<TlsMode> {
     }
 }
 
+fn is_off(value: &str) -> bool {
+    mode_of_switch(value, TlsMode::Required) == Some(TlsMode::Disabled)
+}
+
 /// Whether a key of this meaning and value would make TLS stricter.
 fn asks_for_check(meaning: Option<UrlKeyMeaning>, value: &str) -> bool {
     match meaning {
         Some(UrlKeyMeaning::Mode) => mode_named(value).is_none_or(|mode| mode >= TlsMode::Required),
         Some(UrlKeyMeaning::Switch(mode)) => mode_of_switch(value, mode).is_some_and(|mode| mode >= TlsMode::Required),
+        Some(UrlKeyMeaning::TrustAnyServer) => is_off(value),
         Some(UrlKeyMeaning::Setting(UrlSetting::Authority) | UrlKeyMeaning::UnsupportedCheck) => true,
         _ => false,
     }
