@@ -21,7 +21,7 @@ use crate::world::{World, actions, declarations, lifetime, mirror, terrain};
 use crate::{Action, Place, Plugin, Spawn};
 
 /// Under any other key of the host's events, a pattern's keys can only be operators.
-const KEYS_THAT_HOLD_OBJECTS: [&str; 3] = ["result", "guarded", "attributes"];
+const KEYS_THAT_HOLD_OBJECTS: [&str; 4] = ["result", "guarded", "attributes", "fields"];
 
 pub(super) struct ScenarioChecker<'a> {
     world: World,
@@ -278,7 +278,7 @@ impl<'a> ScenarioChecker<'a> {
     fn check_event_value(&self, event: &str, key: &str, pattern: &Pattern) -> Result<()> {
         let is_key_of_host = HostEvent::NAMES.contains(&event) || COMMON_KEYS.contains(&key);
         if is_key_of_host && !KEYS_THAT_HOLD_OBJECTS.contains(&key) {
-            pattern.check_operators(&["min", "max", "contains"])?;
+            pattern.check_has_only_operators()?;
         }
         if event == "attempt" && key == "what" {
             return pattern.check_leaves(|test| {
@@ -288,9 +288,12 @@ impl<'a> ScenarioChecker<'a> {
                 Ok(())
             });
         }
+        if is_key_of_host && key == "world" && self.scenario.mirror.is_none() {
+            self.check_world_name(pattern.plain_text())?;
+        }
         let holds_species = matches!((event, key), ("attempt", "into") | ("spawn" | "remove" | "teleport", "kind"));
-        if holds_species && let Some(kind) = pattern.plain_text() {
-            self.world.entities.species.find(kind)?;
+        if holds_species {
+            self.world.entities.species.check_pattern(pattern)?;
         }
         Ok(())
     }
@@ -301,6 +304,9 @@ impl<'a> ScenarioChecker<'a> {
             let known = fixed.iter().copied().chain(self.world.worlds.blocks.state_keys());
             if let Some(similar) = name::one_slip_from(key, known) {
                 return Err(error!(Invalid, "unknown key `{key}`; did you mean `{similar}`?").at_key(key));
+            }
+            if fixed.contains(&key) || self.world.worlds.blocks.is_plain_state_key(key) {
+                pattern.check_has_only_operators().at(key)?;
             }
             if key == "block"
                 && let Some(block) = pattern.plain_text()

@@ -98,6 +98,14 @@ fn an_event_pattern_that_could_never_match_is_refused_at_any_depth() {
 }
 
 #[test]
+fn a_pattern_may_reach_into_the_keys_of_an_event_that_hold_objects() {
+    for (event, key) in [("dialog", "fields"), ("call", "result"), ("update", "attributes"), ("update", "guarded")] {
+        let outcome = play(json!([{"do": "expect-event", "event": event, "has": {key: {"name": "Rex"}}, "count": 0}]));
+        assert!(outcome.passed(), "{event}: {outcome:#?}");
+    }
+}
+
+#[test]
 fn an_entity_pattern_that_could_never_match_is_refused_at_any_depth() {
     for (who, complaint) in [
         (json!({"at": {"mni": 1}}), "did you mean `min`?"),

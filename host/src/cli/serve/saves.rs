@@ -126,7 +126,9 @@ impl CopiesToSave {
 }
 
 fn save_recording(recording: &Recording, file: &SaveFile) -> Result<()> {
-    file.save(|path| recording.save(path).with_context(|| format!("{}: the recording can't be written", path.display())))
+    file.save(|path| {
+        recording.save(path).with_context(|| format!("{}: the recording can't be written", path.display()))
+    })
 }
 
 fn unused_name() -> PathBuf {

@@ -1,6 +1,6 @@
 //! The keywords that test a value, each compiled by the `jsonschema` crate.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use jsonschema::{Draft, PatternOptions, Validator};
@@ -42,13 +42,20 @@ pub(super) struct Assertion {
     argument: Json,
     validator: Validator,
     argument_weight: u64,
+    /// For an `enum`, its choices that are text. It may list every item in a game.
+    words: HashSet<String>,
     /// For a pattern, the steps that each byte of text costs at worst.
     steps_per_byte: u64,
 }
 
 impl Assertion {
     pub(super) fn holds_for(&self, value: &Json) -> bool {
-        self.validator.is_valid(value)
+        self.lists_word(value) || self.validator.is_valid(value)
+    }
+
+    /// Whether this is an `enum` with this very text among its choices.
+    pub(super) fn lists_word(&self, value: &Json) -> bool {
+        value.as_str().is_some_and(|text| self.words.contains(text))
     }
 
     pub(super) fn steps_for(&self, value: &Json) -> u64 {
@@ -56,6 +63,7 @@ impl Assertion {
             ("pattern", Json::String(text)) => 1 + text.len() as u64 * self.steps_per_byte,
             // A short list is compared pair by pair.
             ("uniqueItems", _) => 8 * weight(value),
+            ("enum", _) if self.lists_word(value) => weight(value),
             ("const" | "enum", _) => self.argument_weight + weight(value),
             // Fractions are divided exactly.
             ("multipleOf", _) => 32,
@@ -125,11 +133,16 @@ impl AssertionCompiler {
             }
             _ => build(&json!({keyword: argument}), 0).ok_or_else(|| unusable(argument))?,
         };
+        let words = match (keyword, argument) {
+            ("enum", Json::Array(choices)) => choices.iter().filter_map(Json::as_str).map(String::from).collect(),
+            _ => HashSet::new(),
+        };
         Ok(Assertion {
             keyword,
             argument: argument.clone(),
             validator,
             argument_weight: weight(argument),
+            words,
             steps_per_byte,
         })
     }

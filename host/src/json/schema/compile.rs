@@ -179,9 +179,8 @@ impl<'a> SchemaCompiler<'a> {
         }
         let keys = node.required.iter().chain(node.dependent_schemas.iter().map(|(key, _)| key));
         let needs = node.dependent_required.iter().flat_map(|(key, needed)| needed.iter().chain([key]));
-        node.visit_steps = keys.chain(needs).map(|key| text_weight(key)).sum::<u64>()
-            + node.choices.iter().flatten().map(weight).sum::<u64>()
-            + node.all_of.len() as u64;
+        node.visit_steps = keys.chain(needs).map(|key| text_weight(key)).sum::<u64>() + node.all_of.len() as u64;
+        node.choice_steps = node.choices.iter().flatten().map(weight).sum();
     }
 
     fn read_keyword(

@@ -71,8 +71,10 @@ pub(super) struct SchemaNode {
     pub(super) otherwise: Option<NodeId>,
     pub(super) dependent_schemas: Vec<(String, NodeId)>,
 
-    /// The steps that it costs to go once through its lists of keys, choices and subschemas.
+    /// The steps that it costs to go once through its lists of keys and subschemas.
     pub(super) visit_steps: u64,
+    /// The steps that it costs to go once through its choices.
+    pub(super) choice_steps: u64,
 }
 
 #[derive(Debug)]

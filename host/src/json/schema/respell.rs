@@ -89,6 +89,7 @@ impl<'a> SchemaWalk<'a> {
         let mut refusing = Vec::new();
         for branch in self.branches(union)? {
             self.spend_on(&branch, value)?;
+            self.spend(branch.iter().map(|part| part.choice_steps).sum())?;
             match refusing_part(&branch, value) {
                 Some(part) => refusing.push(part),
                 None => fitting.push(branch),
@@ -153,10 +154,14 @@ impl<'a> SchemaWalk<'a> {
     }
 
     fn respell_text(&mut self, value: &mut Json, parts: &[&SchemaNode]) -> Result<()> {
-        if let Some(choices) = parts.iter().find_map(|part| part.choices.as_ref())
-            && self.choose(value, &choices.iter().collect::<Vec<_>>())?
-        {
-            return Ok(());
+        if let Some(part) = parts.iter().find(|part| part.choices.is_some()) {
+            if part.assertions.iter().any(|assertion| assertion.lists_word(value)) {
+                return Ok(());
+            }
+            self.spend(part.choice_steps)?;
+            if self.choose(value, &part.choices.iter().flatten().collect::<Vec<_>>())? {
+                return Ok(());
+            }
         }
         let Json::String(text) = value else { return Ok(()) };
         if parts.iter().any(|part| part.is_duration()) {
@@ -370,11 +375,20 @@ fn respell_number(value: &mut Json, parts: &[&SchemaNode]) -> Result<()> {
         bail!(Invalid, "expected a whole number, found {amount}");
     }
     // A seed can have more digits than a float holds.
-    let exact = value.as_u64().or_else(|| value.as_str()?.trim().parse().ok());
-    *value = match exact {
-        Some(whole) => whole.into(),
+    *value = match exact_whole_number(value) {
+        Some(whole) => whole,
         None if must_be_whole && amount > 0.0 => (amount as u64).into(),
         None => number(amount),
     };
     Ok(())
+}
+
+fn exact_whole_number(value: &Json) -> Option<Json> {
+    match value {
+        Json::String(text) => {
+            let digits = text.trim();
+            digits.parse::<u64>().map(Json::from).or_else(|_| digits.parse::<i64>().map(Json::from)).ok()
+        }
+        _ => (value.is_u64() || value.is_i64()).then(|| value.clone()),
+    }
 }

@@ -63,3 +63,15 @@ fn a_default_that_cannot_be_used_is_passed_over_with_a_warning() {
         assert_eq!(stderr.matches(&format!("`config/properties/{key}/default`")).count(), 1, "{key}: {stderr}");
     }
 }
+
+#[test]
+fn a_whole_number_keeps_every_digit_whatever_its_sign() {
+    let seed = -4_172_144_997_902_289_642_i64;
+    let guest = guest_with(&json!({"properties": {
+        "floor": {"type": "integer", "default": i64::MIN},
+        "seed": {"type": "integer"},
+    }}));
+    for given in [json!(seed), json!(seed.to_string())] {
+        assert_eq!(config_at_start(&guest, json!({"seed": given})).unwrap(), json!({"seed": seed, "floor": i64::MIN}));
+    }
+}

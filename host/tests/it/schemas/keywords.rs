@@ -191,3 +191,13 @@ fn the_verdict_is_the_standard_one_however_keywords_are_combined() {
         }
     });
 }
+
+#[test]
+fn a_long_list_may_choose_from_every_item_of_a_game() {
+    let items: Vec<_> = (0..1500).map(|number| format!("minecraft_item_name_{number}")).collect();
+    let guest = guest_with(&json!({"properties": {"foods": {"items": {"enum": items}}}}));
+    assert_eq!(config_at_start(&guest, json!({"foods": items})).unwrap(), json!({"foods": items}));
+
+    let shouted: Vec<_> = items[..600].iter().map(|item| item.to_uppercase()).collect();
+    assert_eq!(config_at_start(&guest, json!({"foods": shouted})).unwrap(), json!({"foods": items[..600]}));
+}

@@ -143,8 +143,8 @@ impl UrlKeys {
                 self.add_mode(mode, parameter);
             }
             Some(UrlKeyMeaning::TrustAnyServer) => {
-                if is_off(&pair.value) {
-                    self.add_mode(TlsMode::VerifyIdentity, pair);
+                if is_off(&parameter.value) {
+                    self.add_mode(TlsMode::VerifyIdentity, parameter);
                 } else {
                     self.warnings.push(format!("{label} does nothing"));
                 }
