@@ -33,6 +33,7 @@ mod host;
 pub mod internal;
 mod json;
 mod model;
+mod opaque;
 mod plain;
 mod random;
 mod runtime;

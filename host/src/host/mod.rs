@@ -1,7 +1,6 @@
 //! The library's front door.
 
 mod builder;
-mod opaque;
 mod snapshot;
 mod species_file;
 mod sync;

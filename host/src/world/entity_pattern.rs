@@ -95,7 +95,7 @@ impl Clause {
         let clause = if OTHER_KEYS.contains(&key) || key == "any" {
             Self::of_other_key(key, pattern, author, world).at(key)?
         } else {
-            let id = world.entities.attributes.find(key, OTHER_KEYS).map_err(|error| error.at_key(key).at(key))?;
+            let id = world.entities.attributes.find(key, OTHER_KEYS).map_err(|error| error.at_key(key))?;
             Self::Attribute(id, attribute_pattern(world, id, pattern).at(key)?)
         };
         if author == PatternAuthor::Scenario {

@@ -81,7 +81,7 @@ impl Move {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
-#[schemars(description = "A game's own words. Saying one again is harmless.")]
+#[schemars(description = "Teaches the host a game's own blocks, species and worlds. Declaring one again is harmless.")]
 pub struct Declare {
     /// The shape of each kind of block. One that is never declared is solid.
     pub(crate) blocks: IndexMap<String, Shape>,

@@ -71,13 +71,15 @@ key_group! {
 #[derive(Clone)]
 pub(crate) struct BlockSummary {
     pub(crate) kind: Arc<str>,
-    pub(crate) state: Arc<Object>,
+    pub(crate) defaults: Arc<Object>,
+    pub(crate) given: Arc<Object>,
 }
 
 impl EventPart for BlockSummary {
     fn write(&self, name: &str, object: &mut Object) {
         self.kind.write(name, object);
-        object.extend(Object::clone(&self.state));
+        object.extend(Object::clone(&self.defaults));
+        object.extend(Object::clone(&self.given));
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) struct StateRange {
 impl BlockDeclaration {
     /// What guests must agree on to share it, and what a snapshot keeps.
     pub(crate) fn kind(&self) -> BlockKind {
-        BlockKind { shape: self.shape, state: self.state.clone() }
+        BlockKind { shape: self.shape, state: self.state.clone().into() }
     }
 
     /// Refuses a range that isn't for a number of its state, or doesn't hold that number's default.

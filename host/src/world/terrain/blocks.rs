@@ -29,7 +29,7 @@ pub(crate) struct BlockKind {
     pub(crate) shape: Shape,
     /// The keys that its state has, with their defaults.
     #[serde(default)]
-    pub(super) state: Object,
+    pub(super) state: Arc<Object>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,22 +48,21 @@ impl BlockId {
 pub(crate) struct PaletteEntry {
     pub(crate) kind: Arc<str>,
     /// What was given, without the kind's defaults: its guest may load later.
-    pub(crate) given: Object,
-    /// The kind's defaults, with what was given over them.
-    state: Arc<Object>,
+    pub(crate) given: Arc<Object>,
+    /// Shared with its kind, since they may be large.
+    defaults: Arc<Object>,
     /// With the state taken into account: an open door is `Open`.
     pub(super) shape: Shape,
 }
 
 impl PaletteEntry {
-    fn new(kind: Arc<str>, declared: Option<&BlockKind>, given: Object) -> Self {
-        let mut state = declared.map(|declared| declared.state.clone()).unwrap_or_default();
-        state.extend(given.clone());
+    fn new(kind: Arc<str>, declared: Option<&BlockKind>, given: Arc<Object>) -> Self {
+        let defaults = declared.map(|declared| declared.state.clone()).unwrap_or_default();
         let shape = match declared.map_or(Shape::Solid, |declared| declared.shape) {
-            Shape::Door if state.get("open") == Some(&Json::Bool(true)) => Shape::Open,
+            Shape::Door if given.get("open").or(defaults.get("open")) == Some(&Json::Bool(true)) => Shape::Open,
             shape => shape,
         };
-        Self { kind, given, state: Arc::new(state), shape }
+        Self { kind, given, defaults, shape }
     }
 }
 
@@ -89,9 +88,9 @@ impl Blocks {
             ("fence", Shape::Fence),
             ("stairs", Shape::Stairs),
         ] {
-            blocks.declare(kind, &BlockKind { shape, state: Object::new() });
+            blocks.declare(kind, &BlockKind { shape, state: Arc::default() });
         }
-        blocks.declare("door", &BlockKind { shape: Shape::Door, state: json::object([("open", false.into())]) });
+        blocks.declare("door", &BlockKind { shape: Shape::Door, state: json::object([("open", false.into())]).into() });
         for kind in FIXED {
             blocks.intern(kind, &Object::new()).expect("the palette has room");
         }
@@ -101,9 +100,9 @@ impl Blocks {
     pub(crate) fn declare(&mut self, kind: &str, definition: &BlockKind) {
         let kind = name::fold(kind);
         let state = definition.state.iter().map(|(key, value)| (name::fold(key).into_owned(), value.clone())).collect();
-        let definition = BlockKind { shape: definition.shape, state };
+        let definition = BlockKind { shape: definition.shape, state: Arc::new(state) };
         for block in self.palette.iter_mut().filter(|block| *block.kind == *kind) {
-            *block = PaletteEntry::new(block.kind.clone(), Some(&definition), std::mem::take(&mut block.given));
+            *block = PaletteEntry::new(block.kind.clone(), Some(&definition), block.given.clone());
         }
         self.kinds.insert(kind.into_owned(), definition);
     }
@@ -199,7 +198,7 @@ impl Blocks {
         let Ok(id) = u16::try_from(self.palette.len()).map(BlockId) else {
             bail!(Limit, "the world is at its limit of 65,536 different blocks and states");
         };
-        self.palette.push(PaletteEntry::new(kind, declared, given));
+        self.palette.push(PaletteEntry::new(kind, declared, given.into()));
         self.by_spelling.insert(spelling, id);
         Ok(id)
     }
@@ -209,7 +208,7 @@ impl Blocks {
         let PaletteEntry { kind, given, shape, .. } = &self[id];
         self.kinds.get(&**kind).filter(|declared| declared.shape == Shape::Door)?;
         let kind = kind.clone();
-        let mut state = given.clone();
+        let mut state = Object::clone(given);
         state.insert("open".into(), (*shape == Shape::Door).into());
         // The rest of its state may be from before its ranges were declared.
         Some(
@@ -218,7 +217,8 @@ impl Blocks {
     }
 
     pub(crate) fn summary(&self, id: BlockId) -> BlockSummary {
-        BlockSummary { kind: self[id].kind.clone(), state: self[id].state.clone() }
+        let PaletteEntry { kind, defaults, given, .. } = &self[id];
+        BlockSummary { kind: kind.clone(), defaults: defaults.clone(), given: given.clone() }
     }
 }
 
