@@ -178,6 +178,8 @@ impl<'a> Spawn<'a> {
 ///
 /// It holds one value for each [slot](Entity::slot). A value for a new entity replaces that of the entity which had the
 /// slot before, so the map never outgrows the world.
+///
+#[doc = example!("gardener")]
 #[derive(Debug)]
 pub struct EntityMap<T>(
     // Boxed, since most slots are other entities', and wasm memory that a large vector outgrows is never given back.

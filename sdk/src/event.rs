@@ -79,6 +79,8 @@ pub enum Event {
 }
 
 /// A player's right-click.
+///
+#[doc = example!("gardener")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Click {

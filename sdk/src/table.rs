@@ -141,6 +141,8 @@ impl<R: Field> Table<R> {
 }
 
 /// The clock, and the world as it stood when this tick's call began.
+///
+#[doc = example!("follower")]
 #[derive(Debug)]
 pub struct Tick {
     pub(crate) now: u64,

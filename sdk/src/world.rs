@@ -27,6 +27,8 @@ pub fn attempt(what: &str, who: Option<Entity>, target: Option<Entity>, details:
 }
 
 /// One of the host's named worlds.
+///
+#[doc = example!("gardener")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub struct World(pub(crate) u32);
 

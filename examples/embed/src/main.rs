@@ -125,12 +125,16 @@ fn main() -> Result {
     game.world.insert_one(game.by_id["ana"], Goal { to: [20.5, 0.0, 3.5], speed: 4.0, within: 0.1, intent: None })?;
 
     for step in 1..=240 {
-        game.walk().iter().try_for_each(|action| host.apply(action).map(drop))?;
+        for action in game.walk() {
+            host.apply(&action)?;
+        }
         if step % 80 == 0 {
             game.light_fuses(&mut host)?;
         }
         host.tick();
-        host.take_events().iter().try_for_each(|event| game.follow(event))?;
+        for event in host.take_events() {
+            game.follow(&event)?;
+        }
     }
     for (Id(id), Kind(kind), At([x, _, z])) in game.world.query_mut::<(&Id, &Kind, &At)>() {
         println!("{id} ({kind}) ends at {x:.1} {z:.1}");

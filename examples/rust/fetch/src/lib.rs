@@ -46,7 +46,9 @@ impl Guest for Fetch {
     }
 
     fn tick(&mut self, _: &Tick) -> Result<()> {
-        self.games.iter().for_each(|(&dog, game)| log::unless_gone(play(dog, game)));
+        for (&dog, game) in &self.games {
+            log::unless_gone(play(dog, game));
+        }
         Ok(())
     }
 }
@@ -67,7 +69,8 @@ impl Fetch {
 
 fn play(dog: Entity, game: &Game) -> Result<()> {
     let is_returning = has_stick(dog)?;
-    let Ok(goal) = if is_returning { game.player } else { game.stick }.body() else { return dog.give_back() };
+    let target = if is_returning { game.player } else { game.stick };
+    let Ok(goal) = target.body() else { return dog.give_back() };
     if dog.body()?.at.distance(goal.at) > REACH {
         dog.go_within(goal.at, SPEED, 1.0)
     } else if is_returning {

@@ -36,6 +36,14 @@ fn is_allowed(sim: &mut Sim, attempt: &Value) -> bool {
 }
 
 #[test]
+fn these_tests_know_every_kind_of_attempt() {
+    let all = schemars::schema_for!(petwright::Deed);
+    let is_untested = |what: &&Value| !BY_IT.iter().chain(ON_IT).any(|tested| tested == what);
+    let untested: Vec<_> = all.get("enum").unwrap().as_array().unwrap().iter().filter(is_untested).collect();
+    assert_eq!(untested, ["haunt"]);
+}
+
+#[test]
 fn every_species_is_refused_every_attempt_that_an_untagged_one_is_allowed() {
     for species in catalogue() {
         let mut sim = ana_with(&species);

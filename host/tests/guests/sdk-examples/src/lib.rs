@@ -10,6 +10,7 @@ mod examples {
     pub mod doorman;
     pub mod firefly;
     pub mod follower;
+    pub mod gardener;
     pub mod greeter;
     pub mod guardian;
     pub mod hunger;
@@ -35,6 +36,7 @@ fn __petwright_guest() -> Factory {
         "doorman" => Factory::of::<examples::doorman::Doorman>(),
         "firefly" => Factory::of::<examples::firefly::Firefly>(),
         "follower" => Factory::of::<examples::follower::Follower>(),
+        "gardener" => Factory::of::<examples::gardener::Gardener>(),
         "greeter" => Factory::of::<examples::greeter::Greeter>(),
         "guardian" => Factory::of::<examples::guardian::Guardian>(),
         "hunger" => Factory::of::<examples::hunger::Hunger>(),
