@@ -1,5 +1,6 @@
 //! Measures petwright against its targets, and beside its peers. `bench/run` builds everything and runs this.
 
+mod imports;
 mod memory;
 mod plot;
 mod process;
@@ -46,6 +47,14 @@ enum Command {
         #[arg(long, default_value = "21")]
         rounds: NonZeroUsize,
     },
+    /// Drives each import at its worst, and prints its time for each unit of fuel over a plain loop's
+    Imports {
+        /// Only the cases with this in their names
+        #[arg(default_value = "")]
+        only: String,
+        #[arg(long, default_value = "5")]
+        rounds: NonZeroUsize,
+    },
     /// Checks, at a small size, that the variants agree and that each workload does its work
     Check,
     #[command(hide = true)]
@@ -65,7 +74,8 @@ fn run(Args { built, write, command }: Args) -> Result<()> {
             println!("{}", report::follow_table(&suite::measure(&plan, &built)?));
             Ok(())
         }
-        Some(Command::Check) => suite::check(&built),
+        Some(Command::Imports { only, rounds }) => imports::measure(&built, rounds.get(), &only),
+        Some(Command::Check) => imports::check(&built).and_then(|()| suite::check(&built)),
         Some(Command::Worker(job)) => worker::serve(job.prepare(&built)?),
         None => measure_all(&built, write.as_deref()),
     }

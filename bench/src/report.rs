@@ -30,7 +30,7 @@ fn quartiles(Spread { low, high, .. }: Spread) -> String {
 }
 
 /// The first column is set left and the rest right, so that it reads well in a terminal too.
-fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+pub fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
     let mut rows: Vec<_> = [heading.map(String::from)].into_iter().chain(rows).collect();
     let widths: [_; N] = std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).fold(3, usize::max));
     rows.insert(1, std::array::from_fn(|at| "-".repeat(widths[at] - 1) + if at == 0 { "-" } else { ":" }));

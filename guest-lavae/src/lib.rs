@@ -46,6 +46,8 @@ fn ours() -> Json {
 impl Guest for Keeper {
     fn declare() -> Manifest {
         let manifest = Manifest::new(NAME)
+            .version(env!("CARGO_PKG_VERSION"))
+            .description(env!("CARGO_PKG_DESCRIPTION"))
             .config::<Config>()
             .grants(&[Grant::Blocks, Grant::Spawn, Grant::Entities])
             .fuel(50_000_000, 2_000_000)

@@ -64,6 +64,8 @@ fn ours() -> Json {
 impl Guest for Life {
     fn declare() -> Manifest {
         let manifest = Manifest::new(NAME)
+            .version(env!("CARGO_PKG_VERSION"))
+            .description(env!("CARGO_PKG_DESCRIPTION"))
             .config::<Config>()
             .grants(&[Grant::Blocks, Grant::Spawn, Grant::Entities])
             .fuel(200_000_000, 500_000)

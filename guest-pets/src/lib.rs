@@ -46,6 +46,8 @@ impl Guest for Pets {
     fn declare() -> Manifest {
         commands::declare(
             Manifest::new(NAME)
+                .version(env!("CARGO_PKG_VERSION"))
+                .description(env!("CARGO_PKG_DESCRIPTION"))
                 .config::<Config>()
                 .grants(&[Grant::Spawn, Grant::Entities, Grant::Store])
                 .fuel(50_000_000, 100_000),

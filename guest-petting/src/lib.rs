@@ -25,6 +25,8 @@ struct Engine {
 impl Guest for Engine {
     fn declare() -> Manifest {
         commands::declare(Manifest::new(ENGINE))
+            .version(env!("CARGO_PKG_VERSION"))
+            .description(env!("CARGO_PKG_DESCRIPTION"))
             .fuel(200_000_000, 200_000)
             .publish(SESSIONS)
             .event("pet-start", &["patter", "target", "mode", "source"])

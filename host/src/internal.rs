@@ -6,12 +6,70 @@ use serde_json::{Map, Value};
 
 pub use crate::plain::plain;
 use crate::runtime::SteerRecorder;
-use crate::scenario::{Live, LiveStep, Run};
-use crate::{Action, Call, Compiler, Error, Host, Position, Target};
+use crate::scenario::{Live, LiveStep, Run, Runner, TimeLimits};
+use crate::{Action, Call, Compiler, Error, Grant, Host, Plugin, Position, Target};
 
 /// Replacing a file whole or not at all.
 pub mod file {
     pub use crate::file::{draft_for, replace, sync_folder_of, target_of};
+}
+
+/// Mods folders.
+pub mod mods {
+    use std::collections::BTreeMap;
+    use std::path::{Path, PathBuf};
+
+    pub use crate::mods::{ModEdit, ModFolder, edit_settings, files_of_folder, is_settings_file, settings_schema};
+    pub use crate::scenario::mods::{ListedMod, ModListing, list_mods};
+    use crate::scenario::{Live, Runner};
+
+    /// Has every scenario use this mods folder, in place of its own.
+    pub fn set_folder(runner: &mut Runner, folder: &Path) {
+        runner.mods.folder = Some(folder.into());
+    }
+
+    /// Every mods folder that a runner's scenarios have asked for, usable or not.
+    pub fn folders_used(runner: &Runner) -> impl Iterator<Item = &PathBuf> {
+        runner.mods.folders_used.iter()
+    }
+
+    /// A live session's mods folder, as it was last read.
+    pub fn folder_of(live: &Live) -> Option<&ModFolder> {
+        live.mods().map(|choice| &choice.folder)
+    }
+
+    /// Whether this guest came from the mods folder.
+    pub fn is_mod(live: &Live, guest: &str) -> bool {
+        live.mods().is_some_and(|choice| choice.find(guest).is_some())
+    }
+
+    /// Loads, reloads and unloads mods, to suit a new reading of their folder.
+    pub fn update(live: &mut Live, folder: ModFolder) {
+        live.update_mods(folder);
+    }
+
+    /// What is wrong in the mods folder just now, by file.
+    pub fn warnings(live: &Live) -> BTreeMap<String, String> {
+        live.mods().map(|choice| choice.warnings()).unwrap_or_default()
+    }
+}
+
+/// Every grant.
+pub const GRANTS: [Grant; Grant::ALL.len()] = Grant::ALL;
+
+/// Gives each guest that has no `time_ms` the one that a live server needs.
+pub fn use_live_time_limits(runner: &mut Runner) {
+    runner.time_limits = TimeLimits::LIVE;
+}
+
+/// The grants that a guest's manifest needs.
+pub fn needed_grants(plugin: &Plugin) -> Vec<Grant> {
+    plugin.needed_grants()
+}
+
+/// What a grant lets a guest do, to follow "it may".
+pub fn meaning_of(grant: Grant) -> &'static str {
+    grant.meaning()
 }
 
 /// The file of the snapshot that a run starts from, if there is one.

@@ -33,12 +33,14 @@ mod host;
 pub mod internal;
 mod json;
 mod model;
+mod mods;
 mod opaque;
 mod plain;
 mod random;
 mod runtime;
 pub mod scenario;
 mod store;
+mod work;
 mod world;
 
 pub use error::{Error, ErrorKind};
@@ -51,6 +53,6 @@ pub use model::action::{
 pub use model::event::Event;
 pub use model::shape::Shape;
 pub use model::time::TICKS_PER_SECOND;
-pub use runtime::{Compiler, Grant, Limits, Plugin};
+pub use runtime::{Compiler, Cost, Grant, Limits, Plugin, Profile};
 pub use store::Store;
 pub use world::entity::SpeciesTable;

@@ -58,6 +58,7 @@ mod space;
 pub mod store;
 mod table;
 mod time;
+mod versions;
 pub mod world;
 
 pub use attribute::Attribute;

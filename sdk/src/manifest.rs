@@ -10,7 +10,7 @@ use crate::{Attribute, Json, json};
 #[doc = example!("firefly")]
 #[derive(Debug)]
 #[must_use]
-pub struct Manifest(Json);
+pub struct Manifest(pub(crate) Json);
 
 impl Manifest {
     /// A guest of this name: letters, digits, `-` and `_`.
@@ -31,7 +31,7 @@ impl Manifest {
         self
     }
 
-    /// Asks for grants. It needs none to drive the entities that it claims, or to write its own attributes.
+    /// Asks for grants. It needs none to drive the entities of its own species, or to write its own attributes.
     pub fn grants(self, grants: &[Grant]) -> Self {
         grants.iter().fold(self, |manifest, grant| manifest.push("grants", json!(grant)))
     }
@@ -42,7 +42,8 @@ impl Manifest {
         self
     }
 
-    /// Adds an attribute. Guests that declare the same one in the same way share it.
+    /// Adds an attribute. Guests that declare the same one in the same way share it. Each can then write it
+    /// only on what it drives or claims, unless it has [`Grant::Entities`].
     pub fn attribute<T>(mut self, attribute: &Attribute<T>, declared: Declared) -> Self {
         self.0["attributes"][attribute.name()] = declared.0;
         self
@@ -118,7 +119,7 @@ fn schema_of<T: JsonSchema>() -> Json {
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
-/// Something that a guest must ask for, and that an operator can withhold.
+/// Something that a guest asks for, and that an operator can withhold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -131,6 +132,13 @@ pub enum Grant {
     Entities,
     /// Using the store.
     Store,
+    /// Driving entities that aren't of its own species or spawning. The host works out from a manifest's claims
+    /// whether it needs this.
+    Claim,
+    /// Changing a block or species that it didn't add. The host works out from a manifest whether it needs this.
+    Redefine,
+    /// Consuming a click that involves no entity, block or item of its own.
+    Clicks,
 }
 
 /// What a command takes, and who may run it.

@@ -4,28 +4,21 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use petwright::Host;
-use petwright::internal::plain;
+use petwright::internal::{meaning_of, needed_grants, plain};
+use petwright::{Host, Plugin};
 use serde_json::Value;
 
 use crate::ExitStatus;
 use crate::compiling::{compiler, with_spinner};
 use crate::terminal::ignore_closed_pipe;
 
-const GRANTS: &[(&str, &str)] = &[
-    ("blocks", "change blocks"),
-    ("spawn", "spawn entities"),
-    ("entities", "change, guard and borrow entities that it doesn't drive"),
-    ("store", "use the store"),
-];
-
 pub fn check(file: &Path) -> Result<ExitStatus> {
     let compiler = compiler()?;
     let plugin = with_spinner(|| compiler.open(file))?;
     let mut report = format!("{}: the guest `{}`\n", plain(file.display()), plugin.name());
-    for (heading, items) in sections(&plugin.describe()) {
+    for (heading, items) in sections(&plugin) {
         if !items.is_empty() {
-            let separator = if matches!(heading, "may" | "claims") { "; " } else { ", " };
+            let separator = if matches!(heading, "requires" | "may" | "claims") { "; " } else { ", " };
             report += &format!("  {heading:<11}{}\n", plain(items.join(separator)));
         }
     }
@@ -35,12 +28,16 @@ pub fn check(file: &Path) -> Result<ExitStatus> {
 }
 
 /// Each heading of the report, with the items under it.
-fn sections(description: &Value) -> Vec<(&'static str, Vec<String>)> {
+fn sections(plugin: &Plugin) -> Vec<(&'static str, Vec<String>)> {
+    let description = plugin.describe();
     let manifest = &description["manifest"];
     let mut sections = vec![
+        ("version", text(&manifest["version"])),
+        ("about", text(&manifest["description"])),
+        ("requires", requirements(manifest)),
         ("exports", interfaces(&description["exports"])),
         ("imports", interfaces(&description["imports"])),
-        ("may", what_it_may_do(manifest)),
+        ("may", what_it_may_do(plugin)),
         ("claims", claims(manifest)),
         ("config", names(&manifest["config"]["properties"])),
     ];
@@ -52,15 +49,22 @@ fn sections(description: &Value) -> Vec<(&'static str, Vec<String>)> {
     sections
 }
 
-fn what_it_may_do(manifest: &Value) -> Vec<String> {
-    let grants = names(&manifest["grants"]);
-    let mut phrases = vec!["drive what it claims".to_owned()];
-    for (grant, meaning) in GRANTS {
-        if grants.iter().any(|asked| asked == grant) {
-            phrases.push(format!("{meaning} ({grant})"));
-        }
+fn what_it_may_do(plugin: &Plugin) -> Vec<String> {
+    let mut phrases = vec!["drive what is its own".to_owned()];
+    for grant in needed_grants(plugin) {
+        phrases.push(format!("{} ({grant})", meaning_of(grant)));
     }
     phrases
+}
+
+fn text(value: &Value) -> Vec<String> {
+    value.as_str().map(String::from).into_iter().collect()
+}
+
+/// Each guest that it requires, with the range of versions.
+pub fn requirements(manifest: &Value) -> Vec<String> {
+    let Some(required) = manifest["requires"].as_object() else { return Vec::new() };
+    required.iter().map(|(guest, versions)| format!("{guest} {}", versions.as_str().unwrap_or_default())).collect()
 }
 
 fn claims(manifest: &Value) -> Vec<String> {

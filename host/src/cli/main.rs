@@ -3,11 +3,13 @@
 mod check;
 mod compiling;
 mod feed;
+mod mods;
 mod narrate;
 mod new;
 mod old_files;
 mod output;
 mod page;
+mod profile;
 mod run;
 #[cfg(feature = "serve")]
 mod serve;
@@ -57,8 +59,14 @@ enum CliCommand {
         #[arg(value_name = "FILE.wasm")]
         file: std::path::PathBuf,
     },
+    /// List a folder of mods, or change what one may do
+    Mods(mods::ModsArgs),
     /// Print the JSON Schema of a scenario file
-    Schema,
+    Schema {
+        /// Print that of mods.json instead
+        #[arg(long)]
+        mods: bool,
+    },
     /// Print a script that completes petwright's commands and flags in a shell
     Completions {
         #[arg(ignore_case = true)]
@@ -88,7 +96,8 @@ fn run_command() -> ExitCode {
         CliCommand::Serve(args) => serve::serve(*args),
         CliCommand::New(args) => new::create(&args),
         CliCommand::Check { file } => check::check(&file),
-        CliCommand::Schema => print_schema(),
+        CliCommand::Mods(args) => mods::mods(args),
+        CliCommand::Schema { mods } => print_schema(mods),
         CliCommand::Completions { shell } => print_completions(shell),
     };
     match outcome {
@@ -107,8 +116,9 @@ fn start_logging(is_verbose: bool) {
     tracing_subscriber::registry().with(logs).with(Targets::new().with_target("petwright", level)).init();
 }
 
-fn print_schema() -> anyhow::Result<ExitStatus> {
-    terminal::ignore_closed_pipe(writeln!(std::io::stdout(), "{:#}", petwright::scenario::schema()))?;
+fn print_schema(is_for_mods: bool) -> anyhow::Result<ExitStatus> {
+    let schema = if is_for_mods { petwright::internal::mods::settings_schema() } else { petwright::scenario::schema() };
+    terminal::ignore_closed_pipe(writeln!(std::io::stdout(), "{schema:#}"))?;
     Ok(ExitStatus::Passed)
 }
 

@@ -8,9 +8,9 @@ use crate::error::{At, Error, Result};
 use crate::model::action::{Action, Mirror};
 use crate::model::event::LogLevel;
 use crate::model::species::SpeciesDefinitions;
-use crate::runtime::Runtime;
+use crate::runtime::{LoadOrder, Runtime, StartRefusal};
 use crate::world::terrain::UNKNOWN;
-use crate::world::{World, snapshot};
+use crate::world::{World, declarations, snapshot};
 use crate::{Limits, Plugin, SpeciesTable, Store};
 
 /// Sets up a [`Host`].
@@ -94,7 +94,8 @@ impl HostBuilder {
 
     /// Starts the host and its guests.
     pub fn build(self) -> Result<Host, Error> {
-        self.assemble().and_then(UnstartedHost::start).map_err(Error::with_path_spelt_out)
+        let started = self.assemble().and_then(|host| host.start(&[]).map_err(|refusal| refusal.error));
+        started.map_err(Error::with_path_spelt_out)
     }
 
     /// Adds species after the guests have added theirs, so that one may be like a guest's.
@@ -132,10 +133,13 @@ impl HostBuilder {
             runtime.set_limits(&guest, limits);
         }
         self.guests.sort_by(|(a, _), (b, _)| a.name().cmp(b.name()));
+        let plugins = self.guests.iter().map(|(plugin, _)| plugin.clone()).collect();
+        let order = LoadOrder::of_all(plugins).at("guests")?;
+        self.guests.sort_by_key(|(plugin, _)| order.iter().position(|other| other.name() == plugin.name()));
         for (plugin, config) in self.guests {
             runtime.admit(plugin, config).at("guests")?;
         }
-        runtime.world.entities.species.extend(&self.extra_species).at("species")?;
+        declarations::add_games_species(&mut runtime.world, &self.extra_species).at("species")?;
         if let Some(saved) = &self.snapshot {
             snapshot::restore_entities(&mut runtime.world, saved.world()).map_err(|cause| saved.damage(cause))?;
             runtime.restore_rows(saved.rows());
@@ -166,8 +170,20 @@ impl UnstartedHost {
         self.0.runtime.world.log(None, level, text);
     }
 
-    pub(crate) fn start(mut self) -> Result<Host> {
-        self.0.with_runtime(Runtime::start_admitted)?;
+    pub(crate) fn set_limits(&mut self, guest: &str, limits: Limits) {
+        self.0.set_limits(guest, limits);
+    }
+
+    /// If a guest refuses, nothing reaches the store, so another try won't write anything twice.
+    /// For the guests named, a fault counts as a refusal.
+    pub(crate) fn start(mut self, must_not_fault: &[&str]) -> Result<Host, StartRefusal> {
+        self.0.runtime.start_admitted()?;
+        for &guest in must_not_fault {
+            self.0.check_started(guest).map_err(|error| StartRefusal { guest: guest.into(), error })?;
+        }
+        self.0.with_runtime(|_| ());
+        // Starting is no part of any tick.
+        self.0.take_profiles();
         Ok(self.0)
     }
 }

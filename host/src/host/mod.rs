@@ -15,11 +15,11 @@ use self::sync::StoreConnection;
 use crate::error::Error;
 use crate::runtime::Runtime;
 use crate::world::World;
-use crate::{Action, Call, Event, Limits, Mirror, Plugin};
+use crate::{Action, Call, Event, Limits, Mirror, Plugin, Profile};
 
 /// A world, and the guests that drive its pets.
 ///
-/// Given the same seed, guests and calls, it gives the same events on any machine.
+/// Given the same seed, guests and calls, it gives the same events on any machine, unless a guest goes over a time limit.
 ///
 /// It doesn't tick by itself: call [`Self::tick`], 20 times for each second of game time.
 ///
@@ -71,6 +71,10 @@ impl Stopped {
     pub fn snapshot(&self) -> Snapshot {
         Snapshot::of(&self.runtime)
     }
+
+    pub(crate) fn first_out_of_time(&self) -> Option<&str> {
+        self.runtime.first_out_of_time()
+    }
 }
 
 impl Host {
@@ -79,9 +83,10 @@ impl Host {
         HostBuilder::default()
     }
 
-    /// Whether a guest's declarations would load into an empty host. It isn't started.
+    /// Whether a guest's declarations would load into an empty host, leaving aside any guests that it requires. It
+    /// isn't started.
     pub fn check(plugin: &Plugin) -> Result<(), Error> {
-        Self::builder().guest(plugin.clone(), Value::Null).assemble()?;
+        Self::builder().guest(plugin.without_dependencies()?, Value::Null).assemble()?;
         Ok(())
     }
 
@@ -125,7 +130,7 @@ impl Host {
 
     /// Replaces the guest of the same name, keeping its config. If the new one won't start, the old one runs on.
     pub fn reload(&mut self, plugin: Plugin) -> Result<(), Error> {
-        self.with_runtime(|runtime| runtime.reload(plugin)).map_err(Error::with_path_spelt_out)
+        self.reload_with(plugin, None)
     }
 
     /// Stops a guest, and removes its entries, guards and claims, and the entities bound to it. It also
@@ -137,6 +142,11 @@ impl Host {
     /// Changes a guest's caps, from its next call on.
     pub fn set_limits(&mut self, guest: &str, limits: Limits) {
         self.runtime.set_limits(guest, limits);
+    }
+
+    /// Takes what each guest has cost since this was last called, or since the host started.
+    pub fn take_profiles(&mut self) -> Vec<Profile> {
+        self.runtime.take_profiles()
     }
 
     /// Stops every guest cleanly, and waits for their last writes, unless the database fails to answer.
@@ -162,9 +172,29 @@ impl Host {
         &self.runtime.world
     }
 
+    /// The first guest whose time limit decided anything.
+    pub(crate) fn first_out_of_time(&self) -> Option<&str> {
+        self.runtime.first_out_of_time()
+    }
+
     /// Finds what would refuse a new build without running it.
     pub(crate) fn check_reload(&self, plugin: &Plugin) -> Result<(), Error> {
         self.runtime.check_reload(plugin)
+    }
+
+    /// Finds what would refuse a build's declarations or this config, without running it.
+    pub(crate) fn check_build(&self, plugin: &Plugin, config: &Value, limits: &Limits) -> Result<(), Error> {
+        self.runtime.check_build(plugin, config, limits)
+    }
+
+    /// Fails if a guest that has just been loaded is down.
+    pub(crate) fn check_started(&self, guest: &str) -> Result<(), Error> {
+        self.runtime.check_started(guest)
+    }
+
+    /// As [`Self::reload`], with another config if one is given.
+    pub(crate) fn reload_with(&mut self, plugin: Plugin, config: Option<Value>) -> Result<(), Error> {
+        self.with_runtime(|runtime| runtime.reload(plugin, config)).map_err(Error::with_path_spelt_out)
     }
 
     /// Has a `walk` search no further for a path than a guest does.

@@ -17,6 +17,7 @@ use crate::model::name;
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_DEPTH: usize = 64;
 
+#[derive(Debug, PartialEq)]
 pub(crate) struct Document {
     file: PathBuf,
     text: String,
@@ -57,6 +58,11 @@ impl Document {
             return Err(document.error_at(offset, message));
         }
         Ok(document)
+    }
+
+    /// With no BOM, and `\n` for each line ending.
+    pub(crate) fn text(&self) -> &str {
+        &self.text
     }
 
     pub(crate) fn parse(&self) -> Result<Json, InputError> {

@@ -50,6 +50,7 @@ impl InputError {
         let neighbours = listing.map(|neighbour| neighbour.file_name().to_string_lossy().into_owned());
         let wanted = file.file_name().unwrap_or_default().to_string_lossy();
         match name::nearest(&wanted, neighbours) {
+            Some(same) if same == wanted => Self::whole_file(file, "this is a link to a file that isn't there"),
             Some(similar) => Self::whole_file(file, format_args!("no such file; did you mean `{similar}`?")),
             None => Self::whole_file(file, "no such file"),
         }

@@ -1,10 +1,12 @@
 //! JSON at the edges: reading it as people write it, and writing it the same way every time.
 
 mod document;
+mod editor_schema;
 mod input_error;
 mod schema;
 
 pub(crate) use document::Document;
+pub(crate) use editor_schema::schema_for_editors;
 pub use input_error::InputError;
 pub(crate) use schema::{FormatResolver, GuestSchemas, Schema};
 pub(crate) use serde_json::Value as Json;
@@ -18,10 +20,18 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Result, bail, error};
+use crate::error::{Error, Result, bail, error};
 use crate::model::name;
+use crate::work;
 
 pub(crate) type Object = serde_json::Map<String, Json>;
+
+/// The work of one step of checking a value against a schema.
+pub(crate) const WORK_PER_SCHEMA_STEP: usize = 100;
+/// The work of making, copying or writing out one value, besides its text.
+const WORK_PER_VALUE: usize = 300;
+/// About what one value takes in memory, besides its text.
+const BYTES_PER_VALUE: usize = 128;
 
 /// Generated once for each type, since that costs far more than reading a value.
 fn schema_of<T: JsonSchema + 'static>() -> Arc<Schema> {
@@ -42,7 +52,9 @@ pub(crate) fn read<T: DeserializeOwned + JsonSchema + 'static>(mut value: Json) 
 
 /// As [`read`], and leaves the value spelt as the schema spells it.
 pub(crate) fn respell_and_read<T: DeserializeOwned + JsonSchema + 'static>(value: &mut Json) -> Result<T> {
-    schema_of::<T>().read(value, &()).outcome?;
+    let reading = schema_of::<T>().read(value, &());
+    work::spend(reading.steps as usize * WORK_PER_SCHEMA_STEP);
+    reading.outcome?;
     T::deserialize(&*value).map_err(|cause| error!(Invalid, "{cause}"))
 }
 
@@ -51,9 +63,38 @@ pub(crate) fn parse(text: &str) -> Result<Json> {
     if text.is_empty() {
         return Ok(Object::new().into());
     }
+    work::spend(5 * text.len() + WORK_PER_VALUE * most_values_in(text));
     let mut value = serde_json::from_str(text).map_err(|cause| error!(Invalid, "not JSON: {cause}"))?;
     tidy_numbers(&mut value);
     Ok(value)
+}
+
+/// Each value but the first follows one of these marks, outside a string.
+pub(crate) fn most_values_in(text: &str) -> usize {
+    let mut count = 1;
+    let mut is_in_string = false;
+    let mut bytes = text.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_in_string = !is_in_string,
+            b',' | b'[' | b':' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
+/// About how much memory this text takes once it is parsed, which can be many times its length.
+pub(crate) fn size_when_parsed(text: &str) -> usize {
+    text.len() + BYTES_PER_VALUE * most_values_in(text)
+}
+
+/// Writes a value out for a guest.
+pub(crate) fn to_text(value: &Json) -> String {
+    let text = value.to_string();
+    work::spend(5 * text.len() + WORK_PER_VALUE * most_values_in(&text));
+    text
 }
 
 /// Languages differ on `20` and `20.0`, and a trace shouldn't.
@@ -83,6 +124,35 @@ pub(crate) fn parse_object(text: &str) -> Result<Object> {
 
 pub(crate) fn object<const N: usize>(entries: [(&str, Json); N]) -> Object {
     entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// Merges objects at any depth. Keys match in any spelling, as they do in a file.
+pub(crate) fn overlay(base: &mut Json, over: &Json) {
+    let (Json::Object(base_keys), Json::Object(over_keys)) = (&mut *base, over) else {
+        base.clone_from(over);
+        return;
+    };
+    for (key, value) in over_keys {
+        let key = base_keys.keys().find(|known| name::same(known, key)).unwrap_or(key).clone();
+        overlay(base_keys.entry(key).or_insert(Json::Null), value);
+    }
+}
+
+/// The guest, if this error lies under `config` and a guest's name.
+pub(crate) fn guest_whose_config_is_wrong(error: &Error) -> Option<&str> {
+    match error.path() {
+        [section, guest, ..] if section == "config" => Some(guest),
+        _ => None,
+    }
+}
+
+/// Such an error with only its path inside the config, for a config that was written elsewhere.
+pub(crate) fn within_config(error: &Error) -> Error {
+    let mut inner = Error::new(error.kind(), error.to_string());
+    for (depth, key) in error.path().iter().skip(2).rev().enumerate() {
+        inner = if depth == 0 && error.blames_key() { inner.at_key(key) } else { inner.at(key) };
+    }
+    inner
 }
 
 /// A number, written `20` rather than `20.0` when it is whole.

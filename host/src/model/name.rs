@@ -3,15 +3,18 @@
 use std::borrow::Cow;
 
 use crate::error::{Error, Result, bail, error};
+use crate::work;
 
 const NAMESPACE: &str = "minecraft:";
 const LONGEST: usize = 256;
 
 /// The one spelling of a name: lower case, with underscores and no `minecraft:`.
 pub(crate) fn fold(name: &str) -> Cow<'_, str> {
+    work::spend(5 + name.len());
     if name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
         return name.into();
     }
+    work::spend(150 + 20 * name.len());
     let folded = name.trim().to_lowercase().replace(['-', ' '], "_");
     folded.trim_start_matches(NAMESPACE).trim_start().to_owned().into()
 }
@@ -62,9 +65,13 @@ fn closest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>, slips:
         return None;
     }
     let name = fold(name);
+    let distance_to = |word: &str| {
+        work::spend(200 + 4 * name.len() * word.len());
+        strsim::osa_distance(&name, &fold(word))
+    };
     known
         .into_iter()
-        .map(|word| (strsim::osa_distance(&name, &fold(word.as_ref())), word))
+        .map(|word| (distance_to(word.as_ref()), word))
         .filter(|(distance, _)| *distance <= slips)
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
         .map(|(_, word)| word)

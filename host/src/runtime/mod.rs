@@ -13,19 +13,23 @@ mod wasi;
 
 use self::broker::Broker;
 use self::guests::LoadedGuests;
-pub(crate) use self::guests::Origin;
 pub use self::guests::{Compiler, Plugin};
-use self::quotas::Quotas;
-pub use self::quotas::{Grant, Limits};
+pub(crate) use self::guests::{LoadOrder, Origin, StartRefusal, check_joining};
+pub use self::quotas::{Cost, Grant, Limits, Profile};
+use self::quotas::{Quotas, standing_work};
 pub(crate) use self::rehearsal::SteerRecorder;
 use self::rows::Rows;
 pub(crate) use self::rows::SavedRows;
 use crate::error::{Result, bail};
 use crate::model::action::Action;
+use crate::model::event::LogLevel;
+use crate::model::name;
 use crate::random::seed_at;
 use crate::store::StoreCache;
 use crate::world::actions::Click;
-use crate::world::{GuestId, World, lifetime};
+use crate::world::{GuestId, World, control, lifetime};
+
+const MAX_LOG_CHARS: usize = 4096;
 
 pub(crate) struct Runtime {
     pub(crate) world: World,
@@ -72,6 +76,13 @@ impl Runtime {
             self.settle();
         }
         self.world.finish_tick();
+        for id in self.guests.ids() {
+            standing_work::record_untimed(self, id);
+            self.quotas.profiler.note_memory(id, self.guests.context(id).map_or(0, |context| context.memory.bytes()));
+            self.quotas.profiler.end_tick(id);
+        }
+        // A mirror has just tested every guard.
+        standing_work::fault_overspenders(self);
     }
 
     /// Returns as `Host::apply` does.
@@ -100,7 +111,21 @@ impl Runtime {
     }
 
     pub(crate) fn set_limits(&mut self, guest: &str, limits: Limits) {
-        self.quotas.set_limits(self.world.guest_names.intern(guest), limits);
+        let id = self.world.guest_names.intern(guest);
+        self.quotas.set_limits(id, limits);
+        self.update_powers(id);
+    }
+
+    pub(crate) fn take_profiles(&mut self) -> Vec<Profile> {
+        for id in self.guests.ids() {
+            standing_work::record_untimed(self, id);
+        }
+        self.quotas.profiler.take(&self.world)
+    }
+
+    /// The first guest whose time limit decided anything.
+    pub(crate) fn first_out_of_time(&self) -> Option<&str> {
+        Some(self.world.guest_name(self.quotas.first_out_of_time?))
     }
 
     pub(crate) fn writes_abandoned(&self) -> usize {
@@ -117,18 +142,31 @@ impl Runtime {
 
     /// Begins a tick or an action.
     fn renew_quotas(&mut self) {
+        for id in self.guests.ids() {
+            standing_work::renew(self, id);
+        }
+        control::reconsider_undecided(&mut self.world);
         self.broker.messages.renew_quotas();
         self.quotas.renew(self.world.entities.count());
     }
 
     fn check_grant(&self, guest: GuestId, grant: Grant) -> Result<()> {
-        if !self.guests.get(guest).is_some_and(|guest| guest.plugin.manifest.grants.contains(&grant)) {
+        let is_asked_for = self.guests.get(guest).is_some_and(|guest| guest.plugin.manifest.grants.contains(&grant));
+        if !is_asked_for && !grant.is_held_unasked() {
             bail!(Denied, "needs the grant `{grant}`, which its manifest doesn't ask for");
         }
         if self.quotas.limits_of(guest).deny.contains(&grant) {
             bail!(Denied, "needs the grant `{grant}`, which the operator has withheld");
         }
         Ok(())
+    }
+
+    /// Logs an error that a guest worded or can repeat, as one of its own lines.
+    fn log_error_of(&mut self, guest: GuestId, text: &str) {
+        self.quotas.tick_usage(guest).log_lines += 1;
+        if self.quotas.tick_usage(guest).log_lines <= self.quotas.limits_of(guest).log_lines {
+            self.world.log(Some(guest), LogLevel::Error, &name::shorten(text, MAX_LOG_CHARS));
+        }
     }
 
     fn is_owner_loaded(&self, owner: GuestId) -> bool {

@@ -5,13 +5,18 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::Runtime;
+use super::guests::Fault;
+use super::quotas::standing_work;
 use crate::error::{Result, bail};
-use crate::model::event::LogLevel;
+use crate::work;
 use crate::world::entity::{AttributeId, AttributeType, AttributeValue, Body, EntityId};
 use crate::world::{EntityPattern, GuestId, World, motion};
 
 /// How many entities are read at a time: few enough that their bodies stay cached from one column to the next.
 const BATCH: usize = 64;
+const WORK_PER_SLOT: usize = 4;
+/// With copying it to the guest.
+const WORK_PER_CELL: usize = 10;
 
 pub(crate) struct Table {
     pattern: EntityPattern,
@@ -92,6 +97,16 @@ impl ColumnSource {
         }
     }
 
+    /// A choice's number is found by a search.
+    fn work_per_cell(self, world: &World) -> usize {
+        match self {
+            Self::Attribute(id) if let AttributeType::Choice { choices } = &world.entities.attributes[id].kind => {
+                WORK_PER_CELL + choices.len() / 2
+            }
+            _ => WORK_PER_CELL,
+        }
+    }
+
     fn read(self, world: &World, bodies: &[Option<&Body>], gazes: &[DVec3], cells: &mut [f64]) {
         match self {
             Self::Id => write(cells, bodies, |body| body.id.bits() as f64),
@@ -124,11 +139,19 @@ impl Table {
         Ok(Self { pattern, columns, entities: Vec::new(), numbers: Vec::new() })
     }
 
-    fn fill(&mut self, world: &World, guest: GuestId) -> Vec<f64> {
+    /// Finds the entities for this tick. Returns how many cells they will fill.
+    fn choose_entities(&mut self, world: &World, guest: GuestId) -> usize {
+        work::spend(WORK_PER_SLOT * world.entities.slot_count());
         let candidates = world.entities.unskipped(guest, world.now(), !self.pattern.needs_driver(guest));
         let wanted = candidates.filter(|body| self.pattern.matches(world, body));
         self.entities.clear();
         self.entities.extend(wanted.map(|body| body.id));
+        let work_per_row: usize = self.columns.iter().map(|column| column.source.work_per_cell(world)).sum();
+        work::spend(work_per_row * self.entities.len());
+        self.entities.len() * self.columns.len()
+    }
+
+    fn fill(&mut self, world: &World) -> Vec<f64> {
         let mut numbers = std::mem::take(&mut self.numbers);
         numbers.resize(self.entities.len() * self.columns.len(), f64::NAN);
         // A tick with every entity in it is rare once the guest skips them.
@@ -188,8 +211,14 @@ impl Runtime {
         if !now.is_multiple_of(guest.plugin.manifest.tick_every.unwrap_or(1).into()) {
             return;
         }
-        let Some(context) = self.guests.context_mut(id) else { return };
-        let filled: Vec<_> = context.tables.iter_mut().map(|table| table.fill(&self.world, id)).collect();
+        if guest.plugin.code.ticker.is_none() || !self.guests.is_ready(id) {
+            return;
+        }
+        let filled = match standing_work::run(self, id, |runtime| runtime.fill_tables(id)) {
+            Some(Ok(filled)) => filled,
+            Some(Err(fault)) => return self.report_fault(id, &fault),
+            None => return,
+        };
         let ticked = self.call(id, |exports, store| {
             let ticked = exports.ticker.as_ref().map(|ticker| ticker.call_tick(store, now, &filled)).transpose();
             for (table, numbers) in store.data_mut().tables.iter_mut().zip(filled) {
@@ -198,7 +227,21 @@ impl Runtime {
             ticked
         });
         if let Some(Some(Err(error))) = ticked {
-            self.world.log(Some(id), LogLevel::Error, &error.message);
+            self.log_error_of(id, &error.message);
         }
+    }
+
+    /// The host builds nothing that the guest couldn't pay for, or hold.
+    fn fill_tables(&mut self, id: GuestId) -> Result<Vec<Vec<f64>>, Fault> {
+        let Some(context) = self.guests.context_mut(id) else { return Ok(Vec::new()) };
+        let cells: usize = context.tables.iter_mut().map(|table| table.choose_entities(&self.world, id)).sum();
+        let limit = self.quotas.limits_of(id).memory_mib;
+        if (cells * size_of::<f64>()) as u64 > limit.saturating_mul(1 << 20) {
+            return Err(Fault::new(format!("its tables would go over its memory limit of {limit} MiB")));
+        }
+        if work::is_overspent() {
+            return Ok(Vec::new());
+        }
+        Ok(context.tables.iter_mut().map(|table| table.fill(&self.world)).collect())
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::expect::Expectation;
 use super::expect_event::EventCounter;
-use super::format::{CallStep, Expect, ExpectEvent, MAX_TICKS, Scenario, Step};
+use super::format::{CallStep, Expect, ExpectEvent, LoadStep, MAX_TICKS, Scenario, Step};
 use super::guests::ScenarioGuests;
 use crate::error::{At, Result, error};
 use crate::json::{self, Json, Object};
@@ -26,7 +26,10 @@ const KEYS_THAT_HOLD_OBJECTS: [&str; 4] = ["result", "guarded", "attributes", "f
 pub(super) struct ScenarioChecker<'a> {
     world: World,
     scenario: &'a Scenario,
+    scenario_guests: &'a ScenarioGuests,
     guests: Vec<&'a Plugin>,
+    /// The config that each guest has by this step, by its folded name.
+    configs: FxHashMap<String, Json>,
     /// Every id that the file defines, with its species if that is always the same.
     defined_ids: FxHashMap<&'a str, Option<SpeciesId>>,
     /// The keys of each event that the host or a guest may emit.
@@ -46,7 +49,9 @@ impl<'a> ScenarioChecker<'a> {
         Self {
             world,
             scenario,
+            scenario_guests: guests,
             guests: guests.distinct().collect(),
+            configs: FxHashMap::default(),
             defined_ids: FxHashMap::default(),
             events,
             blocks_filled: 0.0,
@@ -57,6 +62,18 @@ impl<'a> ScenarioChecker<'a> {
 
     /// Returns the warnings.
     pub(super) fn check(mut self) -> Result<Vec<String>> {
+        self.check_opening()?;
+        self.check_steps()?;
+        Ok(self.warnings)
+    }
+
+    /// As [`Self::check`], for all but the steps.
+    pub(super) fn check_without_steps(mut self) -> Result<Vec<String>> {
+        self.check_opening()?;
+        Ok(self.warnings)
+    }
+
+    fn check_opening(&mut self) -> Result<()> {
         let scenario = self.scenario;
         self.define_ids()?;
         self.check_guests()?;
@@ -73,6 +90,11 @@ impl<'a> ScenarioChecker<'a> {
         for (index, spawn) in scenario.entities.iter().enumerate() {
             self.check_spawn(spawn).at(index).at("entities")?;
         }
+        Ok(())
+    }
+
+    fn check_steps(&mut self) -> Result<()> {
+        let scenario = self.scenario;
         let mut ticks = 0;
         for (index, step) in scenario.steps.iter().enumerate() {
             ticks += step.most_ticks();
@@ -82,14 +104,43 @@ impl<'a> ScenarioChecker<'a> {
                     .at("steps"));
             }
             self.check_step(step).at(index).at("steps")?;
+            match step {
+                Step::Load(load) => self.check_config_of_step(index, load, false)?,
+                Step::Reload(load) => self.check_config_of_step(index, load, true)?,
+                _ => {}
+            }
         }
-        Ok(self.warnings)
+        Ok(())
+    }
+
+    fn check_config_of_step(&mut self, index: usize, step: &LoadStep, keeps_config: bool) -> Result<()> {
+        let Some(plugin) = self.scenario_guests.named_by_step(index) else { return Ok(()) };
+        let guest = name::fold(plugin.name()).into_owned();
+        let config = match (&step.config, self.configs.get(&guest)) {
+            (Some(config), _) => config.clone(),
+            (None, Some(config)) if keeps_config => config.clone(),
+            (None, _) => self.scenario_guests.config_of(self.scenario, &guest),
+        };
+        if let Err(error) = plugin.read_config(&config, &self.world) {
+            let is_written_here = step.config.is_some();
+            return Err(if is_written_here {
+                json::within_config(&error).at("config").at(index).at("steps")
+            } else {
+                error
+            });
+        }
+        if step.fails.is_none() {
+            self.configs.insert(guest, config);
+        }
+        Ok(())
     }
 
     fn check_guests(&mut self) -> Result<()> {
+        for plugin in &self.scenario_guests.at_start {
+            plugin.read_config(&self.scenario_guests.config_of(self.scenario, plugin.name()), &self.world)?;
+        }
         let mut names = BTreeSet::new();
         for plugin in &self.guests {
-            plugin.read_config(&self.scenario.config_of(plugin), &self.world)?;
             // Only a guest's first build is warned of. Otherwise a recording would show a warning that its live run didn't.
             if !names.insert(plugin.name()) {
                 continue;
@@ -130,7 +181,7 @@ impl<'a> ScenarioChecker<'a> {
             Step::Call(call) => self.check_call(call),
             Step::Expect(expect) => self.check_expect(expect),
             Step::ExpectEvent(expect) => self.check_expect_event(expect),
-            Step::Wait { .. } | Step::Load { .. } | Step::Unload { .. } | Step::Reload { .. } => Ok(()),
+            Step::Wait { .. } | Step::Load(_) | Step::Unload { .. } | Step::Reload(_) => Ok(()),
         }
     }
 
@@ -231,7 +282,11 @@ impl<'a> ScenarioChecker<'a> {
         // A step that is meant to fail may well call a guest that isn't there.
         if call.fails.is_none() && !self.guests.iter().any(|plugin| name::same(plugin.name(), &call.guest)) {
             let unknown = name::unknown("guest", &call.guest, self.guests.iter().map(|plugin| plugin.name()));
-            return Err(error!(Invalid, "{unknown}. A guest of your own goes in `guests` or `--guest`").at("guest"));
+            return Err(error!(
+                Invalid,
+                "{unknown} (a guest must be in `guests` or `--guest`, or be a mod that has started)"
+            )
+            .at("guest"));
         }
         Ok(())
     }

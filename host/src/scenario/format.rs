@@ -6,12 +6,17 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
-use crate::json::{Json, Object};
+use crate::json::{self, Json, Object};
 use crate::model::species::SpeciesDefinitions;
 use crate::world::entity::MAX_ENTITIES;
 use crate::{Action, Call, Difficulty, Limits, Mirror, Moon, Place, Position, Sky, Spawn, Target, Time};
 
 pub(super) const MAX_TICKS: u64 = 100_000_000;
+
+/// The JSON Schema of a scenario file, in its usual spelling.
+pub fn schema() -> Json {
+    json::schema_for_editors::<Scenario>()
+}
 
 /// A world, some steps, and what should come of them.
 #[derive(Deserialize, JsonSchema)]
@@ -27,6 +32,8 @@ pub(super) struct Scenario {
     pub(super) mirror: Option<Mirror>,
     /// Built-in guests by name, and `.wasm` files by their paths from this file. The default is every built-in guest.
     pub(super) guests: Option<Vec<String>>,
+    /// A folder of strangers' guests, by its path from this file. Each holds only what the `mods.json` there allows.
+    pub(super) mods: Option<String>,
     /// Each guest's config, by its name.
     #[serde(default)]
     pub(super) config: Object,
@@ -40,6 +47,8 @@ pub(super) struct Scenario {
     pub(super) restore: Option<String>,
     /// Set in a recording, whose steps hold all that the store said.
     pub(super) store: Option<StoreMode>,
+    /// Set in a recording that may part from its live run.
+    pub(super) inexact: Option<Inexact>,
     /// The first is the default. With none, there is one `overworld`.
     #[serde(default)]
     pub(super) worlds: IndexMap<String, WorldSetup>,
@@ -49,6 +58,16 @@ pub(super) struct Scenario {
     pub(super) entities: Vec<Spawn>,
     /// Done in order, between ticks.
     pub(super) steps: Vec<Step>,
+}
+
+/// From where a replay may differ from the run that was recorded.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Inexact {
+    /// The first tick that may differ.
+    pub(super) from: u64,
+    /// What happened then.
+    pub(super) because: String,
 }
 
 /// Where the store's answers come from, when it isn't a store.
@@ -125,11 +144,11 @@ pub(super) enum Step {
     /// Advances the clock.
     Wait { r#for: Ticks },
     /// Loads a guest, by name or path.
-    Load { guest: String },
+    Load(LoadStep),
     /// Unloads a guest, or ends an owner that a call named with `as`.
     Unload { guest: String },
-    /// Reloads a guest, from the path if one is given. With `fails` it must fail, with that text in its error.
-    Reload { guest: String, fails: Option<String> },
+    /// Reloads a guest, from the path if one is given.
+    Reload(LoadStep),
     /// Runs a guest's command.
     Call(CallStep),
     /// Checks an entity or a block.
@@ -155,6 +174,19 @@ impl Step {
             _ => 0,
         }
     }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Load")]
+pub(super) struct LoadStep {
+    pub(super) guest: String,
+    /// Its config. The default is the scenario's for `load`, and the one that it has for `reload`.
+    pub(super) config: Option<Json>,
+    /// Its limits from now on, even if the step fails.
+    pub(super) limits: Option<Limits>,
+    /// The step must fail, with this text in its error.
+    pub(super) fails: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -4,15 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::format::{Scenario, Step};
+use super::format::{LoadStep, Scenario, Step};
+use super::runner::Opening;
 use crate::error::{At, Result, error};
-use crate::json::InputError;
-use crate::model::name;
-use crate::{Call, Compiler, Plugin};
+use crate::json::{InputError, Json};
+use crate::model::{name, pattern};
+use crate::mods::Mod;
+use crate::runtime::LoadOrder;
+use crate::{Call, Compiler, Limits, Plugin};
 
 /// Every guest that a scenario uses.
 pub(super) struct ScenarioGuests {
+    /// Each comes after those that it requires.
     pub(super) at_start: Vec<Plugin>,
+    /// Those of `at_start` that are mods.
+    mods: Vec<Mod>,
     by_step: BTreeMap<usize, Plugin>,
 }
 
@@ -21,6 +27,29 @@ impl ScenarioGuests {
     /// `unload` names the owner of a call rather than a guest.
     pub(super) fn named_by_step(&self, index: usize) -> Option<&Plugin> {
         self.by_step.get(&index)
+    }
+
+    /// The same, as they are before any step.
+    pub(super) fn without_steps(&self) -> Self {
+        Self { at_start: self.at_start.clone(), mods: self.mods.clone(), by_step: BTreeMap::new() }
+    }
+
+    pub(super) fn find_mod(&self, guest: &str) -> Option<&Mod> {
+        self.mods.iter().find(|chosen| chosen.is_named(guest))
+    }
+
+    pub(super) fn config_of(&self, scenario: &Scenario, guest: &str) -> Json {
+        match self.find_mod(guest) {
+            Some(chosen) => chosen.config.clone(),
+            None => pattern::field(&scenario.config, &name::fold(guest)).cloned().unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn limits_of(&self, scenario: &Scenario, guest: &str) -> Result<Option<Limits>> {
+        if let Some(chosen) = self.find_mod(guest) {
+            return chosen.read_limits().map(Some);
+        }
+        Ok(scenario.limits.iter().find(|(known, _)| name::same(known, guest)).map(|(_, limits)| limits.clone()))
     }
 
     /// Each build once.
@@ -68,14 +97,16 @@ impl GuestFinder {
         Ok(plugin)
     }
 
-    /// Paths are taken from `folder`.
-    pub(super) fn find_all(&mut self, scenario: &Scenario, folder: &Path) -> Result<ScenarioGuests> {
-        let at_start = self.find_at_start(scenario, folder)?;
-        let by_step = self.find_in_steps(&scenario.steps, folder, &at_start)?;
-        Ok(ScenarioGuests { at_start, by_step })
+    pub(super) fn find_all(&mut self, opening: &Opening, mods: &[Mod]) -> Result<ScenarioGuests> {
+        let mut at_start = opening.listed.clone();
+        at_start.extend(mods.iter().map(|chosen| chosen.plugin.clone()));
+        let at_start = LoadOrder::of_all(at_start).at("guests")?;
+        let by_step = self.find_in_steps(&opening.scenario.steps, opening.folder, &at_start)?;
+        Ok(ScenarioGuests { at_start, mods: mods.to_vec(), by_step })
     }
 
-    fn find_at_start(&mut self, scenario: &Scenario, folder: &Path) -> Result<Vec<Plugin>> {
+    /// The guests that it starts with, apart from mods. Paths are taken from `folder`.
+    pub(super) fn find_listed(&mut self, scenario: &Scenario, folder: &Path) -> Result<Vec<Plugin>> {
         let listed = scenario.guests.clone().unwrap_or_else(|| Compiler::built_in_names().map(String::from).collect());
         let mut plugins = Vec::new();
         for (index, guest) in listed.iter().enumerate() {
@@ -101,8 +132,8 @@ impl GuestFinder {
                     call_owners.insert(name::fold(Call::owner_name(call.r#as.as_deref())));
                     continue;
                 }
-                Step::Load { guest } => guest,
-                Step::Reload { guest, .. } | Step::Unload { guest } => {
+                Step::Load(load) => &load.guest,
+                Step::Reload(LoadStep { guest, .. }) | Step::Unload { guest } => {
                     if call_owners.contains(&name::fold(guest)) && !has_guest(&latest_builds, guest) {
                         continue;
                     }
@@ -111,7 +142,7 @@ impl GuestFinder {
                 _ => continue,
             };
             let plugin = self.find(guest, folder, &latest_builds).at("guest").at(index).at("steps")?;
-            let must_fail = matches!(step, Step::Reload { fails: Some(_), .. });
+            let must_fail = matches!(step, Step::Load(load) | Step::Reload(load) if load.fails.is_some());
             if !must_fail {
                 add_or_replace(&mut latest_builds, plugin.clone());
             }
@@ -121,7 +152,7 @@ impl GuestFinder {
     }
 
     /// A name means the guest last seen under it, or else the built-in one.
-    fn find(&mut self, guest: &str, folder: &Path, latest_builds: &[Plugin]) -> Result<Plugin> {
+    pub(super) fn find(&mut self, guest: &str, folder: &Path, latest_builds: &[Plugin]) -> Result<Plugin> {
         let is_path = guest.contains(['/', '\\', '.']);
         if is_path {
             let file = folder.join(guest.replace('\\', "/"));

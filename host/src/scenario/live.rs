@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::TimeLimits;
 use super::live_step::{LiveStep, LiveStepContent};
+use super::mods::LiveMods;
 use super::recording::Recording;
-use super::runner::{Runner, locate_error};
+use super::runner::{Runner, StartError, locate_error};
 use crate::error::Error;
-use crate::json::{Document, InputError, Json};
+use crate::json::{Document, InputError, Json, overlay};
 use crate::model::name;
-use crate::{Event, Host, Plugin, Stopped, Store, store};
+use crate::mods::{Mod, ModChoice, ModFolder};
+use crate::{Event, Host, Plugin, Profile, Stopped, Store, store};
 
 /// A host that is driven from outside, with everything done to it kept in a [`Recording`].
 ///
@@ -34,6 +37,8 @@ pub struct Live {
     guests: Vec<Plugin>,
     recording: Recording,
     store_file: Option<PathBuf>,
+    mods: Option<LiveMods>,
+    time_limits: TimeLimits,
 }
 
 /// Keys of a scenario that are given beside its file. Each is merged with the file's at any depth.
@@ -74,21 +79,33 @@ impl Live {
             runner.set_store(opened.map_err(|error| InputError::whole_file(file, error))?);
         }
 
-        let mut run = runner.build_run(file, opening.clone()).map_err(|error| {
-            if is_set_by(&overrides, error.path()) {
+        let mut run = runner.build_run(file, opening.clone()).map_err(|error| match error {
+            StartError::InScenario(error) if is_set_by(&overrides, error.path()) => {
                 InputError::whole_file(file, error.with_path_spelt_out().context("in an override"))
-            } else {
-                locate_error(file, document, &error)
             }
+            StartError::InScenario(error) => locate_error(file, document, &error),
+            StartError::InMods(error) => error,
         })?;
+        if let Some(choice) = &run.mods {
+            write_out_mods(&mut opening, &run.guests.at_start, choice);
+        }
         overlay(&mut opening, &json!({"name": run.name, "seed": runner.seed.unwrap_or(run.scenario.seed)}));
         if runner.store.is_some() {
             opening["store"] = "recorded".into();
         }
         // A path that a short search finds, the replay's longer one finds too.
         run.host.limit_walk_searches();
-        let recording = Recording::new(&opening, &run.guests.at_start, run.snapshot);
-        Ok(Self { name: run.name, host: run.host, guests: run.guests.at_start, recording, store_file })
+        let mut recording = Recording::new(&opening, &run.guests.at_start, run.snapshot);
+        recording.note_time_limit(run.host.now(), run.host.first_out_of_time());
+        Ok(Self {
+            name: run.name,
+            host: run.host,
+            guests: run.guests.at_start,
+            recording,
+            store_file,
+            mods: run.mods.map(LiveMods::new),
+            time_limits: runner.time_limits,
+        })
     }
 
     /// The scenario's name.
@@ -123,14 +140,14 @@ impl Live {
 
     /// As [`Host::sync`].
     pub fn sync(&mut self) {
-        for answer in self.host.sync() {
+        for answer in self.with_host(Host::sync) {
             self.recording.add_step(json!(answer), None);
         }
     }
 
     /// As [`Host::tick`].
     pub fn tick(&mut self) {
-        self.host.tick();
+        self.with_host(Host::tick);
         self.recording.add_tick();
     }
 
@@ -138,8 +155,8 @@ impl Live {
     pub fn play(&mut self, step: LiveStep) -> Result<Json, Error> {
         let outcome = match &step.content {
             // An action that fails changes nothing, so it leaves no step.
-            LiveStepContent::Action(action) => Ok(self.host.apply(action)?.into()),
-            LiveStepContent::Call(call) => self.host.call(call),
+            LiveStepContent::Action(action) => Ok(self.with_host(|host| host.apply(action))?.into()),
+            LiveStepContent::Call(call) => self.with_host(|host| host.call(call)),
         };
         self.recording.count_blocks(step.blocks());
         self.recording.add_step(step.recorded, outcome.as_ref().err());
@@ -150,8 +167,8 @@ impl Live {
     pub fn reload(&mut self, plugin: Plugin) -> Result<(), Error> {
         // A scenario that named a build which fails these checks would itself be refused.
         self.host.check_reload(&plugin).map_err(Error::with_path_spelt_out)?;
-        let outcome = self.host.reload(plugin.clone());
-        self.recording.add_reload(&plugin, outcome.as_ref().err());
+        let outcome = self.with_host(|host| host.reload(plugin.clone()));
+        self.recording.add_build(json!({"do": "reload"}), &plugin, outcome.as_ref().err());
         outcome?;
         if let Some(old) = self.guests.iter_mut().find(|old| name::same(old.name(), plugin.name())) {
             *old = plugin;
@@ -159,12 +176,69 @@ impl Live {
         Ok(())
     }
 
+    /// The mods folder as it was last read, with the mods that are running.
+    pub(crate) fn mods(&self) -> Option<&ModChoice> {
+        self.mods.as_ref().map(|mods| &mods.choice)
+    }
+
+    /// Loads, reloads and unloads mods, to suit a new reading of their folder.
+    pub(crate) fn update_mods(&mut self, folder: ModFolder) {
+        let Some(mut mods) = self.mods.take() else { return };
+        mods.update(self, folder);
+        self.mods = Some(mods);
+    }
+
+    /// Loads a mod, or reloads the one of its name. The limits stay even if it won't start.
+    pub(super) fn start_mod(&mut self, new: &Mod) -> Result<(), Error> {
+        let limits = self.time_limits.fill_in(new.read_limits()?, true);
+        self.host.set_limits(new.name(), limits);
+        let loaded_at = self.guests.iter().position(|old| new.is_named(old.name()));
+        let (verb, outcome) = self.with_host(|host| match loaded_at {
+            Some(_) => ("reload", host.reload_with(new.plugin.clone(), Some(new.config.clone()))),
+            None => ("load", host.load(new.plugin.clone(), new.config.clone())),
+        });
+        let step = json!({"do": verb, "config": new.config, "limits": new.limits});
+        self.recording.add_build(step, &new.plugin, outcome.as_ref().err());
+        outcome?;
+        if let Some(index) = loaded_at {
+            self.guests[index] = new.plugin.clone();
+        } else if let Err(fault) = self.host.check_started(new.name()) {
+            self.unload(new.name())?;
+            return Err(fault);
+        } else {
+            self.guests.push(new.plugin.clone());
+        }
+        Ok(())
+    }
+
+    pub(super) fn unload(&mut self, guest: &str) -> Result<(), Error> {
+        self.with_host(|host| host.unload(guest))?;
+        self.recording.add_step(json!({"do": "unload", "guest": guest}), None);
+        self.guests.retain(|other| !name::same(other.name(), guest));
+        Ok(())
+    }
+
+    /// As [`Host::take_profiles`].
+    pub fn take_profiles(&mut self) -> Vec<Profile> {
+        self.host.take_profiles()
+    }
+
+    /// For anything that runs a guest, which a time limit may stop where a replay wouldn't.
+    fn with_host<T>(&mut self, work: impl FnOnce(&mut Host) -> T) -> T {
+        let outcome = work(&mut self.host);
+        self.recording.note_time_limit(self.host.now(), self.host.first_out_of_time());
+        outcome
+    }
+
     /// As [`Host::stop`], with the whole recording.
     pub fn stop(mut self) -> (Stopped, Recording) {
         for answer in self.host.flush() {
             self.recording.add_step(json!(answer), None);
         }
-        (self.host.stop(), self.recording)
+        let now = self.host.now();
+        let stopped = self.host.stop();
+        self.recording.note_time_limit(now, stopped.first_out_of_time());
+        (stopped, self.recording)
     }
 }
 
@@ -183,24 +257,31 @@ fn merge_layers(defaults: Json, mut from_file: Json, overrides: &Json) -> Json {
     merged
 }
 
+/// Gives a recording's opening the config and limits of each mod that started, so that it needs no mods folder.
+fn write_out_mods(opening: &mut Json, guests: &[Plugin], choice: &ModChoice) {
+    let is_listed =
+        |guest: &str| choice.find(guest).is_none() && guests.iter().any(|plugin| name::same(plugin.name(), guest));
+    let Json::Object(keys) = opening else { return };
+    keys.retain(|key, _| !name::same(key, "mods"));
+    for (key, section) in keys {
+        if let Json::Object(by_guest) = section
+            && (name::same(key, "config") || name::same(key, "limits"))
+        {
+            by_guest.retain(|guest, _| is_listed(guest));
+        }
+    }
+    for started in &choice.mods {
+        let guest = started.name();
+        overlay(opening, &json!({"config": {guest: started.config}, "limits": {guest: started.limits}}));
+    }
+}
+
 /// Removes a key if it holds text. Anything else is left to be refused.
 fn take_text(object: &mut Json, wanted: &str) -> Option<String> {
     let keys = object.as_object_mut()?;
     let (key, _) = keys.iter().find(|(key, value)| name::same(key, wanted) && value.is_string())?;
     let key = key.clone();
     keys.shift_remove(&key)?.as_str().map(String::from)
-}
-
-/// Keys match in any spelling, as they do in a file.
-fn overlay(base: &mut Json, over: &Json) {
-    let (Json::Object(base_keys), Json::Object(over_keys)) = (&mut *base, over) else {
-        base.clone_from(over);
-        return;
-    };
-    for (key, value) in over_keys {
-        let key = base_keys.keys().find(|known| name::same(known, key)).unwrap_or(key).clone();
-        overlay(base_keys.entry(key).or_insert(Json::Null), value);
-    }
 }
 
 /// Whether the value at this path came from the overrides.

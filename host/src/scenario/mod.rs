@@ -4,22 +4,24 @@
 //! from the same file, takes its steps as they come, and keeps a [`Recording`] of them.
 
 mod check;
-mod editor_schema;
 mod expect;
 mod expect_event;
 mod format;
 mod guests;
 mod live;
 mod live_step;
+pub(crate) mod mods;
 mod play;
 mod populate;
 mod recording;
 mod runner;
 mod step_player;
+mod time_limits;
 
-pub use self::editor_schema::schema;
+pub use self::format::schema;
 pub use self::live::{Layers, Live};
 pub use self::live_step::LiveStep;
 pub use self::play::{Observer, Outcome, Run, StepReport};
 pub use self::recording::Recording;
 pub use self::runner::Runner;
+pub(crate) use self::time_limits::TimeLimits;

@@ -5,7 +5,8 @@ use std::num::NonZeroU64;
 use super::format::{Scenario, Step};
 use super::guests::ScenarioGuests;
 use super::step_player::StepPlayer;
-use crate::{Event, Host, Snapshot, Stopped};
+use crate::mods::ModChoice;
+use crate::{Event, Host, Profile, Snapshot, Stopped};
 
 /// A scenario that has been checked, with its host started.
 ///
@@ -34,6 +35,7 @@ pub struct Run {
     pub(super) host: Host,
     pub(super) scenario: Scenario,
     pub(super) guests: ScenarioGuests,
+    pub(super) mods: Option<ModChoice>,
     pub(crate) snapshot: Option<Snapshot>,
     pub(super) states: Option<NonZeroU64>,
 }
@@ -77,6 +79,9 @@ pub trait Observer {
 
     /// The host as it stands after the last step, before it is stopped.
     fn last_look(&mut self, _host: &Host) {}
+
+    /// What each guest cost over all the steps.
+    fn profiles(&mut self, _profiles: &[Profile]) {}
 
     /// The host has stopped, and its last events have been told.
     fn stopped(&mut self, _stopped: &Stopped) {}

@@ -4,15 +4,22 @@ use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 
+use serde_json::json;
+
+use super::TimeLimits;
 use super::check::ScenarioChecker;
-use super::format::{Scenario, StoreMode};
+use super::format::{Inexact, Scenario, Step, StoreMode};
 use super::guests::{GuestFinder, ScenarioGuests};
+use super::mods::{ModOptions, choose_mods, hold_steps_to_settings, start_with_mods};
 use super::play::Run;
 use super::populate::populate;
 use crate::error::{At, Error, Result, error};
+use crate::host::UnstartedHost;
 use crate::json::{self, Document, InputError, Json};
 use crate::model::event::LogLevel;
 use crate::model::{name, pattern};
+use crate::mods::Mod;
+use crate::plain::plain;
 use crate::world::{World, declarations};
 use crate::{Compiler, ErrorKind, Host, HostBuilder, Plugin, Snapshot, SpeciesTable, Store};
 
@@ -34,12 +41,37 @@ use crate::{Compiler, ErrorKind, Host, HostBuilder, Plugin, Snapshot, SpeciesTab
 /// ```
 #[derive(Clone)]
 pub struct Runner {
-    guest_finder: GuestFinder,
-    species: SpeciesTable,
+    pub(super) guest_finder: GuestFinder,
+    pub(crate) mods: ModOptions,
+    pub(crate) time_limits: TimeLimits,
+    pub(super) species: SpeciesTable,
     pub(super) store: Option<Store>,
     snapshot: Option<Snapshot>,
     pub(super) seed: Option<u64>,
     states: Option<NonZeroU64>,
+}
+
+/// What a scenario starts from, whichever mods join it.
+pub(super) struct Opening<'a> {
+    pub(super) scenario: &'a Scenario,
+    /// Where its paths start.
+    pub(super) folder: &'a Path,
+    /// Its own guests, and the runner's.
+    pub(super) listed: Vec<Plugin>,
+    snapshot: Option<&'a Snapshot>,
+}
+
+/// Why a scenario can't be started.
+pub(super) enum StartError {
+    InScenario(Error),
+    /// In its mods folder, or that folder's settings.
+    InMods(InputError),
+}
+
+impl From<Error> for StartError {
+    fn from(error: Error) -> Self {
+        Self::InScenario(error)
+    }
 }
 
 impl Runner {
@@ -47,6 +79,8 @@ impl Runner {
     pub fn new(compiler: Compiler) -> Self {
         Self {
             guest_finder: GuestFinder::new(compiler),
+            mods: ModOptions::default(),
+            time_limits: TimeLimits::default(),
             species: SpeciesTable::default(),
             store: None,
             snapshot: None,
@@ -107,33 +141,88 @@ impl Runner {
 
     fn prepare(&mut self, file: &Path, document: Document) -> Result<Run, InputError> {
         let source = document.parse()?;
-        self.build_run(file, source).map_err(|error| locate_error(file, &document, &error))
+        let run = self.build_run(file, source).map_err(|error| match error {
+            StartError::InScenario(error) => locate_error(file, &document, &error),
+            StartError::InMods(error) => error,
+        })?;
+        if let Some(Inexact { from, because }) = &run.scenario.inexact {
+            let warning = format!("{}: from tick {from}, this may differ from the live run: {because}", file.display());
+            tracing::warn!("{}", plain(warning));
+        }
+        Ok(run)
     }
 
     /// Checks a parsed scenario, and starts its host.
-    pub(super) fn build_run(&mut self, file: &Path, source: Json) -> Result<Run> {
+    pub(super) fn build_run(&mut self, file: &Path, mut source: Json) -> Result<Run, StartError> {
         let store = source.as_object().and_then(|keys| pattern::field(keys, "store")?.as_str());
         if store.is_some_and(|store| !name::same(store, "recorded")) {
-            return Err(error!(Invalid, "only `serve` takes a store from a file; use --store").at("store"));
+            return Err(error!(Invalid, "only `serve` takes a store from a file; use --store").at("store").into());
         }
-        let mut scenario: Scenario = json::read(source)?;
+        let mut scenario: Scenario = json::respell_and_read(&mut source)?;
+        // The rest may be large, and isn't needed again.
+        let source = json!({"config": source["config"], "limits": source["limits"]});
         let folder = file.parent().unwrap_or(Path::new(""));
-        let guests = self.guest_finder.find_all(&scenario, folder)?;
+        let listed = self.guest_finder.find_listed(&scenario, folder)?;
         let snapshot = self.snapshot_to_restore(&scenario, folder)?;
-        check_configured_guests(&scenario, &guests)?;
-        let world = self.world_for_checking(&scenario, &guests, snapshot.as_ref())?;
-        let warnings = ScenarioChecker::new(world, &scenario, &guests).check()?;
 
-        let mut host = self.host_builder(&scenario, &guests, snapshot.as_ref()).assemble()?;
-        for warning in &warnings {
-            host.log(LogLevel::Warn, warning);
+        let opening = Opening { scenario: &scenario, folder, listed, snapshot: snapshot.as_ref() };
+        let mut mods = choose_mods(self, &opening, &source).map_err(StartError::InMods)?;
+        let (host, guests) = match &mut mods {
+            Some(choice) => start_with_mods(self, &opening, choice)?,
+            None => {
+                let (host, guests) = self.assemble(&opening, &[], &[])?;
+                (host.start(&[]).map_err(|refusal| refusal.error)?, guests)
+            }
+        };
+        if let Some(choice) = &mods {
+            hold_steps_to_settings(&mut scenario.steps, &guests, choice)?;
         }
-        populate(&mut host, &mut scenario, snapshot.as_ref())?;
-        let host = host.start()?;
+        scenario.entities = Vec::new();
+        scenario.worlds.clear();
 
         let name =
             scenario.name.take().unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        Ok(Run { name, host, scenario, guests, snapshot, states: self.states })
+        Ok(Run { name, host, scenario, guests, mods, snapshot, states: self.states })
+    }
+
+    /// Checks the scenario with these mods, and fills its world. No guest has run yet.
+    pub(super) fn assemble(
+        &mut self,
+        opening: &Opening,
+        mods: &[Mod],
+        mod_names: &[String],
+    ) -> Result<(UnstartedHost, ScenarioGuests)> {
+        let Opening { scenario, snapshot, .. } = *opening;
+        let guests = self.guest_finder.find_all(opening, mods)?;
+        check_configured_guests(scenario, &guests, mod_names)?;
+        let warnings = self.check(scenario, &guests, snapshot)?;
+
+        let mut host = self.host_builder(scenario, &guests, snapshot)?.assemble()?;
+        for guest in guests.at_start.iter().map(Plugin::name) {
+            let limits = guests.limits_of(scenario, guest)?.unwrap_or_default();
+            host.set_limits(guest, self.time_limits.fill_in(limits, guests.find_mod(guest).is_some()));
+        }
+        for warning in &warnings {
+            host.log(LogLevel::Warn, warning);
+        }
+        populate(&mut host, scenario, snapshot)?;
+        Ok((host, guests))
+    }
+
+    /// Returns the warnings.
+    fn check(&self, scenario: &Scenario, guests: &ScenarioGuests, snapshot: Option<&Snapshot>) -> Result<Vec<String>> {
+        let world = self.world_for_checking(scenario, guests, snapshot)?;
+        let warnings = ScenarioChecker::new(world, scenario, guests).check()?;
+        let loads_a_mod = |step: &Step| matches!(step, Step::Load(load) if load.limits.is_some());
+        if scenario.store.is_none() || !scenario.steps.iter().any(loads_a_mod) {
+            return Ok(warnings);
+        }
+        // Warnings are in the trace, and the live run gave its own before it knew of any mod that came later.
+        let first_guests = guests.without_steps();
+        let as_live = self
+            .world_for_checking(scenario, &first_guests, snapshot)
+            .and_then(|world| ScenarioChecker::new(world, scenario, &first_guests).check_without_steps());
+        Ok(as_live.unwrap_or(warnings))
     }
 
     /// The runner's own snapshot comes before the scenario's.
@@ -156,10 +245,15 @@ impl Runner {
         snapshot: Option<&Snapshot>,
     ) -> Result<World> {
         let mut world = self.builder_with_worlds(scenario, snapshot).assemble()?.into_world();
-        for (index, plugin) in guests.distinct().enumerate() {
+        let all: Vec<Plugin> = guests.distinct().cloned().collect();
+        for (index, plugin) in all.iter().enumerate() {
             // Two builds of one guest may declare different things, so each gets a name of its own.
             let guest = world.guest_names.intern(&index.to_string());
             let refused = |error: Error| {
+                // A guest that it lacks may be what would have declared the unknown word.
+                if let Err(missing) = plugin.check_requirements(&all[..index]) {
+                    return missing;
+                }
                 error.with_path_spelt_out().context(format_args!("the guest `{}` can't be loaded", plugin.name()))
             };
             declarations::add(&mut world, guest, plugin.manifest.declarations.clone()).map_err(refused).at("guests")?;
@@ -168,14 +262,19 @@ impl Runner {
         Ok(world)
     }
 
-    fn host_builder(&self, scenario: &Scenario, guests: &ScenarioGuests, snapshot: Option<&Snapshot>) -> HostBuilder {
+    fn host_builder(
+        &self,
+        scenario: &Scenario,
+        guests: &ScenarioGuests,
+        snapshot: Option<&Snapshot>,
+    ) -> Result<HostBuilder> {
         let mut builder = self.builder_with_worlds(scenario, snapshot);
         for plugin in &guests.at_start {
-            builder = builder.guest(plugin.clone(), scenario.config_of(plugin));
+            builder = builder.guest(plugin.clone(), guests.config_of(scenario, plugin.name()));
         }
         for plugin in guests.distinct() {
-            if let Some((_, limits)) = scenario.limits.iter().find(|(guest, _)| name::same(guest, plugin.name())) {
-                builder = builder.limits(plugin.name(), limits.clone());
+            if let Some(limits) = guests.limits_of(scenario, plugin.name())? {
+                builder = builder.limits(plugin.name(), limits);
             }
         }
         builder = builder.extra_species(scenario.species.clone());
@@ -184,7 +283,7 @@ impl Runner {
         } else if let Some(store) = &self.store {
             builder = builder.store(store.clone());
         }
-        builder
+        Ok(builder)
     }
 
     /// What the host and the world for checking have in common.
@@ -204,13 +303,19 @@ impl Runner {
     }
 }
 
-/// Refuses a `config` or `limits` for a guest that the scenario never loads.
-fn check_configured_guests(scenario: &Scenario, guests: &ScenarioGuests) -> Result<()> {
+/// Refuses a `config` or `limits` for a guest that the scenario never loads, unless that is a mod which isn't started.
+fn check_configured_guests(scenario: &Scenario, guests: &ScenarioGuests, mod_names: &[String]) -> Result<()> {
+    let mut known: Vec<&str> = guests.distinct().map(Plugin::name).collect();
+    for mod_name in mod_names {
+        if !known.contains(&mod_name.as_str()) {
+            known.push(mod_name);
+        }
+    }
     let check_name = |guest: &str| {
-        if guests.distinct().any(|plugin| name::same(plugin.name(), guest)) {
+        if known.iter().any(|known| name::same(known, guest)) {
             return Ok(());
         }
-        Err(name::unknown("guest", guest, guests.distinct().map(Plugin::name)).at_key(guest))
+        Err(name::unknown("guest", guest, &known).at_key(guest))
     };
     for (guest, _) in pattern::entries(&scenario.config) {
         check_name(guest).at("config")?;
@@ -227,11 +332,5 @@ pub(super) fn locate_error(file: &Path, document: &Document, error: &Error) -> I
         // A guest's own failure is at no line of the scenario.
         ErrorKind::Failed => InputError::whole_file(file, error),
         _ => document.locate(error),
-    }
-}
-
-impl Scenario {
-    pub(super) fn config_of(&self, plugin: &Plugin) -> Json {
-        pattern::field(&self.config, &name::fold(plugin.name())).cloned().unwrap_or_default()
     }
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::expect::{Expectation, describe_pattern, with_rounded_numbers};
 use super::expect_event::EventCounter;
-use super::format::{CallStep, Expect, ExpectEvent, Scenario, Step, Ticks};
+use super::format::{CallStep, Expect, ExpectEvent, LoadStep, Scenario, Step, Ticks};
 use super::guests::ScenarioGuests;
 use super::play::{Observer, Outcome, StepReport};
 use crate::error::{Result, error};
@@ -84,6 +84,7 @@ impl<'a> StepPlayer<'a> {
             }
         }
         self.progress.observer.last_look(&self.host);
+        self.progress.observer.profiles(&self.host.take_profiles());
         self.emit_states();
         self.stop()
     }
@@ -112,8 +113,8 @@ impl<'a> StepPlayer<'a> {
                 Ok(())
             }
             Step::Act(action) => self.act(action),
-            Step::Load { .. } => self.load(index),
-            Step::Reload { guest, fails } => self.reload(index, guest, fails.as_deref()),
+            Step::Load(load) => self.load(index, load),
+            Step::Reload(reload) => self.reload(index, reload),
             Step::Unload { guest } => self.unload(index, guest),
             Step::Call(call) => return self.call(index, call),
             Step::Expect(expect) => self.expect(index, expect),
@@ -138,9 +139,13 @@ impl<'a> StepPlayer<'a> {
         Ok(())
     }
 
-    fn load(&mut self, index: usize) -> Result<()> {
+    fn load(&mut self, index: usize, step: &LoadStep) -> Result<()> {
         let plugin = self.guests.named_by_step(index).expect("the guest of every `load` is found before the run");
-        self.host.load(plugin.clone(), self.scenario.config_of(plugin))
+        if let Some(limits) = &step.limits {
+            self.host.set_limits(plugin.name(), limits.clone());
+        }
+        let config = step.config.clone().unwrap_or_else(|| self.guests.config_of(self.scenario, plugin.name()));
+        judge_failure("load", step, self.host.load(plugin.clone(), config))
     }
 
     fn unload(&mut self, index: usize, guest_or_owner: &str) -> Result<()> {
@@ -151,17 +156,16 @@ impl<'a> StepPlayer<'a> {
         }
     }
 
-    fn reload(&mut self, index: usize, guest: &str, fails: Option<&str>) -> Result<()> {
-        let result = match self.guests.named_by_step(index) {
-            Some(plugin) => self.host.reload(plugin.clone()),
-            None => Err(error!(Invalid, "`{guest}` is the owner of a call, not a guest, so it has no build to reload")),
+    fn reload(&mut self, index: usize, step: &LoadStep) -> Result<()> {
+        let Some(plugin) = self.guests.named_by_step(index) else {
+            let owner = &step.guest;
+            let error = error!(Invalid, "`{owner}` is the owner of a call, not a guest, so it has no build to reload");
+            return judge_failure("reload", step, Err(error));
         };
-        let Some(text) = fails else { return result };
-        match result {
-            Ok(()) => Err(error!(Failed, "the reload succeeded, and was to fail with \"{text}\"")),
-            Err(error) if error.to_string().contains(text) => Ok(()),
-            Err(error) => Err(error),
+        if let Some(limits) = &step.limits {
+            self.host.set_limits(plugin.name(), limits.clone());
         }
+        judge_failure("reload", step, self.host.reload_with(plugin.clone(), step.config.clone()))
     }
 
     /// Counts afresh for each `expect-event` from this step up to the next action.
@@ -284,6 +288,16 @@ impl<'a> StepPlayer<'a> {
             None => self.progress.outcome.held += 1,
             Some(_) => self.progress.outcome.failures.push(report),
         }
+    }
+}
+
+/// A step with `fails` is done only if it fails in that way.
+fn judge_failure(verb: &str, step: &LoadStep, result: Result<()>) -> Result<()> {
+    let Some(text) = &step.fails else { return result };
+    match result {
+        Ok(()) => Err(error!(Failed, "the {verb} succeeded, and was to fail with \"{text}\"")),
+        Err(error) if error.to_string().contains(text) => Ok(()),
+        Err(error) => Err(error),
     }
 }
 

@@ -5,11 +5,12 @@
 use glam::{DVec3, IVec3};
 
 use super::control::ResolvedAttempt;
+use super::declarations::Noun;
 use super::entity::{AttributeChanges, AttributeId, Entities, EntityId, NewBody};
 use super::lifetime::{self, SpawnSpec};
 use super::motion::{self, Gaze};
 use super::terrain::{self, WorldId};
-use super::{Details, SubscriptionEvent, SubscriptionKind, World, declarations, state};
+use super::{Details, GuestId, SubscriptionEvent, SubscriptionKind, World, declarations, state};
 use crate::error::{At, Result, bail};
 use crate::json::{self, Object};
 use crate::model::action::{Action, Attempt, MAX_SPEED, MIN_SPEED, Move, Place, Spawn, Target};
@@ -183,6 +184,18 @@ impl Click {
             None => {}
         }
         Ok(click)
+    }
+
+    /// Whether what is clicked, or what it is clicked with, is this guest's own. What it drives or claims counts.
+    pub(crate) fn involves_own_of(&self, world: &World, guest: GuestId) -> bool {
+        let terrain = world.worlds.terrain(world.entities[self.player].world);
+        let is_own_entity = |id: EntityId| {
+            let body = &world.entities[id];
+            body.driver == Some(guest) || body.claimant == Some(guest) || world.declarations.is_own_entity(guest, body)
+        };
+        self.entity.is_some_and(is_own_entity)
+            || self.block.is_some_and(|at| declarations::is_own(world, guest, Noun::Block, terrain.kind_at(at)))
+            || self.item.as_ref().is_some_and(|item| declarations::is_own(world, guest, Noun::Item, item))
     }
 
     pub(super) fn is_release(&self) -> bool {

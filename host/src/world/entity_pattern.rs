@@ -5,13 +5,20 @@ use super::{GuestId, World, state};
 use crate::error::{At, Result, bail};
 use crate::json::{self, Json};
 use crate::model::pattern::{Logic, Pattern, Test};
+use crate::work;
 
 /// The keys that are no attributes.
 const OTHER_KEYS: &[&str] = &["id", "kind", "world", "at", "yaw", "driver", "claimant", "animal", "hostile", "mob"];
 
-/// Parts that must all hold. With none, it matches everything.
+const WORK_TO_MAKE_JSON: usize = 150;
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct EntityPattern(Vec<Logic<Clause>>);
+pub(crate) struct EntityPattern {
+    /// They must all hold. With none, it matches everything.
+    parts: Vec<Logic<Clause>>,
+    /// Each write to an attribute asks for these, and mustn't have to walk the parts.
+    attributes_read: Vec<AttributeId>,
+}
 
 /// What a pattern asks about one key.
 #[derive(Clone, Debug)]
@@ -46,47 +53,55 @@ pub(crate) enum PatternAuthor {
 impl EntityPattern {
     /// The entities that a guest drives, or has lent.
     pub(super) fn held_by(guest: GuestId) -> Self {
-        Self(vec![Logic::Any(vec![Logic::Leaf(Clause::ClaimedBy(guest)), Logic::Leaf(Clause::DrivenBy(guest))])])
+        let either = Logic::Any(vec![Logic::Leaf(Clause::ClaimedBy(guest)), Logic::Leaf(Clause::DrivenBy(guest))]);
+        Self { parts: vec![either], ..Self::default() }
     }
 
     pub(crate) fn and_driven_by(mut self, guest: GuestId) -> Self {
-        self.0.insert(0, Logic::Leaf(Clause::DrivenBy(guest)));
+        self.parts.insert(0, Logic::Leaf(Clause::DrivenBy(guest)));
         self
     }
 
     pub(crate) fn new(source: &Json, author: PatternAuthor, world: &World) -> Result<Self> {
+        let mut attributes_read = Vec::new();
         let tree = Pattern::parse(source).replace_leaves(&mut |test| {
             let mut clauses = Vec::new();
             for (key, pattern) in test.keys()? {
-                clauses.push(Logic::Leaf(Clause::new(key, pattern, author, world)?));
+                let clause = Clause::new(key, pattern, author, world)?;
+                if let Clause::Attribute(attribute, _) = clause
+                    && !attributes_read.contains(&attribute)
+                {
+                    attributes_read.push(attribute);
+                }
+                clauses.push(Logic::Leaf(clause));
             }
             Ok(Logic::All(clauses))
         })?;
-        Ok(match tree {
-            Logic::All(parts) => Self(parts),
-            other => Self(vec![other]),
-        })
+        let parts = match tree {
+            Logic::All(parts) => parts,
+            other => vec![other],
+        };
+        Ok(Self { parts, attributes_read })
     }
 
     #[inline]
     pub(crate) fn matches(&self, world: &World, body: &Body) -> bool {
-        self.0.iter().all(|part| match *part {
+        self.parts.iter().all(|part| match *part {
             // The usual pattern of a table, which every entity is tested against on every tick, costs no call.
             Logic::Leaf(Clause::DrivenBy(guest)) => body.driver == Some(guest),
             Logic::Leaf(Clause::ClaimedBy(guest)) => body.claimant == Some(guest),
-            _ => part.holds(&|clause| clause.holds(world, body)),
+            _ => part.holds(&|clause| clause.holds(world, body)) && !work::is_overspent(),
         })
     }
 
     /// Whether it is sure to match only what this guest drives.
     pub(crate) fn needs_driver(&self, guest: GuestId) -> bool {
-        self.0.iter().any(|part| matches!(part, Logic::Leaf(Clause::DrivenBy(driver)) if *driver == guest))
+        self.parts.iter().any(|part| matches!(part, Logic::Leaf(Clause::DrivenBy(driver)) if *driver == guest))
     }
 
     /// Whether a change to this attribute could change the answer.
     pub(super) fn reads(&self, attribute: AttributeId) -> bool {
-        let reads_it = |clause: &Clause| matches!(clause, Clause::Attribute(read, _) if *read == attribute);
-        self.0.iter().any(|part| part.has_leaf(&reads_it))
+        self.attributes_read.contains(&attribute)
     }
 }
 
@@ -167,11 +182,14 @@ impl Clause {
                 test.matches_text(&species().id) || species().like.as_ref().is_some_and(|like| test.matches_text(like))
             }),
             Self::World(pattern) => pattern.matches_text(&world.worlds[body.world].name),
-            Self::At(pattern) => pattern.matches(&json::position(body.at)),
+            Self::At(pattern) => {
+                work::spend(WORK_TO_MAKE_JSON);
+                pattern.matches(&json::position(body.at))
+            }
             Self::Yaw(pattern) => pattern.matches_number(body.yaw),
-            Self::Driver(pattern) => pattern.matches(&body.driver.map(|guest| &**world.guest_name(guest)).into()),
+            Self::Driver(pattern) => matches_guest(pattern, world, body.driver),
             Self::DrivenBy(guest) => body.driver == Some(*guest),
-            Self::Claimant(pattern) => pattern.matches(&body.claimant.map(|guest| &**world.guest_name(guest)).into()),
+            Self::Claimant(pattern) => matches_guest(pattern, world, body.claimant),
             Self::ClaimedBy(guest) => body.claimant == Some(*guest),
             Self::Animal(wanted) => species().animal == *wanted,
             Self::Hostile(wanted) => species().hostile == *wanted,
@@ -180,6 +198,13 @@ impl Clause {
                 state::shown_value(world, body, *attribute).unwrap_or(&AttributeValue::None).matches(pattern)
             }
         }
+    }
+}
+
+fn matches_guest(pattern: &Pattern, world: &World, guest: Option<GuestId>) -> bool {
+    match guest {
+        Some(guest) => pattern.matches_text(world.guest_name(guest)),
+        None => pattern.matches(&Json::Null),
     }
 }
 

@@ -20,6 +20,7 @@ pub(crate) mod motion;
 pub(crate) mod nav;
 pub(crate) mod sim;
 pub(crate) mod snapshot;
+pub(crate) mod standing_work;
 pub(crate) mod state;
 mod subscriptions;
 pub(crate) mod terrain;
@@ -39,6 +40,7 @@ use self::journal::Journal;
 use self::mirror::GameKnowledge;
 use self::motion::Motions;
 use self::sim::Simulation;
+use self::standing_work::StandingWork;
 pub(crate) use self::subscriptions::{Details, SubscriptionEvent, SubscriptionKind};
 use self::terrain::{Blocks, Worlds};
 use crate::error::Result;
@@ -54,6 +56,7 @@ pub(crate) struct World {
     pub(crate) guest_names: GuestNames,
     pub(crate) declarations: LoadedDeclarations,
     pub(crate) journal: Journal,
+    pub(crate) standing_work: StandingWork,
     claims: Claims,
     sim: Simulation,
     clock: u64,
@@ -131,6 +134,7 @@ impl World {
             guest_names: GuestNames::default(),
             declarations: LoadedDeclarations::default(),
             journal: Journal::default(),
+            standing_work: StandingWork::default(),
             claims: Claims::default(),
             sim: Simulation::new(0),
             clock: 0,

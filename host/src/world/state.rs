@@ -10,6 +10,9 @@ pub(crate) fn set_attribute(world: &mut World, id: EntityId, attribute: Attribut
     let value = value.into();
     let new_value = if value == AttributeValue::None { &world.entities.attributes[attribute].default } else { &value };
     let is_change = new_value != world.entities.value(id, attribute);
+    if attribute == AttributeId::INVENTORY {
+        sim::note_new_inventory(world, id, &value);
+    }
     world.entities.write(id, attribute, value, world.journal.running_guest());
     if attribute == AttributeId::HOLDING {
         sim::supply_held_item(world, id);

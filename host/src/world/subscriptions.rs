@@ -40,7 +40,7 @@ pub(crate) struct SubscriptionEvent {
     /// The one guest that it is for, if it isn't for all.
     pub(super) addressee: Option<GuestId>,
     /// A guest isn't told of what it did itself.
-    pub(super) caused_by: Option<GuestId>,
+    pub(crate) caused_by: Option<GuestId>,
 }
 
 impl SubscriptionEvent {

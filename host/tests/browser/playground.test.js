@@ -214,3 +214,15 @@ test("a guest's fault and the host's warning show in the page, as text", async (
   await ana.getByRole("log").getByText(/The guest life faulted: .*fuel/).first().waitFor();
   await ana.getByRole("log").getByText("nothing declares the item `<ead`").waitFor();
 });
+
+test("the page shows what each guest costs", async (t) => {
+  const page = await tab(t, (await serve(t, YARD)).url);
+  await page.getByText("What each guest costs").click();
+  const life = page.locator("#costs tbody", { has: page.getByRole("columnheader", { name: "life", exact: true }) });
+  await life.waitFor();
+  assert.deepEqual(await life.getByRole("rowheader").allTextContents(), ["time, ms", "fuel", "host work", "memory, MiB"]);
+  const figures = await life.getByRole("cell").allTextContents();
+  assert.equal(figures.length, 8);
+  assert.ok(parseFloat(figures[2]) > 0 && parseFloat(figures[7]) > 0, figures.join(" "));
+  assert.equal(await page.locator("#costs tbody").count(), 4);
+});

@@ -16,8 +16,11 @@ fn modest() -> Limits {
     limits
 }
 
+/// What is done once the rogue has loaded.
+pub type Misdeed<'a> = dyn Fn(&mut Sim) -> Result<Value, petwright::Error> + 'a;
+
 /// Ten seconds of a household. Returns the rogue's reply to a command, and every event.
-fn household(rogue: Option<(&Plugin, Value, Limits)>) -> (Option<Result<Value, petwright::Error>>, Trace) {
+fn household(rogue: Option<(&Plugin, Value, Limits, &Misdeed)>) -> (Option<Result<Value, petwright::Error>>, Trace) {
     let builder =
         Compiler::built_in_names().fold(Host::builder(), |builder, name| builder.guest(built_in(name), json!({})));
     let mut sim = Sim { host: builder.build().unwrap() };
@@ -27,10 +30,11 @@ fn household(rogue: Option<(&Plugin, Value, Limits)>) -> (Option<Result<Value, p
     sim.act(json!({"do": "place", "block": "food_bowl", "at": [9, 0, 0], "state": {"servings": 3}}));
     sim.fill("stone", [5, 0, -4], [5, 2, 4]);
     sim.call("pets", "select", json!({"player": "ana", "pet": "creeper"})).unwrap();
-    let reply = rogue.map(|(plugin, config, limits)| {
+    crate::charges::add_far_terrain(&mut sim);
+    let reply = rogue.map(|(plugin, config, limits, misdeed)| {
         sim.host.set_limits(plugin.name(), limits);
         sim.host.load(plugin.clone(), config).unwrap();
-        sim.call(plugin.name(), "go", Value::Null)
+        misdeed(&mut sim)
     });
     let play = move || {
         sim.act(json!({"do": "use", "who": "ana", "on": "rex"}));
@@ -38,7 +42,8 @@ fn household(rogue: Option<(&Plugin, Value, Limits)>) -> (Option<Result<Value, p
         sim.act(json!({"do": "walk", "who": "ana", "to": [12.5, 0, 0.5]}));
         sim.wait(200);
         let mut events = sim.events().0;
-        events.extend(sim.host.states().filter(|state| state.fields()["kind"] != "cow").map(|state| state.to_json()));
+        let states = sim.host.states().map(|state| state.to_json());
+        events.extend(states.filter(|state| state["kind"] != "cow" && state["id"] != "giant"));
         events.extend(sim.host.stop().events.iter().map(Event::to_json));
         Trace(events)
     };
@@ -53,8 +58,18 @@ pub fn beside_the_built_in(
     config: Value,
     limits: Limits,
 ) -> (Result<Value, petwright::Error>, String) {
+    beside_the_built_in_doing(plugin, config, limits, &|sim| sim.call(plugin.name(), "go", Value::Null))
+}
+
+#[track_caller]
+pub fn beside_the_built_in_doing(
+    plugin: &Plugin,
+    config: Value,
+    limits: Limits,
+    misdeed: &Misdeed,
+) -> (Result<Value, petwright::Error>, String) {
     static UNDISTURBED: LazyLock<Trace> = LazyLock::new(|| household(None).1);
-    let (reply, trace) = household(Some((plugin, config.clone(), limits)));
+    let (reply, trace) = household(Some((plugin, config.clone(), limits, misdeed)));
     let (its, others): (Vec<_>, Vec<_>) = trace.0.into_iter().partition(|event| event["guest"] == plugin.name());
     assert!(
         UNDISTURBED.count(json!({"event": "pet-start"})) == 1 && UNDISTURBED.count(json!({"activity": "eat"})) == 1
@@ -168,7 +183,8 @@ fn a_scenario_sets_limits_and_withholds_grants() {
         json!({"limits": {"Pets": {"fuel": 5e8, "Memory MiB": "64", "deny": ["Spawn"]}}, "entities": [ana], "steps": [select]}),
     );
     let starved = json!({"limits": {"pets": {"fuel": 10}}, "steps": []});
-    assert_eq!(play_with(&mut runner(), &starved).0.faults.len(), 3);
+    // Once as the host starts, and once as it stops.
+    assert_eq!(play_with(&mut runner(), &starved).0.faults.len(), 2);
     for (limits, hint) in [(json!({"pest": {}}), "`pets`"), (json!({"pets": {"deny": ["block"]}}), "`blocks`")] {
         let error =
             runner().read("a.json", json!({"limits": limits, "steps": []}).to_string().as_bytes()).err().unwrap();
@@ -185,7 +201,7 @@ pub fn bare_guest(extra: &str, body: &str, manifest: &str) -> Vec<u8> {
                 {body} (i32.store (i32.const 0) (i32.const 64)) (i32.store (i32.const 4) (i32.const {})) i32.const 0)
             (func (export "petwright:plugin/lifecycle@1.0.0#start") (param i32 i32 i32 i32) (result i32) i32.const 8)
             (func (export "petwright:plugin/lifecycle@1.0.0#stop") (param i32 i32) (result i32) i32.const 8))"#,
-        manifest.replace('"', "\\\""),
+        manifest.bytes().map(|byte| format!("\\{byte:02x}")).collect::<String>(),
         manifest.len(),
     );
     let mut resolve = wit_parser::Resolve::default();

@@ -5,6 +5,7 @@ import { Inspector } from "viewer/inspector.js";
 import { Belt } from "viewer/playground/belt.js";
 import { offerCompanion } from "viewer/playground/companion.js";
 import { offerControls } from "viewer/playground/controls.js";
+import { showCosts } from "viewer/playground/costs.js";
 import { Hands } from "viewer/playground/hands.js";
 import { giveHints } from "viewer/playground/hints.js";
 import { watchKeys } from "viewer/playground/keys.js";
@@ -29,6 +30,7 @@ watchKeys(session, stage, legs, belt);
 offerCompanion(session, stage);
 offerControls(session, data.species);
 showNotices(session);
+showCosts(session);
 giveHints(session);
 const markChosen = showRoster(session, stage);
 

@@ -12,8 +12,14 @@ import { Scene, parse } from "viewer/scene.js";
  * @property {Record<string, string>} troubles
  */
 /**
+ * @typedef {object} Profile What each guest costs in a tick, the slowest first.
+ * @property {string[]} figures
+ * @property {{guest: string, cells: string[][]}[]} rows The cells are the mean and the worst of each figure.
+ */
+/**
  * @typedef {object} News
  * @property {Status} status
+ * @property {Profile} profile
  * @property {FeedEvent} event Any that happens while the tab is open, and the logs and faults from before.
  * @property {{isFirst: boolean}} frame
  * @property {string} refusal
@@ -97,6 +103,8 @@ export class Session {
         return sessionStorage.setItem(SEAT, report.seat);
       case "status":
         return this.#tell("status", (this.status = report));
+      case "profile":
+        return this.#tell("profile", report);
       case "frame": {
         const isFirst = this.scene.revision === 0;
         if (report.tick !== this.scene.tick) this.tickedAt = performance.now();

@@ -1,9 +1,10 @@
 //! The guest files that runs have asked for, each with its last good build, which `--watch` falls back on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use petwright::internal::mods;
 use petwright::scenario::Runner;
 use petwright::{Compiler, InputError, Plugin};
 
@@ -11,11 +12,12 @@ use petwright::{Compiler, InputError, Plugin};
 pub struct GuestBuilds {
     compiler: Compiler,
     last_good: Arc<Mutex<BTreeMap<PathBuf, Option<Plugin>>>>,
+    mods_folders: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl GuestBuilds {
     pub fn new(compiler: Compiler) -> Self {
-        Self { compiler, last_good: Arc::default() }
+        Self { compiler, last_good: Arc::default(), mods_folders: Arc::default() }
     }
 
     /// A runner that reads each file afresh.
@@ -26,9 +28,17 @@ impl GuestBuilds {
         runner
     }
 
-    /// Every file that was asked for, usable or not.
+    pub fn note_mods_folders(&self, runner: &Runner) {
+        self.mods_folders.lock().unwrap_or_else(PoisonError::into_inner).extend(mods::folders_used(runner).cloned());
+    }
+
+    /// Every file that was asked for, usable or not, and all that is now in the mods folders.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.lock().keys().cloned().collect()
+        let mut files: Vec<_> = self.lock().keys().cloned().collect();
+        for folder in self.mods_folders.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            files.extend(mods::files_of_folder(folder));
+        }
+        files
     }
 
     fn open(&self, file: &Path) -> Result<Plugin, InputError> {

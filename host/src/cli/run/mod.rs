@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use petwright::Snapshot;
+use petwright::internal::mods::is_settings_file;
 use petwright::internal::restored_file_of_run;
 use petwright::scenario::Runner;
 use walkdir::WalkDir;
@@ -21,6 +22,7 @@ use self::report::{ReportArgs, Reports};
 use self::timeline::Timeline;
 use crate::compiling::{compiler, with_spinner};
 use crate::old_files::keep_old;
+use crate::profile::ProfileTable;
 use crate::setup::SetupArgs;
 use crate::storage::StorageArgs;
 use crate::terminal::print_error;
@@ -48,7 +50,10 @@ pub struct RunArgs {
     storage: StorageArgs,
     #[command(flatten)]
     reports: ReportArgs,
-    /// Run again whenever a scenario, a guest or the species table changes
+    /// Print each guest's time, fuel, host work and memory, for the mean tick and the worst
+    #[arg(long)]
+    profile: bool,
+    /// Run again whenever a scenario, a guest, a mods folder or the species table changes
     #[arg(long)]
     watch: bool,
 }
@@ -58,7 +63,9 @@ impl RunArgs {
     fn refuse_overwrites<'a>(&'a self, files: impl Iterator<Item = &'a Path>) -> Result<()> {
         let [report, junit] = self.reports.outputs();
         let outputs = [("the trace", self.trace.as_deref()), report, junit];
-        self.storage.refuse_overwrites(None, &outputs, files.chain(self.setup.files()))?;
+        let mut inputs = self.setup.files();
+        inputs.extend(files.map(PathBuf::from));
+        self.storage.refuse_overwrites(None, &outputs, inputs.iter().map(PathBuf::as_path))?;
         self.storage.refuse_overwriting_databases(&outputs)
     }
 }
@@ -118,13 +125,20 @@ fn run_once(args: &RunArgs, builds: &GuestBuilds, world_file: &mut Option<WorldF
     let mut runner = builds.runner();
     with_spinner(|| configure(args, &mut runner))?;
     let timeline = Timeline::new(trace.as_ref().is_some_and(TraceWriter::is_stdout));
-    let mut observer =
-        RunObserver { timeline, trace, reports, wants_last_world: world_file.is_some(), last_world: None };
+    let mut observer = RunObserver {
+        timeline,
+        trace,
+        reports,
+        wants_last_world: world_file.is_some(),
+        last_world: None,
+        profiles: Vec::new(),
+    };
     let mut saved = Ok(());
 
     let mut statuses = Vec::new();
     for file in &files {
         let opened = with_spinner(|| if args.tour { runner.read(file, tour::BYTES) } else { runner.open(file) });
+        builds.note_mods_folders(&runner);
         args.refuse_overwrites(builds.files().iter().map(PathBuf::as_path))?;
         let run = match opened {
             Ok(run) => run,
@@ -145,6 +159,9 @@ fn run_once(args: &RunArgs, builds: &GuestBuilds, world_file: &mut Option<WorldF
         let outcome = run.play(&mut observer);
 
         observer.timeline.end(&outcome);
+        if args.profile {
+            observer.timeline.line(ProfileTable::new(&observer.profiles));
+        }
         if let Some(world) = observer.last_world.take()
             && let Some(world_file) = world_file
         {
@@ -170,7 +187,8 @@ fn configure(args: &RunArgs, runner: &mut Runner) -> Result<()> {
     args.storage.configure(runner)
 }
 
-/// Files as they were given, and each folder's `*.json` in order of name. Hidden ones are passed over.
+/// Files as they were given, and each folder's `*.json` in order of name. Hidden ones are passed over, and so
+/// are the settings of mods.
 fn find_scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -183,7 +201,8 @@ fn find_scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             |found: &walkdir::DirEntry| found.depth() == 0 || !found.file_name().as_encoded_bytes().starts_with(b".");
         for found in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
             let file = found.with_context(|| format!("{}: can't be searched", path.display()))?.into_path();
-            if file.is_file() && file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+            let is_json = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+            if is_json && file.is_file() && !is_settings_file(&file) {
                 files.push(file);
             }
         }

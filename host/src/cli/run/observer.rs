@@ -1,7 +1,7 @@
 //! Passes what happens in a run to the terminal, the trace and the reports.
 
 use petwright::scenario::{Observer, StepReport};
-use petwright::{Event, Host, Snapshot, Stopped};
+use petwright::{Event, Host, Profile, Snapshot, Stopped};
 
 use super::report::Reports;
 use super::timeline::Timeline;
@@ -13,6 +13,7 @@ pub struct RunObserver {
     pub reports: Reports,
     pub wants_last_world: bool,
     pub last_world: Option<Snapshot>,
+    pub profiles: Vec<Profile>,
 }
 
 impl Observer for RunObserver {
@@ -47,6 +48,10 @@ impl Observer for RunObserver {
         if let Some(recorder) = &mut self.reports.recorder {
             recorder.last_look(host);
         }
+    }
+
+    fn profiles(&mut self, profiles: &[Profile]) {
+        self.profiles = profiles.to_vec();
     }
 
     fn stopped(&mut self, stopped: &Stopped) {

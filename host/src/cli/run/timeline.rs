@@ -144,7 +144,7 @@ impl Timeline {
     }
 
     /// A closed pipe mustn't stop the run: the exit status and the trace still matter.
-    fn line(&mut self, text: impl Display) {
+    pub fn line(&mut self, text: impl Display) {
         let _ = self.progress.suspend(|| writeln!(self.out, "{text}"));
     }
 }

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use petwright::internal::{is_restored_from_a_mirror, restored_file_of_live};
+use petwright::internal::{is_restored_from_a_mirror, mods, restored_file_of_live, use_live_time_limits};
 use petwright::scenario::{Layers, Live, Runner};
 use petwright::{Mirror, Plugin};
 use serde_json::{Value, json};
@@ -123,10 +123,11 @@ impl ServeArgs {
 
     /// Checks everything that can be checked before a player's work depends on it.
     pub fn start(&self, mut runner: Runner) -> Result<Live> {
-        self.refuse_overwrites(&[], None)?;
+        self.refuse_overwrites(None)?;
         if let Some(file) = &self.record {
             OutputFile::new("the recording", file)?;
         }
+        use_live_time_limits(&mut runner);
         self.setup.apply(&mut runner)?;
         self.storage.configure(&mut runner)?;
 
@@ -140,7 +141,7 @@ impl ServeArgs {
             !self.bridge || live.host().mirror().is_some(),
             "--bridge needs a mirror, and the file turns `mirror` off"
         );
-        self.refuse_overwrites(live.guests(), live.store_file())?;
+        self.refuse_overwrites(Some(&live))?;
         self.storage.refuse_overwriting_databases(&self.outputs())?;
         Ok(live)
     }
@@ -165,9 +166,18 @@ impl ServeArgs {
         outputs.map(|(what, file)| (what, file.as_deref()))
     }
 
-    fn refuse_overwrites(&self, guests: &[Plugin], store: Option<&Path>) -> Result<()> {
-        let files = self.file.as_deref().into_iter().chain(self.setup.files());
-        self.storage.refuse_overwrites(store, &self.outputs(), files.chain(guests.iter().filter_map(Plugin::file)))
+    /// A session that has started knows of the files that the scenario names, too.
+    fn refuse_overwrites(&self, live: Option<&Live>) -> Result<()> {
+        let mut inputs = self.setup.files();
+        inputs.extend(self.file.clone());
+        if let Some(live) = live {
+            inputs.extend(live.guests().iter().filter_map(Plugin::file).map(PathBuf::from));
+            if let Some(folder) = mods::folder_of(live) {
+                inputs.extend(mods::files_of_folder(folder.path()));
+            }
+        }
+        let store = live.and_then(Live::store_file);
+        self.storage.refuse_overwrites(store, &self.outputs(), inputs.iter().map(PathBuf::as_path))
     }
 
     pub fn token(&self) -> Result<Secret> {

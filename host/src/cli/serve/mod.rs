@@ -9,6 +9,7 @@ mod bridge;
 mod console;
 mod http;
 mod limits;
+mod pace;
 mod player;
 mod protocol;
 mod reload;
@@ -26,7 +27,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, anyhow};
 use petwright::Plugin;
-use petwright::internal::plain;
+use petwright::internal::{mods, plain};
 use petwright::scenario::Runner;
 use serde_json::json;
 use tokio::sync::oneshot;
@@ -73,8 +74,11 @@ pub fn serve(mut args: ServeArgs) -> Result<ExitStatus> {
         (http::routes(page, token.clone(), world.clone()), "/", welcome)
     };
     let url = format!("http://{}{path}?token={token}", listener.local_addr()?);
-    for file in live.guests().iter().filter_map(Plugin::file) {
+    for file in live.guests().iter().filter(|guest| !mods::is_mod(&live, guest.name())).filter_map(Plugin::file) {
         reload::watch(file.into(), read_at, compiler.clone(), world.clone());
+    }
+    if let Some(folder) = mods::folder_of(&live) {
+        reload::watch_mods(folder.clone(), compiler.clone(), world.clone());
     }
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

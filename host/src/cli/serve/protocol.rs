@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use super::limits;
 use crate::feed::Frame;
+use crate::profile::ProfileTable;
 
 /// All that a tab may ask for.
 pub enum TabRequest {
@@ -79,6 +80,7 @@ pub enum ServerMessage<'a> {
     },
     Status(&'a ServerStatus),
     Frame(Frame),
+    Profile(&'a ProfileTable),
     Reply {
         id: Value,
         result: Value,

@@ -1,10 +1,11 @@
-//! Watches guests' files, and compiles each new build away from the tick.
+//! Watches guests' files and the mods folder, and compiles each new build away from the tick.
 
 use std::path::PathBuf;
 use std::sync::mpsc::SyncSender;
 use std::time::SystemTime;
 
 use petwright::Compiler;
+use petwright::internal::mods::{ModFolder, files_of_folder};
 
 use super::world_thread::WorldInput;
 use crate::watch::WatchedFiles;
@@ -20,6 +21,21 @@ pub fn watch(file: PathBuf, read_at: SystemTime, compiler: Compiler, world: Sync
             watched.wait_for_change(files);
         }
         while world.send(WorldInput::Built { file: file.clone(), build: compiler.open(&file) }).is_ok() {
+            watched.wait_for_change(files);
+        }
+    });
+}
+
+/// It looks once at the start, as the folder may have changed while its mods compiled.
+pub fn watch_mods(mut folder: ModFolder, compiler: Compiler, world: SyncSender<WorldInput>) {
+    std::thread::spawn(move || {
+        let path = folder.path().to_owned();
+        let files = || files_of_folder(&path);
+        let mut watched = WatchedFiles::of(files());
+        loop {
+            if folder.reread(&compiler) && world.send(WorldInput::Mods(folder.clone())).is_err() {
+                return;
+            }
             watched.wait_for_change(files);
         }
     });

@@ -8,20 +8,22 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use axum::body::Bytes;
+use petwright::internal::mods::{self, ModFolder};
 use petwright::scenario::Live;
-use petwright::{Event, InputError, Plugin, TICKS_PER_SECOND};
+use petwright::{Event, InputError, Plugin};
 use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::bridge::{Bridge, Exchange, ExchangeError};
 use super::console::Console;
+use super::pace::{Pace, TICK_INTERVAL};
 use super::player::{TabPlayer, holdable_items};
 use super::protocol::{ReplyAddress, ServerControl, ServerMessage, ServerStatus, TabRequest};
 use super::saves::{FinishedSave, Saves};
 use super::seats::Seats;
 use super::socket::TabConnection;
+use crate::profile::ProfileTable;
 
-const TICK_INTERVAL: Duration = Duration::from_millis(1000 / TICKS_PER_SECOND);
 /// Inputs get this long after each tick, however late that ran.
 const MIN_TIME_FOR_INPUTS: Duration = Duration::from_millis(5);
 /// How many earlier logs and faults a new tab is shown.
@@ -33,6 +35,7 @@ pub enum WorldInput {
     TabRequest { reply_to: ReplyAddress, request: TabRequest },
     Exchange { exchange: Box<Exchange>, reply_to: oneshot::Sender<Result<Bytes, ExchangeError>> },
     Built { file: PathBuf, build: Result<Plugin, InputError> },
+    Mods(ModFolder),
 }
 
 pub struct WorldThread {
@@ -41,6 +44,7 @@ pub struct WorldThread {
     bridge: Bridge,
     saves: Saves,
     console: Console,
+    pace: Pace,
     status: ServerStatus,
     /// The status as the tabs last heard it.
     announced_status: ServerStatus,
@@ -55,10 +59,13 @@ impl WorldThread {
             bridge: Bridge::default(),
             saves,
             console,
+            pace: Pace::new(Instant::now()),
             status: ServerStatus::default(),
             announced_status: ServerStatus::default(),
             history: VecDeque::new(),
         };
+        // The terminal was told of these as the mods started.
+        thread.status.troubles = mods::warnings(&thread.live);
         thread.list_guests_items_and_blocks();
         thread
     }
@@ -67,17 +74,45 @@ impl WorldThread {
     pub fn run(mut self, inputs: Receiver<WorldInput>, stop: &AtomicBool) -> Vec<anyhow::Error> {
         let mut next_tick_at = Instant::now();
         while !stop.load(Ordering::Relaxed) {
-            self.advance();
+            self.timed(Self::advance);
+            self.review_pace();
             next_tick_at = (next_tick_at + TICK_INTERVAL).max(Instant::now() + MIN_TIME_FOR_INPUTS);
             while let Some(time_left) = next_tick_at.checked_duration_since(Instant::now())
                 && let Ok(input) = inputs.recv_timeout(time_left)
             {
-                self.handle_input(input);
+                match input {
+                    // Loading a build is no part of a tick.
+                    WorldInput::Built { .. } | WorldInput::Mods(_) => self.handle_input(input),
+                    _ => self.timed(|thread| thread.handle_input(input)),
+                }
             }
         }
         // From here on, a sender is told that the server is stopping.
         drop(inputs);
         self.stop()
+    }
+
+    fn timed(&mut self, work: impl FnOnce(&mut Self)) {
+        let began = Instant::now();
+        let tick_before = self.live.host().now();
+        work(self);
+        self.pace.add_work(self.live.host().now().saturating_sub(tick_before), began.elapsed());
+    }
+
+    /// About once a second, shows the tabs what each guest costs, and warns the operator if ticks overrun.
+    fn review_pace(&mut self) {
+        let now = Instant::now();
+        if !self.pace.is_spell_over(now) {
+            return;
+        }
+        let profiles = self.live.take_profiles();
+        if let Some(warning) = self.pace.end_spell(now, &profiles) {
+            self.console.warn(warning);
+        }
+        let table = ProfileTable::new(&profiles);
+        for tab in self.seats.tabs() {
+            tab.connection.send(&ServerMessage::Profile(&table));
+        }
     }
 
     fn stop(self) -> Vec<anyhow::Error> {
@@ -115,6 +150,7 @@ impl WorldThread {
                 let _ = reply_to.send(self.bridge.exchange(&mut self.live, &mut self.console, *exchange));
             }
             WorldInput::Built { file, build } => self.reload(&file.to_string_lossy(), build),
+            WorldInput::Mods(folder) => self.update_mods(folder),
         }
     }
 
@@ -165,6 +201,19 @@ impl WorldThread {
         match reloaded {
             Ok(()) => self.clear_trouble(file),
             Err(error) => self.set_trouble(file, format!("{error}; its last good build runs on")),
+        }
+        self.list_guests_items_and_blocks();
+    }
+
+    fn update_mods(&mut self, folder: ModFolder) {
+        let before = mods::warnings(&self.live);
+        mods::update(&mut self.live, folder);
+        let warnings = mods::warnings(&self.live);
+        for file in before.keys().filter(|file| !warnings.contains_key(*file)) {
+            self.clear_trouble(file);
+        }
+        for (file, warning) in warnings {
+            self.set_trouble(&file, warning);
         }
         self.list_guests_items_and_blocks();
     }

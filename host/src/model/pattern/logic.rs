@@ -1,6 +1,9 @@
 //! The `not` and `any` of a pattern, and the "and" between its keys. They mean the same whatever is tested.
 
 use crate::error::{At, Result};
+use crate::work;
+
+const WORK_PER_PART: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Logic<Leaf> {
@@ -11,22 +14,17 @@ pub(crate) enum Logic<Leaf> {
 }
 
 impl<Leaf> Logic<Leaf> {
-    /// Whether the whole holds, given a way to tell whether each leaf does.
+    /// Whether the whole holds, given a way to tell whether each leaf does. It gives up when its work is overspent.
     pub(crate) fn holds(&self, leaf_holds: &impl Fn(&Leaf) -> bool) -> bool {
+        work::spend(WORK_PER_PART);
+        if work::is_overspent() {
+            return false;
+        }
         match self {
             Self::Leaf(leaf) => leaf_holds(leaf),
             Self::All(parts) => parts.iter().all(|part| part.holds(leaf_holds)),
-            Self::Any(options) => options.iter().any(|option| option.holds(leaf_holds)),
+            Self::Any(options) => options.iter().any(|option| option.holds(leaf_holds) || work::is_overspent()),
             Self::Not(inner) => !inner.holds(leaf_holds),
-        }
-    }
-
-    /// Whether any leaf passes the test, wherever it stands.
-    pub(crate) fn has_leaf(&self, test: &impl Fn(&Leaf) -> bool) -> bool {
-        match self {
-            Self::Leaf(leaf) => test(leaf),
-            Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.has_leaf(test)),
-            Self::Not(inner) => inner.has_leaf(test),
         }
     }
 

@@ -8,8 +8,11 @@ pub(crate) use self::logic::Logic;
 use crate::error::{At, Result, bail};
 use crate::json::{self, Json, Object};
 use crate::model::name;
+use crate::work;
 
 const TOLERANCE: f64 = 1e-6;
+/// With the checks and copies that follow, and dropping it.
+const WORK_TO_MAKE_A_PART: usize = 250;
 
 /// Keys whose values are names from a vocabulary, and so match in any spelling.
 const NAME_KEYS: &[&str] = &[
@@ -44,6 +47,7 @@ impl Pattern {
 
     /// A pattern whose text is all exact, for a caller that knows which of its keys hold names.
     pub(crate) fn parse(source: &Json) -> Self {
+        work::spend(WORK_TO_MAKE_A_PART);
         Self::Leaf(match source {
             Json::Null => Test::Null,
             Json::Bool(flag) => Test::Flag(*flag),
@@ -202,8 +206,8 @@ impl Pattern {
 
     pub(crate) fn matches_words(&self, found: &[String]) -> bool {
         self.holds(&|test| match test.sought() {
-            Some(sought) => found.iter().any(|word| sought.matches_text(word)),
-            None => test.matches(&found.into()),
+            Some(sought) => found.iter().any(|word| sought.matches_text(word) || work::is_overspent()),
+            None => work::can_pay(found.iter().map(|word| 90 + word.len()).sum()) && test.matches(&found.into()),
         })
     }
 }
@@ -264,9 +268,9 @@ impl Test {
             (Self::List(wanted), Json::Array(found)) => {
                 wanted.len() == found.len() && wanted.iter().zip(found).all(|(pattern, item)| pattern.matches(item))
             }
-            (_, Json::Array(found)) => {
-                self.sought().is_some_and(|sought| found.iter().any(|item| sought.matches(item)))
-            }
+            (_, Json::Array(found)) => self
+                .sought()
+                .is_some_and(|sought| found.iter().any(|item| sought.matches(item) || work::is_overspent())),
             _ => false,
         }
     }
@@ -275,6 +279,7 @@ impl Test {
         let Self::Keys(bounds) = self else {
             return self.number().is_some_and(|wanted| (wanted - found).abs() <= TOLERANCE);
         };
+        work::spend(5 * bounds.len());
         bounds.iter().all(|(key, bound)| match (key.as_str(), bound.number()) {
             ("min", Some(min)) => found >= min - TOLERANCE,
             ("max", Some(max)) => found <= max + TOLERANCE,
@@ -284,13 +289,19 @@ impl Test {
 
     pub(crate) fn matches_text(&self, found: &str) -> bool {
         match self {
-            Self::Text(wanted, _) => wanted == found,
+            Self::Text(wanted, _) => {
+                work::spend(4 + wanted.len() / 16);
+                wanted == found
+            }
             Self::Name(wanted) => *wanted == name::fold(found),
             _ => self.sought().is_some_and(|sought| sought.holds(&|part| part.is_part_of(found))),
         }
     }
 
     fn is_part_of(&self, text: &str) -> bool {
+        if !work::can_pay(30 + 2 * (text.len() + self.text().map_or(0, str::len))) {
+            return false;
+        }
         match self {
             Self::Text(part, _) => text.contains(part),
             Self::Name(part) => name::fold(text).contains(part),

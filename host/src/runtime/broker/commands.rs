@@ -8,13 +8,13 @@ use crate::model::name;
 use crate::runtime::Runtime;
 use crate::runtime::bindings::commands::Caller;
 use crate::runtime::guests::DeclaredCommand;
+use crate::work;
 use crate::world::GuestId;
 use crate::world::entity::EntityId;
 
 /// Who owns what a call registers, unless the call says.
 const DEFAULT_OWNER: &str = "scenario";
 const MAX_RESULT: usize = 1 << 20;
-const FUEL_PER_SCHEMA_STEP: u64 = 100;
 
 /// Who asked for a command, with the owner of whatever it registers.
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ impl Runtime {
         };
         self.check_may_run(requester, command, declared)?;
         if let Some(schema) = &declared.args_schema {
-            self.read_args(requester, schema, &mut args)
+            self.read_args(schema, &mut args)
                 .map_err(|error| error.with_path_spelt_out().context(format_args!("the arguments of `{command}`")))?;
         }
         let result = self.call_command(id, &manifest.name, command, &args, requester)?;
@@ -129,15 +129,12 @@ impl Runtime {
         Ok(())
     }
 
-    /// A guest that asks pays for the check.
-    fn read_args(&mut self, requester: Requester, schema: &Schema, args: &mut Json) -> Result<()> {
+    fn read_args(&self, schema: &Schema, args: &mut Json) -> Result<()> {
         if args.is_null() {
             *args = schema.empty_value();
         }
         let reading = schema.read(args, &self.world);
-        if let Some(client) = requester.guest() {
-            self.quotas.tick_usage(client).fuel_commissioned += reading.steps * FUEL_PER_SCHEMA_STEP;
-        }
+        work::spend(reading.steps as usize * json::WORK_PER_SCHEMA_STEP);
         reading.outcome
     }
 
@@ -154,10 +151,11 @@ impl Runtime {
             is_guest: requester.guest().is_some(),
             player: requester.player().map(EntityId::bits),
         };
+        let args = json::to_text(args);
         let called = self.enter(requester.guest(), id, |exports, store| {
             let Some(commands) = &exports.commands else { return Ok(None) };
             store.data_mut().requester = Some(requester);
-            let answer = commands.call_call(&mut *store, command, &args.to_string(), &caller);
+            let answer = commands.call_call(&mut *store, command, &args, &caller);
             store.data_mut().requester = None;
             answer.map(Some)
         });

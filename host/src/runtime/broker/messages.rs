@@ -8,11 +8,13 @@ use std::collections::{BTreeMap, VecDeque};
 use super::commands::Requester;
 use crate::ErrorKind;
 use crate::error::{Error, Result, error};
-use crate::json::{Json, Object};
-use crate::model::event::LogLevel;
+use crate::json::{self, Object};
 use crate::model::name;
-use crate::runtime::Runtime;
 use crate::runtime::bindings::wit::types as wit;
+use crate::runtime::guests::Fault;
+use crate::runtime::quotas::Stopwatch;
+use crate::runtime::{MAX_LOG_CHARS, Runtime};
+use crate::work;
 use crate::world::GuestId;
 
 /// How long a chain of messages, each caused by the last, may be.
@@ -22,13 +24,22 @@ const MAX_SENT: usize = 10_000;
 const MAX_SENT_PER_ENTITY: usize = 4;
 /// How many of one guest's requests may be waiting for guests to load.
 const MAX_HELD: usize = 10_000;
+/// Replies wait in memory until the requests before them are done, so this bounds them: 100 MB on the default fuel.
+const WORK_PER_BYTE_OF_REPLY: usize = 40;
 
 pub(crate) struct ServiceRequest {
     pub(crate) ticket: u64,
     pub(crate) to: String,
     pub(crate) command: String,
-    pub(crate) args: Json,
+    /// Kept as text, which parsed would take many times the memory.
+    pub(crate) args: String,
     pub(crate) waits_for_load: bool,
+}
+
+impl ServiceRequest {
+    pub(crate) fn bytes(&self) -> usize {
+        2 * size_of::<Self>() + self.to.len() + self.command.len() + self.args.len()
+    }
 }
 
 pub(crate) enum Recipient {
@@ -41,7 +52,7 @@ pub(crate) enum GuestMessage {
     /// A request that was over a limit, and only needs its reply.
     Refusal(u64, Error),
     Notice(Vec<Recipient>, String),
-    Reply(GuestId, u64, Result<Json>),
+    Reply(GuestId, u64, Result<String>),
 }
 
 #[derive(Default)]
@@ -50,6 +61,7 @@ pub(crate) struct MessageQueue {
     queue: VecDeque<(GuestId, u32, GuestMessage)>,
     /// Requests for guests that aren't loaded yet, by sender.
     held: BTreeMap<GuestId, Vec<ServiceRequest>>,
+    bytes_held: BTreeMap<GuestId, usize>,
     sent: BTreeMap<GuestId, usize>,
     last_ticket: u64,
     /// The place in its chain of the message that is being run.
@@ -79,12 +91,23 @@ impl MessageQueue {
     /// A new instance never asked for what the old one was waiting for.
     pub(crate) fn forget_held_by(&mut self, sender: GuestId) {
         self.held.remove(&sender);
+        self.bytes_held.remove(&sender);
+    }
+
+    pub(crate) fn bytes_held_for(&self, sender: GuestId) -> usize {
+        self.bytes_held.get(&sender).copied().unwrap_or(0)
+    }
+
+    fn hold(&mut self, sender: GuestId, request: ServiceRequest) {
+        *self.bytes_held.entry(sender).or_default() += request.bytes();
+        self.held.entry(sender).or_default().push(request);
     }
 
     pub(crate) fn release_held_for(&mut self, guest: &str) {
         let mut released = Vec::new();
         for (&sender, held) in &mut self.held {
             released.extend(held.extract_if(.., |it| name::same(&it.to, guest)).map(|request| (sender, request)));
+            self.bytes_held.insert(sender, held.iter().map(ServiceRequest::bytes).sum());
         }
         released.sort_by_key(|(_, request)| request.ticket);
         self.queue.extend(released.into_iter().map(|(sender, request)| (sender, 0, GuestMessage::Request(request))));
@@ -146,13 +169,20 @@ impl Runtime {
     }
 
     fn serve(&mut self, sender: GuestId, request: ServiceRequest) {
-        if request.waits_for_load && self.guests.find(&request.to).is_err() {
-            self.broker.messages.held.entry(sender).or_default().push(request);
+        if request.waits_for_load && self.guests.get_by_name(&request.to).is_none() {
+            self.broker.messages.hold(sender, request);
+            return;
+        }
+        if let Some(limit) = self.quotas.spent_time_limit(sender) {
+            self.quotas.note_out_of_time(sender);
+            if self.guests.is_ready(sender) {
+                self.report_fault(sender, &Fault::out_of_time(limit));
+            }
             return;
         }
         let limit = self.quotas.limits_of(sender).fuel;
         let outcome = if self.quotas.tick_usage(sender).fuel_commissioned < limit {
-            self.dispatch(&request.to, &request.command, request.args, Requester::Guest(sender))
+            self.run_request(sender, &request)
         } else {
             let sender = self.world.guest_name(sender);
             Err(error!(Limit, "the requests of the guest `{sender}` have used up its fuel limit of {limit}"))
@@ -160,9 +190,25 @@ impl Runtime {
         self.broker.messages.post(sender, std::iter::once(GuestMessage::Reply(sender, request.ticket, outcome)));
     }
 
-    fn reply(&mut self, to: GuestId, ticket: u64, outcome: Result<Json>) {
+    /// The sender pays for reading the arguments and the result, as it does for the command itself.
+    fn run_request(&mut self, sender: GuestId, request: &ServiceRequest) -> Result<String> {
+        let stopwatch = Stopwatch::start(self.quotas.time_counted());
+        let (outcome, host_work) = work::measure(u64::MAX, || {
+            let args = json::parse(&request.args)?;
+            let result =
+                json::to_text(&self.dispatch(&request.to, &request.command, args, Requester::Guest(sender))?);
+            work::spend(WORK_PER_BYTE_OF_REPLY * result.len());
+            Ok(result)
+        });
+        self.quotas.record_time_and_work(sender, stopwatch.read(self.quotas.time_counted()), 0, host_work);
+        let usage = self.quotas.tick_usage(sender);
+        usage.fuel_commissioned = usage.fuel_commissioned.saturating_add(host_work);
+        outcome
+    }
+
+    fn reply(&mut self, to: GuestId, ticket: u64, outcome: Result<String>) {
         self.broker.messages.is_cut_off = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit);
-        let outcome = outcome.map(|result| result.to_string()).map_err(wit::Error::from);
+        let outcome = outcome.map_err(wit::Error::from);
         self.call(to, |exports, store| match &exports.callbacks {
             Some(callbacks) => callbacks.call_reply(store, ticket, outcome.as_ref()),
             None => Ok(()),
@@ -189,6 +235,7 @@ impl Runtime {
     ) -> Option<String> {
         let provider = self.world.guest_name(provider).clone();
         let answer = self.call(owner, |exports, store| {
+            work::spend(message.len() / 4);
             exports
                 .callbacks
                 .as_ref()
@@ -200,8 +247,8 @@ impl Runtime {
             Some(Err(error)) => error.message,
             None => "the guest doesn't export `callbacks`".into(),
         };
-        let text = format!("its callback `{callback}` for `{provider}` failed: {problem}");
-        self.world.log(Some(owner), LogLevel::Error, &name::shorten(&text, 4096));
+        let problem = name::shorten(&problem, MAX_LOG_CHARS);
+        self.log_error_of(owner, &format!("its callback `{callback}` for `{provider}` failed: {problem}"));
         None
     }
 }

@@ -1,5 +1,6 @@
 //! What passes to and between guests: commands, requests, notices, the registry, and the events that they subscribed to.
 
+mod clicks;
 mod commands;
 mod messages;
 mod registry;

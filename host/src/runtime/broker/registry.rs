@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::error::{Result, bail};
 use crate::json::Json;
 use crate::model::name;
+use crate::model::pattern::Pattern;
 use crate::world::{EntityPattern, GuestId};
 
 /// `<provider>/<anything>`.
@@ -34,6 +35,10 @@ pub(crate) struct EntryContent {
     pub(crate) priority: i32,
     pub(crate) condition: Option<Arc<Json>>,
     pub(crate) data: Arc<str>,
+    /// About how much memory the entry takes.
+    pub(crate) bytes: usize,
+    /// Whose state that counts as: the owner's, or the provider's if the owner is no guest.
+    pub(crate) payer: GuestId,
 }
 
 #[derive(Clone, Debug)]
@@ -42,10 +47,17 @@ pub(crate) struct Entry {
     pub(crate) owner: GuestId,
     pub(crate) key: String,
     pub(crate) content: EntryContent,
-    /// The condition, once it has been tested on an entity. Until then its attributes needn't exist.
-    pub(crate) compiled: Option<EntityPattern>,
+    pub(crate) compiled: CompiledCondition,
     /// False from its owner's reload until the new build makes it again.
     pub(crate) is_renewed: bool,
+}
+
+/// A condition is compiled when it is first tested. Until then its attributes needn't exist.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CompiledCondition {
+    pub(crate) for_entities: Option<EntityPattern>,
+    pub(crate) has_failed: bool,
+    pub(crate) for_values: Option<Pattern>,
 }
 
 #[derive(Clone, Default)]
@@ -54,6 +66,7 @@ pub(crate) struct Registry {
     entries: BTreeMap<u64, Entry>,
     ids: BTreeMap<Topic, BTreeMap<(GuestId, String), u64>>,
     counts: BTreeMap<GuestId, usize>,
+    bytes: BTreeMap<GuestId, usize>,
     last_id: u64,
 }
 
@@ -65,7 +78,24 @@ impl Registry {
             self.last_id += 1;
             self.last_id
         });
-        self.entries.insert(id, Entry { topic, owner, key, content, compiled: None, is_renewed: true });
+        *self.bytes.entry(content.payer).or_default() += content.bytes;
+        let entry = Entry { topic, owner, key, content, compiled: CompiledCondition::default(), is_renewed: true };
+        if let Some(replaced) = self.entries.insert(id, entry) {
+            self.refund(&replaced.content);
+        }
+    }
+
+    fn refund(&mut self, content: &EntryContent) {
+        self.bytes.entry(content.payer).and_modify(|bytes| *bytes -= content.bytes);
+    }
+
+    pub(crate) fn bytes_of(&self, payer: GuestId) -> usize {
+        self.bytes.get(&payer).copied().unwrap_or(0)
+    }
+
+    /// The size of one entry, or 0 if there is none.
+    pub(crate) fn bytes_at(&self, topic: &Topic, owner: GuestId, key: String) -> usize {
+        self.find(topic, owner, key).map_or(0, |id| self.entries[&id].content.bytes)
     }
 
     pub(crate) fn find(&self, topic: &Topic, owner: GuestId, key: String) -> Option<u64> {
@@ -103,7 +133,8 @@ impl Registry {
     }
 
     pub(crate) fn remove(&mut self, id: u64) {
-        let Some(Entry { topic, owner, key, .. }) = self.entries.remove(&id) else { return };
+        let Some(Entry { topic, owner, key, content, .. }) = self.entries.remove(&id) else { return };
+        self.refund(&content);
         self.counts.entry(owner).and_modify(|count| *count -= 1);
         if let Some(ids) = self.ids.get_mut(&topic) {
             ids.remove(&(owner, key));

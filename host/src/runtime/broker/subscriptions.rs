@@ -1,18 +1,22 @@
 //! Hands the world's events to the guests that subscribed, until all is quiet.
 
 use crate::error::Result;
-use crate::json;
 use crate::model::name;
 use crate::runtime::Runtime;
 use crate::runtime::bindings::listener;
-use crate::world::actions::Click;
+use crate::runtime::quotas::standing_work;
 use crate::world::entity::EntityId;
+use crate::world::standing_work::{Bill, finish, matches};
 use crate::world::{EntityPattern, GuestId, SubscriptionEvent, SubscriptionKind, World, control};
+use crate::{json, work};
 
 /// Guests that answer each other without end get this many rounds. The rest waits for the next chance.
 const MAX_ROUNDS: usize = 32;
-/// Bounds the memory that one call needs, however much has happened.
+/// Bound the memory and fuel that one call needs, however much has happened.
 const BATCH: usize = 512;
+const BATCH_BYTES: usize = 128 << 10;
+const WORK_TO_MATCH_A_KIND: usize = 3;
+const WORK_TO_DELIVER: usize = 200;
 
 const PLAIN_KINDS: &[(&str, SubscriptionKind)] = &[
     ("gained", SubscriptionKind::Gained),
@@ -49,11 +53,14 @@ impl Subscription {
     }
 
     /// A subject that has gone can't be tested, so it passes only where the event is about its going.
-    fn wants(&self, event: &SubscriptionEvent, world: &World) -> bool {
+    fn wants(&self, bill: Bill, event: &SubscriptionEvent, world: &World) -> bool {
         self.kind == event.kind
             && event.subject.is_none_or(|subject| match self.kind {
                 SubscriptionKind::Removed | SubscriptionKind::Lost => true,
-                _ => world.entities.is_here(subject) && self.pattern.matches(world, &world.entities[subject]),
+                _ => {
+                    world.entities.is_here(subject)
+                        && matches(world, bill, &self.pattern, &world.entities[subject]) == Some(true)
+                }
             })
     }
 }
@@ -64,6 +71,7 @@ impl Runtime {
         for _ in 0..MAX_ROUNDS {
             self.deliver_messages();
             control::settle_claims(&mut self.world);
+            standing_work::fault_overspenders(self);
             let events = self.world.journal.take_published();
             if events.is_empty() {
                 return;
@@ -77,51 +85,55 @@ impl Runtime {
         self.deliver_messages();
     }
 
-    fn deliver_events(&mut self, id: GuestId, events: &[SubscriptionEvent]) {
-        let Some(context) = self.guests.context(id) else { return };
+    pub(super) fn deliver_events(&mut self, id: GuestId, mut events: &[SubscriptionEvent]) {
+        while !events.is_empty() && self.guests.context(id).is_some_and(|context| !context.subscriptions.is_empty()) {
+            let Some(wanted) = standing_work::run(self, id, |runtime| runtime.take_wanted(id, &mut events)) else {
+                return;
+            };
+            if !wanted.is_empty() {
+                self.call(id, |exports, store| match &exports.listener {
+                    Some(listener) => listener.call_handle(store, &wanted),
+                    None => Ok(()),
+                });
+            }
+        }
+    }
+
+    /// Takes events from the front until their details would fill a batch, and returns those that the guest wants.
+    fn take_wanted(&self, id: GuestId, events: &mut &[SubscriptionEvent]) -> Vec<listener::Event> {
+        let subscriptions = self.guests.context(id).map_or(&[][..], |context| &context.subscriptions);
         let mut wanted = Vec::new();
-        for event in events.iter().filter(|event| event.is_for(id)) {
-            for (number, subscription) in (0..).zip(&context.subscriptions) {
-                if subscription.wants(event, &self.world) {
+        let mut bytes = 0;
+        while bytes < BATCH_BYTES
+            && let Some(event) = events.split_off_first()
+        {
+            if !event.is_for(id) {
+                continue;
+            }
+            let bill = Bill::new(id, event.caused_by);
+            let mut shared_details = None;
+            finish(&self.world, bill, || {
+                work::spend(WORK_TO_MATCH_A_KIND * subscriptions.len());
+                for (number, subscription) in (0..).zip(subscriptions) {
+                    if !subscription.wants(bill, event, &self.world) {
+                        continue;
+                    }
+                    let details = shared_details.get_or_insert_with(|| details_of(event)).clone();
+                    work::spend(WORK_TO_DELIVER + details.len());
+                    bytes += details.len();
                     wanted.push(listener::Event {
                         subscription: number,
                         subject: event.subject.map_or(0, EntityId::bits),
                         other: event.other.map_or(0, EntityId::bits),
-                        details: event
-                            .details
-                            .as_ref()
-                            .map(|details| details.to_json().to_string())
-                            .unwrap_or_default(),
+                        details,
                     });
                 }
-            }
-        }
-        if !wanted.is_empty() {
-            self.call(id, |exports, store| match &exports.listener {
-                Some(listener) => listener.call_handle(store, &wanted),
-                None => Ok(()),
             });
         }
+        wanted
     }
+}
 
-    /// Offers a click to one guest after another, the driver of what was clicked first. Returns whether one consumed it.
-    pub(crate) fn offer_click(&mut self, click: &Click) -> bool {
-        let driver = click.entity.and_then(|id| self.world.entities[id].driver);
-        let mut guests = self.guests.ids();
-        guests.sort_by_key(|&id| Some(id) != driver);
-        let events = [click.to_event()];
-        for id in guests {
-            // It may have called `consume` when there was no click.
-            self.take_has_consumed(id);
-            self.deliver_events(id, &events);
-            if self.take_has_consumed(id) {
-                return true;
-            }
-        }
-        false
-    }
-
-    fn take_has_consumed(&mut self, id: GuestId) -> bool {
-        self.guests.context_mut(id).is_some_and(|context| std::mem::take(&mut context.has_consumed))
-    }
+fn details_of(event: &SubscriptionEvent) -> String {
+    event.details.as_ref().map(|details| json::to_text(&details.to_json())).unwrap_or_default()
 }

@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
+use wasmtime::component::{Component, InstancePre, Linker};
 use wasmtime::{Config, Engine, Module};
 
 use super::cache::CompileCache;
-use super::instance::{self, Context};
+use super::instance::{self, Context, FaultCause};
 use super::manifest::Manifest;
 use super::ticker::TickerIndices;
 use super::{inspection, stack};
@@ -16,7 +16,8 @@ use crate::InputError;
 use crate::error::{Error, Result, bail, error};
 use crate::model::name;
 use crate::runtime::bindings::{self, callbacks, commands, lifecycle, listener};
-use crate::runtime::quotas::system_memory;
+use crate::runtime::imports::MeteredImports;
+use crate::runtime::quotas::{EpochThread, system_memory};
 use crate::runtime::wasi;
 
 /// The name and bytes of each guest that `build.rs` compiled.
@@ -39,6 +40,7 @@ const MAX_BYTES: u64 = 256 << 20;
 pub struct Compiler {
     linker: Arc<Linker<Context>>,
     cache: Option<CompileCache>,
+    epochs: Arc<EpochThread>,
     /// In the order of [`BUILT_IN`].
     built_in: Arc<[OnceLock<Result<Plugin>>]>,
 }
@@ -75,6 +77,7 @@ pub(crate) struct Origin {
 /// Linked code, and where its exports are.
 pub(crate) struct LinkedCode {
     pub(crate) pre: InstancePre<Context>,
+    pub(crate) epochs: Arc<EpochThread>,
     pub(crate) lifecycle: lifecycle::GuestIndices,
     pub(crate) ticker: Option<TickerIndices>,
     pub(crate) listener: Option<listener::GuestIndices>,
@@ -126,16 +129,18 @@ impl Compiler {
             // Canonical NaNs and deterministic SIMD make a run the same on every processor.
             config
                 .consume_fuel(true)
+                .epoch_interruption(true)
                 .cranelift_nan_canonicalization(has_canonical_nans)
                 .relaxed_simd_deterministic(true)
                 .max_wasm_stack(stack::GUEST_BYTES);
             system_memory::fit_address_space(&mut config);
             let mut linker = Linker::new(&Engine::new(&config)?);
-            bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |context| context)?;
+            bindings::Plugin::add_to_linker::<_, MeteredImports>(&mut linker, MeteredImports::of)?;
             wasmtime::Result::<_>::Ok(linker)
         };
         let linker = link().map_err(|cause| error!(Unavailable, "wasm can't run here: {cause:#}"))?;
-        Ok(Self { linker: linker.into(), cache, built_in: BUILT_IN.iter().map(|_| OnceLock::new()).collect() })
+        let built_in = BUILT_IN.iter().map(|_| OnceLock::new()).collect();
+        Ok(Self { linker: linker.into(), cache, epochs: Arc::default(), built_in })
     }
 
     /// The same compiler, with a changed copy of what its guests import.
@@ -199,7 +204,7 @@ impl Compiler {
         let component = self.machine_code(component).map_err(explain_failed_compile)?;
         let code = self.link(&component).map_err(|cause| inspection::explain_misfit(&component, &cause))?;
         let declared = instance::declare(&code).map_err(|fault| {
-            if fault.is_the_hosts {
+            if fault.cause == FaultCause::HostMemory {
                 error!(Unavailable, "{fault}")
             } else {
                 error!(Invalid, "the guest faulted while declaring itself: {fault}")
@@ -229,6 +234,7 @@ impl Compiler {
             listener: has("listener").then(|| listener::GuestIndices::new(&pre)).transpose()?,
             commands: has("commands").then(|| commands::GuestIndices::new(&pre)).transpose()?,
             callbacks: has("callbacks").then(|| callbacks::GuestIndices::new(&pre)).transpose()?,
+            epochs: self.epochs.clone(),
             pre,
         })
     }

@@ -1,10 +1,13 @@
 //! What becomes of a guest that faults: a restart, and quarantine if it keeps on.
 
-use super::instance::Fault;
+use super::instance::{Fault, FaultCause};
+use super::loaded::LoadedGuest;
+use crate::error::{Result, bail};
 use crate::model::event::{GuestState, HostEvent};
 use crate::model::time::seconds;
 use crate::plain::plain;
 use crate::runtime::Runtime;
+use crate::runtime::quotas::standing_work;
 use crate::world::GuestId;
 
 const FAULTS_TO_QUARANTINE: usize = 3;
@@ -21,6 +24,7 @@ pub(crate) struct FaultRecord {
     last_quarantine: Option<(u64, u64)>,
     /// When to start it again, if it is down.
     restart_at: Option<u64>,
+    last_error: String,
 }
 
 impl FaultRecord {
@@ -50,6 +54,10 @@ impl Runtime {
         let error = fault.to_string();
         let Some(guest) = self.guests.get_mut(id) else { return };
         guest.instance = None;
+        if fault.cause == FaultCause::Time {
+            self.quotas.note_out_of_time(id);
+        }
+        guest.faults.last_error.clone_from(&error);
         let is_quarantined = guest.faults.record_fault(now);
         // The guest chose these words and its functions' names, and a terminal may be reading.
         let frames = fault.backtrace.iter().flat_map(|backtrace| backtrace.lines());
@@ -61,6 +69,15 @@ impl Runtime {
         }
     }
 
+    /// For a guest that has just been loaded. It is an error if a fault has left it down.
+    pub(crate) fn check_started(&self, name: &str) -> Result<()> {
+        let guest = self.guests.find(name)?;
+        if guest.instance.is_none() {
+            bail!(Failed, "the guest `{name}` faulted as it started: {}", guest.faults.last_error);
+        }
+        Ok(())
+    }
+
     /// Starts each guest that is down and due. One that faults again is due at once, until it is quarantined.
     pub(crate) fn restart_faulted_guests(&mut self) {
         while let Some(id) = self.take_guest_due_to_restart() {
@@ -68,9 +85,14 @@ impl Runtime {
         }
     }
 
+    /// One that has used over half of what it may in this tick or action waits for the next, or it would starve as it started.
     fn take_guest_due_to_restart(&mut self) -> Option<GuestId> {
         let now = self.world.now();
-        let guest = self.guests.iter_mut().find(|guest| guest.faults.restart_at.is_some_and(|at| at <= now))?;
+        let is_due = |guest: &&mut LoadedGuest| guest.faults.restart_at.is_some_and(|at| at <= now);
+        let due: Vec<_> = self.guests.iter_mut().filter(is_due).map(|guest| guest.id).collect();
+        let id =
+            due.into_iter().find(|&id| self.quotas.judge_half_left(id) && standing_work::judge_half_left(self, id))?;
+        let guest = self.guests.get_mut(id)?;
         guest.faults.restart_at = None;
         Some(guest.id)
     }

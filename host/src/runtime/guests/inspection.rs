@@ -1,13 +1,19 @@
 //! What can be said of a guest without loading it, and why a file isn't one.
 
+use std::sync::Arc;
+
 use serde_json::json;
 use wasmparser::{CanonicalFunction, Parser, Payload};
 use wasmtime::component::Component;
 use wasmtime::component::types::ComponentItem;
 
 use super::Plugin;
+use super::manifest::Manifest;
+use crate::SpeciesTable;
 use crate::error::{Error, bail, error};
-use crate::json::Json;
+use crate::json::{Json, Object};
+use crate::model::{name, pattern};
+use crate::world::{EntityPattern, PatternAuthor, World};
 
 const PACKAGE: &str = "petwright:plugin/";
 /// The package that this host was built with, and after an `@` its version.
@@ -20,6 +26,70 @@ impl Plugin {
         let mut manifest = self.manifest.source.clone();
         manifest["fuel"] = json!({"base": self.manifest.fuel.base, "per_entity": self.manifest.fuel.per_entity});
         json!({"imports": imports, "exports": exports, "manifest": manifest})
+    }
+
+    pub(crate) fn is_same_build(&self, other: &Self) -> bool {
+        match (&self.origin, &other.origin) {
+            (Some(one), Some(other)) => Arc::ptr_eq(one, other) || one.wasm == other.wasm,
+            _ => Arc::ptr_eq(&self.code, &other.code),
+        }
+    }
+
+    /// A copy that can be checked alone. It requires nothing, and names no attribute or species that it may be
+    /// counting on another guest for.
+    pub(crate) fn without_dependencies(&self) -> Result<Self, Error> {
+        if self.manifest.requirements.is_empty() {
+            return Ok(self.clone());
+        }
+        let world = World::new(SpeciesTable::default(), None);
+        let declared = &self.manifest.source;
+        let declares = |section: &str, word: &str| {
+            declared[section].as_object().is_some_and(|names| pattern::field(names, &name::fold(word)).is_some())
+        };
+        let is_foreign_attribute = |key: &str| {
+            let trial = EntityPattern::new(&json!({key: null}), PatternAuthor::Guest, &world);
+            !declares("attributes", key) && trial.is_err_and(|error| error.blames_key())
+        };
+
+        let mut source = declared.clone();
+        source["requires"] = json!({});
+        for claim in source.get_mut("claims").and_then(Json::as_array_mut).into_iter().flatten() {
+            remove_keys(&mut claim["pattern"], &is_foreign_attribute);
+        }
+        for (attribute, declaration) in declared["attributes"].as_object().into_iter().flatten() {
+            let mut scope = declaration["for"].clone();
+            remove_keys(&mut scope, &is_foreign_attribute);
+            if scope != declaration["for"] {
+                bail!(Invalid, "the `for` of `{attribute}` may use only the host's attributes");
+            }
+        }
+        let species = source.get_mut("species").and_then(Json::as_object_mut).into_iter().flat_map(Object::values_mut);
+        for traits in species.filter_map(Json::as_object_mut) {
+            let like = traits.get("like").and_then(Json::as_str);
+            if like.is_some_and(|like| !declares("species", like) && world.entities.species.get(like).is_none()) {
+                traits.shift_remove("like");
+            }
+        }
+        Ok(Self { manifest: Manifest::parse(&source.to_string())?.into(), ..self.clone() })
+    }
+}
+
+/// Takes the unwanted keys out of a pattern for an entity, under `not` and `any` too.
+fn remove_keys(pattern: &mut Json, is_unwanted: &dyn Fn(&str) -> bool) {
+    match pattern {
+        Json::Array(alternatives) => {
+            for alternative in alternatives {
+                remove_keys(alternative, is_unwanted);
+            }
+        }
+        Json::Object(keys) => keys.retain(|key, value| {
+            if name::same(key, "not") || name::same(key, "any") {
+                remove_keys(value, is_unwanted);
+                return true;
+            }
+            !is_unwanted(key)
+        }),
+        _ => {}
     }
 }
 

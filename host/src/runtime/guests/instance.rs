@@ -1,8 +1,10 @@
 //! One running copy of a guest.
 
 use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use wasmtime::{Store, Trap, WasmBacktrace};
+use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
 
 use super::compiler::LinkedCode;
 use super::manifest::FuelRequest;
@@ -10,14 +12,17 @@ use super::stack;
 use super::ticker::Ticker;
 use crate::runtime::bindings::{callbacks, commands, lifecycle, listener};
 use crate::runtime::broker::{GuestMessage, Requester, Subscription};
-use crate::runtime::quotas::{MemoryMeter, system_memory};
+use crate::runtime::quotas::{Budget, EpochThread, MemoryMeter, Stopwatch, TimeLimit, system_memory};
 use crate::runtime::tables::Table;
 use crate::runtime::wasi::Wasi;
 use crate::runtime::{Limits, Runtime};
+use crate::work;
 use crate::world::GuestId;
 
 /// The most bytes that a guest can hand the host in one go.
 const MAX_TRANSFER: usize = 16 << 20;
+/// So many epochs that they never pass.
+const NEVER: u64 = u64::MAX / 2;
 
 /// What a guest's imports work on.
 pub(crate) struct Context {
@@ -25,8 +30,8 @@ pub(crate) struct Context {
     pub(crate) runtime: Runtime,
     /// `None` while it is declaring itself.
     pub(crate) guest: Option<GuestId>,
-    /// Imports can't reach the store's fuel, so they spend from an equal allowance of their own.
-    pub(crate) allowance: u64,
+    /// When this call must end, if it has a time limit.
+    pub(crate) deadline: Option<Deadline>,
     pub(crate) last_words: Option<String>,
     pub(crate) wasi: Wasi,
     pub(crate) subscriptions: Vec<Subscription>,
@@ -36,9 +41,42 @@ pub(crate) struct Context {
     pub(crate) requester: Option<Requester>,
     /// What it has left for other guests during this call.
     pub(crate) outbox: Vec<GuestMessage>,
+    /// The size of those of them that will have to wait for a guest to load.
+    pub(crate) bytes_to_hold: usize,
     /// How long the journal was when this call began.
     pub(crate) journal_mark: usize,
-    pub(super) memory: MemoryMeter,
+    pub(crate) memory: MemoryMeter,
+    epochs: Arc<EpochThread>,
+}
+
+pub(crate) struct Deadline {
+    pub(crate) limit: TimeLimit,
+    /// What the call had as it began.
+    time_allowed: Duration,
+    stopwatch: Stopwatch,
+}
+
+impl Context {
+    fn time_left(&self) -> Option<Duration> {
+        let deadline = self.deadline.as_ref()?;
+        Some(deadline.time_allowed.saturating_sub(deadline.stopwatch.read(self.runtime.quotas.time_counted())))
+    }
+
+    /// Epochs stop only wasm, so the host's work in imports has a deadline of its own. It must be set again after
+    /// another guest has run, whose time doesn't count.
+    pub(crate) fn set_deadline_for_imports(&self) {
+        if let Some(deadline) = self.time_left().and_then(|left| Instant::now().checked_add(left)) {
+            work::set_deadline(deadline);
+        }
+    }
+}
+
+/// What one call used.
+#[derive(Clone, Copy)]
+pub(super) struct Spent {
+    pub(super) fuel: u64,
+    pub(super) host_work: u64,
+    pub(super) time: Duration,
 }
 
 pub(crate) struct Exports {
@@ -58,21 +96,36 @@ pub(crate) struct Instance {
 pub(crate) struct Fault {
     message: String,
     pub(crate) backtrace: Option<String>,
-    /// Whether the cause is that the host had no memory for it.
-    pub(super) is_the_hosts: bool,
+    pub(super) cause: FaultCause,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FaultCause {
+    /// Something that it would do again in a replay.
+    Guest,
+    Time,
+    HostMemory,
 }
 
 impl Fault {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), backtrace: None, is_the_hosts: false }
+        Self { message: message.into(), backtrace: None, cause: FaultCause::Guest }
+    }
+
+    pub(crate) fn out_of_time(limit: TimeLimit) -> Self {
+        Self { message: limit.to_string(), backtrace: None, cause: FaultCause::Time }
     }
 
     fn of(error: &wasmtime::Error, context: &mut Context, fuel: u64) -> Self {
+        let backtrace = error.downcast_ref::<WasmBacktrace>().map(ToString::to_string);
+        if let Some(&limit) = error.downcast_ref() {
+            return Self { backtrace, ..Self::out_of_time(limit) };
+        }
         let trap = error.downcast_ref::<Trap>();
         // Most languages abort when memory won't grow.
         let has_given_up = context.memory.was_refused_by_system && trap != Some(&Trap::OutOfFuel);
         if has_given_up || system_memory::is_refusal(error) {
-            return Self { message: system_memory::REFUSED.into(), backtrace: None, is_the_hosts: true };
+            return Self { message: system_memory::REFUSED.into(), backtrace: None, cause: FaultCause::HostMemory };
         }
         let message = match (trap, context.last_words.take()) {
             (Some(Trap::OutOfFuel), _) => format!("it used up its fuel limit of {fuel}"),
@@ -83,7 +136,7 @@ impl Fault {
             }
             _ => error.root_cause().to_string(),
         };
-        Self { message, backtrace: error.downcast_ref::<WasmBacktrace>().map(ToString::to_string), is_the_hosts: false }
+        Self { message, backtrace, cause: FaultCause::Guest }
     }
 }
 
@@ -93,26 +146,43 @@ impl fmt::Display for Fault {
     }
 }
 
-/// Runs wasm with this much fuel.
-pub(super) fn run_with_fuel<T>(
+/// Runs wasm within a budget.
+pub(super) fn run_within<T>(
     store: &mut Store<Context>,
-    fuel: u64,
+    budget: Budget,
     run: impl FnOnce(&mut Store<Context>) -> wasmtime::Result<T>,
-) -> Result<T, Fault> {
-    store.data_mut().allowance = fuel;
-    store.data_mut().last_words = None;
-    store.data_mut().memory.was_refused_by_system = false;
-    let outcome = store.set_fuel(fuel).and_then(|()| stack::with_room(|| run(store)));
-    store.data_mut().finish_output(outcome).map_err(|error| Fault::of(&error, store.data_mut(), fuel))
+) -> (Result<T, Fault>, Spent) {
+    if budget.time.is_some() {
+        store.data().epochs.ensure_running(store.engine());
+    }
+    store.set_epoch_deadline(if budget.time.is_some() { 0 } else { NEVER });
+    let context = store.data_mut();
+    let stopwatch = Stopwatch::start(context.runtime.quotas.time_counted());
+    context.deadline = budget.time.map(|(limit, time_allowed)| Deadline { limit, time_allowed, stopwatch });
+    context.last_words = None;
+    context.memory.was_refused_by_system = false;
+
+    // Imports can't reach the store's fuel, so they spend from an equal allowance of their own.
+    let (outcome, host_work) = work::measure(budget.fuel, || {
+        store.data().set_deadline_for_imports();
+        let outcome = store.set_fuel(budget.fuel).and_then(|()| stack::with_room(|| run(store)));
+        store.data_mut().finish_output(outcome)
+    });
+    let spent = Spent {
+        fuel: budget.fuel - store.get_fuel().unwrap_or(0),
+        host_work,
+        time: stopwatch.read(store.data().runtime.quotas.time_counted()),
+    };
+    (outcome.map_err(|error| Fault::of(&error, store.data_mut(), budget.fuel)), spent)
 }
 
 impl Instance {
     /// The new instance belongs to no guest yet, so its imports trap.
-    pub(crate) fn new(code: &LinkedCode, limits: &Limits) -> Result<Self, Fault> {
+    pub(super) fn new(code: &LinkedCode, memory_mib: u64, budget: Budget) -> (Result<Self, Fault>, Spent) {
         let context = Context {
             runtime: Runtime::vacant(),
             guest: None,
-            allowance: 0,
+            deadline: None,
             last_words: None,
             wasi: Wasi::default(),
             subscriptions: Vec::new(),
@@ -120,13 +190,19 @@ impl Instance {
             has_consumed: false,
             requester: None,
             outbox: Vec::new(),
+            bytes_to_hold: 0,
             journal_mark: 0,
-            memory: MemoryMeter::new(limits.memory_mib),
+            memory: MemoryMeter::new(memory_mib),
+            epochs: code.epochs.clone(),
         };
         let mut store = Store::new(code.pre.engine(), context);
         store.limiter(|context| &mut context.memory);
         store.set_hostcall_fuel(MAX_TRANSFER);
-        let exports = run_with_fuel(&mut store, FuelRequest::default().base.min(limits.fuel), |store| {
+        store.epoch_deadline_callback(|store| match &store.data().deadline {
+            Some(deadline) if store.data().time_left() == Some(Duration::ZERO) => Err(deadline.limit.into()),
+            _ => Ok(UpdateDeadline::Continue(1)),
+        });
+        let (exports, spent) = run_within(&mut store, budget, |store| {
             let instance = code.pre.instantiate(&mut *store)?;
             Ok(Exports {
                 lifecycle: code.lifecycle.load(&mut *store, &instance)?,
@@ -135,13 +211,14 @@ impl Instance {
                 commands: code.commands.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
                 callbacks: code.callbacks.as_ref().map(|export| export.load(&mut *store, &instance)).transpose()?,
             })
-        })?;
-        Ok(Self { store, exports })
+        });
+        (exports.map(|exports| Self { store, exports }), spent)
     }
 }
 
 /// Asks a throwaway instance for the manifest.
 pub(crate) fn declare(code: &LinkedCode) -> Result<String, Fault> {
-    let Instance { mut store, exports } = Instance::new(code, &Limits::default())?;
-    run_with_fuel(&mut store, FuelRequest::default().base, |store| exports.lifecycle.call_declare(store))
+    let budget = Budget { fuel: FuelRequest::default().base, time: None };
+    let Instance { mut store, exports } = Instance::new(code, Limits::usual().memory_mib, budget).0?;
+    run_within(&mut store, budget, |store| exports.lifecycle.call_declare(store)).0
 }

@@ -1,15 +1,15 @@
 //! Loading, reloading, unloading and restarting guests.
 
 use super::Plugin;
-use super::faults::FaultRecord;
-use super::instance::{Fault, Instance};
-use super::loaded::LoadedGuest;
-use crate::error::{At, Error, Result, bail, error};
-use crate::json::Json;
-use crate::model::event::{GuestState, HostEvent, LogLevel};
+use super::instance::Fault;
+use super::requirements::{self, LoadOrder};
+use crate::error::{At, Error, Result, error};
+use crate::json::{FormatResolver, Json};
+use crate::model::event::{GuestState, HostEvent};
+use crate::model::{name, pattern};
 use crate::plain::plain;
 use crate::random::{Random, seed_at};
-use crate::runtime::Runtime;
+use crate::runtime::{Limits, MAX_LOG_CHARS, Runtime};
 use crate::world::{GuestId, World, control, declarations, lifetime, sim};
 
 enum StartFailure {
@@ -18,15 +18,36 @@ enum StartFailure {
     Faulted(Fault),
 }
 
+/// A guest that wouldn't start with its host.
+pub(crate) struct StartRefusal {
+    pub(crate) guest: String,
+    pub(crate) error: Error,
+}
+
+/// The words that a world will know once a build has joined it.
+struct WorldWithBuild<'a>(&'a World, &'a Plugin);
+
+impl FormatResolver for WorldWithBuild<'_> {
+    fn resolve(&self, format: &str, text: &str) -> Option<Result<String>> {
+        let Self(world, plugin) = self;
+        let folded = name::fold(text);
+        let own_species = plugin.manifest.source["species"].as_object();
+        if format == "species" && own_species.is_some_and(|species| pattern::field(species, &folded).is_some()) {
+            return Some(Ok(folded.into()));
+        }
+        world.resolve(format, text)
+    }
+}
+
 impl Plugin {
     /// Checks a config against the guest's schema, and returns it spelt as the schema spells it, with its defaults.
-    pub(crate) fn read_config(&self, config: &Json, world: &World) -> Result<Json> {
+    pub(crate) fn read_config(&self, config: &Json, world: &impl FormatResolver) -> Result<Json> {
         let config = self.manifest.config_schema.read_config(config, world).at(self.name()).at("config")?;
         self.warn_of(&config.warnings);
         Ok(config.value)
     }
 
-    fn warn_of(&self, warnings: &[String]) {
+    pub(super) fn warn_of(&self, warnings: &[String]) {
         for warning in warnings {
             tracing::warn!("in the manifest of the guest `{}`, {}", self.name(), plain(warning));
         }
@@ -34,41 +55,31 @@ impl Plugin {
 }
 
 impl Runtime {
-    /// Takes in what a guest declares, without starting it.
-    pub(crate) fn admit(&mut self, plugin: Plugin, config: Json) -> Result<GuestId> {
-        if self.guests.find(plugin.name()).is_ok() {
-            bail!(Conflict, "a guest named `{}` is already loaded", plugin.name());
-        }
-        let id = self.add_to_world(&plugin)?;
-        self.broker.end_call_owner(id);
-        let random = Random::new(seed_at(self.seed, self.started_at), plugin.name());
-        self.guests.insert(LoadedGuest { id, plugin, config, random, faults: FaultRecord::default(), instance: None });
-        Ok(id)
-    }
-
-    fn add_to_world(&mut self, plugin: &Plugin) -> Result<GuestId> {
-        let in_guest = |error: Error| {
-            error.with_path_spelt_out().context(format_args!("the guest `{}` can't be loaded", plugin.name()))
-        };
-        declarations::check(&self.world, plugin.name(), &plugin.manifest.declarations).map_err(in_guest)?;
-        plugin.warn_of(&plugin.manifest.warnings);
-        let id = self.world.guest_names.intern(plugin.name());
-        declarations::add(&mut self.world, id, plugin.manifest.declarations.clone())?;
-        Ok(id)
-    }
-
-    pub(crate) fn start_admitted(&mut self) -> Result<()> {
+    pub(crate) fn start_admitted(&mut self) -> Result<(), StartRefusal> {
         self.renew_quotas();
         self.world.journal.withdraw_all();
-        for id in self.guests.ids() {
-            self.start_first(id)?;
+        for id in self.starting_order() {
+            if let Err(error) = self.start_first(id) {
+                return Err(StartRefusal { guest: self.world.guest_name(id).to_string(), error });
+            }
         }
         self.settle();
         Ok(())
     }
 
+    fn loaded_plugins(&self) -> Vec<Plugin> {
+        self.guests.ids().into_iter().filter_map(|id| Some(self.guests.get(id)?.plugin.clone())).collect()
+    }
+
+    /// By name, but each guest after those that it requires.
+    fn starting_order(&self) -> Vec<GuestId> {
+        let order = LoadOrder::of(self.loaded_plugins());
+        order.ready.iter().filter_map(|plugin| self.world.guest_names.get(plugin.name())).collect()
+    }
+
     pub(crate) fn load(&mut self, plugin: Plugin, config: Json) -> Result<()> {
         self.renew_quotas();
+        plugin.check_requirements(&self.loaded_plugins())?;
         let id = self.admit(plugin, config)?;
         let started = self.start_first(id);
         if started.is_err() {
@@ -104,18 +115,16 @@ impl Runtime {
         let Some(guest) = self.guests.get(id) else { return Ok(()) };
         let plugin = guest.plugin.clone();
         let config = plugin.read_config(&guest.config, &self.world).map_err(StartFailure::Refused)?.to_string();
-        let instance = Instance::new(&plugin.code, self.quotas.limits_of(id)).map_err(StartFailure::Faulted)?;
-        self.set_instance(id, Some(instance));
+        self.instantiate(id, cause == "fault").map_err(StartFailure::Faulted)?;
         control::remind_driver(&mut self.world, id);
         self.broker.messages.forget_held_by(id);
-        self.quotas.tick_usage(id).fuel = 0;
         tracing::debug!(guest = plugin.name(), cause, "starting");
 
         match self.enter(None, id, |exports, store| exports.lifecycle.call_start(store, cause, &config)) {
             None | Some(Ok(Ok(()))) => Ok(()),
             Some(Err(fault)) => Err(StartFailure::Faulted(fault)),
             Some(Ok(Err(refusal))) => {
-                self.set_instance(id, None);
+                self.drop_instance(id);
                 Err(StartFailure::Refused(explain_refusal(
                     plugin.name(),
                     &refusal.message,
@@ -125,16 +134,16 @@ impl Runtime {
         }
     }
 
-    fn set_instance(&mut self, id: GuestId, instance: Option<Instance>) {
+    fn drop_instance(&mut self, id: GuestId) {
         if let Some(guest) = self.guests.get_mut(id) {
-            guest.instance = instance.map(Box::new);
+            guest.instance = None;
         }
     }
 
     /// Leaves the guest down, with no restart due.
     fn stop(&mut self, id: GuestId, cause: &str) {
         if let Some(Err(error)) = self.call(id, |exports, store| exports.lifecycle.call_stop(store, cause)) {
-            self.world.log(Some(id), LogLevel::Error, &error.message);
+            self.log_error_of(id, &error.message);
         }
         if let Some(guest) = self.guests.get_mut(id) {
             guest.drop_instance_and_faults();
@@ -144,17 +153,26 @@ impl Runtime {
     /// Finds what would refuse a new build without running it.
     pub(crate) fn check_reload(&self, new: &Plugin) -> Result<()> {
         let guest = self.guests.find(new.name())?;
-        declarations::check(&self.world, new.name(), &new.manifest.declarations)?;
-        new.read_config(&guest.config, &self.world)?;
+        requirements::check_joining(new, &self.loaded_plugins())?;
+        self.check_build(new, &guest.config, self.limits_for(new))
+    }
+
+    pub(crate) fn check_build(&self, plugin: &Plugin, config: &Json, limits: &Limits) -> Result<()> {
+        self.check_declarations(plugin, limits)?;
+        plugin.read_config(config, &WorldWithBuild(&self.world, plugin))?;
         Ok(())
     }
 
-    pub(crate) fn reload(&mut self, new: Plugin) -> Result<()> {
+    /// With no config, it keeps the one that it has.
+    pub(crate) fn reload(&mut self, new: Plugin, config: Option<Json>) -> Result<()> {
         self.renew_quotas();
         let guest = self.guests.find(new.name())?;
         let id = guest.id;
         let old = guest.plugin.clone();
-        declarations::check(&self.world, new.name(), &new.manifest.declarations)?;
+        let old_config = guest.config.clone();
+        let config = config.unwrap_or_else(|| old_config.clone());
+        requirements::check_joining(&new, &self.loaded_plugins())?;
+        self.check_declarations(&new, self.limits_for(&new))?;
         self.stop(id, "reload");
         self.settle();
         let guards = self.world.guards.clone();
@@ -162,7 +180,7 @@ impl Runtime {
         self.broker.registry.await_renewal(id);
         self.world.guards.await_renewal(id);
 
-        let started = self.swap_in(id, new).and_then(|()| match self.start(id, "reload") {
+        let started = self.swap_in(id, new, config).and_then(|()| match self.start(id, "reload") {
             Ok(()) => Ok(()),
             Err(StartFailure::Refused(error)) => Err(error),
             Err(StartFailure::Faulted(fault)) => Err(error!(Failed, "the new build faulted as it started: {fault}")),
@@ -176,17 +194,18 @@ impl Runtime {
         } else {
             self.world.guards = guards;
             self.broker.registry = registry;
-            self.swap_in(id, old)?;
+            self.swap_in(id, old, old_config)?;
             self.start_again(id, "reload");
         }
         self.settle();
         started
     }
 
-    fn swap_in(&mut self, id: GuestId, plugin: Plugin) -> Result<()> {
+    fn swap_in(&mut self, id: GuestId, plugin: Plugin, config: Json) -> Result<()> {
         self.add_to_world(&plugin)?;
         if let Some(guest) = self.guests.get_mut(id) {
             guest.plugin = plugin;
+            guest.config = config;
         }
         Ok(())
     }
@@ -197,6 +216,7 @@ impl Runtime {
             Some(owner) if self.broker.end_call_owner(owner) => owner,
             _ => {
                 let id = self.guests.find(name)?.id;
+                requirements::check_leaving(self.world.guest_name(id), &self.loaded_plugins())?;
                 self.stop(id, "unload");
                 self.deliver_messages();
                 self.evict(id);
@@ -251,7 +271,7 @@ impl Runtime {
         for guest in self.guests.iter_mut() {
             guest.random = Random::new(seed, guest.plugin.name());
         }
-        for id in self.guests.ids() {
+        for id in self.starting_order() {
             self.start_again(id, "restart");
         }
     }
@@ -264,11 +284,11 @@ impl Runtime {
 /// With a JSON pointer into its config, the error gets that path, and so a line of the scenario.
 fn explain_refusal(guest: &str, reason: &str, config_pointer: Option<&str>) -> Error {
     const DEEPEST_PATH: usize = 64;
-    let message = format!("the guest `{guest}` won't start: {reason}");
+    let message = format!("the guest `{guest}` won't start: {}", name::shorten(reason, MAX_LOG_CHARS));
     let Some(pointer) = config_pointer else { return error!(Failed, "{message}") };
     let mut error = error!(Invalid, "{message}");
     for key in pointer.rsplit('/').filter(|key| !key.is_empty()).take(DEEPEST_PATH) {
-        error = error.at(key);
+        error = error.at(name::shorten(key, MAX_LOG_CHARS));
     }
     error.at(guest).at("config")
 }

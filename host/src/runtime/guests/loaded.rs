@@ -59,8 +59,14 @@ impl LoadedGuests {
         self.0.iter_mut().find(|guest| guest.id == id)
     }
 
+    pub(crate) fn get_by_name(&self, wanted: &str) -> Option<&LoadedGuest> {
+        let wanted = name::fold(wanted);
+        self.0.iter().find(|guest| name::fold(guest.plugin.name()) == wanted)
+    }
+
+    /// As [`Self::get_by_name`], with an error that suggests a name.
     pub(crate) fn find(&self, wanted: &str) -> Result<&LoadedGuest> {
-        if let Some(guest) = self.0.iter().find(|guest| name::same(guest.plugin.name(), wanted)) {
+        if let Some(guest) = self.get_by_name(wanted) {
             return Ok(guest);
         }
         let similar = name::nearest(wanted, self.0.iter().map(|guest| guest.plugin.name()));

@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
+use semver::Version;
 use serde::Deserialize;
 
+use super::requirements::Requirement;
 use crate::Grant;
-use crate::error::{Result, bail};
+use crate::error::{At, Result, bail};
 use crate::json::{self, GuestSchemas, Json, Object, Schema};
 use crate::model::event::HostEvent;
 use crate::model::name;
 use crate::world::declarations::Declarations;
 
 const MAX_BYTES: usize = 256 << 10;
+const MAX_DESCRIPTION_CHARS: usize = 500;
 const HOST_NAME: &str = "petwright";
 /// What a trace or a viewer is told among the events, though it isn't something that happened.
 const VIEW_EVENTS: [&str; 5] = ["state", "scenario", "sky", "species", "hide"];
@@ -22,9 +25,20 @@ const VIEW_EVENTS: [&str; 5] = ["state", "scenario", "sky", "species", "hide"];
 #[schemars(extend("additionalProperties" = false))]
 pub(crate) struct Manifest {
     pub(crate) name: String,
+    version: Option<String>,
+    #[serde(skip)]
+    pub(super) semver: Option<Version>,
+    /// What it is for.
+    description: Option<String>,
+    /// The range of versions of each guest that it needs.
+    #[serde(default)]
+    #[schemars(extend("maxProperties" = 64))]
+    requires: IndexMap<String, String>,
+    #[serde(skip)]
+    pub(super) requirements: Vec<Requirement>,
     #[serde(default)]
     pub(crate) fuel: FuelRequest,
-    /// What it wants to do beyond driving what it claims.
+    /// What it wants to do to the world beyond its own.
     #[serde(default)]
     pub(crate) grants: Vec<Grant>,
     /// Ticks it only on every so many ticks.
@@ -115,8 +129,29 @@ impl Manifest {
         }
         manifest.name.make_ascii_lowercase();
         manifest.refuse_hosts_names()?;
+        manifest.read_release().map_err(crate::Error::with_path_spelt_out)?;
         manifest.compile_schemas();
         Ok(manifest)
+    }
+
+    /// Reads `version`, `description` and `requires`.
+    fn read_release(&mut self) -> Result<()> {
+        if let Some(version) = &self.version {
+            let Ok(parsed) = Version::parse(name::check("version", version)?) else {
+                bail!(Invalid, "the version `{version}` isn't semver; write three numbers, such as `1.2.0`");
+            };
+            self.semver = Some(parsed);
+        }
+        if self.description.as_ref().is_some_and(|text| text.chars().count() > MAX_DESCRIPTION_CHARS) {
+            bail!(Limit, "the description is over the limit of {MAX_DESCRIPTION_CHARS} characters");
+        }
+        for (guest, versions) in &self.requires {
+            if name::same(guest, &self.name) {
+                bail!(Invalid, "the guest `{}` requires itself", self.name);
+            }
+            self.requirements.push(Requirement::parse(guest, versions).at(name::shorten(guest, 60)).at("requires")?);
+        }
+        Ok(())
     }
 
     fn compile_schemas(&mut self) {

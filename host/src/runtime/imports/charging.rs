@@ -4,17 +4,15 @@ use wasmtime::Trap;
 
 use super::{ImportResult, cost};
 use crate::error::{Error, bail, error};
-use crate::model::action::Deed;
 use crate::model::event::LogLevel;
 use crate::model::time::seconds;
 use crate::runtime::guests::Context;
 use crate::runtime::quotas::Usage;
-use crate::world::control::ResolvedAttempt;
 use crate::world::entity::EntityId;
 use crate::world::{EntityPattern, GuestId, PatternAuthor, World};
-use crate::{Grant, Limits, json};
+use crate::{Grant, Limits, json, work};
 
-/// The host tests patterns on its own time, so they must be small.
+/// A pattern is kept compiled, which takes many times its text.
 const MAX_PATTERN: usize = 4096;
 /// How long before the same refusal is logged again.
 const REPEAT_REFUSAL_AFTER: u64 = seconds(60);
@@ -23,13 +21,28 @@ const REPEAT_REFUSAL_AFTER: u64 = seconds(60);
 const EVENTS: usize = 20_000;
 const EVENTS_PER_ENTITY: usize = 20;
 const EVENT_TEXT: usize = 16 << 20;
+const LEAST_EVENT_TEXT_PER_VALUE: usize = 16;
 const NEW_SECTIONS: usize = 50_000;
 const NEW_BLOCK_STATES: usize = 8_192;
 
 impl Context {
+    /// Pays for some of the host's work, and traps if that or any before it was more than the call can afford.
+    /// It works before `start`, when a language's runtime sets itself up.
+    #[inline]
+    pub(crate) fn pay(&mut self, cost: usize) -> wasmtime::Result<()> {
+        work::spend(cost);
+        if !work::is_overspent() {
+            return Ok(());
+        }
+        match &self.deadline {
+            Some(deadline) if work::left() >= 0 => Err(deadline.limit.into()),
+            _ => Err(Trap::OutOfFuel.into()),
+        }
+    }
+
     /// Pays for an import's work. Returns who is calling.
     pub(super) fn charge(&mut self, cost: usize) -> wasmtime::Result<GuestId> {
-        self.allowance = self.allowance.checked_sub(cost as u64).ok_or(Trap::OutOfFuel)?;
+        self.pay(cost)?;
         self.guest.ok_or_else(|| wasmtime::format_err!("it called the host before `start`"))
     }
 
@@ -69,7 +82,7 @@ impl Context {
     }
 
     pub(super) fn pattern(&mut self, text: &str) -> ImportResult<EntityPattern> {
-        self.charge(cost::EVENT + 10 * text.len())?;
+        self.charge(cost::EVENT)?;
         self.quota(text.len(), MAX_PATTERN, "bytes in a pattern")?;
         Ok(EntityPattern::new(&json::parse(text)?, PatternAuthor::Guest, self.world())?)
     }
@@ -86,7 +99,8 @@ impl Context {
     }
 
     /// The guest may well ignore the error, so the operator is told too, once in a while.
-    fn refuse<T>(&mut self, guest: Option<GuestId>, error: Error) -> ImportResult<T> {
+    pub(super) fn refuse<T>(&mut self, guest: Option<GuestId>, error: Error) -> ImportResult<T> {
+        self.pay(cost::EVENT)?;
         let name = guest.map(|guest| self.runtime.world.guest_name(guest).clone()).unwrap_or_default();
         let now = self.world().now();
         let text = format!("the guest `{name}` {error}");
@@ -130,38 +144,6 @@ impl Context {
         if self.runtime.world.entities[id].driver == self.guest { Ok(()) } else { self.require(Grant::Entities) }
     }
 
-    /// An attempt needs whatever it would take to do the same thing directly.
-    pub(super) fn require_for(&mut self, attempt: &ResolvedAttempt) -> ImportResult<()> {
-        for id in [attempt.who, attempt.target].into_iter().flatten() {
-            self.require_hold_on(id)?;
-        }
-        match attempt.what {
-            Deed::Fuse | Deed::Explode => {
-                self.make_room_to_build()?;
-                self.require(Grant::Entities)
-            }
-            Deed::BreakBlock | Deed::PlaceBlock => self.make_room_to_build(),
-            Deed::Ignite if attempt.target.is_none() => self.make_room_to_build(),
-            Deed::DropItem | Deed::Launch | Deed::Shear => self.make_room_to_spawn(),
-            Deed::Target
-            | Deed::Damage
-            | Deed::Ignite
-            | Deed::Push
-            | Deed::PickUp
-            | Deed::Teleport
-            | Deed::Transform
-            | Deed::Despawn
-            | Deed::Sound
-            | Deed::Ride
-            | Deed::Leash
-            | Deed::Trade
-            | Deed::Bucket
-            | Deed::Dye
-            | Deed::Feed
-            | Deed::Haunt => Ok(()),
-        }
-    }
-
     pub(super) fn make_room_to_spawn(&mut self) -> ImportResult<()> {
         self.require(Grant::Spawn)?;
         let spawned = self.guest.map_or(0, |guest| self.runtime.world.entities.account_of(guest).entities);
@@ -177,15 +159,31 @@ impl Context {
 
     /// Checks that the host may keep this many more bytes for the guest.
     pub(super) fn make_room_to_keep(&mut self, bytes: usize) -> ImportResult<()> {
-        let Some(guest) = self.guest else { return Ok(()) };
+        let guest = self.charge(0)?;
+        self.make_room_to_keep_for(guest, bytes)
+    }
+
+    /// As [`Self::make_room_to_keep`], for what is kept on another guest's behalf.
+    pub(super) fn make_room_to_keep_for(&mut self, guest: GuestId, bytes: usize) -> ImportResult<()> {
+        self.pay(cost::LOOKUP)?;
         let kept = self.runtime.store_cache.usage_of(self.runtime.world.guest_name(guest)).bytes
             + self.runtime.rows.bytes(guest)
-            + self.runtime.world.entities.account_of(guest).bytes;
-        self.quota(
-            (kept + bytes).div_ceil(1 << 20),
-            self.limits().state_mib,
-            "MiB of rows, attributes and stored values",
-        )
+            + self.runtime.world.entities.account_of(guest).bytes
+            + self.runtime.broker.registry.bytes_of(guest)
+            + self.runtime.broker.messages.bytes_held_for(guest);
+        let limit = self.runtime.quotas.limits_of(guest).state_mib;
+        self.quota_of(Some(guest), (kept + bytes).div_ceil(1 << 20), limit, "MiB of rows, attributes and stored values")
+    }
+
+    /// For a call that has other guests' guards or claims tested, though it may lead to no event. They pay for those
+    /// tests, so it is counted as one.
+    pub(super) fn count_as_event(&mut self) {
+        self.usage().tick.events += 1;
+    }
+
+    /// As [`Self::make_room_for_events`], for JSON, whose small values take far more memory than text.
+    pub(super) fn make_room_for_json(&mut self, text: &str) -> ImportResult<()> {
+        self.make_room_for_events(text.len().max(LEAST_EVENT_TEXT_PER_VALUE * json::most_values_in(text)))
     }
 
     /// Checks that the guest may add to the trace, or give others more to hear of.

@@ -1,7 +1,7 @@
 //! `wit/entity.wit`.
 
 use super::types::{value_in, value_out};
-use super::{ImportResult, cost};
+use super::{ImportResult, cost, permissions};
 use crate::error::bail;
 use crate::json;
 use crate::model::name;
@@ -59,15 +59,13 @@ impl entity::Host for Context {
     fn set(&mut self, id: u64, attribute: u32, value: wit::Value) -> ImportResult<()> {
         let id = self.entity(id, cost::LOOKUP)?;
         let (attribute, value) = self.admit(self.runtime.world.entities[id].species, attribute, value)?;
-        if !self.world().entities.attributes[attribute].is_from_guest() {
-            self.require_hold_on(id)?;
-        }
+        permissions::check_write(self, id, attribute, &value)?;
         state::set_attribute(self.world(), id, attribute, value);
         Ok(())
     }
 
     fn find(&mut self, label: String) -> ImportResult<Option<u64>> {
-        self.charge(cost::LOOKUP + label.len())?;
+        self.charge(cost::LOOKUP)?;
         Ok(self.world().entities.get(&label).map(EntityId::bits))
     }
 
@@ -102,7 +100,8 @@ impl entity::Host for Context {
 
     fn all(&mut self, pattern: String) -> ImportResult<Vec<u64>> {
         let pattern = self.pattern(&pattern)?;
-        self.charge(cost::CANDIDATE * self.runtime.world.entities.count())?;
+        let entities = &self.runtime.world.entities;
+        self.charge(cost::CANDIDATE * entities.count() + cost::SLOT * entities.slot_count())?;
         let world = &self.runtime.world;
         Ok(world.entities.iter().filter(|body| pattern.matches(world, body)).map(|body| body.id.bits()).collect())
     }
@@ -119,7 +118,6 @@ impl entity::Host for Context {
         let near = near.checked()?;
         let range = json::in_range(range, 0.0, MAX_RANGE)?;
         let world_id = self.world().worlds.resolve(world_id)?;
-        self.charge(cost::CANDIDATE * self.runtime.world.entities.around(world_id, near, range).count())?;
         let world = &self.runtime.world;
         Ok(world
             .entities
@@ -130,7 +128,7 @@ impl entity::Host for Context {
     }
 
     fn has_permission(&mut self, id: u64, permission: String) -> ImportResult<bool> {
-        let id = self.entity(id, cost::WRITE + permission.len())?;
+        let id = self.entity(id, cost::WRITE)?;
         Ok(self.world().entities.has_permission(id, &permission))
     }
 
@@ -160,7 +158,9 @@ impl entity::Host for Context {
             .collect::<ImportResult<_>>()?;
         let fixed_claimant = ties.contains(Ties::DRIVEN).then_some(guest);
         let bound_to = ties.contains(Ties::BOUND).then_some(guest);
-        self.world().entities.rename_if_dormant(&label);
+        if permissions::may_take_id(self, &label) {
+            self.world().entities.rename_if_dormant(&label);
+        }
         let body = NewBody { label, species, world: world_id, at, yaw: 0.0, fixed_claimant, bound_to };
         Ok(lifetime::spawn(self.world(), SpawnSpec { body, attributes })?.bits())
     }
@@ -178,7 +178,7 @@ impl entity::Host for Context {
     fn give(&mut self, id: u64, item: String, count: i32) -> ImportResult<()> {
         let id = self.entity_to_change(id, cost::EVENT)?;
         self.require_hold_on(id)?;
-        self.charge(self.runtime.world.entities.value(id, AttributeId::INVENTORY).heap_bytes())?;
+        self.charge(2 * self.runtime.world.entities.value(id, AttributeId::INVENTORY).heap_bytes())?;
         if count > 0 {
             self.make_room_to_keep(item.len())?;
         }

@@ -16,12 +16,14 @@ impl leases::Host for Context {
         let id = self.entity(id, 0)?;
         self.require(Grant::Entities)?;
         in_range(ticks.into(), 1.0, LONGEST_LEASE).at("ticks")?;
+        self.count_as_event();
         Ok(control::lend(self.world(), id, guest, priority, ticks.into()))
     }
 
     fn give_back(&mut self, id: u64) -> ImportResult<()> {
         let guest = self.change(cost::EVENT)?;
         let id = self.entity(id, 0)?;
+        self.count_as_event();
         control::end_lease(self.world(), id, guest);
         Ok(())
     }
@@ -32,6 +34,7 @@ impl leases::Host for Context {
         if self.world().entities[id].claimant != Some(guest) {
             bail!(Denied, "this guest isn't the claimant of `{}`", self.world().entities.label(id));
         }
+        self.count_as_event();
         control::insist(self.world(), id, guest, priority);
         Ok(())
     }

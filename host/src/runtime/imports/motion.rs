@@ -77,8 +77,7 @@ impl Host for Context {
     }
 
     fn steer(&mut self, bytes: Vec<u8>) -> ImportResult<Vec<(u32, wit::Error)>> {
-        // The copy is paid for even if the batch is refused.
-        self.charge(cost::LOOKUP + bytes.len() / size_of::<f64>())?;
+        self.charge(0)?;
         let (intents, []) = bytes.as_chunks() else {
             bail!(Invalid, "an intent is {INTENT_BYTES} bytes, so {} bytes end with part of one", bytes.len())
         };
@@ -136,9 +135,8 @@ impl Host for Context {
         };
         let world = &self.runtime.world;
         let anchor = &world.entities[anchor];
-        let (spot, tried) =
+        let spot =
             nav::spot_beside(world.worlds.terrain(anchor.world), anchor, preferred.checked()?, size, needs.airborne);
-        self.charge(tried * (cost::CANDIDATE + (size.width * size.width * size.height) as usize))?;
         Ok(spot.map(Vec3::from))
     }
 

@@ -1,22 +1,26 @@
 //! `wit/services.wit`: the interfaces `registry` and `requests`.
 
-use super::{ImportResult, cost};
+use std::mem::take;
+
+use super::{ImportFailure, ImportResult, cost};
 use crate::error::{bail, error};
-use crate::json;
-use crate::model::event::LogLevel;
 use crate::model::name;
 use crate::model::pattern::Pattern;
 use crate::runtime::bindings::wit::registry::{self, Whose};
 use crate::runtime::bindings::wit::requests;
 use crate::runtime::broker::{Entry, EntryContent, GuestMessage, Recipient, Requester, ServiceRequest, Topic};
 use crate::runtime::guests::Context;
+use crate::world::standing_work::{self, Bill};
 use crate::world::{EntityPattern, GuestId, PatternAuthor};
+use crate::{json, work};
 
 const MAX_ANSWER: usize = 64 << 10;
 const MAX_ENTRY: usize = 4096;
 /// A provider reads a whole topic with its own fuel, so no one guest may make a topic long.
 const MAX_PER_TOPIC: usize = 64;
 const MAX_ARGS: usize = 64 << 10;
+/// About how much memory an entry takes, besides its text and condition.
+const BYTES_PER_ENTRY: usize = 1024;
 
 impl Context {
     fn is_provider(&self, provider: &str) -> bool {
@@ -36,6 +40,12 @@ impl Context {
             }
             _ => bail!(Denied, "a guest may act for its caller only during a command, and under its own topics"),
         }
+    }
+
+    /// Who pays for an owner's entries. The running provider does, if the owner is no guest.
+    fn payer_for(&mut self, owner: GuestId) -> ImportResult<GuestId> {
+        let provider = self.charge(0)?;
+        Ok(if self.runtime.guests.get(owner).is_some() { owner } else { provider })
     }
 
     /// Pays, and finds an entry under one of this guest's topics.
@@ -60,8 +70,11 @@ impl registry::Host for Context {
     ) -> ImportResult<()> {
         let topic = Topic::parse(&topic)?;
         let size = key.len() + data.len() + condition.as_ref().map_or(0, String::len);
-        let owner = self.owner(whose, &topic.provider, cost::EVENT + 10 * size)?;
+        let owner = self.owner(whose, &topic.provider, cost::EVENT)?;
         self.quota(size, MAX_ENTRY, "bytes in an entry")?;
+        // A condition is kept parsed, and again compiled.
+        let bytes =
+            BYTES_PER_ENTRY + key.len() + data.len() + 2 * condition.as_deref().map_or(0, json::size_when_parsed);
         if self.runtime.guests.get(owner).is_some()
             && self.runtime.broker.registry.find(&topic, owner, key.clone()).is_none()
         {
@@ -70,11 +83,18 @@ impl registry::Host for Context {
             self.quota_of(Some(owner), in_all + 1, self.runtime.quotas.limits_of(owner).entries, "entries")?;
             self.quota_of(Some(owner), under_topic + 1, MAX_PER_TOPIC, "entries under one topic")?;
         }
+        let payer = self.payer_for(owner)?;
+        let growth = bytes.saturating_sub(self.runtime.broker.registry.bytes_at(&topic, owner, key.clone()));
+        if growth > 0 {
+            self.make_room_to_keep_for(payer, growth)?;
+        }
         let condition = condition.map(|condition| json::parse_object(&condition)).transpose()?;
         let content = EntryContent {
             priority,
             condition: condition.map(|object| json::Json::from(object).into()),
-            data: json::parse(&data)?.to_string().into(),
+            data: json::to_text(&json::parse(&data)?).into(),
+            bytes,
+            payer,
         };
         self.runtime.broker.registry.put(topic, owner, key, content);
         Ok(())
@@ -109,10 +129,9 @@ impl registry::Host for Context {
         let topic = Topic::parse(&topic)?;
         let sees_all = self.is_provider(&topic.provider);
         let all = self.runtime.broker.registry.under(&topic);
-        let mut work = cost::CANDIDATE * all.len();
+        work::spend(cost::LOOKUP * all.len());
         let visible = all.into_iter().filter(|(_, entry)| sees_all || (entry.owner == guest && entry.is_renewed));
         let describe = |(id, entry): (u64, &Entry)| {
-            work += entry.key.len() + entry.content.data.len();
             let owner = self.runtime.world.guest_name(entry.owner).to_string();
             registry::Entry {
                 id,
@@ -122,9 +141,7 @@ impl registry::Host for Context {
                 data: entry.content.data.to_string(),
             }
         };
-        let entries = visible.map(describe).collect();
-        self.charge(work)?;
-        Ok(entries)
+        Ok(visible.map(describe).collect())
     }
 
     fn is_loaded(&mut self, owner: String) -> ImportResult<bool> {
@@ -135,35 +152,44 @@ impl registry::Host for Context {
     fn holds_for(&mut self, id: u64, subject: u64) -> ImportResult<bool> {
         let subject = self.entity(subject, cost::LOOKUP)?;
         let entry = self.provided(id, cost::EVENT)?;
-        let owner = entry.owner;
-        let compiled = entry.compiled.take();
         let Some(condition) = entry.content.condition.clone() else { return Ok(true) };
-        let world = &mut self.runtime.world;
-        let compiled = match compiled {
-            Some(pattern) => Ok(pattern),
-            None => EntityPattern::new(&condition, PatternAuthor::Guest, world),
-        };
-        match compiled {
-            Ok(pattern) => {
-                let holds = pattern.matches(world, &world.entities[subject]);
-                self.provided(id, 0)?.compiled = Some(pattern);
-                Ok(holds)
-            }
-            Err(error) => {
-                world.log(
-                    Some(owner),
-                    LogLevel::Error,
-                    &format!("its condition {} failed: {error}", json::quote(&condition)),
-                );
-                Ok(false)
+        let mut compiled = take(&mut entry.compiled);
+        let owner = entry.owner;
+        let bill = Bill::new(entry.content.payer, self.guest);
+
+        let world = &self.runtime.world;
+        // One that failed may compile once another guest has loaded, so it is tried again while its owner can pay.
+        if compiled.for_entities.is_none() && (!compiled.has_failed || standing_work::left(world, bill) > 0) {
+            match standing_work::finish(world, bill, || EntityPattern::new(&condition, PatternAuthor::Guest, world)) {
+                Ok(pattern) => compiled.for_entities = Some(pattern),
+                Err(error) => {
+                    compiled.has_failed = true;
+                    let problem = format!("its condition {} failed: {error}", json::quote(&condition));
+                    self.runtime.log_error_of(owner, &problem);
+                }
             }
         }
+        let world = &self.runtime.world;
+        let holds = compiled.for_entities.as_ref().is_some_and(|pattern| {
+            standing_work::matches(world, bill, pattern, &world.entities[subject]) == Some(true)
+        });
+        self.provided(id, 0)?.compiled = compiled;
+        Ok(holds)
     }
 
     fn holds_for_value(&mut self, id: u64, subject: String) -> ImportResult<bool> {
-        let condition = self.provided(id, cost::EVENT + 10 * subject.len())?.content.condition.clone();
+        self.provided(id, cost::EVENT)?;
         let subject = json::parse(&subject)?;
-        Ok(condition.is_none_or(|condition| Pattern::new(&condition).matches(&subject)))
+        let entry = self.provided(id, 0)?;
+        let Some(condition) = entry.content.condition.clone() else { return Ok(true) };
+        let compiled = entry.compiled.for_values.take();
+        let bill = Bill::new(entry.content.payer, self.guest);
+
+        let world = &self.runtime.world;
+        let pattern = compiled.unwrap_or_else(|| standing_work::finish(world, bill, || Pattern::new(&condition)));
+        let holds = standing_work::test(world, bill, || pattern.matches(&subject)) == Some(true);
+        self.provided(id, 0)?.compiled.for_values = Some(pattern);
+        Ok(holds)
     }
 
     fn ask(&mut self, id: u64, callback: String, question: String) -> ImportResult<Option<String>> {
@@ -177,6 +203,7 @@ impl registry::Host for Context {
         self.runtime.broker.is_answering_ask = true;
         let answer = self.runtime.call_back(provider, owner, &callback, &question);
         self.runtime.broker.is_answering_ask = false;
+        self.set_deadline_for_imports();
         if was_ready && !self.runtime.guests.is_ready(owner) {
             bail!(Faulted, "the guest `{}` faulted", self.world().guest_name(owner));
         }
@@ -192,9 +219,11 @@ impl registry::Host for Context {
         let address = |recipient| match recipient {
             registry::Recipient::Callback((id, callback)) => {
                 name::check("callback's name", &callback)?;
+                self.make_room_for_events(size_of::<Recipient>() + callback.len())?;
                 Ok(Recipient::Callback(self.provided(id, cost::EVENT)?.owner, callback))
             }
             registry::Recipient::Trace((event, fields)) => {
+                self.count_as_event();
                 self.own_event(&event, &fields).map(|fields| Recipient::Trace(event, fields))
             }
         };
@@ -205,12 +234,13 @@ impl registry::Host for Context {
 }
 
 impl Context {
-    fn request(&mut self, to: String, command: String, args: &str, waits_for_load: bool) -> ImportResult<u64> {
-        let sender = self.change(cost::EVENT + 10 * args.len())?;
+    fn request(&mut self, to: String, command: String, args: String, waits_for_load: bool) -> ImportResult<u64> {
+        let sender = self.change(cost::EVENT)?;
         if self.runtime.broker.messages.is_cut_off() {
             bail!(Limit, "a request can't be made in answer to a `limit` reply");
         }
-        self.make_room_for_events(args.len().min(MAX_ARGS))?;
+        // Even a refusal has to wait in memory for its reply.
+        self.make_room_for_events(size_of::<GuestMessage>() + args.len().min(MAX_ARGS))?;
         let ticket = self.runtime.broker.messages.ticket();
         let checked = self.runtime.admit_request(sender).and_then(|()| {
             name::check("guest's name", &to).and(name::check("command's name", &command))?;
@@ -218,29 +248,46 @@ impl Context {
             if args.len() > MAX_ARGS {
                 bail!(Limit, "the arguments are over the limit of {MAX_ARGS} bytes");
             }
-            json::parse(args)
+            json::parse(&args)
         });
-        self.outbox.push(match checked {
-            Ok(args) => GuestMessage::Request(ServiceRequest { ticket, to, command, args, waits_for_load }),
-            Err(error) => GuestMessage::Refusal(ticket, error),
-        });
+        if let Err(error) = checked {
+            self.outbox.push(GuestMessage::Refusal(ticket, error));
+            return Ok(ticket);
+        }
+        let request = ServiceRequest { ticket, to, command, args, waits_for_load };
+        if waits_for_load && self.runtime.guests.get_by_name(&request.to).is_none() {
+            self.bytes_to_hold += request.bytes();
+            match self.make_room_to_keep(self.bytes_to_hold) {
+                Err(ImportFailure::Error(error)) => {
+                    self.bytes_to_hold -= request.bytes();
+                    self.outbox.push(GuestMessage::Refusal(ticket, error));
+                    return Ok(ticket);
+                }
+                other => other?,
+            }
+        }
+        self.outbox.push(GuestMessage::Request(request));
         Ok(ticket)
     }
 }
 
 impl requests::Host for Context {
     fn send(&mut self, guest: String, command: String, args: String) -> ImportResult<u64> {
-        self.request(guest, command, &args, false)
+        self.request(guest, command, args, false)
     }
 
     fn send_when_loaded(&mut self, guest: String, command: String, args: String) -> ImportResult<u64> {
-        self.request(guest, command, &args, true)
+        self.request(guest, command, args, true)
     }
 
     fn query(&mut self, guest: String, prefix: String) -> ImportResult<Vec<(String, String)>> {
         self.charge(cost::WRITE + guest.len())?;
         let provider = self.runtime.guests.find(&guest)?;
-        if !provider.plugin.manifest.publishes.iter().any(|published| prefix.starts_with(published)) {
+        let is_published = |published: &String| {
+            work::spend(8 + published.len() / 16);
+            prefix.starts_with(published)
+        };
+        if !provider.plugin.manifest.publishes.iter().any(is_published) {
             bail!(Denied, "the guest `{guest}` doesn't publish `{}`", name::shorten(&prefix, 60));
         }
         self.scan_rows(provider.id, &prefix)

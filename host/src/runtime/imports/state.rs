@@ -12,17 +12,16 @@ use crate::world::GuestId;
 
 /// How many keys a guest may start to watch in a tick or an action: this, and one more for each entity.
 const KEYS_A_TICK: usize = 20_000;
+const WORK_TO_MERGE_A_VALUE: usize = 800;
 
 impl rows::Host for Context {
     fn get(&mut self, key: String) -> ImportResult<Option<String>> {
         let guest = self.charge(cost::WRITE + key.len())?;
-        let value = self.runtime.rows.get(guest, &key).cloned();
-        self.charge(value.as_ref().map_or(0, String::len))?;
-        Ok(value)
+        Ok(self.runtime.rows.get(guest, &key).cloned())
     }
 
     fn set(&mut self, key: String, value: Option<String>) -> ImportResult<()> {
-        let guest = self.change(cost::WRITE + key.len() + value.as_ref().map_or(0, String::len))?;
+        let guest = self.change(cost::EVENT + 4 * key.len())?;
         let size = |value: &String| size_in_a_map(&key, value);
         let growth = value.as_ref().map_or(0, size).saturating_sub(self.runtime.rows.get(guest, &key).map_or(0, size));
         if growth > 0 {
@@ -51,21 +50,20 @@ impl store::Host for Context {
     fn get(&mut self, key: String) -> ImportResult<Entry> {
         let key = self.key_to_watch(&key)?;
         let (entry, loading) = self.runtime.store_cache.get(&key);
-        self.charge(entry.bytes())?;
         Ok(Entry { value: entry.value.as_deref().map(String::from), version: entry.version, loading })
     }
 
     fn put(&mut self, key: String, value: Option<String>, expected: u64) -> ImportResult<()> {
-        self.change(cost::EVENT + value.as_ref().map_or(0, String::len))?;
+        self.change(cost::EVENT)?;
         let key = self.key_to_watch(&key)?;
         let change = self.runtime.store_cache.prepare_put(&key, value.map(Into::into), expected)?;
         self.queue(&key, change)
     }
 
     fn merge(&mut self, key: String, patch: String) -> ImportResult<()> {
-        self.change(cost::EVENT + 10 * patch.len())?;
+        self.change(cost::EVENT)?;
         let key = self.key_to_watch(&key)?;
-        let patch = json::Json::from(json::parse_object(&patch)?).to_string();
+        let patch = json::to_text(&json::parse_object(&patch)?.into());
         self.queue(&key, ValueChange::Merge(patch.into()))
     }
 
@@ -87,7 +85,7 @@ impl Context {
     fn key_to_watch(&mut self, name: &str) -> ImportResult<StoreKey> {
         let key = self.key(name)?;
         if !self.runtime.store_cache.is_watched(&key) {
-            self.charge(cost::EVENT)?;
+            self.charge(3 * cost::EVENT)?;
             self.make_room_to_keep(size_in_a_map(name, ""))?;
             // Unwatching frees the memory, but not the database's time.
             self.usage().tick.keys_watched += 1;
@@ -102,6 +100,12 @@ impl Context {
         let unsaved = self.runtime.store_cache.usage_of(&key.guest).unsaved;
         self.quota(unsaved + 1, self.limits().unsaved_writes, "writes waiting to be saved")?;
         let (before, _) = self.runtime.store_cache.get(key);
+        if let ValueChange::Merge(patch) = &change {
+            // It is parsed, merged and written out, here and again by the store.
+            let values =
+                json::most_values_in(before.value.as_deref().unwrap_or_default()) + json::most_values_in(patch);
+            self.charge(WORK_TO_MERGE_A_VALUE * values)?;
+        }
         self.charge(10 * before.bytes())?;
         let after = change.applied_to(&before)?;
         self.make_room_to_keep(size_in_a_map("", "") + change.bytes() + after.bytes().saturating_sub(before.bytes()))?;

@@ -1,12 +1,12 @@
 //! `wit/subscriptions.wit`: the interfaces `tables`, `events`, `rules` and `log`.
 
 use super::{ImportResult, cost};
-use crate::Grant;
 use crate::error::{Result, bail};
 use crate::json::{self, Json, Object};
 use crate::model::action::Deed;
 use crate::model::event::{COMMON_KEYS, HostEvent, LogLevel};
 use crate::model::name::{self, shorten};
+use crate::runtime::MAX_LOG_CHARS;
 use crate::runtime::bindings::wit::log::{self, Level};
 use crate::runtime::bindings::wit::{events, rules, tables};
 use crate::runtime::broker::Subscription;
@@ -14,12 +14,13 @@ use crate::runtime::guests::Context;
 use crate::runtime::tables::Table;
 use crate::world::control::{self, Guard, ResolvedAttempt, Role};
 use crate::world::sim;
+use crate::{Grant, work};
 
 const MAX_TABLES: usize = 8;
 const MAX_COLUMNS: usize = 64;
 const MAX_SUBSCRIPTIONS: usize = 64;
 const MAX_GUARDS: usize = 64;
-const MAX_LOG_CHARS: usize = 4096;
+const WORK_TO_COMPARE_KEYS: usize = 6;
 
 impl tables::Host for Context {
     fn open(&mut self, pattern: String, columns: Vec<String>) -> ImportResult<u32> {
@@ -63,7 +64,9 @@ impl events::Host for Context {
         let id = self.entity_to_change(id, cost::EVENT)?;
         let sound = name::check("sound", &sound)?;
         let world = self.world();
-        if !control::is_refused(world, &ResolvedAttempt::by(&world.entities[id], Deed::Sound)) {
+        if control::is_refused(world, &ResolvedAttempt::by(&world.entities[id], Deed::Sound)) {
+            self.count_as_event();
+        } else {
             sim::play_sound(world, id, sound);
         }
         Ok(())
@@ -87,8 +90,8 @@ impl events::Host for Context {
     }
 
     fn dialog(&mut self, to: u64, fields: String) -> ImportResult<()> {
-        let to = self.entity_to_change(to, cost::EVENT + 10 * fields.len())?;
-        self.make_room_for_events(fields.len())?;
+        let to = self.entity_to_change(to, cost::EVENT)?;
+        self.make_room_for_json(&fields)?;
         let fields = json::parse(&fields)?;
         let is_field = |field: &Json| field["key"].is_string() && field.get("value").is_some();
         if !fields.as_array().is_some_and(|fields| fields.iter().all(is_field)) {
@@ -103,15 +106,18 @@ impl events::Host for Context {
 impl Context {
     /// Checks one of the guest's own events against its manifest.
     pub(super) fn own_event(&mut self, event: &str, fields: &str) -> ImportResult<Object> {
-        let guest = self.charge(cost::EVENT + 10 * fields.len())?;
-        self.make_room_for_events(fields.len())?;
+        let guest = self.charge(cost::EVENT)?;
+        self.make_room_for_json(fields)?;
         let Some(declared) = self.runtime.guests.get(guest).and_then(|guest| guest.plugin.manifest.events.get(event))
         else {
             bail!(Invalid, "the manifest declares no event `{}`", name::shorten(event, 60));
         };
         let fields = json::parse_object(fields)?;
-        if let Some(key) = fields.keys().find(|key| !declared.keys.contains(key) || COMMON_KEYS.contains(&key.as_str()))
-        {
+        let is_unknown = |key: &&String| {
+            work::spend((WORK_TO_COMPARE_KEYS + key.len() / 16) * declared.keys.len());
+            work::is_overspent() || !declared.keys.contains(key) || COMMON_KEYS.contains(&key.as_str())
+        };
+        if let Some(key) = fields.keys().find(is_unknown) {
             return Err(name::unknown("key", key, &declared.keys)
                 .context(format_args!("in the event `{event}`"))
                 .into());
@@ -169,7 +175,7 @@ impl log::Host for Context {
     }
 
     fn last_words(&mut self, text: String) -> wasmtime::Result<()> {
-        self.allowance = self.allowance.checked_sub(text.len() as u64).ok_or(wasmtime::Trap::OutOfFuel)?;
+        self.pay(cost::WRITE + text.len().min(4 * MAX_LOG_CHARS))?;
         self.last_words = Some(shorten(&text, MAX_LOG_CHARS).into_owned());
         Ok(())
     }

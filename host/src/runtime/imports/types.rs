@@ -4,23 +4,12 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 
-use super::ImportFailure;
 use crate::ErrorKind;
 use crate::error::Result;
 use crate::model::name;
 use crate::model::space::{WORLD_EDGE, checked_position};
 use crate::runtime::bindings::wit::types::{self as wit, Cell, Vec3};
-use crate::runtime::guests::Context;
 use crate::world::entity::{AttributeValue, Entities};
-
-impl wit::Host for Context {
-    fn convert_error(&mut self, refusal: ImportFailure) -> wasmtime::Result<wit::Error> {
-        match refusal {
-            ImportFailure::Trap(trap) => Err(trap),
-            ImportFailure::Error(error) => Ok(error.into()),
-        }
-    }
-}
 
 impl From<crate::Error> for wit::Error {
     fn from(error: crate::Error) -> Self {

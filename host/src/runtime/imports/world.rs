@@ -1,6 +1,6 @@
 //! `wit/world.wit`.
 
-use super::{ImportResult, cost};
+use super::{ImportResult, cost, permissions};
 use crate::json::{self, Json};
 use crate::model::action::Attempt;
 use crate::model::name;
@@ -25,9 +25,8 @@ impl world::Host for Context {
     }
 
     fn names(&mut self) -> ImportResult<Vec<String>> {
-        let names: Vec<_> = self.world().worlds.names().map(String::from).collect();
-        self.charge(cost::LOOKUP * (1 + names.len()))?;
-        Ok(names)
+        self.charge(cost::LOOKUP)?;
+        Ok(self.world().worlds.names().map(String::from).collect())
     }
 
     fn sky(&mut self, world_id: u32) -> ImportResult<String> {
@@ -47,7 +46,7 @@ impl world::Host for Context {
         self.charge(cost::EVENT)?;
         let world = self.world();
         let block = world.worlds.terrain(world.worlds.resolve(world_id)?).block_at(at.checked()?);
-        Ok(Json::from(world.worlds.blocks.summary(block).to_object()).to_string())
+        Ok(json::to_text(&world.worlds.blocks.summary(block).to_object().into()))
     }
 
     fn set_block(&mut self, world_id: u32, at: Cell, kind: String, state: String) -> ImportResult<()> {
@@ -72,12 +71,10 @@ impl world::Host for Context {
         limit: u32,
     ) -> ImportResult<Vec<Cell>> {
         let range = json::in_range(range, 0.0, MAX_RANGE)?;
-        let sections = (range as usize / 8 + 2).pow(3);
-        self.charge(cost::CANDIDATE * sections * (1 + kinds.len()))?;
+        self.charge(cost::EVENT)?;
         let kinds: Vec<_> = kinds.iter().map(|kind| name::fold(kind)).collect();
         let world = self.world();
         let found = world.worlds.terrain(world.worlds.resolve(world_id)?).find_near(near.checked()?, range, &kinds);
-        self.charge(cost::CANDIDATE * found.len())?;
         Ok(found.into_iter().take(limit as usize).map(Cell::from).collect())
     }
 
@@ -88,7 +85,7 @@ impl world::Host for Context {
     }
 
     fn attempt(&mut self, what: String, who: Option<u64>, target: Option<u64>, details: String) -> ImportResult<bool> {
-        let guest = self.change(5 * cost::EVENT + 10 * details.len())?;
+        let guest = self.change(5 * cost::EVENT)?;
         self.quota(details.len(), 1024, "bytes in an attempt")?;
         let mut details = json::parse_object(&details)?;
         details.insert("what".into(), what.into());
@@ -97,7 +94,7 @@ impl world::Host for Context {
         let who = who.map(|id| world.entities.resolve(id)).transpose()?;
         let target = target.map(|id| world.entities.resolve(id)).transpose()?;
         let attempt = ResolvedAttempt::read(world, &attempt, who, target)?;
-        self.require_for(&attempt)?;
+        permissions::check_attempt(self, &attempt)?;
         let events_before = self.world().journal.event_count();
         let allowed =
             terrain::build_for_guest(self.world(), guest, attempt.world, |world| sim::attempt(world, attempt));

@@ -18,6 +18,10 @@ impl MemoryMeter {
         Self { limit_mib, was_refused_by_system: false, used: 0, last_charge: 0 }
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        self.used.min(self.limit_mib.saturating_mul(1 << 20))
+    }
+
     fn charge(&mut self, bytes: usize) -> wasmtime::Result<bool> {
         self.last_charge = bytes as u64;
         self.used = self.used.saturating_add(self.last_charge);

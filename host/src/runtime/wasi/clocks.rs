@@ -41,7 +41,7 @@ pub(super) fn define(import: Import<'_, '_>) -> Result<()> {
             if pollables.len() == 0 {
                 bail!("it polled nothing, which would wait for ever");
             }
-            context.pay_for_wasi(CALL_COST * pollables.len() as u64)?;
+            context.pay(CALL_COST * pollables.len())?;
             Ok(((0..pollables.len() as u32).collect::<Vec<_>>(),))
         }),
         _ => refusals::trap(import),

@@ -12,7 +12,7 @@ mod stdio;
 use wasi_preview1_component_adapter_provider as preview1;
 use wasmtime::component::types::ComponentItem;
 use wasmtime::component::{Component, ComponentNamedList, Lift, Linker, LinkerInstance, Lower, Resource, ResourceType};
-use wasmtime::{Result, Trap, bail};
+use wasmtime::{Result, bail};
 
 use super::guests::Context;
 use crate::random::Random;
@@ -23,8 +23,8 @@ pub(super) const PREVIEW1_ADAPTER: &[u8] = preview1::WASI_SNAPSHOT_PREVIEW1_REAC
 
 /// Handles live in a table of wasmtime's, which the memory limit doesn't see.
 const MAX_HANDLES: u32 = 1024;
-/// What each call costs in fuel, besides one for each byte that it moves.
-const CALL_COST: u64 = 100;
+/// What each call costs in fuel, besides a few for each byte that it moves.
+const CALL_COST: usize = 200;
 
 /// One instance's state.
 pub(crate) struct Wasi {
@@ -45,12 +45,6 @@ struct Stateless;
 type Handle = Resource<Stateless>;
 
 impl Context {
-    /// Unlike `charge`, this works before `start`: a runtime sets itself up while it is instantiated.
-    fn pay_for_wasi(&mut self, cost: u64) -> Result<()> {
-        self.allowance = self.allowance.checked_sub(cost).ok_or(Trap::OutOfFuel)?;
-        Ok(())
-    }
-
     fn open_handle(&mut self, number: u32) -> Result<Handle> {
         if self.wasi.handles >= MAX_HANDLES {
             bail!("it went over its limit of {MAX_HANDLES} open WASI handles");
@@ -78,7 +72,7 @@ impl Import<'_, '_> {
         Results: ComponentNamedList + Lower + 'static,
     {
         self.linker.func_wrap(self.function, move |mut store, params| {
-            store.data_mut().pay_for_wasi(CALL_COST)?;
+            store.data_mut().pay(CALL_COST)?;
             run(store.data_mut(), params)
         })
     }
@@ -101,7 +95,7 @@ pub(super) fn link(linker: &Linker<Context>, component: &Component) -> Result<Li
                     linker.resource(name, ResourceType::host::<Stateless>(), |mut store, _| {
                         let context = store.data_mut();
                         context.wasi.handles = context.wasi.handles.saturating_sub(1);
-                        context.pay_for_wasi(CALL_COST)
+                        context.pay(CALL_COST)
                     })?
                 }
                 _ => {}

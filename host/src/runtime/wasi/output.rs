@@ -26,7 +26,7 @@ pub(super) struct PrintedText {
 
 impl Context {
     pub(super) fn print(&mut self, stream: Stream, bytes: &[u8]) -> Result<()> {
-        self.pay_for_wasi(bytes.len() as u64)?;
+        self.pay(8 * bytes.len())?;
         if stream == Stream::Err {
             // What follows last words is the runtime describing its own abort, which would mislead.
             if self.last_words.is_some() {
@@ -40,7 +40,7 @@ impl Context {
             let line = &mut self.wasi.output.lines[stream as usize];
             line.extend(piece.iter().take(MAX_BYTES - line.len()));
             if piece.ends_with(b"\n") {
-                self.pay_for_wasi(CALL_COST)?;
+                self.pay(CALL_COST)?;
                 self.end_line(stream)?;
             }
         }

@@ -21,7 +21,7 @@ pub(super) fn define(import: Import<'_, '_>) -> Result<()> {
             if count > MAX_BYTES {
                 bail!("it went over its limit of {MAX_BYTES} random bytes at once");
             }
-            context.pay_for_wasi(count)?;
+            context.pay(3 * count as usize)?;
             let bytes = std::iter::repeat_with(|| bits(context)).flat_map(u64::to_le_bytes);
             Ok((bytes.take(count as usize).collect::<Vec<_>>(),))
         }),

@@ -31,10 +31,10 @@ fn deny(import: Import<'_, '_>) -> Result<()> {
     let message = refusal(&import);
     import.linker.func_new(import.function, move |mut store, _, params, results| {
         let [result] = results else { bail!("{message}") };
-        store.data_mut().pay_for_wasi(CALL_COST * (1 + params.len() as u64))?;
+        store.data_mut().pay(CALL_COST * (1 + params.len()))?;
         for param in params {
             match param {
-                Val::Enum(text) | Val::String(text) => store.data_mut().pay_for_wasi(text.len() as u64)?,
+                Val::Enum(text) | Val::String(text) => store.data_mut().pay(text.len())?,
                 Val::Resource(network) => network.resource_drop(&mut store)?,
                 _ => bail!("{message}"),
             }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use self::layout::{LINE_WIDTH, lay_out, on_one_line};
-use super::format::MAX_TICKS;
+use super::format::{Inexact, MAX_TICKS};
 use crate::json::Json;
 use crate::model::name;
 use crate::model::space::check_fill;
@@ -45,7 +45,7 @@ const MAX_BUILD_BYTES: usize = 512 << 20;
 /// ```
 #[derive(Clone)]
 pub struct Recording {
-    /// Every key but `restore`, `guests` and `steps`, laid out.
+    /// Every key but `restore`, `inexact`, `guests` and `steps`, laid out.
     header: Arc<str>,
     snapshot: Option<Snapshot>,
     guests: Vec<RecordedGuest>,
@@ -56,6 +56,7 @@ pub struct Recording {
     text_bytes: usize,
     blocks_filled: u64,
     is_full: bool,
+    inexact: Option<Inexact>,
 }
 
 #[derive(Clone)]
@@ -76,10 +77,10 @@ enum RecordedStep {
     Wait(u64),
     /// Already laid out on one line.
     Text(Arc<str>),
-    /// The build's path isn't known until the recording is saved.
-    Reload {
+    /// A `load` or `reload`, without its `guest`: the build's path isn't known until the recording is saved.
+    Build {
         guest: RecordedGuest,
-        fails: Option<String>,
+        step: Arc<Json>,
     },
 }
 
@@ -88,7 +89,8 @@ impl Recording {
         let mut header = String::new();
         if let Json::Object(keys) = opening {
             for (key, value) in keys {
-                let is_written_later = ["restore", "guests", "steps"].iter().any(|later| name::same(key, later));
+                let is_written_later =
+                    ["restore", "inexact", "guests", "steps"].iter().any(|later| name::same(key, later));
                 if !is_written_later {
                     header += &format!("  {}: {},\n", json!(key), lay_out(value, 1));
                 }
@@ -103,6 +105,7 @@ impl Recording {
             ticks: 0,
             blocks_filled: 0,
             is_full: header.len() > MAX_TEXT_BYTES,
+            inexact: None,
             header: header.into(),
         };
         recording.guests = guests.iter().map(|plugin| recording.add_guest(plugin)).collect();
@@ -153,14 +156,27 @@ impl Recording {
         }
     }
 
-    pub(super) fn add_reload(&mut self, plugin: &Plugin, failure: Option<&Error>) {
-        let fails = failure.map(Error::to_string);
+    /// Has it say that a replay may differ from now on, once any guest has met its time limit.
+    pub(super) fn note_time_limit(&mut self, now: u64, guest_out_of_time: Option<&str>) {
+        if let Some(guest) = guest_out_of_time
+            && self.inexact.is_none()
+            && !self.is_full
+        {
+            self.inexact = Some(Inexact { from: now, because: format!("the guest `{guest}` ran out of time") });
+        }
+    }
+
+    /// Adds a `load` or `reload` of this build.
+    pub(super) fn add_build(&mut self, mut step: Json, plugin: &Plugin, failure: Option<&Error>) {
+        if let Some(error) = failure {
+            step["fails"] = error.to_string().into();
+        }
         let kept_bytes: usize = self.builds.iter().map(|build| build.origin.wasm.len()).sum();
         let new_bytes = plugin.origin.as_ref().map_or(0, |origin| origin.wasm.len());
         self.is_full |= kept_bytes + new_bytes > MAX_BUILD_BYTES;
-        if self.reserve_line(LINE_WIDTH + fails.as_ref().map_or(0, String::len)) {
+        if self.reserve_line(LINE_WIDTH + on_one_line(&step).len()) {
             let guest = self.add_guest(plugin);
-            self.steps.push(RecordedStep::Reload { guest, fails });
+            self.steps.push(RecordedStep::Build { guest, step: step.into() });
         }
     }
 
@@ -195,6 +211,9 @@ impl Recording {
             let path = attach(file, "start", "snapshot", &snapshot.to_bytes()?)?;
             header += &format!("  \"restore\": {},\n", json!(path));
         }
+        if let Some(Inexact { from, because }) = &self.inexact {
+            header += &format!("  \"inexact\": {},\n", on_one_line(&json!({"from": from, "because": because})));
+        }
         write_whole(file, self.text(&header, &build_paths).as_bytes())
     }
 
@@ -226,10 +245,10 @@ impl RecordedStep {
                 on_one_line(&json!({"do": "wait", "for": format!("{}s", ticks / TICKS_PER_SECOND)}))
             }
             Self::Wait(ticks) => on_one_line(&json!({"do": "wait", "for": ticks})),
-            Self::Reload { guest, fails } => {
-                let mut step = json!({"do": "reload", "guest": guest.name_or_path(build_paths)});
-                if let Some(fails) = fails {
-                    step["fails"] = json!(fails);
+            Self::Build { guest, step } => {
+                let mut step = Json::clone(step);
+                if let Json::Object(keys) = &mut step {
+                    keys.shift_insert(1, "guest".into(), guest.name_or_path(build_paths).into());
                 }
                 on_one_line(&step)
             }

@@ -124,11 +124,11 @@ pub(crate) fn judge(world: &mut World, attempt: &ResolvedAttempt) -> bool {
 pub(crate) fn is_refused(world: &World, attempt: &ResolvedAttempt) -> bool {
     let projectile = attempt.who.filter(|&who| world.entities[who].species.is_projectile());
     let shooter = projectile.and_then(|projectile| world.entities.linked(projectile, AttributeId::OWNER));
-    world.guards.iter().filter(|guard| guard.kinds.contains(&attempt.what)).any(|guard| {
+    world.guards.iter().filter(|(_, guard)| guard.kinds.contains(&attempt.what)).any(|(owner, guard)| {
         let involved = match guard.role {
             Role::Actor => [attempt.who, shooter],
             Role::Target => [attempt.target, None],
         };
-        involved.into_iter().flatten().any(|id| guard.pattern.matches(world, &world.entities[id]))
+        involved.into_iter().flatten().any(|id| guard.covers(world, owner, &world.entities[id]))
     })
 }

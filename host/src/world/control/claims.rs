@@ -1,9 +1,12 @@
 //! Which one guest drives each entity: its claimant, unless another has borrowed it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
+use rustc_hash::FxHashSet;
+
 use crate::world::entity::{AttributeId, EntityId};
+use crate::world::standing_work::{self, Bill};
 use crate::world::{EntityPattern, GuestId, SubscriptionEvent, SubscriptionKind, World, motion};
 
 /// A guest that wants to drive an entity. The lowest priority wins.
@@ -25,6 +28,8 @@ pub(crate) struct Claims {
     ranked: Vec<(RankedGuest, EntityPattern)>,
     /// Entities whose driver may have to change.
     to_reconsider: Vec<EntityId>,
+    /// Entities on which a claim's owner couldn't pay to have it tested.
+    undecided: BTreeSet<EntityId>,
     /// Where a claimant holds on at another priority than its claim's.
     insisted: BTreeMap<EntityId, RankedGuest>,
     leases: BTreeMap<EntityId, Lease>,
@@ -70,25 +75,50 @@ impl Claims {
     }
 }
 
+/// For when the guests have fresh allowances.
+pub(crate) fn reconsider_undecided(world: &mut World) {
+    world.claims.to_reconsider.extend(take(&mut world.claims.undecided));
+}
+
 pub(crate) fn settle_claims(world: &mut World) {
+    // However often a guest changed an entity, the claims' owners pay for one test.
+    let mut seen = FxHashSet::default();
     for id in take(&mut world.claims.to_reconsider) {
-        if world.entities.is_here(id) {
+        if world.entities.is_here(id) && seen.insert(id) {
             choose_driver(world, id);
         }
     }
 }
 
 /// The guest with the best claim. One that spawned the entity to drive it can't be outranked.
-fn claimant(world: &World, id: EntityId) -> Option<RankedGuest> {
-    let body = &world.entities[id];
-    let best = match body.fixed_claimant {
+fn claimant(world: &mut World, id: EntityId) -> Option<RankedGuest> {
+    let best = match world.entities[id].fixed_claimant {
         Some(guest) if world.declarations.has_guest(guest) => RankedGuest { guest, priority: i32::MIN },
-        _ => world.claims.ranked.iter().find(|(_, pattern)| pattern.matches(world, body))?.0,
+        _ => best_claim(world, id)?,
     };
     match world.claims.insisted.get(&id) {
         Some(&insisted) if insisted.guest == best.guest => Some(insisted),
         _ => Some(best),
     }
+}
+
+/// A claim that can't be tested for now keeps what it has, and gains nothing.
+fn best_claim(world: &mut World, id: EntityId) -> Option<RankedGuest> {
+    let body = &world.entities[id];
+    for (claim, pattern) in &world.claims.ranked {
+        let guest = claim.guest;
+        if !world.declarations.powers_of(guest).claim && !world.declarations.is_own_entity(guest, body) {
+            continue;
+        }
+        let matches = standing_work::matches(world, Bill::now(world, guest), pattern, body);
+        if matches.is_none() {
+            world.claims.undecided.insert(id);
+        }
+        if matches.unwrap_or(body.claimant == Some(guest)) {
+            return Some(*claim);
+        }
+    }
+    None
 }
 
 pub(crate) fn choose_driver(world: &mut World, id: EntityId) {
@@ -98,6 +128,7 @@ pub(crate) fn choose_driver(world: &mut World, id: EntityId) {
     let claimant = claimant(world, id);
     let prevails = |borrower: &RankedGuest| {
         world.declarations.has_guest(borrower.guest)
+            && world.declarations.powers_of(borrower.guest).entities
             && claimant.is_none_or(|claimant| borrower.priority < claimant.priority)
     };
     let borrower = world.claims.leases.get(&id).map(|lease| lease.borrower).filter(prevails);

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::model::action::Deed;
-use crate::world::{EntityPattern, GuestId};
+use crate::world::entity::Body;
+use crate::world::standing_work::{self, Bill};
+use crate::world::{EntityPattern, GuestId, World};
 
 /// Which entity of an attempt a guard tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,14 +18,22 @@ pub(crate) enum Role {
 pub(crate) struct Guard {
     pub(crate) kinds: Vec<Deed>,
     pub(crate) role: Role,
-    pub(crate) pattern: EntityPattern,
+    pattern: EntityPattern,
     /// False from a reload until the guest sets it again.
     is_renewed: bool,
 }
 
 impl Guard {
-    pub(crate) fn new(kinds: Vec<Deed>, role: Role, pattern: EntityPattern) -> Self {
+    pub(crate) fn new(mut kinds: Vec<Deed>, role: Role, pattern: EntityPattern) -> Self {
+        kinds.sort_by_key(|&kind| kind as u32);
+        kinds.dedup();
         Self { kinds, role, pattern, is_renewed: true }
+    }
+
+    /// Another guest that has used up its share of the owner's allowance is refused, so it can't wear a guard out.
+    pub(crate) fn covers(&self, world: &World, owner: GuestId, body: &Body) -> bool {
+        let bill = Bill::now(world, owner);
+        standing_work::matches(world, bill, &self.pattern, body).unwrap_or(bill.is_set_off_by_another())
     }
 }
 
@@ -32,8 +42,9 @@ impl Guard {
 pub(crate) struct Guards(BTreeMap<(GuestId, String), Guard>);
 
 impl Guards {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Guard> {
-        self.0.values()
+    /// Each with its owner.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (GuestId, &Guard)> {
+        self.0.iter().map(|((owner, _), guard)| (*owner, guard))
     }
 
     /// How many an owner has under other keys than this one.
@@ -51,6 +62,15 @@ impl Guards {
 
     pub(crate) fn remove_all_of(&mut self, owner: GuestId) {
         self.0.retain(|(other, _), _| *other != owner);
+    }
+
+    /// Makes an owner's guards what they would be had it set them without the grant `entities`.
+    pub(crate) fn confine_to_driven(&mut self, owner: GuestId) {
+        for ((other, _), guard) in &mut self.0 {
+            if *other == owner && !guard.pattern.needs_driver(owner) {
+                guard.pattern = std::mem::take(&mut guard.pattern).and_driven_by(owner);
+            }
+        }
     }
 
     /// They stay in force until [`Self::remove_unrenewed`].

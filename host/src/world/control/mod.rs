@@ -6,6 +6,7 @@ mod guards;
 
 pub(crate) use self::attempts::{ResolvedAttempt, is_refused, judge};
 pub(crate) use self::claims::{
-    Claims, RankedGuest, choose_driver, end_lease, hand_over, insist, lend, remind_driver, settle_claims,
+    Claims, RankedGuest, choose_driver, end_lease, hand_over, insist, lend, reconsider_undecided, remind_driver,
+    settle_claims,
 };
 pub(crate) use self::guards::{Guard, Guards, Role};

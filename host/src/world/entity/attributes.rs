@@ -15,10 +15,12 @@ use crate::json::{self, Json};
 use crate::model::action::Position;
 use crate::model::space::checked_position;
 use crate::model::{name, pattern};
+use crate::work;
 use crate::world::{EntityPattern, GuestId};
 
 const MAX_ATTRIBUTES: usize = 1024;
 const MAX_TEXT_BYTES: usize = 4096;
+const WORK_PER_CHOICE: usize = 4;
 
 /// Keys of a `state` line or a pattern that aren't attributes.
 const RESERVED: &[&str] = &[
@@ -237,6 +239,11 @@ impl Attribute {
         !self.is_from_guest() || self.writers.contains(&guest)
     }
 
+    /// Whether more than one loaded guest declares it.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.writers.iter().any(|writer| Some(writer) != self.writers.first())
+    }
+
     /// Refuses an attribute that an entity of this species can't have.
     pub(crate) fn check_applies_to(&self, species: SpeciesId) -> Result<()> {
         match &self.scope {
@@ -299,8 +306,11 @@ impl Attribute {
                 bail!(Limit, "`{}` is over the limit of {MAX_TEXT_BYTES} bytes", self.name)
             }
             (AttributeType::Choice { choices }, AttributeValue::Text(text)) => {
-                let exact = choices.iter().find(|&choice| *choice == text);
-                let choice = exact.or_else(|| choices.iter().find(|choice| name::same(choice, &text)));
+                work::spend(choices.len() * (WORK_PER_CHOICE + text.len().min(MAX_TEXT_BYTES) / 16));
+                let choice = choices.iter().find(|&choice| *choice == text).or_else(|| {
+                    let folded = name::fold(&text);
+                    choices.iter().find(|choice| name::fold(choice) == folded)
+                });
                 // Every entity then shares the declaration's copy.
                 AttributeValue::Text(choice.ok_or_else(|| name::unknown(&self.name, &text, choices))?.clone())
             }
@@ -332,7 +342,7 @@ impl Attribute {
 }
 
 impl AttributeType {
-    fn default_value(&self) -> AttributeValue {
+    pub(crate) fn default_value(&self) -> AttributeValue {
         match self {
             Self::Flag { default } => AttributeValue::Flag(*default),
             Self::Number { default, .. } => default.map_or(AttributeValue::None, AttributeValue::Number),

@@ -7,6 +7,7 @@ use crate::error::{At, Result};
 use crate::json::Object;
 use crate::model::pattern;
 use crate::model::space::HitBox;
+use crate::work;
 use crate::world::GuestId;
 
 /// No hit box is treated as larger than this, however it is scaled.
@@ -14,6 +15,9 @@ const LARGEST_HIT_BOX: f64 = 128.0;
 
 /// Values that their attributes have admitted.
 pub(crate) type AttributeChanges = Vec<(AttributeId, AttributeValue)>;
+
+const WORK_PER_PERMISSION: usize = 40;
+const WORK_TO_LOWER_A_BYTE: usize = 10;
 
 impl Entities {
     /// The value that was written, or else the attribute's default.
@@ -31,6 +35,12 @@ impl Entities {
 
     pub(crate) fn has_stored(&self, id: EntityId, attribute: AttributeId) -> bool {
         !matches!(self.stored(id, attribute), AttributeValue::None)
+    }
+
+    /// Whether it was written for any entity, even a dormant one.
+    pub(crate) fn has_any_stored(&self, attribute: AttributeId) -> bool {
+        let mut column = self.columns.get(attribute.index()).into_iter().flatten();
+        column.any(|value| !matches!(value, AttributeValue::None))
     }
 
     pub(crate) fn is(&self, id: EntityId, flag: AttributeId) -> bool {
@@ -86,6 +96,8 @@ impl Entities {
 
     pub(crate) fn has_permission(&self, id: EntityId, permission: &str) -> bool {
         let AttributeValue::Words(held) = self.value(id, AttributeId::PERMISSIONS) else { return false };
+        let bytes = permission.len() + held.iter().map(String::len).sum::<usize>();
+        work::spend(WORK_PER_PERMISSION * held.len() + WORK_TO_LOWER_A_BYTE * bytes);
         let permission = permission.to_lowercase();
         held.iter().map(|held| held.to_lowercase()).any(|held| match held.strip_suffix('*') {
             Some(stem) => (stem.is_empty() || stem.ends_with('.')) && permission.starts_with(stem),

@@ -6,7 +6,11 @@ use smallvec::SmallVec;
 
 use super::{Body, Entities, EntityId};
 use crate::model::space::{cell_of, chunk_of};
+use crate::work;
 use crate::world::terrain::WorldId;
+
+const WORK_PER_CHUNK: usize = 20;
+const WORK_PER_BODY: usize = 20;
 
 type ChunkLists = FxHashMap<IVec2, SmallVec<[EntityId; 6]>>;
 
@@ -70,7 +74,9 @@ impl Entities {
     /// With those that are dormant, in no order.
     pub(crate) fn in_chunk(&self, world: WorldId, chunk: IVec2) -> &[EntityId] {
         let listed = self.spatial_index.0.get(world.index()).and_then(|chunks| chunks.get(&chunk));
-        listed.map_or(&[], SmallVec::as_slice)
+        let listed = listed.map_or(&[][..], SmallVec::as_slice);
+        work::spend(WORK_PER_CHUNK + WORK_PER_BODY * listed.len());
+        listed
     }
 
     /// Every entity in the chunks that a range touches.
@@ -103,6 +109,7 @@ impl Entities {
             found.select_nth_unstable(limit);
             found.truncate(limit);
         }
+        work::spend_on_sort(found.len());
         found.sort_unstable();
         found.into_iter().map(|(_, id)| id).collect()
     }

@@ -50,6 +50,8 @@ pub(crate) struct Body {
     pub(crate) fixed_claimant: Option<GuestId>,
     /// The guest that it can't outlast.
     pub(crate) bound_to: Option<GuestId>,
+    /// Whether a guest without `spawn` has added to its inventory, which is then lost when it dies.
+    pub(crate) drops_nothing: bool,
     /// Where it stands in its chunk's list in the spatial index.
     pub(super) index_in_chunk: u32,
 }
@@ -164,6 +166,7 @@ impl Entities {
             spawner: None,
             fixed_claimant: new.fixed_claimant,
             bound_to: new.bound_to,
+            drops_nothing: false,
             index_in_chunk: 0,
         };
         if id.slot() == self.bodies.len() {
@@ -212,6 +215,10 @@ impl Entities {
 
     pub(crate) fn set_claimant(&mut self, id: EntityId, claimant: Option<GuestId>) {
         self.body_mut(id).claimant = claimant;
+    }
+
+    pub(crate) fn set_drops_nothing(&mut self, id: EntityId, drops_nothing: bool) {
+        self.body_mut(id).drops_nothing = drops_nothing;
     }
 
     pub(crate) fn clear_fixed_claimant(&mut self, id: EntityId) {

@@ -8,11 +8,14 @@ use glam::DVec3;
 use super::labels::Label;
 use crate::json::{self, Json};
 use crate::model::pattern::{Pattern, Test};
+use crate::work;
 
 /// Items, and how many of each. No count is zero.
 pub(crate) type Counts = BTreeMap<String, u32>;
 
 pub(crate) const MAX_COUNT: u32 = 1_000_000_000;
+const WORK_TO_PASS_A_COUNT: usize = 20;
+const WORK_TO_FIND_A_COUNT: usize = 30;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum AttributeValue {
@@ -72,10 +75,16 @@ impl AttributeValue {
             Self::Entity(label) => pattern.matches_text(label.as_str()),
             Self::Words(words) => pattern.matches_words(words),
             Self::Counts(counts) => pattern.holds(&|leaf| match (leaf, leaf.sought()) {
-                (_, Some(sought)) => counts.keys().any(|item| sought.matches_text(item)),
-                (Test::Keys(wanted), _) => wanted.iter().all(|(item, count)| match counts.get(item) {
-                    Some(&held) => count.matches_number(held.into()),
-                    None => count.matches_number(0.0) || count.matches(&Json::Null),
+                (_, Some(sought)) => counts.keys().any(|item| {
+                    work::spend(WORK_TO_PASS_A_COUNT);
+                    sought.matches_text(item) || work::is_overspent()
+                }),
+                (Test::Keys(wanted), _) => wanted.iter().all(|(item, count)| {
+                    work::spend(WORK_TO_FIND_A_COUNT + item.len());
+                    match counts.get(item) {
+                        Some(&held) => count.matches_number(held.into()),
+                        None => count.matches_number(0.0) || count.matches(&Json::Null),
+                    }
                 }),
                 _ => false,
             }),

@@ -43,7 +43,7 @@ fn outline_of(world: &World, body: &Body) -> Outline {
         guarded_as_target: 0,
         keep: !body.is_player() && world.entities.is_worth_saving(body),
     };
-    for guard in world.guards.iter().filter(|guard| guard.pattern.matches(world, body)) {
+    for (_, guard) in world.guards.iter().filter(|(owner, guard)| guard.covers(world, *owner, body)) {
         for &kind in &guard.kinds {
             match guard.role {
                 Role::Actor => outline.guarded_as_actor |= bit_of(kind),
@@ -59,7 +59,7 @@ fn bit_of(kind: Deed) -> u64 {
 }
 
 fn kinds_in(guards: &Guards, bits: u64) -> Vec<Deed> {
-    let guarded = guards.iter().flat_map(|guard| &guard.kinds).copied();
+    let guarded = guards.iter().flat_map(|(_, guard)| &guard.kinds).copied();
     let mut kinds: Vec<Deed> = guarded.filter(|&kind| bits & bit_of(kind) != 0).collect();
     kinds.sort_by_key(|&kind| bit_of(kind));
     kinds.dedup();

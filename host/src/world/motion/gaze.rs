@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::work;
 use crate::world::entity::{Entities, EntityId};
 use crate::world::{World, nav};
 
@@ -62,12 +63,14 @@ pub(crate) fn in_line_of_sight(world: &World, viewer: EntityId, range: f64) -> V
     for body in world.entities.around(viewer.world, viewer.at, range) {
         if body.id != viewer.id
             && body.centre().distance(viewer.centre()) <= range + 1e-9
+            && !work::is_overspent()
             && let Some(distance) = nav::distance_to_hit_box(eyes, direction, body)
             && nav::can_see(terrain, eyes, eyes + direction * (distance - 1e-6).max(0.0))
         {
             hits.push((distance, body.id));
         }
     }
+    work::spend_on_sort(hits.len());
     hits.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     hits.into_iter().map(|(_, id)| id).collect()
 }

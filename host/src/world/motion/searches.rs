@@ -9,6 +9,7 @@ use super::routes::{remember_search, run_queued_search};
 use super::{footing, moves_directly};
 use crate::error::{Result, bail};
 use crate::model::space::cell_of;
+use crate::work;
 use crate::world::entity::EntityId;
 use crate::world::nav::NODES_PER_SEARCH;
 use crate::world::{GuestId, World};
@@ -106,7 +107,9 @@ pub(crate) fn nearest_outdoors(
     let terrain = world.worlds.terrain(body.world);
     let is_outdoors = |at: DVec3| {
         let floor = terrain.kind_at(cell_of(at) - IVec3::Y);
+        work::spend(5 * floors.len());
         at.distance(around) <= range
+            && !work::is_overspent()
             && floors.iter().any(|wanted| wanted.as_ref() == floor)
             && terrain.is_air(cell_of(at))
             && terrain.is_under_sky(cell_of(at))

@@ -9,11 +9,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::footing::{Footing, SKIN};
 use super::moves::{MoveFinder, STRAIGHT};
 use crate::model::space::Region;
+use crate::work;
 
 /// The ground is endless, so a search for what can't be reached has to give up.
 pub(crate) const NODES_PER_SEARCH: usize = 6_000;
 /// Enough for a way round a wall, so that most searches allocate once.
 const USUAL_NODES: usize = 100;
+/// Besides reading the terrain.
+const WORK_PER_NODE: usize = 600;
+const WORK_PER_NODE_AND_GOAL: usize = 30;
 
 pub(crate) struct FoundPath {
     /// The points to pass through, the last first.
@@ -61,6 +65,7 @@ impl Footing<'_> {
                 continue;
             }
             expanded += 1;
+            work::spend(WORK_PER_NODE + WORK_PER_NODE_AND_GOAL * goals.len());
             let here = self.stance(node);
             let is_last_step = |goal: DVec3| here.distance(goal) <= 1.0 && self.is_clear(here, goal);
             if let Some(goal) = goals.iter().position(|&goal| here.distance(goal) <= within || is_last_step(goal)) {
@@ -91,6 +96,7 @@ impl Footing<'_> {
             if here.distance(from) > radius || !seen.insert(node) {
                 continue;
             }
+            work::spend(WORK_PER_NODE);
             if is_goal(here) {
                 return (Some(here), seen.len());
             }

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::footing::Footing;
 use super::sight::can_see;
 use crate::model::space::{HitBox, Region};
+use crate::work;
 use crate::world::entity::Body;
 use crate::world::terrain::TerrainView;
 
@@ -24,36 +25,36 @@ pub(crate) fn foothold(terrain: TerrainView, size: HitBox, near: DVec3) -> Optio
 }
 
 /// The place closest to `preferred` where the body fits in the anchor's sight, and clear of the
-/// anchor if that can be had. Also returns how many places were tried.
+/// anchor if that can be had.
 pub(crate) fn spot_beside(
     terrain: TerrainView,
     anchor: &Body,
     preferred: DVec3,
     size: HitBox,
     is_airborne: bool,
-) -> (Option<DVec3>, usize) {
+) -> Option<DVec3> {
     let footing = Footing::new(terrain, size, is_airborne);
     let middle = DVec3::Y * (size.height / 2.0).min(anchor.size.height);
     let is_good = |at: DVec3| footing.can_stand(at) && can_see(terrain, anchor.eyes(), at + middle);
     let preferred = anchor.at + (preferred - anchor.at).clamp_length_max(size.width + anchor.size.width + 8.0);
     let exact = if is_airborne { preferred } else { preferred.with_y(preferred.y.floor()) };
     if !overlaps(anchor, exact, size) && is_good(exact) {
-        return (Some(exact), 1);
+        return Some(exact);
     }
 
     let mut options = Vec::new();
-    let mut tried = 0;
     for centre in [preferred, anchor.at] {
         for node in Region::around(footing.node_at(centre), SEARCH_RADIUS).cells() {
-            tried += 1;
+            work::spend(30);
             let at = footing.stance(node);
             if footing.has_floor(at) {
                 options.push(at);
             }
         }
     }
+    work::spend_on_sort(options.len());
     options.sort_by_cached_key(|&at| (overlaps(anchor, at, size), at.distance_squared(preferred).to_bits()));
-    (options.into_iter().find(|&at| is_good(at)), tried)
+    options.into_iter().find(|&at| work::is_overspent() || is_good(at))
 }
 
 fn overlaps(anchor: &Body, at: DVec3, size: HitBox) -> bool {

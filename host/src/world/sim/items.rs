@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::effects::attempt;
 use crate::error::{Result, bail};
 use crate::model::action::Deed;
-use crate::model::event::HostEvent;
+use crate::model::event::{HostEvent, LogLevel};
 use crate::model::name;
 use crate::world::control::ResolvedAttempt;
 use crate::world::entity::{AttributeId, AttributeValue, Counts, Entities, EntityId, MAX_COUNT, SpeciesId};
@@ -86,7 +86,28 @@ pub(super) fn lay_item(world: &mut World, world_id: WorldId, at: DVec3, item: &s
     lifetime::spawn_unnamed(world, SpeciesId::ITEM, world_id, at, attributes)
 }
 
+/// A guest could fill a mob's inventory and then have it die, by its own hand or not, to spawn items without `spawn`.
+pub(crate) fn note_new_inventory(world: &mut World, id: EntityId, new: &AttributeValue) {
+    let counts = match new {
+        AttributeValue::Counts(counts) if !counts.is_empty() => counts,
+        _ => return world.entities.set_drops_nothing(id, false),
+    };
+    let lacks_spawn = world.journal.running_guest().is_some_and(|guest| !world.declarations.powers_of(guest).spawn);
+    if lacks_spawn && !world.entities[id].is_player() {
+        let old = inventory(&world.entities, id);
+        if counts.iter().any(|(item, count)| old.get(item).is_none_or(|held| count > held)) {
+            world.entities.set_drops_nothing(id, true);
+        }
+    }
+}
+
 pub(crate) fn drop_everything(world: &mut World, id: EntityId) {
+    if world.entities[id].drops_nothing {
+        let label = world.entities.label(id);
+        let text = format!("`{label}` drops nothing, since a guest without the grant `spawn` gave it items");
+        world.log(world.journal.running_guest(), LogLevel::Warn, &text);
+        return;
+    }
     for (item, &count) in inventory(&world.entities, id).iter() {
         attempt(world, ResolvedAttempt::by(&world.entities[id], Deed::DropItem).item(item).amount(count.into()));
     }

@@ -9,6 +9,11 @@ pub(super) const WOOL: &str = "wool";
 
 pub(crate) const ITEMS_WITH_A_USE: &[&str] = &["lead", "shears", "saddle", "bucket", "water_bucket", "emerald"];
 
+/// Every block and item of Minecraft 26.1, as the package `minecraft-data` lists them, and the names here.
+pub(crate) fn minecraft_names() -> impl Iterator<Item = &'static str> {
+    include_str!("minecraft_names.txt").split_whitespace().chain([WOOL])
+}
+
 /// What clicking an entity with this item tries to do, when no guest takes the click.
 pub(super) fn attempt_for_item(item: &str) -> Option<Deed> {
     match item {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::restore::{restore_entities, restore_terrain};
 pub(crate) use self::save::save;
+use super::declarations::SavedAuthors;
 use super::entity::AttributeType;
 use super::terrain::BlockKind;
 use crate::json::{Json, Object};
@@ -25,6 +26,9 @@ pub(crate) struct SavedWorld {
     /// Those that guests declared.
     attributes: IndexMap<String, AttributeType>,
     block_kinds: IndexMap<String, BlockKind>,
+    /// Whose the species, blocks and attributes are, so that no guest can take over those of one that isn't there.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    authors: SavedAuthors,
     /// Each kind of block with a state. Terrain refers to them by their place here.
     palette: Vec<(String, Object)>,
     /// Rows hold worlds and entities by number, so both keep their places.
@@ -77,6 +81,8 @@ struct SavedEntity {
     /// Its fixed claimant.
     #[serde(skip_serializing_if = "Option::is_none")]
     keeper: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    drops_nothing: bool,
     /// Only those that were written. The rest follow their defaults.
     attributes: Object,
     /// The height that it is falling from, and its speed.

@@ -15,11 +15,12 @@ use crate::world::entity::{AttributeId, EntityId, NewBody};
 use crate::world::motion::Fall;
 use crate::world::sim::{self, Fire};
 use crate::world::terrain::{self, BlockId};
-use crate::world::{World, lifetime, state};
+use crate::world::{World, declarations, lifetime, state};
 
 /// The first half, for an empty world: what guests' declarations may override.
 pub(crate) fn restore_terrain(world: &mut World, saved: &SavedWorld) -> Result<()> {
     world.clock = json::in_range(saved.clock as f64, 0.0, LATEST_CLOCK as f64).at("clock")? as u64;
+    declarations::restore_authors(world, &saved.authors, &saved.attributes);
     let blocks = &mut world.worlds.blocks;
     for (name, kind) in &saved.block_kinds {
         match blocks.check_reshape(name) {
@@ -107,6 +108,7 @@ pub(crate) fn restore_entities(world: &mut World, saved: &SavedWorld) -> Result<
         bail!(Invalid, "the slot of `{}` is out of order", entity.id);
     }
     world.entities.labels.restore_last_serial(saved.last_serial.min(LATEST_CLOCK));
+    declarations::finish_restoring_authors(world);
     sim::learn_changed_habits(world);
     for id in world.entities.ids() {
         lifetime::appear(world, id, false);
@@ -130,6 +132,7 @@ fn restore_entity(world: &mut World, saved: &SavedEntity, generation: u32) -> Re
     let is_in_loaded_chunk = world.worlds.terrain(body.world).is_loaded(body.at);
     let id = world.entities.push(generation, body)?;
     restore_attributes(world, id, saved)?;
+    world.entities.set_drops_nothing(id, saved.drops_nothing);
     if let Some(guest) = &saved.spawner {
         world.entities.set_spawner(id, world.guest_names.intern(guest));
     }

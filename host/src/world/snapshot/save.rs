@@ -7,7 +7,7 @@ use crate::json::{self, Json, Object};
 use crate::model::space::WORLD_EDGE;
 use crate::world::entity::{AttributeId, AttributeValue, Body, Entities};
 use crate::world::terrain::WorldId;
-use crate::world::{GuestId, World};
+use crate::world::{GuestId, World, declarations};
 
 pub(crate) fn save(world: &World) -> SavedWorld {
     let entities = &world.entities;
@@ -20,6 +20,7 @@ pub(crate) fn save(world: &World) -> SavedWorld {
         species: serde_json::json!(entities.species.definitions_of(&kinds)),
         attributes: from_guests.map(|(_, attribute)| (attribute.name.clone(), attribute.kind.clone())).collect(),
         block_kinds: blocks.kinds().map(|(name, kind)| (name.clone(), kind.clone())).collect(),
+        authors: declarations::save_authors(world),
         palette: blocks.palette().map(|block| (block.kind.to_string(), Object::clone(&block.given))).collect(),
         worlds: world.worlds.ids().map(|id| save_named_world(world, id)).collect(),
         generations: entities.generations().map(|generation| generation as u32).collect(),
@@ -64,6 +65,7 @@ fn save_entity(world: &World, body: &Body) -> SavedEntity {
         hovering: world.motions.is_hovering(body.id),
         spawner: body.spawner.map(name_of),
         keeper: body.fixed_claimant.map(name_of),
+        drops_nothing: body.drops_nothing,
         attributes: save_attributes(&world.entities, body),
         fall: world.motions.fall_of(body.id).map(|fall| (fall.from_height, fall.speed)),
         timers: world.sim.save_timers(body.id),

@@ -10,7 +10,7 @@ use crate::json::{self, Object};
 use crate::model::name;
 use crate::model::shape::Shape;
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct BlockDeclaration {
     shape: Shape,

@@ -9,6 +9,10 @@ use smallvec::SmallVec;
 use super::blocks::BlockId;
 use super::section::{LAST, Section};
 use crate::model::space::{Region, SIDE_BITS, chunk_of};
+use crate::work;
+
+/// The work of finding one section.
+const LOOKUP: usize = 25;
 
 /// The sections that a region touches.
 fn sections_of(region: Region) -> Region {
@@ -79,6 +83,7 @@ impl TerrainMap {
     }
 
     pub(super) fn get(&self, at: IVec3) -> BlockId {
+        work::spend(LOOKUP);
         let section = (self.lowest..self.ceiling).contains(&at.y).then(|| self.sections.get(&(at >> SIDE_BITS)));
         section.flatten().map_or(self.background(at.y), |section| section.get(at))
     }
@@ -117,12 +122,16 @@ impl TerrainMap {
 
     /// Whether any block in the region passes the test. Sections that hold no such block cost one lookup.
     pub(super) fn any(&self, region: Region, test: impl Fn(BlockId) -> bool) -> bool {
+        work::spend(LOOKUP);
         if region.max.y < self.lowest || region.min.y >= self.ceiling {
             return test(self.background(region.min.y));
         }
-        sections_of(region).any_cell(|key| match self.sections.get(&key) {
-            None => test(self.background(key.y)),
-            Some(section) => section.any(part_in_section(region, key), &test),
+        sections_of(region).any_cell(|key| {
+            work::spend(LOOKUP);
+            match self.sections.get(&key) {
+                None => test(self.background(key.y)),
+                Some(section) => section.any(part_in_section(region, key), &test),
+            }
         })
     }
 
@@ -134,7 +143,9 @@ impl TerrainMap {
             min: min.with_y(min.y.max(self.lowest >> SIDE_BITS)),
             max: max.with_y(max.y.min((self.ceiling - 1) >> SIDE_BITS)),
         };
-        for (key, section) in built.cells().filter_map(|key| Some((key, self.sections.get(&key)?))) {
+        for key in built.cells() {
+            work::spend(LOOKUP);
+            let Some(section) = self.sections.get(&key) else { continue };
             let likely = section.narrow(part_in_section(region, key), &test);
             found.extend(likely.into_iter().flat_map(Region::cells).filter(|&at| test(section.get(at))));
         }
@@ -147,11 +158,16 @@ impl TerrainMap {
         let first_level = above.min.y >> SIDE_BITS;
         let section_at = |level: i32| (at >> SIDE_BITS).with_y(level);
         // The ground is above a cell unless it was dug away, which one look per section settles.
-        if test(self.ground) && (first_level..0).any(|level| !self.sections.contains_key(&section_at(level))) {
+        let is_untouched = |level| {
+            work::spend(LOOKUP);
+            !self.sections.contains_key(&section_at(level))
+        };
+        if test(self.ground) && (first_level..0).any(is_untouched) {
             return true;
         }
-        let mut levels = self.levels.get(&chunk_of(at)).into_iter().flatten();
-        levels.any(|&level| level >= first_level && self.any(part_in_section(above, section_at(level)), &test))
+        let levels = self.levels.get(&chunk_of(at)).map_or(&[][..], SmallVec::as_slice);
+        work::spend(LOOKUP + levels.len());
+        levels.iter().any(|&level| level >= first_level && self.any(part_in_section(above, section_at(level)), &test))
     }
 
     pub(crate) fn unloaded_chunks(&self) -> &FxHashSet<IVec2> {

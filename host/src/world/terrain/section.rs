@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::blocks::BlockId;
 use crate::model::space::{Region, SIDE_BITS};
+use crate::work;
 
 /// The last coordinate within a section, which is also the mask that gives one.
 pub(super) const LAST: i32 = (1 << SIDE_BITS) - 1;
@@ -12,6 +13,8 @@ pub(super) const LAST: i32 = (1 << SIDE_BITS) - 1;
 const MAX_BOXES: usize = 12;
 /// Fewer cells than this are quicker to read than the boxes that might cover them.
 const FEW_CELLS: i32 = 32;
+const WORK_PER_BOX: usize = 3;
+const WORK_PER_CELL: usize = 3;
 
 /// A box within a section. Both corners are inside it.
 #[derive(Clone, Copy)]
@@ -59,6 +62,7 @@ fn offset(at: IVec3) -> usize {
 }
 
 fn note_bounds(bounds: &mut Vec<FilledBox>, filled: FilledBox) {
+    work::spend(bounds.len());
     match bounds.iter_mut().find(|known| known.block == filled.block) {
         Some(known) => *known = known.widened_to(&filled),
         None => bounds.push(filled),
@@ -74,6 +78,7 @@ impl Section {
         match self {
             Self::Cells(cells, _) => cells[offset(at)],
             Self::Boxes(boxes) => {
+                work::spend(WORK_PER_CELL + WORK_PER_BOX * boxes.len());
                 let cell = FilledBox::of(Region::cell(at), BlockId::AIR);
                 boxes.iter().rev().find(|filled| filled.covers(&cell)).map_or(BlockId::AIR, |filled| filled.block)
             }
@@ -95,6 +100,7 @@ impl Section {
                 boxes.push(filled);
                 if boxes.len() > MAX_BOXES {
                     let mut cells = Box::new([BlockId::AIR; 4096]);
+                    work::spend(WORK_PER_CELL * cells.len());
                     let mut bounds = Vec::new();
                     for filled in boxes {
                         for at in filled.region().cells() {
@@ -112,6 +118,7 @@ impl Section {
     pub(super) fn any(&self, part: Region, test: impl Fn(BlockId) -> bool) -> bool {
         match self {
             Self::Boxes(boxes) => {
+                work::spend(WORK_PER_BOX * boxes.len());
                 let asked = FilledBox::of(part, BlockId::AIR);
                 let mut may_be_hidden = false;
                 for filled in boxes.iter().rev().filter(|filled| filled.meets(&asked)) {
@@ -127,7 +134,14 @@ impl Section {
             Self::Cells(cells, _) => {
                 let is_small = (part.max - part.min + 1).element_product() < FEW_CELLS;
                 let part = if is_small { Some(part) } else { self.narrow(part, &test) };
-                part.is_some_and(|part| part.any_cell(|at| test(cells[offset(at)])))
+                let mut cells_read = 0;
+                let passes = |at| {
+                    cells_read += 1;
+                    test(cells[offset(at)])
+                };
+                let is_found = part.is_some_and(|part| part.any_cell(passes));
+                work::spend(WORK_PER_CELL * cells_read);
+                is_found
             }
         }
     }
@@ -138,6 +152,7 @@ impl Section {
             Self::Boxes(boxes) => boxes,
             Self::Cells(_, bounds) => bounds,
         };
+        work::spend(2 * WORK_PER_BOX * boxes.len());
         let asked = FilledBox::of(part, BlockId::AIR);
         let likely = boxes.iter().copied().filter(|filled| filled.meets(&asked) && test(filled.block));
         let Region { min, max } = likely.reduce(|all, next| all.widened_to(&next))?.region();

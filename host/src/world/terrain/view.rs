@@ -6,6 +6,7 @@ use super::blocks::{BlockId, Blocks};
 use super::map::TerrainMap;
 use crate::model::shape::Shape;
 use crate::model::space::{Region, cell_of};
+use crate::work;
 
 /// How far under the lowest block the void begins.
 const VOID_DEPTH: f64 = 64.0;
@@ -67,9 +68,18 @@ impl<'a> TerrainView<'a> {
     pub(crate) fn find_near(self, near: DVec3, range: f64, kinds: &[impl AsRef<str>]) -> Vec<IVec3> {
         let distance = |cell: &IVec3| (cell.as_dvec3() + DVec3::new(0.5, 0.0, 0.5)).distance_squared(near);
         let region = Region::around(cell_of(near), range.ceil() as i32 + 1);
-        let mut found = self.find_in(region, |kind, _| kinds.iter().any(|wanted| wanted.as_ref() == kind));
+        let mut kinds: Vec<&str> = kinds.iter().map(AsRef::as_ref).collect();
+        work::spend_on_sort(kinds.len());
+        kinds.sort_unstable();
+        let work_per_cell = 35 + 15 * kinds.len().max(1).ilog2() as usize;
+        let mut found = self.find_in(region, |kind, _| {
+            work::spend(work_per_cell);
+            !work::is_overspent() && kinds.binary_search(&kind).is_ok()
+        });
         found.retain(|cell| distance(cell) <= range * range && self.map.is_loaded(*cell));
-        found.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        work::spend_on_sort(found.len());
+        // The bits of a positive float sort as the float does.
+        found.sort_by_cached_key(|cell| distance(cell).to_bits());
         found
     }
 }

@@ -8,6 +8,11 @@ mod first_program {
     include!("../../fixtures/rust-v1/program.rs");
 }
 
+#[allow(warnings, deprecated, unused, clippy::all)]
+mod second_program {
+    include!("../../fixtures/rust-v2/program.rs");
+}
+
 #[test]
 fn the_first_program_compiles_and_runs() {
     first_program::run(&COMPILER);

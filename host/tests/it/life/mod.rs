@@ -167,10 +167,10 @@ impl Sim {
         let mut starved = Limits::default();
         starved.fuel = 10;
         self.host.set_limits("life", starved);
-        self.wait(1);
+        // It can't start again either, on the next two ticks.
+        self.wait(3);
         self.host.set_limits("life", Limits::default());
-        assert!(self.events().count(json!({"state": "faulted"})) > 0);
-        // It couldn't start again either, so it sits out a quarantine.
+        assert_eq!(self.events().count(json!({"state": "quarantined"})), 1);
         self.wait(60 * SECOND);
         assert_eq!(self.events().count(json!({"state": "restarted"})), 1);
     }

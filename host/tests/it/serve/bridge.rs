@@ -324,3 +324,19 @@ fn the_frozen_exchanges_get_the_replies_that_they_got() {
         assert!(exchange["repeat"] != true || server.post(request.as_bytes()).text == answer.text);
     }
 }
+
+#[test]
+fn a_game_hears_of_mods_as_they_come_and_its_recording_replays() {
+    use crate::mods::{named, put, with_mods};
+
+    let folder = with_mods(json!({}), &[("a.wasm", named("ant"))]);
+    let flags = ["--bridge", "--mods", "mods", "--record", "day.json", "--trace", "live.jsonl"];
+    let server = Server::start(folder.path(), &flags);
+    let (mut game, events) = Game::open(&server, "first");
+    put(folder.path(), "mods/b.wasm", named("bee"));
+    game.until(&server, events, json!({"guest": "bee", "state": "loaded"}));
+    std::fs::remove_file(folder.path().join("mods/a.wasm")).unwrap();
+    game.until(&server, Trace::default(), json!({"guest": "ant", "state": "unloaded"}));
+    server.stop_cleanly();
+    super::recording::assert_replays(folder.path(), "day.json", 0);
+}

@@ -3,6 +3,7 @@
 mod bridge;
 mod guards;
 mod keeping;
+mod mods;
 mod operator;
 mod players;
 mod recording;
@@ -133,6 +134,7 @@ struct Tab {
 struct Heard {
     welcome: Value,
     status: Value,
+    profile: Value,
     answer: Value,
     tick: u64,
     entities: BTreeMap<String, Value>,
@@ -150,6 +152,7 @@ impl Heard {
         match report["type"].as_str().unwrap() {
             "welcome" => self.welcome = report,
             "status" => self.status = report,
+            "profile" => self.profile = report,
             "frame" => {
                 self.tick = report["tick"].as_u64().unwrap();
                 report["events"].as_array().unwrap().iter().for_each(|event| self.see(event));

@@ -71,6 +71,9 @@ pub(crate) struct Species {
     pub(crate) drowns: bool,
     #[serde(skip)]
     pub(crate) habits: Vec<Habit>,
+    /// Whether it was in the table that the host started with.
+    #[serde(skip)]
+    pub(crate) is_hosts: bool,
 }
 
 impl Species {
@@ -92,6 +95,7 @@ impl Species {
             fireproof: false,
             drowns: true,
             habits: Vec::new(),
+            is_hosts: false,
         }
     }
 
@@ -165,6 +169,9 @@ impl SpeciesTable {
             table.0.insert(id.into(), Species { width, height, mob: false, egg: false, ..Species::plain(id) });
         }
         table.extend(definitions)?;
+        for species in table.0.values_mut() {
+            species.is_hosts = true;
+        }
         Ok(table)
     }
 
@@ -203,8 +210,25 @@ impl SpeciesTable {
             None => self.0.get(id).cloned().unwrap_or_else(|| Species::plain(id)),
         };
         species.overlay(definition);
+        species.is_hosts = self.0.get(id).is_some_and(|old| old.is_hosts);
         self.0.insert(id.into(), species);
         Ok(())
+    }
+
+    /// Forgets all that was said of a species. It keeps its number.
+    pub(crate) fn make_plain(&mut self, id: &str) {
+        let id = name::fold(id);
+        if let Some(species) = self.0.get_mut(&*id) {
+            *species = Species::plain(&id);
+        }
+    }
+
+    /// Leaves a species only the habits that touch nothing but the mob itself. Returns whether it had others.
+    pub(crate) fn remove_outward_habits(&mut self, id: &str) -> bool {
+        let Some(species) = self.0.get_mut(&*name::fold(id)) else { return false };
+        let count_before = species.habits.len();
+        species.habits.retain(|habit| matches!(habit, Habit::FleeRain {} | Habit::BurnByDay {}));
+        species.habits.len() < count_before
     }
 
     /// What another table would need, to hold these species and those that they are like.

@@ -1,5 +1,9 @@
-//! Builds a frozen source. Rustfmt doesn't follow `include!`, and no lint may ask for an edit.
+//! Builds the frozen sources. Rustfmt doesn't follow `include!`, and no lint may ask for an edit.
 
 #![allow(warnings, deprecated, unused, clippy::all)]
 
 include!("../../../fixtures/rust-v1/guest.rs");
+
+mod second_guest {
+    include!("../../../fixtures/rust-v2/guest.rs");
+}

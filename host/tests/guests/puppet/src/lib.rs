@@ -36,6 +36,7 @@ struct Part {
     opening: Vec<between::Order>,
     consumes: bool,
     tick_every: Option<u32>,
+    requires: Option<(String, String)>,
 }
 
 fn part() -> Part {
@@ -117,6 +118,9 @@ impl Guest for Puppet {
             .command("secret", Command::unchecked().permission("puppet.secret"));
         if let Some((pattern, priority)) = part.claim {
             manifest = manifest.claim(pattern, priority);
+        }
+        if let Some((guest, versions)) = part.requires {
+            manifest = manifest.requires(&guest, &versions);
         }
         if let Some(max) = part.mood {
             manifest = manifest.attribute(&MOOD, Declared::number(0.0..=max, max));

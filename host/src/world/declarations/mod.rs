@@ -1,6 +1,9 @@
 //! What guests and games add to the world's vocabulary: attributes, species, blocks, items, claims and worlds.
 
-use std::collections::BTreeSet;
+mod authors;
+mod powers;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -8,8 +11,11 @@ use rustc_hash::FxBuildHasher;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::control::RankedGuest;
-use super::entity::AttributeType;
+use self::authors::Authors;
+pub(crate) use self::authors::{Noun, SavedAuthors, finish_restoring_authors, restore_authors, save_authors};
+pub(crate) use self::powers::{Powers, reach_of};
+use super::control::{self, RankedGuest};
+use super::entity::{AttributeId, AttributeType, Body, SpeciesId};
 use super::terrain::{self, BlockDeclaration, Blocks, MAX_WORLDS, UNKNOWN};
 use super::{EntityPattern, GuestId, PatternAuthor, SubscriptionEvent, SubscriptionKind, World, sim, state};
 use crate::error::{At, Error, Result, bail};
@@ -21,7 +27,7 @@ use crate::model::species::SpeciesDefinitions;
 const MAX_BLOCK_KINDS: usize = 65_536;
 
 /// The part of a guest's manifest that the world takes in.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Declarations {
     #[schemars(extend("maxProperties" = 64))]
@@ -36,7 +42,7 @@ pub(crate) struct Declarations {
     items: Vec<String>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct DeclaredAttribute {
     holds: AttributeType,
@@ -45,7 +51,7 @@ struct DeclaredAttribute {
     scope: Option<Json>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct DeclaredClaim {
     pattern: Json,
@@ -57,6 +63,14 @@ impl Declarations {
     /// The species that its claims name outright.
     pub(crate) fn claimed_kinds(&self) -> impl Iterator<Item = &str> {
         self.claims.iter().filter_map(|claim| claim.pattern["kind"].as_str())
+    }
+
+    /// Every name that it declares, as it spells it.
+    fn names(&self) -> impl Iterator<Item = (Noun, &String)> {
+        let attributes = self.attributes.keys().map(|name| (Noun::Attribute, name));
+        let species = self.species.keys().map(|name| (Noun::Species, name));
+        let blocks = self.blocks.keys().map(|name| (Noun::Block, name));
+        attributes.chain(species).chain(blocks).chain(self.items.iter().map(|name| (Noun::Item, name)))
     }
 
     /// The first thing that both declare, and differently: what sort of thing it is, and its name.
@@ -85,28 +99,72 @@ fn first_clash<'a, T>(
     None
 }
 
-/// What each loaded guest declares.
+/// What one loaded guest declares.
+struct GuestDeclarations {
+    asked: Arc<Declarations>,
+    /// The part of that which its powers cover.
+    in_force: Arc<Declarations>,
+    own_species: Vec<SpeciesId>,
+    /// Those that it shares with no one, or that have its prefix.
+    own_attributes: Vec<AttributeId>,
+}
+
+/// What each loaded guest declares, what of that is its own, and how far past its own it may reach.
 #[derive(Default)]
-pub(crate) struct LoadedDeclarations(IndexMap<GuestId, Arc<Declarations>, FxBuildHasher>);
+pub(crate) struct LoadedDeclarations {
+    guests: IndexMap<GuestId, GuestDeclarations, FxBuildHasher>,
+    powers: BTreeMap<GuestId, Powers>,
+    authors: Authors,
+}
 
 impl LoadedDeclarations {
     pub(super) fn has_guest(&self, guest: GuestId) -> bool {
-        self.0.contains_key(&guest)
+        self.guests.contains_key(&guest)
     }
 
     /// The guests' items, and then the host's.
     pub(crate) fn item_names(&self) -> impl Iterator<Item = &str> {
-        let declared = self.0.values().flat_map(|declarations| &declarations.items);
+        let declared = self.guests.values().flat_map(|loaded| &loaded.asked.items);
         declared.map(String::as_str).chain(sim::ITEMS_WITH_A_USE.iter().copied())
+    }
+
+    /// A world that only checks declarations is told of none, and withholds nothing.
+    pub(crate) fn powers_of(&self, guest: GuestId) -> Powers {
+        self.powers.get(&guest).copied().unwrap_or(Powers::ALL)
+    }
+
+    /// For a guest that is about to be [added](add). A running one needs [`change_powers`].
+    pub(crate) fn set_powers(&mut self, guest: GuestId, powers: Powers) {
+        self.powers.insert(guest, powers);
+    }
+
+    /// Whether the entity is of the guest's own species or spawning.
+    pub(super) fn is_own_entity(&self, guest: GuestId, body: &Body) -> bool {
+        body.spawner == Some(guest)
+            || self.guests.get(&guest).is_some_and(|loaded| loaded.own_species.contains(&body.species))
+    }
+
+    pub(crate) fn is_own_attribute(&self, guest: GuestId, attribute: AttributeId) -> bool {
+        self.guests.get(&guest).is_some_and(|loaded| loaded.own_attributes.contains(&attribute))
     }
 }
 
+pub(super) fn is_own(world: &World, guest: GuestId, noun: Noun, name: &str) -> bool {
+    world.declarations.authors.is_by(world.guest_name(guest), noun, name)
+}
+
+/// Whether what the guest says of a name counts for the whole world.
+fn may_define(world: &World, guest: GuestId, noun: Noun, name: &str) -> bool {
+    world.declarations.powers_of(guest).redefine || is_own(world, guest, noun, name)
+}
+
 /// Refuses a guest's declarations that clash with the host's or another guest's, or don't hang together.
-pub(crate) fn check(world: &World, guest: &str, new: &Arc<Declarations>) -> Result<()> {
-    for (&other, old) in &world.declarations.0 {
+pub(crate) fn check(world: &World, guest: &str, new: &Arc<Declarations>, powers: Powers) -> Result<()> {
+    let allowed = powers::allowed_part(world, guest, new, powers)?;
+    for (&other, old) in &world.declarations.guests {
         let other = world.guest_name(other);
         if !name::same(other, guest)
-            && let Some((noun, name)) = new.first_clash_with(old)
+            && let Some((noun, name)) = allowed.first_clash_with(&old.in_force)
         {
             bail!(Conflict, "the guests `{guest}` and `{other}` declare the {noun} `{name}` differently");
         }
@@ -123,7 +181,8 @@ pub(crate) fn check(world: &World, guest: &str, new: &Arc<Declarations>) -> Resu
     }
     let mut trial = empty_world_with_vocabulary_of(world);
     let guest = trial.guest_names.intern(guest);
-    add(&mut trial, guest, new.clone())
+    add(&mut trial, guest, allowed)?;
+    Ok(())
 }
 
 fn empty_world_with_vocabulary_of(world: &World) -> World {
@@ -134,8 +193,22 @@ fn empty_world_with_vocabulary_of(world: &World) -> World {
     copy
 }
 
-/// Takes a guest's declarations in place of any it had. Only unchecked ones can fail.
-pub(crate) fn add(world: &mut World, guest: GuestId, declarations: Arc<Declarations>) -> Result<()> {
+/// Takes a guest's declarations in place of any it had, as far as its powers allow. Only unchecked ones can fail.
+/// Returns the species that lost a habit for want of `spawn`.
+pub(crate) fn add(world: &mut World, guest: GuestId, asked: Arc<Declarations>) -> Result<Vec<String>> {
+    let guest_name = world.guest_name(guest).clone();
+    let powers = world.declarations.powers_of(guest);
+    let declarations = powers::allowed_part(world, &guest_name, &asked, powers)?;
+    let loaded = GuestDeclarations {
+        asked,
+        in_force: declarations.clone(),
+        own_species: Vec::new(),
+        own_attributes: Vec::new(),
+    };
+    world.declarations.guests.insert(guest, loaded);
+    // This comes first, while it can still be seen what was there before the guest.
+    update_authors(world);
+
     for (name, declared) in &declarations.attributes {
         let attributes = &mut world.entities.attributes;
         attributes.check(name, &declared.holds)?;
@@ -153,32 +226,92 @@ pub(crate) fn add(world: &mut World, guest: GuestId, declarations: Arc<Declarati
         world.worlds.blocks.declare(name, &block.kind());
     }
     world.worlds.note_reshaped_blocks();
-    world.declarations.0.insert(guest, declarations);
-    combine_declarations(world)
+    combine_declarations(world)?;
+    Ok(if powers.spawn { Vec::new() } else { powers::remove_habits(world, &guest_name, &declarations) })
+}
+
+/// Changes a running guest's powers. The species and blocks that it has redefined stay as they are.
+/// Returns as [`add`] does.
+pub(crate) fn change_powers(world: &mut World, guest: GuestId, powers: Powers) -> Result<Vec<String>> {
+    let Some(loaded) = world.declarations.guests.get(&guest) else { return Ok(Vec::new()) };
+    let asked = loaded.asked.clone();
+    let in_force = loaded.in_force.clone();
+    let old = world.declarations.powers_of(guest);
+    world.declarations.set_powers(guest, powers);
+    if old.entities && !powers.entities {
+        world.guards.confine_to_driven(guest);
+    }
+
+    let mut outcome = Ok(Vec::new());
+    if (powers.spawn && !old.spawn) || (powers.redefine && !old.redefine) {
+        outcome = add(world, guest, asked);
+    } else if old.spawn && !powers.spawn {
+        let guest_name = world.guest_name(guest).clone();
+        outcome = Ok(powers::remove_habits(world, &guest_name, &in_force));
+    }
+    sim::learn_changed_habits(world);
+    combine_declarations(world)?;
+    control::settle_claims(world);
+    outcome
 }
 
 /// Drops a guest's claims and hides its attributes. Its species and blocks stay, as they may be in use.
 pub(crate) fn withdraw(world: &mut World, guest: GuestId) {
-    world.declarations.0.shift_remove(&guest);
+    world.declarations.guests.shift_remove(&guest);
+    update_authors(world);
     combine_declarations(world).expect("the rest compiled before, and no attribute is ever forgotten");
 }
 
-/// Works out, from all the loaded guests, the ranges of block states, the claims, and whom each attribute is for.
+fn update_authors(world: &mut World) {
+    let authors = authors::judge(world, None);
+    world.declarations.authors.update(authors);
+}
+
+/// Works out, from all the loaded guests, what is each one's own, and the ranges of block states.
+fn combine_ownership(world: &mut World) {
+    let mut ranged_blocks = Vec::new();
+    let guests: Vec<_> = world.declarations.guests.iter().map(|(&id, loaded)| (id, loaded.in_force.clone())).collect();
+    for (guest, declarations) in &guests {
+        let guest = *guest;
+        let mut own_species = Vec::new();
+        for id in declarations.species.keys().filter(|id| is_own(world, guest, Noun::Species, id)) {
+            own_species.extend(world.entities.species.get(id));
+        }
+        let mut own_attributes = Vec::new();
+        for name in declarations.attributes.keys().filter(|name| is_own(world, guest, Noun::Attribute, name)) {
+            if let Some(id) = world.entities.attributes.get(name)
+                && (authors::has_prefix_of(world.guest_name(guest), name) || !world.entities.attributes[id].is_shared())
+            {
+                own_attributes.push(id);
+            }
+        }
+        ranged_blocks
+            .extend(declarations.blocks.iter().filter(|(kind, _)| may_define(world, guest, Noun::Block, kind)));
+
+        let loaded = &mut world.declarations.guests[&guest];
+        loaded.own_species = own_species;
+        loaded.own_attributes = own_attributes;
+    }
+    world.worlds.blocks.set_ranges(ranged_blocks.into_iter());
+}
+
+/// Works out, from all the loaded guests, the claims, whom each attribute is for, and what is each guest's own.
 fn combine_declarations(world: &mut World) -> Result<()> {
     world.journal.changes.note_new_declarations();
-    world.worlds.blocks.set_ranges(world.declarations.0.values().flat_map(|declarations| &declarations.blocks));
     let attributes = &world.entities.attributes;
     let mut claims = Vec::new();
     let mut declarers = Vec::new();
-    for (&guest, declarations) in &world.declarations.0 {
+    for (&guest, GuestDeclarations { in_force: declarations, .. }) in &world.declarations.guests {
         for claim in &declarations.claims {
             let pattern = EntityPattern::new(&claim.pattern, PatternAuthor::Guest, world)?;
             claims.push((RankedGuest { guest, priority: claim.priority }, pattern));
         }
         for (name, declared) in &declarations.attributes {
             let scope = match &declared.scope {
-                Some(scope) => EntityPattern::new(scope, PatternAuthor::Guest, world)?,
-                None => EntityPattern::held_by(guest),
+                Some(scope) if may_define(world, guest, Noun::Attribute, name) => {
+                    EntityPattern::new(scope, PatternAuthor::Guest, world)?
+                }
+                _ => EntityPattern::held_by(guest),
             };
             // Otherwise deciding whether an attribute applies could need the answer.
             if attributes.iter().any(|(id, attribute)| attribute.is_from_guest() && scope.reads(id)) {
@@ -191,7 +324,32 @@ fn combine_declarations(world: &mut World) -> Result<()> {
     // Names break ties, so that the order of loading never matters.
     claims.sort_by_key(|(claim, _)| (claim.priority, world.guest_name(claim.guest)));
     world.claims.replace(claims, world.entities.ids());
+    combine_ownership(world);
     Ok(())
+}
+
+/// Adds a scenario's species, once its guests have declared theirs.
+pub(crate) fn add_games_species(world: &mut World, species: &SpeciesDefinitions) -> Result<()> {
+    powers::extend_species_for_game(world, species)?;
+    give_to_game(world, Noun::Species, species.keys());
+    Ok(())
+}
+
+/// A guest that got to one of the game's names first doesn't keep it.
+fn give_to_game<'a>(world: &mut World, noun: Noun, names: impl Iterator<Item = &'a String>) {
+    let mut has_guest_lost_one = false;
+    for name in names {
+        has_guest_lost_one |= world.declarations.authors.give_to_game(noun, name);
+    }
+    if !has_guest_lost_one {
+        return;
+    }
+    combine_ownership(world);
+    if noun == Noun::Species {
+        for id in world.entities.ids() {
+            world.claims.reconsider(id);
+        }
+    }
 }
 
 /// Does a `declare` action: all of it, or none.
@@ -214,9 +372,7 @@ pub(crate) fn declare_for_game(world: &mut World, Declare { blocks, species, wor
     }
 
     if !species.is_empty() {
-        let mut table = world.entities.species.clone();
-        table.extend(species).at("species")?;
-        world.entities.species = table;
+        powers::extend_species_for_game(world, species).at("species")?;
         for id in world.entities.ids() {
             state::resize(world, id);
         }
@@ -226,6 +382,8 @@ pub(crate) fn declare_for_game(world: &mut World, Declare { blocks, species, wor
         world.worlds.blocks.reshape(name, shape);
     }
     world.worlds.note_reshaped_blocks();
+    give_to_game(world, Noun::Species, species.keys());
+    give_to_game(world, Noun::Block, blocks.keys());
     for name in new_worlds {
         world.worlds.add(&name, UNKNOWN)?;
         terrain::change_sky(world, &Sky { world: Some(name.into()), ..Sky::default() })?;

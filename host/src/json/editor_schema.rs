@@ -1,13 +1,12 @@
-//! The schema of a scenario as editors get it. The host reads scenarios with another, which has none of these changes.
+//! A file's schema as editors get it. The host reads the file with another, which has none of these changes.
 
+use schemars::JsonSchema;
 use serde_json::json;
 
-use super::format::Scenario;
-use crate::json::Json;
+use super::Json;
 
-/// The JSON Schema of a scenario file, in its usual spelling.
-pub fn schema() -> Json {
-    let mut schema = schemars::schema_for!(Scenario).to_value();
+pub(crate) fn schema_for_editors<T: JsonSchema>() -> Json {
+    let mut schema = schemars::schema_for!(T).to_value();
     list_the_tags_of_unions(&mut schema);
     adapt_for_editors(&mut schema);
     // VS Code's own keywords, which validators pass over.
