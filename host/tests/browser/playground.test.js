@@ -220,7 +220,8 @@ test("the page shows what each guest costs", async (t) => {
   await page.getByText("What each guest costs").click();
   const life = page.locator("#costs tbody", { has: page.getByRole("columnheader", { name: "life", exact: true }) });
   await life.waitFor();
-  assert.deepEqual(await life.getByRole("rowheader").allTextContents(), ["time, ms", "fuel", "host work", "memory, MiB"]);
+  const labels = await life.getByRole("rowheader").allTextContents();
+  assert.deepEqual(labels, ["time, ms", "fuel", "host work", "memory, MiB"]);
   const figures = await life.getByRole("cell").allTextContents();
   assert.equal(figures.length, 8);
   assert.ok(parseFloat(figures[2]) > 0 && parseFloat(figures[7]) > 0, figures.join(" "));
