@@ -6,7 +6,7 @@ import { add, clamp, distance, isPoint, noiseOf, TURN } from "viewer/maths.js";
 import { atRest, placeAt, yawAt } from "viewer/motion.js";
 import { TICKS_A_SECOND } from "viewer/scene.js";
 
-/** @import { Figure, Look } from "viewer/art/species.js" */
+/** @import { Figure, Pose } from "viewer/art/species.js" */
 /** @import { Cue } from "viewer/cues.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Scene, State } from "viewer/scene.js" */
@@ -20,7 +20,7 @@ import { TICKS_A_SECOND } from "viewer/scene.js";
  * @property {number} height As it is drawn, which is lower when it lies down.
  * @property {number} scale Blocks to a unit of its figure.
  * @property {Figure} figure
- * @property {Look} look
+ * @property {Pose} pose
  */
 
 const SLEEPING_POSES = new Set([
@@ -48,14 +48,14 @@ export const wordsOf = (name) => String(name).replace(/(?<=[^_-])[_-](?=[^_-])/g
 /** The scene's clock between two frames, in ticks. @param {Scene} scene @param {number} fraction */
 export const timeIn = ({ tick, previousTick }, fraction) => tick - Math.max(0, tick - previousTick) * (1 - fraction);
 
-/** How an entity looks when it is standing still. @param {State} state @returns {Look} */
-export function lookOf(state) {
+/** An entity's pose, but for its motion. @param {State} state @returns {Pose} */
+export function poseOf(state) {
   const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value : "");
   const carried = state.kind === "player" ? state.holding : (state.item ?? Object.keys(state.inventory ?? {})[0]);
   const isDown = state.kind === "player" && state.health <= 0;
   return {
     ...AT_EASE,
-    pose: isDown ? "lying" : state.sneaking ? "crouch" : text(state.pose),
+    name: isDown ? "lying" : state.sneaking ? "crouch" : text(state.pose),
     activity: text(state.activity),
     holding: text(carried),
     dye: text(state.dye),
@@ -99,21 +99,21 @@ function actorOf(scene, state, fraction, pats) {
   const { at, isWalking, walked } = placeAt(motion, state.at, scene.tick, fraction);
   const time = timeIn(scene, fraction);
 
-  const look = lookOf(state);
-  look.time = time / TICKS_A_SECOND + look.variant * 0.37;
-  look.gait = isWalking ? ((walked / (0.9 + 0.6 * species.height * size)) * TURN) % TURN : null;
-  look.isPatted = pats.some((pat) => pat.id === id);
+  const pose = poseOf(state);
+  pose.time = time / TICKS_A_SECOND + pose.variant * 0.37;
+  pose.gait = isWalking ? ((walked / (0.9 + 0.6 * species.height * size)) * TURN) % TURN : null;
+  pose.isPatted = pats.some((pat) => pat.id === id);
   const patted = scene.entities.get(pats.findLast((pat) => pat.name === id)?.id ?? "");
-  look.isPatting = patted !== undefined;
+  pose.isPatting = patted !== undefined;
   const [east, , south] = add(patted?.at ?? at, at, -1);
   const heading = patted ? Math.atan2(east, south) : (-yawAt(motion, state.yaw, time) * TURN) / 360;
   // It makes no odds which way round a sleeper lies, so it lies with its face in view.
-  const yaw = heading + (look.isAsleep && Math.sin(heading) + Math.cos(heading) < -0.01 ? Math.PI : 0);
+  const yaw = heading + (pose.isAsleep && Math.sin(heading) + Math.cos(heading) < -0.01 ? Math.PI : 0);
 
   const scale = figure.scaleFor(species) * size;
-  const height = figure.height * scale * (look.isAsleep ? (kind === "player" ? 0.35 : 0.65) : 1);
+  const height = figure.height * scale * (pose.isAsleep ? (kind === "player" ? 0.35 : 0.65) : 1);
   const width = species.width * size;
-  return { id, state, at: settled(scene, state.world, at, yaw), yaw, width, height, scale, figure, look };
+  return { id, state, at: settled(scene, state.world, at, yaw), yaw, width, height, scale, figure, pose };
 }
 
 /**
@@ -138,9 +138,9 @@ function seat(rider, mount) {
   const aside = isOnShoulder ? mount.width * (Math.sin(mount.yaw) > Math.cos(mount.yaw) ? -0.48 : 0.48) : 0;
   rider.at = add(mount.at, [aside + 0.02, mount.height * 0.5, 0.02 - aside]);
   rider.yaw = mount.yaw;
-  rider.look.gait = null;
+  rider.pose.gait = null;
   if (isOnShoulder) [rider.scale, rider.height] = [rider.scale * 0.8, rider.height * 0.8];
-  else if (rider.look.pose === "stand") rider.look.pose = "sit";
+  else if (rider.pose.name === "stand") rider.pose.name = "sit";
 }
 
 /** The other end of an actor's lead, if it has one. @param {Actor} actor @param {Map<string, Actor>} actors */

@@ -24,15 +24,15 @@ import { Sprites } from "viewer/sprites.js";
  * @property {number} alpha
  * @property {boolean} showsThroughWalls
  * @property {Finish} finish
- * @property {() => Stock} stock The nearest of a few looks, which a crowd can share.
- * @property {() => Model} [exact] Its very look, if there is time to paint that.
+ * @property {() => Stock} stock The nearest of a few poses, which a crowd can share.
+ * @property {() => Model} [exact] Its very pose, if there is time to paint that.
  */
 
 /** With more creatures than this in view, only the chosen one is painted afresh on each frame. */
 const CROWD = 16;
 /** How much is seen of a creature through a wall, or in a storey that is cut away. */
 const GHOST = 0.4;
-/** A crowd's stock looks have this many headings, and this many steps to a stride. */
+/** A crowd's stock poses have this many headings, and this many steps to a stride. */
 const [YAWS, STRIDES] = [8, 4];
 
 /** Depth counts height for little, so that a tall thing behind doesn't cover a small one in front. @param {Vec} at */
@@ -114,17 +114,17 @@ function furniturePart({ min, block, prop, joins, key }, { time, visible }) {
 }
 
 /** @param {Actor} actor @param {Shot} shot @param {boolean} isHurt @returns {Part} */
-function actorPart({ id, state, at, yaw, width, height, scale, figure, look }, shot, isHurt) {
+function actorPart({ id, state, at, yaw, width, height, scale, figure, pose }, shot, isHurt) {
   const { landscape, visible, selected, hovered } = shot;
   const isBuried = landscape.ground !== "none" && at[1] + height < landscape.surface - 0.5 && at[1] < landscape.floor;
   const isFaint = state.vanished || state.mode === "spectator" || isBuried || landscape.isCutOff(at);
   const stock = () => {
-    const [gait, variant] = [look.gait && stepOf(look.gait, STRIDES), look.variant % (figure.variants ?? 1)];
-    const [rough, facing] = [{ ...look, time: 1, gait, variant }, stepOf(yaw, YAWS)];
+    const [gait, variant] = [pose.gait && stepOf(pose.gait, STRIDES), pose.variant % (figure.variants ?? 1)];
+    const [rough, facing] = [{ ...pose, time: 1, gait, variant }, stepOf(yaw, YAWS)];
     const key = `${figure.name} ${facing} ${Object.values(rough).join(" ")}`;
     return { key, build: () => modelOf((model) => figure.build(model, rough), { yaw: facing }) };
   };
-  const exact = () => modelOf((model) => figure.build(model, look), { yaw });
+  const exact = () => modelOf((model) => figure.build(model, pose), { yaw });
   return {
     name: `actor ${id}`,
     at,

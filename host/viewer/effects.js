@@ -40,7 +40,7 @@ export function drawEffects(shot) {
   const size = clamp(camera.unit * 0.16, 5, 16);
   for (const actor of visible) {
     const head = overhead(shot, actor);
-    if (actor.look.isAsleep && !(actor.state.health <= 0)) drawSnore(pen, head, size, actor.look.time);
+    if (actor.pose.isAsleep && !(actor.state.health <= 0)) drawSnore(pen, head, size, actor.pose.time);
     if (actor.state.burning) drawFlames(pen, head, camera.project(actor.at), actor.width * camera.unit, time);
   }
   for (const cue of scene.cues) {

@@ -1,6 +1,6 @@
 // Small pictures of species, items and blocks, for menus and lists.
 
-import { lookOf } from "viewer/actors.js";
+import { poseOf } from "viewer/actors.js";
 import { propOf, sampleOf } from "viewer/art/furniture.js";
 import { buildItem, isItem } from "viewer/art/items.js";
 import { isMaterial, materialOf } from "viewer/art/materials.js";
@@ -39,9 +39,9 @@ export function icon(name, size = 32, sort = sortOf(name)) {
  * @param {State} state @param {Species | undefined} species @param {number} size
  */
 export function portrait(state, species, size) {
-  const [figure, look] = [figureOf(state.kind, species), lookOf(state)];
-  const pose = look.isAsleep || look.pose === "sit" ? look.pose : "stand";
-  const [still, yaw] = [{ ...look, pose, variant: state.id ? look.variant : 0 }, figure.bestSide ?? PORTRAIT_YAW];
+  const [figure, pose] = [figureOf(state.kind, species), poseOf(state)];
+  const name = pose.isAsleep || pose.name === "sit" ? pose.name : "stand";
+  const [still, yaw] = [{ ...pose, name, variant: state.id ? pose.variant : 0 }, figure.bestSide ?? PORTRAIT_YAW];
   return framed(modelOf((model) => figure.build(model, still), { yaw }), size);
 }
 

@@ -1,7 +1,7 @@
 // The panel that tells of the chosen entity.
 
 import { accountOf, clockOf } from "viewer/account.js";
-import { lookOf, wordsOf } from "viewer/actors.js";
+import { poseOf, wordsOf } from "viewer/actors.js";
 import { el } from "viewer/dom.js";
 import { icon, portrait } from "viewer/icons.js";
 import { areSame } from "viewer/maths.js";
@@ -76,7 +76,7 @@ export class Inspector {
     if (!state) return;
 
     const { name, about, doing, reasons, needs, inventory, story, details } = accountOf(scene, state);
-    this.#portrait.show([state.kind, lookOf(state)], () => [portrait(state, scene.species.get(state.kind), 60)]);
+    this.#portrait.show([state.kind, poseOf(state)], () => [portrait(state, scene.species.get(state.kind), 60)]);
     this.#title.show([name, about], () => [el("h2", null, name), el("p", null, about)]);
     this.#doing.show([doing, reasons], () => [el("strong", null, doing), el("p", null, reasons.join(" · "))]);
     this.#needs.show(needs, () => needs.map(meter));

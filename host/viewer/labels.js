@@ -77,8 +77,8 @@ export function drawTags(shot) {
   const taken = [];
   Object.assign(pen, { font: `600 11px ${FONT}`, textAlign: "center", textBaseline: "middle" });
   for (const actor of tagged.slice(0, MOST_TAGS)) {
-    const { id, state, look } = actor;
-    const doing = id === selected && !UNREMARKABLE.has(look.activity) ? ` · ${wordsOf(look.activity)}` : "";
+    const { id, state, pose } = actor;
+    const doing = id === selected && !UNREMARKABLE.has(pose.activity) ? ` · ${wordsOf(pose.activity)}` : "";
     const text = shortened(nameOf(state)) + (state.count > 1 ? ` × ${state.count}` : "") + shortened(doing);
     const [[x, top], width] = [overhead(shot, actor), pen.measureText(text).width + 13];
     const isFree = (/** @type {number} */ y) =>

@@ -29,12 +29,12 @@ function ambientOf({ time, moon, rain }) {
 function lightsIn({ actors, landscape, camera, time }) {
   /** @type {Light[]} */
   const lights = [];
-  for (const { state, at, height, look } of actors.values()) {
+  for (const { state, at, height, pose } of actors.values()) {
     const centre = add(at, [0, height / 3, 0]);
     // Any guest's creature shines if it has the Lavae's attributes.
     if (state.light_radius > 0) {
       const colour = isPoint(state.light_colour) ? hex(state.light_colour.map((n) => clamp(n, 0, 255))) : FIRELIGHT;
-      const radius = Math.min(state.light_radius, 4) * 5.5 * (1 + 0.025 * Math.sin(time * 0.5 + look.variant));
+      const radius = Math.min(state.light_radius, 4) * 5.5 * (1 + 0.025 * Math.sin(time * 0.5 + pose.variant));
       lights.push({ at: centre, radius, colour, strength: clamp(0.35 + (Number(state.light_intensity) || 0.5), 0, 1) });
     } else if (state.burning) lights.push({ at: centre, radius: 3, colour: FIRELIGHT, strength: 0.8 });
     else if (state.glowing) lights.push({ at: centre, radius: height + 0.5, colour: "#fff59a", strength: 0.6 });

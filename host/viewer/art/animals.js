@@ -13,14 +13,14 @@ import { noise, range } from "viewer/maths.js";
 const [CREAM, IVORY, HOOF, ROSE] = ["#fdf3e1", "#efe2c4", "#5a4848", "#ee8f9b"];
 
 /** @param {...Trim} trims @returns {Trim} */
-export const all = (...trims) => (m, look, mark) => trims.forEach((trim) => trim(m, look, mark));
+export const all = (...trims) => (m, pose, mark) => trims.forEach((trim) => trim(m, pose, mark));
 
 /** @param {string} colour @param {number} count @param {number} size @returns {Trim} */
-export const spots = (colour, count, size) => (_m, _look, mark) =>
+export const spots = (colour, count, size) => (_m, _pose, mark) =>
   range(count).forEach((index) => mark(1 + index * 2.4, noise(index) * 1.2 - 0.1, size, colour));
 
 /** Stripes over the back. @param {string} colour @returns {Trim} */
-export const stripes = (colour) => (m, _look, mark) =>
+export const stripes = (colour) => (m, _pose, mark) =>
   m.pair((side) => [1.15, 1.65, 2.15].forEach((u) => mark(side * u, 0.65, [0.1, 0.62], colour)));
 
 /**
@@ -34,13 +34,13 @@ export const horns = ([x, y, z], [X, Y, Z], radius, colour, tip = 0.05) => (m) =
 export const lump = (at, size, colour) => (m) => void m.ball(at, size, colour);
 
 /** @param {string} colour @returns {Trim} */
-const saddle = (colour) => (_m, _look, mark) => mark(Math.PI, 1.3, [1, 0.8], colour);
+const saddle = (colour) => (_m, _pose, mark) => mark(Math.PI, 1.3, [1, 0.8], colour);
 
 /** @param {string} colour @returns {Trim} */
-const blaze = (colour) => (_m, _look, mark) => mark(0, 0.2, [0.16, 0.6], colour);
+const blaze = (colour) => (_m, _pose, mark) => mark(0, 0.2, [0.16, 0.6], colour);
 
 /** @param {string} [brow] The colour of a tabby's markings. @returns {Trim} */
-const whiskers = (brow) => (m, _look, mark) => {
+const whiskers = (brow) => (m, _pose, mark) => {
   if (brow) for (const u of [-0.3, 0, 0.3]) mark(u, 0.72, [0.07, 0.24], brow);
   m.pair((side) => [-0.18, -0.36].forEach((v) => mark(side * 0.95, v, [0.26, 0.025], "#7d6a6c")));
 };
@@ -148,8 +148,8 @@ export const ANIMALS = {
   polar_bear: beast(BEAR),
   panda: beast({
     ...BEAR, limbs: "#48424c", points: "#48424c", head: 0.31, snout: [0.12, 0.34], eyes: { size: 0.09, colour: WHITE },
-    onBack: (m, _look, mark) => m.pair((side) => mark(side * 0.9, 0.4, [0.35, 1], "#48424c")),
-    onHead: (m, _look, mark) => m.pair((side) => mark(side * 0.52, 0.04, [0.24, 0.3], "#48424c")),
+    onBack: (m, _pose, mark) => m.pair((side) => mark(side * 0.9, 0.4, [0.35, 1], "#48424c")),
+    onHead: (m, _pose, mark) => m.pair((side) => mark(side * 0.52, 0.04, [0.24, 0.3], "#48424c")),
   }),
   ravager: beast({
     ...BEAR, coat: "#78736f", ears: undefined, snout: [0.2, 0.62], legs: [0.28, 0.12], eyes: { colour: "#59c48c" },
@@ -174,7 +174,7 @@ export const ANIMALS = {
   ender_dragon: beast({
     ...HORSE, coat: "#453f52", mane: "#8d8799", legs: [0.16, 0.08], ears: undefined, tail: "taper",
     eyes: { ...HORSE.eyes, colour: "#df8cf7" }, onHead: horns([0.45, 0.7, -0.2], [0.6, 1.5, -0.7], 0.2, "#b9b4c4"),
-    onBack: (m, look) => drawWings(m, [0.6, 0.6, 0.2], 3.2, 0.5 + 0.4 * sway(look, 3), darker("#7a6a99"), lighter(INK)),
+    onBack: (m, pose) => drawWings(m, [0.6, 0.6, 0.2], 3.2, 0.5 + 0.4 * sway(pose, 3), darker("#7a6a99"), lighter(INK)),
   }),
   parrot: bird(
     { plumage: "#ea4b41", wing: ["#ea4b41", "#fbcf3f", "#3b82dc"], crest: "#ea4b41" },

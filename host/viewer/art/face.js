@@ -3,21 +3,21 @@
 import { INK, mix, WHITE } from "viewer/art/colour.js";
 
 /** @import { Marker, Model } from "viewer/art/model.js" */
-/** @import { Look } from "viewer/art/species.js" */
+/** @import { Pose } from "viewer/art/species.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @typedef {{spread?: number, level?: number, size?: number, colour?: string, isHollow?: boolean}} Eyes */
 
 /**
  * Eyes on a round head. They blink, shut in sleep, and smile at a pat.
- * @param {Marker} mark @param {Look} look @param {string} skin What is round them. @param {Eyes} [eyes]
+ * @param {Marker} mark @param {Pose} pose @param {string} skin What is round them. @param {Eyes} [eyes]
  */
-export function drawEyes(mark, look, skin, { spread = 0.5, level = 0.08, size = 0.15, colour = INK, isHollow } = {}) {
-  const isShut = look.isAsleep || look.isPatted || look.time % 4.3 < 0.13;
+export function drawEyes(mark, pose, skin, { spread = 0.5, level = 0.08, size = 0.15, colour = INK, isHollow } = {}) {
+  const isShut = pose.isAsleep || pose.isPatted || pose.time % 4.3 < 0.13;
   for (const u of [spread, -spread]) {
-    if (look.isPatted) mark(u * 1.55, level - 0.3, [0.2, 0.13], mix(skin, "#ff7d93", 0.7));
+    if (pose.isPatted) mark(u * 1.55, level - 0.3, [0.2, 0.13], mix(skin, "#ff7d93", 0.7));
     if (isShut) {
       mark(u, level - 0.02, [size * 1.3, size * 0.9], colour);
-      mark(u, level + (look.isPatted ? -0.12 : 0.09), [size * 1.35, size * 0.9], skin);
+      mark(u, level + (pose.isPatted ? -0.12 : 0.09), [size * 1.35, size * 0.9], skin);
     } else {
       mark(u, level, [size, size * 1.25], colour);
       if (!isHollow) mark(u - size * 0.25, level + size * 0.45, size * 0.38, WHITE);
@@ -25,19 +25,19 @@ export function drawEyes(mark, look, skin, { spread = 0.5, level = 0.08, size = 
   }
 }
 
-/** Eyes on a square head. @param {Marker} mark @param {Look} look @param {string} colour */
-export function drawSquareEyes(mark, look, colour, level = 0.15, size = 0.18) {
-  for (const u of [0.45, -0.45]) mark(u, level, [size, look.isAsleep || look.isPatted ? 0.05 : size], colour);
+/** Eyes on a square head. @param {Marker} mark @param {Pose} pose @param {string} colour */
+export function drawSquareEyes(mark, pose, colour, level = 0.15, size = 0.18) {
+  for (const u of [0.45, -0.45]) mark(u, level, [size, pose.isAsleep || pose.isPatted ? 0.05 : size], colour);
 }
 
-/** From -1 to 1 and back with each stride, and 0 at rest. @param {Look} look */
+/** From -1 to 1 and back with each stride, and 0 at rest. @param {Pose} pose */
 export const swing = ({ gait }, offset = 0) => (gait === null ? 0 : Math.sin(gait + offset));
 
-/** From -1 to 1 and back, `rate` radians a second. @param {Look} look @param {number} rate */
+/** From -1 to 1 and back, `rate` radians a second. @param {Pose} pose @param {number} rate */
 export const sway = ({ time }, rate, offset = 0) => Math.sin(time * rate + offset);
 
-/** How much a chest has swelled. @param {Look} look */
-export const breath = (look) => 1 + (look.isAsleep ? 0.035 * sway(look, 2) : 0.012 * sway(look, 3));
+/** How much a chest has swelled. @param {Pose} pose */
+export const breath = (pose) => 1 + (pose.isAsleep ? 0.035 * sway(pose, 2) : 0.012 * sway(pose, 3));
 
 /**
  * A pair of leathery wings.

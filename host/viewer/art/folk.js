@@ -22,18 +22,18 @@ const hat = (colour, brim, height, top) => (m) =>
   });
 
 /** @param {string} skin @returns {Trim} */
-const bigNose = (skin) => (m, _look, mark) => {
+const bigNose = (skin) => (m, _pose, mark) => {
   mark(0, 0.18, [0.6, 0.06], darker(skin, 0.6));
   m.rod([0, -0.15, 1.05], [0, -0.6, 1.15], 0.14, darker(skin, 0.26), 0.21);
 };
 
 /** @param {string} colour @returns {Trim} */
-const ribs = (colour) => (_m, _look, mark) => [-0.3, 0.05, 0.4].forEach((v) => mark(0, v, [0.7, 0.07], colour));
+const ribs = (colour) => (_m, _pose, mark) => [-0.3, 0.05, 0.4].forEach((v) => mark(0, v, [0.7, 0.07], colour));
 
 /** @param {string} colour @returns {Trim} */
-const flutter = (colour) => (m, look) =>
+const flutter = (colour) => (m, pose) =>
   m.pair((side) =>
-    m.within({ at: [0, 0.3, -0.8], yaw: side * (0.5 + 0.4 * sway(look, 18)), roll: side * 0.5 }, () =>
+    m.within({ at: [0, 0.3, -0.8], yaw: side * (0.5 + 0.4 * sway(pose, 18)), roll: side * 0.5 }, () =>
       m.ball([side * 1.5, 0, 0], [1.4, 0.5, 0.1], colour),
     ),
   );
@@ -46,13 +46,13 @@ const robed = (skin, shirt, ...trims) => ({
 /** @param {string} skin @param {string} shirt @param {string} trousers @returns {Biped} */
 const zombie = (skin, shirt, trousers) => ({
   skin, shirt, trousers, arms: "ahead", eyes: { isHollow: true, size: 0.15 },
-  onHead: (_m, _look, mark) => mark(0.1, -0.5, [0.22, 0.08], darker(skin, 0.6)),
+  onHead: (_m, _pose, mark) => mark(0.1, -0.5, [0.22, 0.08], darker(skin, 0.6)),
 });
 
 /** @param {string} skin @param {Partial<Biped>} [rest] @returns {Biped} */
 const skeleton = (skin, rest) => ({
   skin, limbs: 0.048, girth: 0.2, wields: "bow", eyes: { isHollow: true, size: 0.2 }, onBack: ribs(darker(skin, 0.6)),
-  onHead: (_m, _look, mark) => [-0.2, 0, 0.2].forEach((u) => mark(u, -0.58, [0.035, 0.12], INK)), ...rest,
+  onHead: (_m, _pose, mark) => [-0.2, 0, 0.2].forEach((u) => mark(u, -0.58, [0.035, 0.12], INK)), ...rest,
 });
 
 /** @param {string} skin @param {string} shirt @param {string} wields @returns {Biped} */
@@ -98,7 +98,7 @@ export const FOLK = {
   villager: biped(robed(TAN, "#8f6647")),
   wandering_trader: biped(robed(TAN, "#4a6fc4", hat("#4a6fc4", 0.95, 0.4, 0.5), lump([0, 0.8, 0.9], 0.16, "#e9b63e"))),
   witch: biped(robed(TAN, "#6f4a9c", hat("#463d55", 1.45, 1.4, 0.06))),
-  evoker: biped({ ...robed(ASHEN, "#453f4c"), onBack: (_m, _look, mark) => mark(0, 0, [0.16, 1], "#e9b63e") }),
+  evoker: biped({ ...robed(ASHEN, "#453f4c"), onBack: (_m, _pose, mark) => mark(0, 0, [0.16, 1], "#e9b63e") }),
   illusioner: biped({ ...robed(ASHEN, "#356bb0"), onBack: spots("#f5e6a0", 9, 0.1) }),
   pillager: biped({ ...robed(ASHEN, "#7a3f4c"), hasRobe: false, arms: undefined, wields: "bow" }),
   vindicator: biped({ ...robed(ASHEN, "#35707a"), hasRobe: false, arms: undefined, wields: "axe" }),
@@ -122,7 +122,7 @@ export const FOLK = {
     ...HULK, skin: "#24505c", head: 0.34, eyes: { colour: "#24505c" }, onBack: ribs("#5fe6e0"),
     onHead: all(
       horns([0.85, 0.4, 0], [1.6, 1.2, 0], 0.2, "#3fc4c9"),
-      (_m, _look, mark) => mark(0, -0.3, [0.6, 0.28], "#16232e"),
+      (_m, _pose, mark) => mark(0, -0.3, [0.6, 0.28], "#16232e"),
     ),
   }),
   allay: biped({ ...SPRITE, skin: "#74d4f5", onBack: flutter("#ddf6ff") }),

@@ -15,8 +15,8 @@ import { clamp, lookUp, remember } from "viewer/maths.js";
 /** @import { Trim } from "viewer/art/plans/beast.js" */
 /** @import { Species } from "viewer/scene.js" */
 /**
- * @typedef {object} Look All that a figure's shape depends on.
- * @property {string} pose
+ * @typedef {object} Pose All that a figure's shape depends on at one instant.
+ * @property {string} name Such as `sit`.
  * @property {string} activity
  * @property {string} holding
  * @property {string} dye
@@ -32,7 +32,7 @@ import { clamp, lookUp, remember } from "viewer/maths.js";
  */
 /**
  * @typedef {object} Plan How to build a species, at any size.
- * @property {(m: Model, look: Look) => void} build
+ * @property {(m: Model, pose: Pose) => void} build
  * @property {number} [variants]
  * @property {number} [boost] How much taller than its hit box it is drawn.
  * @property {number} [bestSide] The yaw of its portrait.
@@ -43,9 +43,9 @@ import { clamp, lookUp, remember } from "viewer/maths.js";
  *   A plan that has been measured. `scaleFor` gives the blocks to one of its units.
  */
 
-/** @type {Look} */
+/** @type {Pose} */
 export const AT_EASE = {
-  pose: "stand", activity: "", holding: "", dye: "", variant: 0, vigour: 1, time: 1, gait: null,
+  name: "stand", activity: "", holding: "", dye: "", variant: 0, vigour: 1, time: 1, gait: null,
   isAsleep: false, isBaby: false, isWagging: false, isPatted: false, isPatting: false,
 };
 const SIDE_ON = (3 * Math.PI) / 4;
@@ -56,20 +56,20 @@ const spines = (colour) => (m) => drawSpines(m, colour);
 /** @param {string} skin @param {string} fins */
 function guardian(skin, fins) {
   /** @type {Trim} */
-  const eye = (_m, _look, mark) => [0.45, 0.2].forEach((size, ring) => mark(0, 0.15, size, ring ? "#c43a48" : WHITE));
+  const eye = (_m, _pose, mark) => [0.45, 0.2].forEach((size, ring) => mark(0, 0.15, size, ring ? "#c43a48" : WHITE));
   return fish({ skin, fins, body: [0.28, 0.28, 0.3], eyes: { size: 0 }, trim: all(eye, spines(fins)) });
 }
 
 /** @param {string} skin @param {string} shell @param {string} bands */
 const nautilus = (skin, shell, bands) =>
-  drifter({ skin, trim: (m, look) => stripes(bands)(m, look, m.ball([0, 0.5, -0.65], [1, 1.3, 1.3], shell)) });
+  drifter({ skin, trim: (m, pose) => stripes(bands)(m, pose, m.ball([0, 0.5, -0.65], [1, 1.3, 1.3], shell)) });
 
 /** @param {string} skin @param {boolean} isHappy */
 const ghast = (skin, isHappy) =>
   drifter({
     skin,
     isSquare: true,
-    trim(m, _look, mark) {
+    trim(m, _pose, mark) {
       m.pair((side) => mark(side * 0.45, 0.2, [0.2, isHappy ? 0.12 : 0.05], INK));
       m.pair((side) => mark(side * 0.6, -0.15, isHappy ? [0.18, 0.09] : [0.06, 0.28], isHappy ? "#f7b3c6" : "#b5bfd0"));
       mark(0, -0.4, isHappy ? [0.28, 0.06] : [0.14, 0.14], INK);
@@ -80,10 +80,10 @@ const ghast = (skin, isHappy) =>
 const thing = (name) => ({
   isThing: true,
   boost: name ? 0.8 : 2.2,
-  build(m, look) {
+  build(m, pose) {
     // An item turns its broad side to the viewer, and a missile points where it goes.
-    const placing = name ? {} : { yaw: m.glance(1.1), roll: swing(look) * 0.6 };
-    m.within({ at: [0, 0.04 + 0.04 * sway(look, 3), 0], ...placing }, () => buildItem(m, name ?? look.holding));
+    const placing = name ? {} : { yaw: m.glance(1.1), roll: swing(pose) * 0.6 };
+    m.within({ at: [0, 0.04 + 0.04 * sway(pose, 3), 0], ...placing }, () => buildItem(m, name ?? pose.holding));
   },
 });
 const MISSILES = [
@@ -117,9 +117,9 @@ const PLANS = {
   magma_cube: cube({
     skin: "#6e3535",
     eyes: "#ffd23f",
-    trim: (_m, _look, mark) => [-0.7, 0.65].forEach((v) => mark(0, v, [1, 0.07], "#f5762e")),
+    trim: (_m, _pose, mark) => [-0.7, 0.65].forEach((v) => mark(0, v, [1, 0.07], "#f5762e")),
   }),
-  shulker: cube({ skin: "#a578ad", trim: (_m, _look, mark) => mark(0, -0.05, [0.8, 0.48], "#efe8b5") }),
+  shulker: cube({ skin: "#a578ad", trim: (_m, _pose, mark) => mark(0, -0.05, [0.8, 0.48], "#efe8b5") }),
   spider: spider("#75626a"),
   cave_spider: spider("#2f6670"),
   silverfish: grub("#aeb3ba"),
@@ -134,14 +134,14 @@ function stranger(kind, width) {
   const [skin, radius] = [colourOf(kind), width / 2];
   const feelers = horns([0.3, 0.85, 0], [0.5, 1.15, 0], 0.05, darker(skin), 0.13);
   /** @type {Plan["build"]} */
-  const build = (m, look) => {
-    const height = (look.isAsleep || look.pose === "lying" ? 0.32 : look.pose === "sit" ? 0.4 : 0.46) * breath(look);
-    m.pair((side) => m.ball([side * radius * 0.5, 0.05, side * swing(look) * 0.5 * radius], 0.08, darker(skin)));
-    m.within({ at: [0, height + 0.05, 0], roll: 0.08 * swing(look), scale: [radius, height, radius] }, () => {
+  const build = (m, pose) => {
+    const height = (pose.isAsleep || pose.name === "lying" ? 0.32 : pose.name === "sit" ? 0.4 : 0.46) * breath(pose);
+    m.pair((side) => m.ball([side * radius * 0.5, 0.05, side * swing(pose) * 0.5 * radius], 0.08, darker(skin)));
+    m.within({ at: [0, height + 0.05, 0], roll: 0.08 * swing(pose), scale: [radius, height, radius] }, () => {
       const mark = m.ball([0, 0, 0], 1, skin);
       mark(0, -0.4, [0.6, 0.42], lighter(skin, 0.5));
-      drawEyes(mark, look, skin, { spread: 0.4, level: 0.35, size: 0.12 });
-      feelers(m, look, mark);
+      drawEyes(mark, pose, skin, { spread: 0.4, level: 0.35, size: 0.12 });
+      feelers(m, pose, mark);
     });
   };
   return { build };

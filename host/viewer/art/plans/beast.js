@@ -9,9 +9,9 @@ import { add, between, range } from "viewer/maths.js";
 /** @import { Eyes } from "viewer/art/face.js" */
 /** @import { Marker, Model } from "viewer/art/model.js" */
 /** @import { Stance } from "viewer/art/plans/stance.js" */
-/** @import { Look, Plan } from "viewer/art/species.js" */
+/** @import { Pose, Plan } from "viewer/art/species.js" */
 /** @import { Vec } from "viewer/maths.js" */
-/** @typedef {(m: Model, look: Look, mark: Marker) => void} Trim Adds to a part, in a space where its radii are 1. */
+/** @typedef {(m: Model, pose: Pose, mark: Marker) => void} Trim Adds to a part, in a space where its radii are 1. */
 /**
  * @typedef {object} Beast
  * @property {string} coat
@@ -65,26 +65,26 @@ const TAILS = {
 /** @param {...Beast} coats An entity has one of them. Those after the first list what differs. @returns {Plan} */
 export function beast(...coats) {
   const kinds = coats.map((coat) => ({ ...coats[0], ...coat }));
-  return { variants: kinds.length, build: (m, look) => build(m, look, kinds[look.variant % kinds.length]) };
+  return { variants: kinds.length, build: (m, pose) => build(m, pose, kinds[pose.variant % kinds.length]) };
 }
 
-/** @param {Model} m @param {Look} look @param {Beast} beast */
-function build(m, look, beast) {
+/** @param {Model} m @param {Pose} pose @param {Beast} beast */
+function build(m, pose, beast) {
   const { coat, body = [0.19, 0.19, 0.29], legs: [leg, girth] = [0.2, 0.062], neck = 0 } = beast;
-  const stance = stanceOf(look);
+  const stance = stanceOf(pose);
   const { rise, pitch = 0, stoop = 0, isCurled, gaze: [yaw, nod, roll] = [0, 0, 0] } = stance;
   const [width, height, length] = isCurled ? [body[2] * 0.95, body[1] * 0.95, body[2] * 0.98] : body;
-  const head = (beast.head ?? 0.23) * (look.isBaby ? 1.22 : 1);
+  const head = (beast.head ?? 0.23) * (pose.isBaby ? 1.22 : 1);
   const level = height * 0.85 + (leg - height * 0.15) * rise + Math.max(0, -Math.sin(pitch)) * (length - height) * 0.7;
   /** A point on its spine, from -1 at the rump to 1 at the chest. @param {number} along */
   const spine = (along) => [0, -Math.sin(pitch) * length * along, Math.cos(pitch) * length * along];
-  const isWithdrawn = look.pose === "head-in" || look.pose === "ball";
+  const isWithdrawn = pose.name === "head-in" || pose.name === "ball";
 
   m.within({ at: [0, level, isCurled ? -0.05 : -head * 0.3], roll: stance.roll, yaw: stance.yaw }, () => {
-    m.within({ pitch, scale: [width * breath(look), height * breath(look), length] }, () => {
+    m.within({ pitch, scale: [width * breath(pose), height * breath(pose), length] }, () => {
       const mark = m.ball([0, 0, 0], 1, coat);
       if (beast.bib && !isCurled) mark(0, -0.3, [0.7, 0.75], beast.bib);
-      beast.onBack?.(m, look, mark);
+      beast.onBack?.(m, pose, mark);
     });
     if (isWithdrawn) return;
 
@@ -102,7 +102,7 @@ function build(m, look, beast) {
         m.nearer(bias, () => m.rod(paw, add(paw, [0, 0, 0.025]), girth * 1.06, toes));
       }
     });
-    if (beast.tail) drawTail(m, look, beast, stance, add(spine(-0.9), [0, height * 0.3, 0]), [width, level, length]);
+    if (beast.tail) drawTail(m, pose, beast, stance, add(spine(-0.9), [0, height * 0.3, 0]), [width, level, length]);
 
     const chest = spine(0.68);
     const raised = add(chest, [0, height * 0.45 + head * 0.55 + neck, (head * 0.55 + neck * 0.25) * Math.cos(pitch)]);
@@ -120,35 +120,35 @@ function build(m, look, beast) {
         m.ball([0, -0.035, head * 0.8], 0.035, "#ffd45e");
       });
     }
-    const tilt = roll + (look.isPatted ? 0.22 * sway(look, 6) : 0);
-    const glance = m.glance(0.45, look.gait === null && !stoop && ["", "idle", "lounge"].includes(look.activity));
+    const tilt = roll + (pose.isPatted ? 0.22 * sway(pose, 6) : 0);
+    const glance = m.glance(0.45, pose.gait === null && !stoop && ["", "idle", "lounge"].includes(pose.activity));
     const turned = { at: skull, yaw: yaw + glance, pitch: nod - 0.26, roll: tilt, scale: head };
-    m.within(turned, () => drawHead(m, look, beast));
+    m.within(turned, () => drawHead(m, pose, beast));
   });
 }
 
-/** @param {Model} m @param {Look} look @param {Beast} beast */
-function drawHead(m, look, beast) {
+/** @param {Model} m @param {Pose} pose @param {Beast} beast */
+function drawHead(m, pose, beast) {
   const { coat, face = coat, bib, muzzle = bib ?? lighter(face, 0.25), points = face, nose = INK } = beast;
   const [reach, girth] = beast.snout ?? [0.3, 0.38];
   const mark = m.head([0, 0, 0], [1.08, 0.95, 0.98], face);
   if (bib) m.pair((side) => mark(side * 0.55, -0.62, [0.62, 0.45], bib));
-  beast.onHead?.(m, look, mark);
-  drawEyes(mark, look, face, beast.eyes);
+  beast.onHead?.(m, pose, mark);
+  drawEyes(mark, pose, face, beast.eyes);
 
   const tip = [0, -0.3, 0.72 + reach];
   if (girth) m.rod([0, -0.3, 0.72], tip, girth, muzzle, girth * 0.86);
   if (girth > 0.48) m.pair((side) => m.ball(add(tip, [side * 0.2, girth * 0.3, girth * 0.72]), 0.08, nose));
   else if (girth) m.ball(add(tip, [0, girth * 0.42, girth * 0.72]), [girth * 0.42, girth * 0.32, girth * 0.3], nose);
-  if (look.holding) {
-    m.within({ at: add(tip, [0, -1.05, 0.1]), scale: 1.7 }, () => m.nearer(0.06, () => buildItem(m, look.holding)));
-  } else if (beast.tail === "plume" && (look.isWagging || look.isPatted)) {
-    m.rod(add(tip, [0, -0.3, 0.1]), add(tip, [0, -0.55 - 0.05 * sway(look, 14), 0.16]), 0.15, "#f2798a");
+  if (pose.holding) {
+    m.within({ at: add(tip, [0, -1.05, 0.1]), scale: 1.7 }, () => m.nearer(0.06, () => buildItem(m, pose.holding)));
+  } else if (beast.tail === "plume" && (pose.isWagging || pose.isPatted)) {
+    m.rod(add(tip, [0, -0.3, 0.1]), add(tip, [0, -0.55 - 0.05 * sway(pose, 14), 0.16]), 0.15, "#f2798a");
   }
 
   if (!beast.ears) return;
   const { from, to, radii } = EARS[beast.ears];
-  const droop = look.isAsleep || look.isPatted ? [0.12, -0.05, -0.08] : [0, 0, 0];
+  const droop = pose.isAsleep || pose.isPatted ? [0.12, -0.05, -0.08] : [0, 0, 0];
   m.pair((side) => {
     const [root, end] = [from, add(to, droop)].map(([x, y, z]) => [x * side, y, z]);
     m.rod(root, end, radii[0], points, radii[1]);
@@ -159,13 +159,13 @@ function drawHead(m, look, beast) {
 }
 
 /**
- * @param {Model} m @param {Look} look @param {Beast} beast @param {Stance} stance @param {Vec} root
+ * @param {Model} m @param {Pose} pose @param {Beast} beast @param {Stance} stance @param {Vec} root
  * @param {Vec} size The body's half width, height off the ground and half length.
  */
-function drawTail(m, look, { tail = "puff", coat, mane, tip }, stance, root, [width, level, length]) {
+function drawTail(m, pose, { tail = "puff", coat, mane, tip }, stance, root, [width, level, length]) {
   const { radii, angles, length: share } = TAILS[tail];
-  const isGlad = look.isWagging || look.isPatted;
-  const wag = look.isAsleep ? 0 : isGlad ? 0.75 * sway(look, 17) : 0.3 * sway(look, 2.2);
+  const isGlad = pose.isWagging || pose.isPatted;
+  const wag = pose.isAsleep ? 0 : isGlad ? 0.75 * sway(pose, 17) : 0.3 * sway(pose, 2.2);
   let from = root;
   for (const index of range(radii.length - 1)) {
     const along = (index + 1) / (radii.length - 1);

@@ -8,7 +8,7 @@ import { add, between } from "viewer/maths.js";
 /** @import { Eyes } from "viewer/art/face.js" */
 /** @import { Model } from "viewer/art/model.js" */
 /** @import { Trim } from "viewer/art/plans/beast.js" */
-/** @import { Look, Plan } from "viewer/art/species.js" */
+/** @import { Pose, Plan } from "viewer/art/species.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /**
  * @typedef {object} Biped
@@ -34,52 +34,52 @@ import { add, between } from "viewer/maths.js";
 export function biped(...kinds) {
   return {
     variants: kinds.length,
-    build(m, look) {
-      const draw = () => build(m, look, kinds[look.variant % kinds.length]);
-      if (look.isAsleep || look.pose === "lying") m.within({ at: [0, 0.24, 0.8], pitch: -Math.PI / 2 + 0.08 }, draw);
+    build(m, pose) {
+      const draw = () => build(m, pose, kinds[pose.variant % kinds.length]);
+      if (pose.isAsleep || pose.name === "lying") m.within({ at: [0, 0.24, 0.8], pitch: -Math.PI / 2 + 0.08 }, draw);
       else draw();
     },
   };
 }
 
-/** @param {Model} m @param {Look} look @param {Biped} biped */
-function build(m, look, biped) {
+/** @param {Model} m @param {Pose} pose @param {Biped} biped */
+function build(m, pose, biped) {
   const { skin, shirt = skin, trousers = shirt, legs = 0.46, limbs = 0.085, girth = 0.25 } = biped;
-  const head = (biped.head ?? 0.35) * (look.isBaby ? 1.25 : 1);
-  const [isSeated, isLow] = [look.pose === "sit", look.pose === "crouch" || look.isPatting];
-  const standing = legs * (isLow ? 0.72 : 1) + 0.04 * Math.abs(swing(look));
-  const hip = legs ? (isSeated ? 0.12 : standing) : 0.3 + 0.05 * sway(look, 3);
+  const head = (biped.head ?? 0.35) * (pose.isBaby ? 1.25 : 1);
+  const [isSeated, isLow] = [pose.name === "sit", pose.name === "crouch" || pose.isPatting];
+  const standing = legs * (isLow ? 0.72 : 1) + 0.04 * Math.abs(swing(pose));
+  const hip = legs ? (isSeated ? 0.12 : standing) : 0.3 + 0.05 * sway(pose, 3);
 
   m.pair((side) => {
     if (!legs) return;
-    const lift = Math.max(0, side * swing(look, Math.PI / 2)) * 0.12;
-    const foot = [side * girth * 0.5, limbs + lift, isSeated ? legs : side * swing(look) * legs * 0.55];
+    const lift = Math.max(0, side * swing(pose, Math.PI / 2)) * 0.12;
+    const foot = [side * girth * 0.5, limbs + lift, isSeated ? legs : side * swing(pose) * legs * 0.55];
     m.rod([foot[0], hip, 0], foot, limbs * 1.15, trousers, limbs);
     m.nearer(hip * 0.26, () => m.rod(foot, add(foot, [0, 0, 0.08]), limbs * 1.08, biped.shoes ?? darker(trousers)));
   });
-  m.within({ at: [0, hip, 0], pitch: isLow ? 0.25 : 0, roll: 0.04 * swing(look) }, () => {
+  m.within({ at: [0, hip, 0], pitch: isLow ? 0.25 : 0, roll: 0.04 * swing(pose) }, () => {
     if (biped.hasRobe) m.drum([0, -legs * 0.55, 0], girth * 1.12, legs * 0.55 + 0.15, shirt, girth * 0.9);
     if (!legs) m.rod([0, 0.15, 0], [0, -0.2, -0.12], girth * 0.8, shirt, 0.03);
-    m.within({ at: [0, 0.26, 0], scale: [girth * breath(look), 0.34, girth * 0.82] }, () => {
+    m.within({ at: [0, 0.26, 0], scale: [girth * breath(pose), 0.34, girth * 0.82] }, () => {
       const mark = m.ball([0, 0, 0], 1, shirt);
-      biped.onBack?.(m, look, mark);
+      biped.onBack?.(m, pose, mark);
     });
-    m.pair((side) => drawArm(m, look, biped, side));
-    const turn = look.gait === null && !look.isAsleep ? 0.14 * sway(look, 0.5) : 0;
+    m.pair((side) => drawArm(m, pose, biped, side));
+    const turn = pose.gait === null && !pose.isAsleep ? 0.14 * sway(pose, 0.5) : 0;
     const neck = { at: [0, 0.52 + head * 0.85, 0.02], yaw: turn + m.glance(0.4), scale: head };
-    m.within({ ...neck, pitch: look.isAsleep ? 0.2 : -0.3 }, () => drawHead(m, look, biped));
+    m.within({ ...neck, pitch: pose.isAsleep ? 0.2 : -0.3 }, () => drawHead(m, pose, biped));
   });
 }
 
-/** @param {Model} m @param {Look} look @param {Biped} biped @param {number} side */
-function drawArm(m, look, { skin, shirt = skin, limbs = 0.085, girth = 0.25, legs = 0.46, arms, wields }, side) {
+/** @param {Model} m @param {Pose} pose @param {Biped} biped @param {number} side */
+function drawArm(m, pose, { skin, shirt = skin, limbs = 0.085, girth = 0.25, legs = 0.46, arms, wields }, side) {
   const shoulder = [side * girth * 0.92, 0.44, 0];
-  const item = side < 0 && !look.isPatting && (look.holding || wields);
+  const item = side < 0 && !pose.isPatting && (pose.holding || wields);
   const hang = arms === "long" ? 0.3 + legs * 0.6 : 0.38;
   /** @type {Vec} */
-  let reach = [side * 0.09, -hang, -side * swing(look) * 0.24];
-  if (look.isPatting && side < 0) reach = [0, 0.04 + 0.08 * sway(look, 12), 0.58];
-  else if (arms === "ahead" && !look.isAsleep) reach = [0, 0.03 * sway(look, 2, side), 0.46];
+  let reach = [side * 0.09, -hang, -side * swing(pose) * 0.24];
+  if (pose.isPatting && side < 0) reach = [0, 0.04 + 0.08 * sway(pose, 12), 0.58];
+  else if (arms === "ahead" && !pose.isAsleep) reach = [0, 0.03 * sway(pose, 2, side), 0.46];
   else if (arms === "folded") reach = [-side * girth * 0.75, -0.2, 0.26];
   else if (item) reach = [-0.08, -0.24, 0.26];
   const hand = add(shoulder, reach);
@@ -89,12 +89,12 @@ function drawArm(m, look, { skin, shirt = skin, limbs = 0.085, girth = 0.25, leg
   if (item) m.within(grip, () => m.nearer(0.1, () => buildItem(m, item)));
 }
 
-/** @param {Model} m @param {Look} look @param {Biped} biped */
-function drawHead(m, look, { skin, hair, eyes, hasSquareHead, onHead }) {
+/** @param {Model} m @param {Pose} pose @param {Biped} biped */
+function drawHead(m, pose, { skin, hair, eyes, hasSquareHead, onHead }) {
   if (hasSquareHead) {
     const mark = m.box([0, 0, 0], 0.82, skin);
-    drawSquareEyes(mark, look, eyes?.colour ?? INK);
-    return onHead?.(m, look, mark);
+    drawSquareEyes(mark, pose, eyes?.colour ?? INK);
+    return onHead?.(m, pose, mark);
   }
   const mark = m.head([0, 0, 0], [1.04, 0.96, 1], hair ?? skin);
   if (hair) {
@@ -103,10 +103,10 @@ function drawHead(m, look, { skin, hair, eyes, hasSquareHead, onHead }) {
     mark(0.3, 0.62, [0.55, 0.3], hair);
     m.pair((side) => mark(side * 0.72, -0.36, [0.17, 0.11], mix(skin, "#f0707c", 0.4)));
   }
-  drawEyes(mark, look, skin, { spread: 0.4, level: -0.08, size: 0.125, ...eyes });
+  drawEyes(mark, pose, skin, { spread: 0.4, level: -0.08, size: 0.125, ...eyes });
   if (hair) {
     mark(0, -0.4, [0.14, 0.09], darker(skin, 0.6));
     mark(0, -0.34, [0.17, 0.08], skin);
   }
-  onHead?.(m, look, mark);
+  onHead?.(m, pose, mark);
 }

@@ -4,7 +4,7 @@ import { WHITE } from "viewer/art/colour.js";
 import { breath, drawEyes, sway, swing } from "viewer/art/face.js";
 
 /** @import { Model } from "viewer/art/model.js" */
-/** @import { Look, Plan } from "viewer/art/species.js" */
+/** @import { Pose, Plan } from "viewer/art/species.js" */
 /**
  * @typedef {object} Bird
  * @property {string} plumage
@@ -15,19 +15,19 @@ import { breath, drawEyes, sway, swing } from "viewer/art/face.js";
 
 /** @param {...Bird} kinds Each entity is one of them. @returns {Plan} */
 export function bird(...kinds) {
-  return { variants: kinds.length, boost: 1.2, build: (m, look) => build(m, look, kinds[look.variant % kinds.length]) };
+  return { variants: kinds.length, boost: 1.2, build: (m, pose) => build(m, pose, kinds[pose.variant % kinds.length]) };
 }
 
-/** @param {Model} m @param {Look} look @param {Bird} bird */
-function build(m, look, bird) {
+/** @param {Model} m @param {Pose} pose @param {Bird} bird */
+function build(m, pose, bird) {
   const { plumage, wing, isFowl } = bird;
-  const [isFlying, isPecking] = [!isFowl && look.gait !== null, look.pose === "head-down"];
-  const legs = look.isAsleep ? 0.02 : 0.11;
-  const lean = isPecking ? 0.9 + 0.2 * sway(look, 14) : isFlying ? 0.7 : 0.18;
-  const fluff = breath(look) * (look.isAsleep ? 1.12 : 1);
+  const [isFlying, isPecking] = [!isFowl && pose.gait !== null, pose.name === "head-down"];
+  const legs = pose.isAsleep ? 0.02 : 0.11;
+  const lean = isPecking ? 0.9 + 0.2 * sway(pose, 14) : isFlying ? 0.7 : 0.18;
+  const fluff = breath(pose) * (pose.isAsleep ? 1.12 : 1);
 
   m.pair((side) => {
-    const foot = [side * 0.07, isFlying ? 0.1 : 0.02, isFowl ? side * swing(look) * 0.1 : 0];
+    const foot = [side * 0.07, isFlying ? 0.1 : 0.02, isFowl ? side * swing(pose) * 0.1 : 0];
     m.cord([[foot[0], legs + 0.06, 0], foot, [foot[0], foot[1], foot[2] + 0.07]], 0.02, isFowl ? "#f0a93c" : "#8b8189");
   });
   m.within({ at: [0, legs + 0.18, 0], pitch: lean }, () => {
@@ -37,26 +37,26 @@ function build(m, look, bird) {
       m.rod([0, isFowl ? 0.05 : -0.1, -0.14], end, 0.055, wing[fan ? 2 : 0], isFowl ? 0.045 : 0.022);
     }
     m.pair((side) => {
-      const roll = side * (isFlying ? 1.5 + 0.8 * sway(look, 24) : look.isPatted ? 0.5 + 0.2 * sway(look, 16) : 0.1);
+      const roll = side * (isFlying ? 1.5 + 0.8 * sway(pose, 24) : pose.isPatted ? 0.5 + 0.2 * sway(pose, 16) : 0.1);
       m.within({ at: [side * (isFowl ? 0.2 : 0.15), 0.1, 0], roll, pitch: isFlying ? 0 : isFowl ? 1 : 0.35 }, () => {
         const mark = m.ball([0, -0.14, 0], [0.05, isFlying ? 0.24 : 0.19, 0.115], wing[0]);
         for (const u of [1.57, -1.57]) mark(u, -0.25, [1.1, 0.4], wing[1]);
         for (const u of [1.57, -1.57]) mark(u, -0.95, [1.1, 0.65], wing[2]);
       });
     });
-    const at = [0, look.isAsleep ? 0.21 : 0.29, isFowl ? 0.13 : 0.03];
-    const pitch = look.isAsleep ? 0.1 : isPecking ? 0 : -lean - 0.15;
-    const scale = (isFowl ? 0.145 : 0.175) * (look.isBaby ? 1.2 : 1);
-    const roll = look.isAsleep ? 0 : 0.2 * sway(look, 1.1);
-    m.within({ at, yaw: m.glance(0.25), pitch, roll, scale }, () => drawHead(m, look, bird));
+    const at = [0, pose.isAsleep ? 0.21 : 0.29, isFowl ? 0.13 : 0.03];
+    const pitch = pose.isAsleep ? 0.1 : isPecking ? 0 : -lean - 0.15;
+    const scale = (isFowl ? 0.145 : 0.175) * (pose.isBaby ? 1.2 : 1);
+    const roll = pose.isAsleep ? 0 : 0.2 * sway(pose, 1.1);
+    m.within({ at, yaw: m.glance(0.25), pitch, roll, scale }, () => drawHead(m, pose, bird));
   });
 }
 
-/** @param {Model} m @param {Look} look @param {Bird} bird */
-function drawHead(m, look, { plumage, crest, isFowl }) {
+/** @param {Model} m @param {Pose} pose @param {Bird} bird */
+function drawHead(m, pose, { plumage, crest, isFowl }) {
   const mark = m.ball([0, 0, 0], 1, plumage);
   if (!isFowl) m.pair((side) => mark(side * 0.68, 0.05, [0.38, 0.42], WHITE));
-  drawEyes(mark, look, isFowl ? plumage : WHITE, { spread: 0.68, size: 0.17 });
+  drawEyes(mark, pose, isFowl ? plumage : WHITE, { spread: 0.68, size: 0.17 });
   if (isFowl) {
     m.rod([0, -0.1, 0.9], [0, -0.18, 1.45], 0.26, "#f5b73f", 0.05);
     m.rod([0, -0.55, 0.85], [0, -0.75, 0.85], 0.14, crest, 0.2);

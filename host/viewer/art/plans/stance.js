@@ -3,7 +3,7 @@
 import { sway, swing } from "viewer/art/face.js";
 import { lookUp } from "viewer/maths.js";
 
-/** @import { Look } from "viewer/art/species.js" */
+/** @import { Pose } from "viewer/art/species.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /**
  * @typedef {object} Stance
@@ -19,66 +19,66 @@ import { lookUp } from "viewer/maths.js";
  * @property {boolean} [isCurled]
  */
 
-/** @param {Look} look @returns {Stance} */
-function standing(look) {
+/** @param {Pose} pose @returns {Stance} */
+function standing(pose) {
   /** @param {number} offset */
-  const step = (offset) => [Math.max(0, swing(look, offset + Math.PI / 2)) * 0.3, swing(look, offset) * 0.55];
-  const kick = (/** @type {number} */ side) => [0.25, -0.5 + side * 0.5 * sway(look, 16)];
-  const isChasing = look.activity === "chase-tail";
+  const step = (offset) => [Math.max(0, swing(pose, offset + Math.PI / 2)) * 0.3, swing(pose, offset) * 0.55];
+  const kick = (/** @type {number} */ side) => [0.25, -0.5 + side * 0.5 * sway(pose, 16)];
+  const isChasing = pose.activity === "chase-tail";
   return {
-    rise: 1 + 0.1 * Math.abs(swing(look)),
-    gaze: isChasing ? [1.3, 0.1, 0.2] : [look.gait === null ? 0.18 * sway(look, 0.6) : 0, 0, 0],
+    rise: 1 + 0.1 * Math.abs(swing(pose)),
+    gaze: isChasing ? [1.3, 0.1, 0.2] : [pose.gait === null ? 0.18 * sway(pose, 0.6) : 0, 0, 0],
     fore: (side) => step(side > 0 ? 0 : Math.PI),
-    hind: look.activity === "scratch-ground" ? kick : (side) => step(side > 0 ? Math.PI : 0),
+    hind: pose.activity === "scratch-ground" ? kick : (side) => step(side > 0 ? Math.PI : 0),
   };
 }
 
-/** @param {Look} look @returns {Stance} */
-function sitting(look) {
-  const seated = { rise: 0.45, pitch: -0.85, hasHaunches: true, gaze: [0, -0.05, 0.14 * sway(look, 0.8)] };
-  switch (look.activity) {
+/** @param {Pose} pose @returns {Stance} */
+function sitting(pose) {
+  const seated = { rise: 0.45, pitch: -0.85, hasHaunches: true, gaze: [0, -0.05, 0.14 * sway(pose, 0.8)] };
+  switch (pose.activity) {
     case "groom": {
-      const washing = [1.5 + 0.25 * sway(look, 9), 1.2];
+      const washing = [1.5 + 0.25 * sway(pose, 9), 1.2];
       return { ...seated, gaze: [0.2, 0.3, 0.2], fore: (side) => (side > 0 ? washing : [0, 0]) };
     }
     case "knead":
-      return { ...seated, pitch: -0.5, fore: (side) => [Math.max(0, side * sway(look, 7)) * 0.5, 0.3] };
+      return { ...seated, pitch: -0.5, fore: (side) => [Math.max(0, side * sway(pose, 7)) * 0.5, 0.3] };
     case "scratch-ear":
-      return { ...seated, gaze: [0.4, 0.1, -0.45], hind: (side) => [side > 0 ? 1.7 + 0.25 * sway(look, 30) : 0, 1] };
+      return { ...seated, gaze: [0.4, 0.1, -0.45], hind: (side) => [side > 0 ? 1.7 + 0.25 * sway(pose, 30) : 0, 1] };
     default:
       return seated;
   }
 }
 
-/** @param {Look} look @returns {Stance} */
+/** @param {Pose} pose @returns {Stance} */
 const lying = ({ isAsleep }) => ({ rise: 0, stoop: isAsleep ? 0.9 : 0, hasHaunches: true, fore: () => [0, 1.15] });
 
-/** @type {Record<string, (look: Look) => Stance>} */
+/** @type {Record<string, (pose: Pose) => Stance>} */
 const STANCES = {
   "sit": sitting,
   "perched": sitting,
   "lying": lying,
   "curled": () => ({ rise: 0, stoop: 0.92, isCurled: true, gaze: [0.2, -0.15, -0.2] }),
   "legs-folded": () => ({ rise: 0, stoop: 0.35, hasHaunches: true, gaze: [0.2, 0.25, 0], fore: () => [0, 0.3] }),
-  "head-down": (look) => ({ rise: 0.85, pitch: 0.22, stoop: 0.72 + 0.08 * sway(look, 11), gaze: [0, 0.45, 0] }),
+  "head-down": (pose) => ({ rise: 0.85, pitch: 0.22, stoop: 0.72 + 0.08 * sway(pose, 11), gaze: [0, 0.45, 0] }),
   "squat": () => ({ rise: 0.6, pitch: -0.42, hind: () => [0, 0.45], gaze: [0, -0.2, 0] }),
   "leap": () => ({ rise: 1.3, pitch: -0.25, fore: () => [1.2, 1.1], hind: () => [0.4, -1] }),
-  "crouch": (look) => ({
-    ...standing(look),
+  "crouch": (pose) => ({
+    ...standing(pose),
     rise: 0.5,
     pitch: 0.28,
     stoop: 0.55,
-    yaw: look.activity === "wiggle" ? 0.2 * sway(look, 18) : 0,
+    yaw: pose.activity === "wiggle" ? 0.2 * sway(pose, 18) : 0,
   }),
-  "rolling": (look) => ({
+  "rolling": (pose) => ({
     rise: 0.3,
-    roll: 2.3 + 0.6 * sway(look, 5),
+    roll: 2.3 + 0.6 * sway(pose, 5),
     stoop: 0.4,
-    fore: (side) => [-0.5, side * 0.4 * sway(look, 12)],
-    hind: (side) => [-0.5, -side * 0.4 * sway(look, 12)],
+    fore: (side) => [-0.5, side * 0.4 * sway(pose, 12)],
+    hind: (side) => [-0.5, -side * 0.4 * sway(pose, 12)],
   }),
-  "hind-legs": (look) => ({ rise: 1.2, pitch: -1.2, fore: (side) => [2.6 + side * 0.4 * sway(look, 10), 1.2] }),
+  "hind-legs": (pose) => ({ rise: 1.2, pitch: -1.2, fore: (side) => [2.6 + side * 0.4 * sway(pose, 10), 1.2] }),
 };
 
-/** A pose that isn't known is drawn as lying if the creature is asleep, and else as standing. @param {Look} look */
-export const stanceOf = (look) => (lookUp(STANCES, look.pose) ?? (look.isAsleep ? lying : standing))(look);
+/** A pose that isn't known is drawn as lying if the creature is asleep, and else as standing. @param {Pose} pose */
+export const stanceOf = (pose) => (lookUp(STANCES, pose.name) ?? (pose.isAsleep ? lying : standing))(pose);
