@@ -12,7 +12,7 @@ end
 local building, effects, form, items = import("building"), import("effects"), import("form"), import("items")
 local kennel, link, outbox, pets = import("kennel"), import("link"), import("outbox"), import("pets")
 local players, sky, terrain, touch = import("players"), import("sky"), import("terrain"), import("touch")
-local text = import("text")
+local catalogue, text = import("catalogue"), import("text")
 import("commands")
 
 ---What is done about each event. The rest are ignored.
@@ -26,7 +26,8 @@ local handlers = {
   teleport = players.teleport,
   block = building.follow,
   item = items.follow,
-  dialog = form.show,
+  dialog = form.show_dialog,
+  ["petwright:form"] = form.show,
   message = function(event) text.tell(event.to, event.text) end,
   particle = function(event) effects.burst(pets.live[event.id], event.particle) end,
   ["pet-start"] = function(event) effects.burst(pets.live[event.target], "heart") end,
@@ -52,6 +53,7 @@ link.start(core.request_http_api and core.request_http_api(), {
       part.report(batch)
     end
   end,
+  learn = catalogue.replace,
   receive = function(reply)
     kennel.clock = reply.tick
     for _, event in ipairs(reply.events) do

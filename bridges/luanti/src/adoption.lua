@@ -1,8 +1,9 @@
 -- A player's own kept pets, which go by name.
 
 local import = ...
-local kennel, link, names, pets = import("kennel"), import("link"), import("names"), import("pets")
-local settings, space, text = import("settings"), import("space"), import("text")
+local catalogue, json, kennel, link = import("catalogue"), import("json"), import("kennel"), import("link")
+local names, pets, settings, space = import("names"), import("pets"), import("settings"), import("space")
+local text = import("text")
 
 local LONGEST_NAME = 48
 
@@ -37,13 +38,30 @@ function adoption.find(owner, name)
   end
 end
 
+---The usual animals, and guests' own species that have a look, which go without their prefix where they can.
+---@return table<string, string> species by what a player calls each
+local function adoptable()
+  local animals = table.copy(names.adoptable)
+  for _, kind in ipairs(json.keys(catalogue.looks.species)) do
+    local short = text.without_prefix(kind)
+    if short ~= kind then
+      animals[animals[short] and kind or short] = kind
+    end
+  end
+  return animals
+end
+
 ---@param owner string a player who is online
----@param animal string a key of `names.adoptable`
+---@param animal string
 ---@param name string
 ---@return string? problem
 function adoption.adopt(owner, animal, name)
-  name = name ~= "" and name or text.title(animal)
-  if link.is_away() then
+  local animals, usual_name = adoptable(), text.without_prefix(text.fold(animal))
+  local kind = animals[text.fold(animal)]
+  name = name ~= "" and name or text.title(usual_name)
+  if not kind then
+    return "You may adopt: " .. table.concat(json.keys(animals), ", ")
+  elseif link.is_away() then
     return link.NEEDED
   elseif not core.get_player_privs(owner)[settings.privilege] then
     return ("Adopting needs the privilege `%s`."):format(settings.privilege)
@@ -56,8 +74,8 @@ function adoption.adopt(owner, animal, name)
   end
   local pet = {
     -- No player's name has a dot in it, and slashes are for guests' ids.
-    id = ("%s.%s-%d"):format(owner, animal, kennel.next_number()),
-    kind = names.adoptable[animal],
+    id = ("%s.%s-%d"):format(owner, usual_name:gsub("%W", "_"), kennel.next_number()),
+    kind = kind,
     at = space.point(core.get_player_by_name(owner):get_pos()),
     yaw = 0,
     attributes = { owner = owner, name = name },

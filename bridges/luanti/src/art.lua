@@ -21,6 +21,27 @@ function art.grain(x, y)
   return (x * x * 7 + y * y * 13 + x * y * 5 + x * 3) % 11 / 10
 end
 
+---A surface for the engine to tint.
+---@return string colour
+function art.pale_grain(x, y)
+  return art.grain(x, y) > 0.7 and "#e6e6e6" or "#ffffff"
+end
+
+---@param value any a guest's
+---@return string? colour if that is all that it is
+function art.as_colour(value)
+  return type(value) == "string" and value:match("^#%x%x%x%x%x%x$") or nil
+end
+
+---A light colour that is always the same for this name.
+---@param name string
+---@return string
+function art.colour_from(name)
+  return "#" .. core.sha1(name):sub(1, 6):gsub("(.)(.)", function(high, low)
+    return ("%x%s"):format(7 + tonumber(high, 16) % 8, low)
+  end)
+end
+
 ---A surface of one colour, with flecks of another.
 ---@param colour string
 ---@param fleck string

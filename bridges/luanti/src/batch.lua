@@ -1,5 +1,8 @@
 -- The actions of one exchange, and who wants to hear their results.
 
+local import = ...
+local json = import("json")
+
 -- Half of the host's limits, which leaves room for whatever is added after the last look at `has_room`.
 local MAX_BYTES, MAX_ACTIONS = 512 * 1024, 2048
 
@@ -26,10 +29,10 @@ end
 ---@param listener Listener? without one, an error is logged
 function Batch:add(verb, action, listener)
   action["do"] = verb
-  local json = assert(core.write_json(action))
-  table.insert(self.actions, json)
+  local encoded = json.encode(action)
+  table.insert(self.actions, encoded)
   self.listeners[#self.actions] = listener
-  self.bytes = self.bytes + #json
+  self.bytes = self.bytes + #encoded
 end
 
 function Batch:to_json()

@@ -1,7 +1,7 @@
 -- What block each node is, to the host.
 
 local import = ...
-local furniture, names = import("furniture"), import("names")
+local furniture, names, states, things = import("furniture"), import("names"), import("states"), import("things")
 
 ---There is one table for each name and state, so blocks compare with `==`.
 ---@class Block
@@ -71,7 +71,7 @@ end
 local function classify(node)
   if node == "ignore" then
     return blocks.UNKNOWN
-  elseif furniture.block_of[node] or node == names.doors.upper_half then
+  elseif furniture.block_of[node] or things.is_blank(node) or node == names.doors.upper_half then
     return false
   elseif matches_any(node, names.doors.open) then
     return OPEN_DOOR
@@ -98,8 +98,9 @@ blocks.by_content = setmetatable({}, {
 ---@return Block
 function blocks.at(pos)
   local node = core.get_node(pos).name
-  if furniture.block_of[node] then
-    return blocks.named(furniture.block_of[node], furniture.state_at(pos))
+  if furniture.block_of[node] or things.is_blank(node) then
+    -- Its guest has declared its shape.
+    return blocks.named(furniture.block_of[node] or things.name_at(pos) or node, states.read(pos))
   elseif node == names.doors.upper_half then
     return matches_any(core.get_node(vector.offset(pos, 0, -1, 0)).name, names.doors.open) and OPEN_DOOR or SHUT_DOOR
   end

@@ -1,8 +1,8 @@
 -- Makes guests' changes to blocks in the map, where the game allows them.
 
 local import = ...
-local blocks, furniture, names = import("blocks"), import("furniture"), import("names")
-local space, terrain = import("space"), import("terrain")
+local blocks, catalogue, furniture, names = import("blocks"), import("catalogue"), import("furniture"), import("names")
+local space, terrain, things = import("space"), import("terrain"), import("things")
 
 local LARGEST_FILL = 4096
 ---The keys of a `block` event that aren't the block's state.
@@ -13,8 +13,9 @@ local building = {}
 ---A guest is nobody, so every protected area is shut to it. Nor may it destroy a chest's contents or a sign's words.
 local function may_replace(pos)
   local meta = core.get_meta(pos):to_table()
-  local is_bare = furniture.block_of[core.get_node(pos).name] or not (next(meta.fields) or next(meta.inventory))
-  return is_bare and not core.is_protected(pos, "")
+  local is_for_pets = furniture.block_of[core.get_node(pos).name] or things.name_at(pos)
+  local is_bare = not (next(meta.fields) or next(meta.inventory))
+  return (is_for_pets or is_bare) and not core.is_protected(pos, "")
 end
 
 ---@param pos vector
@@ -25,14 +26,13 @@ local function change(pos, block)
   if was == blocks.UNKNOWN or was ~= terrain.told(pos) or was == block then
     return
   end
-  if furniture.has(block.name) then
-    if was.name == block.name or may_replace(pos) then
-      furniture.put(pos, block.name, block.state or {})
-    end
-    return
-  end
   local node = names.for_game(names.blocks, block.name)
-  if core.registered_nodes[node] and may_replace(pos) then
+  local keeper = furniture.has(block.name) and furniture or not node and catalogue.blocks[block.name] and things
+  if keeper then
+    if was.name == block.name or may_replace(pos) then
+      keeper.put(pos, block.name, block.state or {})
+    end
+  elseif core.registered_nodes[node] and may_replace(pos) then
     core.set_node(pos, { name = node })
     core.check_for_falling(pos)
   end

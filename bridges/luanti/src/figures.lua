@@ -1,22 +1,28 @@
 -- The engine's objects that show pets. They hold nothing and are never saved, so the engine may drop one at will.
+--
+-- A figure is one unseen object, which moves and is clicked, with an object attached for each piece of its body.
 
 local import = ...
-local bodies, effects, lights = import("bodies"), import("effects"), import("lights")
+local bodies, catalogue, effects, lights = import("bodies"), import("catalogue"), import("effects"), import("lights")
 local space, text, touch = import("space"), import("text"), import("touch")
 
 ---An object draws the node that it wears half as large again.
 local WORN_SCALE = 1.5
+---An attachment's position is in tenths of a node.
+local ATTACHMENT_SCALE = 10
 
 local figures = {}
 
----@type table<string, { object: ObjectRef, look: string?, at: Point?, yaw: number? }> by id
+---@type table<string, { object: ObjectRef, pieces: ObjectRef[], look: string?, at: Point?, yaw: number? }> by id
 local shown = {}
 ---Whether the engine can show an object to one player only, which is unknown until there is an object to ask.
 local has_observers
 
 core.register_entity("petwright:pet", {
   initial_properties = {
-    visual = "item",
+    -- A sprite wouldn't turn what is attached to it.
+    visual = "upright_sprite",
+    textures = { "blank.png", "blank.png" },
     is_visible = false,
     physical = false,
     static_save = false,
@@ -37,36 +43,82 @@ core.register_entity("petwright:pet", {
   end,
 })
 
+core.register_entity("petwright:piece", {
+  initial_properties = {
+    visual = "item",
+    is_visible = false,
+    physical = false,
+    pointable = false,
+    static_save = false,
+    damage_texture_modifier = "",
+  },
+  -- No player can reach it, but a blast can.
+  on_punch = function() return true end,
+})
+
+local function remove_pieces(figure, from)
+  for number = #figure.pieces, from, -1 do
+    table.remove(figure.pieces, number):remove()
+  end
+end
+
 local function remove_object(id)
   if shown[id] then
+    remove_pieces(shown[id], 1)
     shown[id].object:remove()
     shown[id] = nil
   end
 end
 
+local function is_whole(figure)
+  for _, piece in ipairs(figure.pieces) do
+    if not piece:get_pos() then
+      return false
+    end
+  end
+  return figure.object:get_pos() ~= nil
+end
+
+local function attach_pieces(figure, body, glow)
+  for number, piece in ipairs(body) do
+    local object = figure.pieces[number] or core.add_entity(figure.object:get_pos(), "petwright:piece")
+    if not object then
+      return
+    end
+    figure.pieces[number] = object
+    object:set_attach(figure.object, "", piece.offset * ATTACHMENT_SCALE)
+    object:set_properties({
+      is_visible = true,
+      wield_item = piece.item,
+      visual_size = piece.size / WORN_SCALE,
+      glow = glow,
+    })
+  end
+  remove_pieces(figure, #body + 1)
+end
+
 local function dress(figure, pet)
   local attributes = pet.attributes
   local glow = attributes.glowing and core.LIGHT_MAX or lights.level(pet)
-  local look = ("%s %s %s %g %g %d %s %s"):format(pet.kind, tostring(attributes.pose), tostring(attributes.name),
-    pet.size[1], pet.size[2], glow, tostring(attributes.visible_to_others), tostring(attributes.owner))
+  local look = ("%s %s %s %g %g %d %s %s %d"):format(pet.kind, tostring(attributes.pose), tostring(attributes.name),
+    pet.size[1], pet.size[2], glow, tostring(attributes.visible_to_others), tostring(attributes.owner),
+    catalogue.edition)
   if look == figure.look then
     return
   end
   figure.look, figure.at = look, nil
-  local item, size = bodies.of(pet)
   local x, y = pet.size[1] / 2, pet.size[2] / 2
   if has_observers then
     figure.object:set_observers(attributes.visible_to_others == false and { [attributes.owner] = true } or nil)
   end
   figure.object:set_properties({
     is_visible = true,
-    wield_item = item,
-    visual_size = size / WORN_SCALE,
     collisionbox = { -x, -y, -x, x, y, x },
     selectionbox = { -x, -y, -x, x, y, x },
     nametag = text.plain(attributes.name or ""),
     glow = glow,
   })
+  attach_pieces(figure, bodies.of(pet), glow)
 end
 
 local function is_concealed(pet)
@@ -81,13 +133,16 @@ function figures.draw(pet)
     return figures.erase(pet.id)
   end
   lights.shine(pet)
+  if shown[pet.id] and not is_whole(shown[pet.id]) then
+    remove_object(pet.id)
+  end
   local figure = shown[pet.id]
-  if not (figure and figure.object:get_pos()) and (has_observers == nil or not is_concealed(pet)) then
+  if not figure and (has_observers == nil or not is_concealed(pet)) then
     local object = core.add_entity(middle, "petwright:pet")
     if not object then
       return
     end
-    figure, has_observers = { object = object }, object.set_observers ~= nil
+    figure, has_observers = { object = object, pieces = {} }, object.set_observers ~= nil
     shown[pet.id], object:get_luaentity().pet = figure, pet
   end
   if is_concealed(pet) then

@@ -1,116 +1,142 @@
--- Shows a guest's `dialog` as a form, and sends what was changed to that guest's command `edit`.
+-- Shows guests' forms, and sends them the answers.
+--
+-- A client is told only what to draw. The guest, the command, the keys, the choices' values and the context stay here.
 
 local import = ...
+local fields, formspec, json = import("fields"), import("formspec"), import("json")
 local outbox, text = import("outbox"), import("text")
 
-local FORM = "petwright:dialog"
-local LONGEST_ANSWER, MOST_FIELDS = 1024, 12
+---Enough to tell that an answer is too long, at four bytes for a character.
+local LONGEST_DRAFT = 4 * (fields.LONGEST_ANSWER + 1)
 
 local form = {}
 
----@class Field
----@field key string
----@field value string|number|boolean
----@field min number?
----@field max number?
----@field max_length integer?
+---@class Form
+---@field title string?
+---@field submit string? the words on its button, unless it is only read
+---@field fields Field[]
+---@field send fun(name: string, form: Form)?
+---@field drafts table<integer, string> the last that the client sent for each field. It sends a tick box only once.
+---@field id string new at each showing, so that a late answer to one form can't be taken for the next one's
+---@field is_open boolean false while an answer is on its way
 
----A client reports a tick box only as it is clicked, so `ticks` collects those, by the field's number.
----@type table<string, { guest: string, fields: Field[], ticks: table<integer, boolean> }>
-local open = {}
+---The last form that each player was shown.
+---@type table<string, Form>
+local latest = {}
+local showings = 0
 
-local function shown_value(field)
-  return type(field.value) == "table" and "" or text.plain(field.value or "")
-end
-
-local function has_range(field)
-  return type(field.min) == "number" and type(field.max) == "number"
-end
-
----@param event table a `dialog` event
-function form.show(event)
-  local fields, parts, y = {}, {}, 0.4
-  for _, field in ipairs(type(event.fields) == "table" and event.fields or {}) do
-    if type(field) == "table" and type(field.key) == "string" and #fields < MOST_FIELDS then
-      table.insert(fields, field)
-      local range = has_range(field) and (" (%g to %g)"):format(field.min, field.max) or ""
-      local label = core.formspec_escape(text.title(field.key) .. range)
-      if type(field.value) == "boolean" then
-        table.insert(parts, ("checkbox[0.5,%g;field%d;%s;%s]"):format(y + 0.3, #fields, label, tostring(field.value)))
-        y = y + 0.7
-      else
-        local value = core.formspec_escape(shown_value(field))
-        table.insert(parts, ("field[0.5,%g;6,0.8;field%d;%s;%s]"):format(y + 0.4, #fields, label, value))
-        y = y + 1.4
-      end
-    end
-  end
-  local frame = "formspec_version[4]size[7,%g]%sbutton_exit[0.5,%g;2.9,0.8;cancel;Cancel]"
-    .. "button_exit[3.6,%g;2.9,0.8;save;Save]"
-  if event.guest and core.get_player_by_name(event.to) then
-    open[event.to] = { guest = event.guest, fields = fields, ticks = {} }
-    core.show_formspec(event.to, FORM, frame:format(y + 1.4, table.concat(parts), y + 0.2, y + 0.2))
+local function show(name, shown, problem)
+  if core.get_player_by_name(name) then
+    showings = showings + 1
+    shown.id, shown.is_open, latest[name] = "petwright:form" .. showings, true, shown
+    core.show_formspec(name, shown.id, formspec.draw(shown, problem))
   end
 end
 
----@return string|number|nil value, string? problem
-local function read(field, typed)
-  if #typed > LONGEST_ANSWER then
-    return nil, ("%s is too long."):format(text.title(field.key))
-  elseif type(field.value) ~= "number" then
-    return text.plain(typed)
+local function close(name, shown)
+  if latest[name] == shown then
+    latest[name] = nil
+    core.close_formspec(name, shown.id)
   end
-  local number, min, max = tonumber(typed), -1e15, 1e15
-  if has_range(field) then
-    min, max = field.min, field.max
-  end
-  if number and number >= min and number <= max then
-    return number
-  end
-  return nil, ("%s must be a number from %g to %g."):format(text.title(field.key), min, max)
 end
 
----A field that is wrong is left out, so that the others aren't lost with it.
-local function submit(name, dialog, answers)
+local function open(name, new)
+  new.drafts = {}
+  for number, field in ipairs(new.fields) do
+    new.drafts[number] = field.initial
+  end
+  show(name, new)
+end
+
+---Sends what was changed. A field that is wrong is left out, so that the others aren't lost with it.
+local function send_changes(name, dialog, guest)
   local changes = {}
+  close(name, dialog)
   for number, field in ipairs(dialog.fields) do
-    local typed, problem = answers["field" .. number]
-    if type(field.value) == "boolean" then
-      if dialog.ticks[number] ~= field.value then
-        changes[field.key] = dialog.ticks[number]
+    if dialog.drafts[number] ~= field.initial then
+      local problem
+      changes[field.key], problem = fields.read(field, dialog.drafts[number])
+      if problem then
+        text.tell(name, problem)
       end
-    elseif typed and typed ~= shown_value(field) then
-      changes[field.key], problem = read(field, typed)
-    end
-    if problem then
-      text.tell(name, problem)
     end
   end
   if next(changes) then
-    outbox.call(name, dialog.guest, "edit", changes)
+    outbox.call(name, guest, "edit", changes)
   end
 end
 
-core.register_on_player_receive_fields(function(player, form_name, answers)
-  local name = player:get_player_name()
-  local dialog = open[name]
-  if form_name ~= FORM or not dialog then
-    return
-  end
-  for number, field in ipairs(dialog.fields) do
-    if type(field.value) == "boolean" and answers["field" .. number] then
-      dialog.ticks[number] = answers["field" .. number] == "true"
+---@param event table a `dialog` event
+function form.show_dialog(event)
+  local editable = {}
+  for _, field in ipairs(fields.from(event.fields)) do
+    if field.key then
+      -- To a dialog this is only how far a slider moves, and the guest takes what lies between.
+      field.step = nil
+      table.insert(editable, field)
     end
   end
-  if answers.save or answers.key_enter then
-    submit(name, dialog, answers)
+  if event.guest then
+    local function send(name, dialog) send_changes(name, dialog, event.guest) end
+    open(event.to, { submit = "Save", fields = editable, send = send })
   end
-  if answers.quit then
-    open[name] = nil
+end
+
+---Sends every field, or none. After a problem the form stays as it was left, unless another has taken its place.
+local function send_all(name, answered, event)
+  local function ask_again(problem)
+    if latest[name] == answered then
+      show(name, answered, problem)
+    end
+  end
+  local args = json.object()
+  for number, field in ipairs(answered.fields) do
+    if field.key then
+      local problem
+      args[field.key], problem = fields.read(field, answered.drafts[number])
+      if problem then
+        text.tell(name, problem)
+        return ask_again(problem)
+      end
+    end
+  end
+  if event.context ~= nil then
+    args.context = event.context
+  end
+  outbox.call(name, event.guest, event.command, args, function() close(name, answered) end, ask_again)
+end
+
+---@param event table a `petwright:form` event
+function form.show(event)
+  local new = { title = event.title, fields = fields.from(event.fields) }
+  if event.command then
+    new.submit = event.submit or "OK"
+    new.send = function(name, answered) send_all(name, answered, event) end
+  end
+  open(event.to, new)
+end
+
+core.register_on_player_receive_fields(function(player, id, answers)
+  local name = player:get_player_name()
+  local shown = latest[name]
+  if not (shown and shown.is_open and shown.id == id) then
+    return
+  end
+  for number, field in ipairs(shown.fields) do
+    local sent = answers[formspec.name_of(number)]
+    if field.key and sent then
+      shown.drafts[number] = sent == field.initial and sent or text.plain(sent:sub(1, LONGEST_DRAFT))
+    end
+  end
+  if shown.send and (answers.save or answers.key_enter) then
+    shown.is_open = false
+    shown.send(name, shown)
+  elseif answers.quit then
+    latest[name] = nil
   end
   return true
 end)
 
-core.register_on_leaveplayer(function(player) open[player:get_player_name()] = nil end)
+core.register_on_leaveplayer(function(player) latest[player:get_player_name()] = nil end)
 
 return form

@@ -1,9 +1,7 @@
--- The nodes and items that pets use. A node's meta holds its block's state, whose meaning is a guest's business.
+-- The nodes and items that pets use.
 
 local import = ...
-local art, text, touch = import("art"), import("text"), import("touch")
-
-local STATE = "petwright:state"
+local art, states, text, touch = import("art"), import("states"), import("text"), import("touch")
 
 local furniture = {
   ---The host's name for each of these nodes.
@@ -125,27 +123,19 @@ function furniture.has(block)
   return PIECES[block] ~= nil
 end
 
----@param pos vector
----@return table?
-function furniture.state_at(pos)
-  local json = core.get_meta(pos):get(STATE)
-  local state = json and core.parse_json(json)
-  return type(state) == "table" and state or nil
+---@param block string
+---@return string? item that places it
+function furniture.item_for(block)
+  return PIECES[block] and node_of(block)
 end
 
 ---@param pos vector
 ---@param block string
 ---@param state table
 function furniture.put(pos, block, state)
-  local piece, lines = PIECES[block], {}
+  local piece = PIECES[block]
   core.set_node(pos, { name = node_of(block, piece.other_look and piece.has_other_look(state)) })
-  for key, value in pairs(state) do
-    table.insert(lines, text.title(key) .. ": " .. text.plain(value))
-  end
-  table.sort(lines)
-  local meta = core.get_meta(pos)
-  meta:set_string(STATE, next(state) and core.write_json(state) or "")
-  meta:set_string("infotext", text.title(block) .. "\n" .. table.concat(lines, "\n"))
+  states.write(pos, text.title(block), state)
 end
 
 return furniture

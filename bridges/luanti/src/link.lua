@@ -1,18 +1,18 @@
 -- Exchanges with the host, one at a time: sessions, retries, and saying when it is away.
 
 local import = ...
-local Batch, settings, text = import("batch"), import("settings"), import("text")
+local Batch, json, settings, text = import("batch"), import("json"), import("settings"), import("text")
 
 local TICK, MAX_TICKS = 0.05, 20
 -- In seconds. The waits grow because the engine logs every fetch that fails.
 local TIMEOUT, FIRST_WAIT, LONGEST_WAIT, AWAY_AFTER = 10, 0.25, 5, 1.5
+---Deeper than the host nests anything.
+local MAX_DEPTH = 256
 
 ---After these, the same bytes would only be refused again.
 local ENDS_SESSION = { ["unknown-session"] = true, ["out-of-order"] = true, malformed = true, ["too-large"] = true }
 
 local link = {
-  ---Stands for JSON's null in a reply.
-  NULL = {},
   AWAY = "The pet host is away, so pets will wait until it is back.",
   NEEDED = "That needs the pet host, which is away.",
 }
@@ -20,6 +20,7 @@ local link = {
 ---@class Game
 ---@field begin_session fun(): integer forgets what the host was told, and returns the saved clock
 ---@field fill fun(batch: Batch)
+---@field learn fun(catalogue: table)
 ---@field receive fun(reply: table)
 local game
 local http, token
@@ -97,10 +98,13 @@ local function send()
 end
 
 local function conclude(response)
-  local reply = response.succeeded and response.data:find("^%s*{") and core.parse_json(response.data, link.NULL) or {}
+  local reply = response.succeeded and response.data:find("^%s*{") and json.read(response.data, 1, MAX_DEPTH) or {}
   if response.code == 200 and reply.sequence == sequence then
     local batch = exchange.batch
     exchange, sequence = nil, sequence + 1
+    if reply.catalogue then
+      game.learn(reply.catalogue)
+    end
     -- An opening is empty, and no proof that the host will take what the game has to say.
     if reply.sequence > 0 then
       recover()

@@ -61,7 +61,7 @@ names.items = {
   { name = "fish", "group:food_fish_raw", "group:food_fish" },
 }
 
----What `/pet adopt` offers, and the species that each is.
+---What `/pet adopt` always offers, and the species that each is.
 names.adoptable = { dog = "wolf", cat = "cat", lavae = "lavae" }
 
 local function resolve(item)

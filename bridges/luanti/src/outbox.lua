@@ -9,7 +9,8 @@ local outbox = {}
 
 ---@type { verb: string, action: table, listener: Listener? }[]
 local queue = {}
----@type table<string, integer> by player
+---What each player is waiting for, as the functions that would refuse it.
+---@type table<string, fun(problem: string)[]>
 local unanswered = {}
 
 ---@param verb string
@@ -24,17 +25,26 @@ end
 ---@param verb string
 ---@param action table
 ---@param on_result fun(result: any)?
-function outbox.ask(name, verb, action, on_result)
-  if link.is_away() then
-    return text.tell(name, link.NEEDED)
-  elseif unanswered[name] == MAX_UNANSWERED then
-    return text.tell(name, "That is too much at once. Try again.")
+---@param on_problem fun(problem: string)? runs once they have been told
+function outbox.ask(name, verb, action, on_result, on_problem)
+  local function refuse(problem)
+    text.tell(name, problem)
+    if on_problem then
+      on_problem(problem)
+    end
   end
-  unanswered[name] = (unanswered[name] or 0) + 1
+  if link.is_away() then
+    return refuse(link.NEEDED)
+  elseif #(unanswered[name] or {}) == MAX_UNANSWERED then
+    return refuse("That is too much at once. Try again.")
+  end
+  unanswered[name] = unanswered[name] or {}
+  table.insert(unanswered[name], refuse)
   outbox.push(verb, action, function(result, problem)
-    unanswered[name] = unanswered[name] > 1 and unanswered[name] - 1 or nil
+    table.remove(unanswered[name], 1)
+    unanswered[name] = unanswered[name][1] and unanswered[name]
     if problem then
-      text.tell(name, problem)
+      refuse(problem)
     elseif on_result then
       on_result(result)
     end
@@ -45,10 +55,11 @@ end
 ---@param name string
 ---@param guest string
 ---@param command string
----@param args table?
+---@param args any
 ---@param on_result fun(result: any)?
-function outbox.call(name, guest, command, args, on_result)
-  outbox.ask(name, "call", { by = name, guest = guest, command = command, args = args }, on_result)
+---@param on_problem fun(problem: string)?
+function outbox.call(name, guest, command, args, on_result, on_problem)
+  outbox.ask(name, "call", { by = name, guest = guest, command = command, args = args }, on_result, on_problem)
 end
 
 ---@param batch Batch
@@ -65,8 +76,8 @@ function outbox.report(batch)
 end
 
 function outbox.reset()
-  for name in pairs(unanswered) do
-    text.tell(name, "The pet host missed what you last did. Try again.")
+  for _, refusals in pairs(unanswered) do
+    refusals[#refusals]("The pet host missed what you last did. Try again.")
   end
   queue, unanswered = {}, {}
 end

@@ -2,7 +2,7 @@
 
 local import = ...
 local blocks, figures, items, kennel = import("blocks"), import("figures"), import("items"), import("kennel")
-local link, outbox, space = import("link"), import("outbox"), import("space")
+local json, link, outbox, space = import("json"), import("link"), import("outbox"), import("space")
 local terrain, text = import("terrain"), import("text")
 
 ---How many surveys a kept pet stays for once it is alone, which gives it time to catch up with its owner.
@@ -123,7 +123,7 @@ function pets.update(event)
     pet[key] = event[key] or pet[key]
   end
   for key, value in pairs(event.attributes or {}) do
-    if value == link.NULL then
+    if value == json.NULL then
       value = nil
     end
     pet.attributes[key] = value

@@ -1,7 +1,8 @@
 -- Tells the host who is playing, where they are and what they hold.
 
 local import = ...
-local names, settings, space, text = import("names"), import("settings"), import("space"), import("text")
+local deaths, items, settings = import("deaths"), import("items"), import("settings")
+local space, text = import("space"), import("text")
 
 ---In nodes. Anything farther between two exchanges is a teleport.
 local LONGEST_STRIDE = 16
@@ -23,6 +24,7 @@ local players = {}
 ---@field permissions string[]?
 ---@field due number when to read the permissions again
 ---@field is_refused boolean?
+---@field death { cause: string?, killer: string? }? one that the host has yet to hear of
 
 ---@type table<string, Known>
 local told = {}
@@ -35,7 +37,7 @@ end
 ---Guests see only the stack in a player's hand.
 local function attributes_of(player, name, known)
   local stack, beds = player:get_wielded_item(), rawget(_G, "beds")
-  local item = stack:is_empty() and "" or names.for_host(names.items, stack:get_name()) or stack:get_name()
+  local item = stack:is_empty() and "" or items.name_of(stack)
   if core.get_us_time() >= known.due then
     known.permissions, known.due = permissions_of(name), core.get_us_time() + PRIVILEGES_LAST
   end
@@ -60,6 +62,19 @@ local function changes_to(player, name, known)
   return changes
 end
 
+---The host takes a death's cause from the blow before it. The player may be back on their feet by now.
+local function report_death(batch, name, known)
+  local cause, killer, health = known.death.cause, known.death.killer, tonumber(known.attributes.health)
+  known.death = nil
+  -- If it is 0, a guest did it.
+  if health > 0 then
+    killer = killer and players.is_mirrored(killer) and killer or nil
+    batch:add("attempt", { what = "damage", who = killer, target = name, amount = health, cause = cause })
+    batch:add("set", { who = name, to = { health = 0 } })
+    known.attributes.health = core.write_json(0)
+  end
+end
+
 local function report_one(batch, moves, player)
   local name, at = player:get_player_name(), space.point(player:get_pos())
   local yaw = math.floor(math.deg(player:get_look_horizontal()) + 0.5) % 360
@@ -77,6 +92,8 @@ local function report_one(batch, moves, player)
   elseif known.is_refused then
     -- Their name may be something else's id.
     return
+  elseif known.death then
+    report_death(batch, name, known)
   end
   local stride = vector.distance(space.pos(at), space.pos(known.at))
   if stride > LONGEST_STRIDE then
@@ -151,5 +168,13 @@ function players.teleport(event)
     player:set_pos(space.pos(event.at))
   end
 end
+
+core.register_on_dieplayer(function(player, reason)
+  local known = told[player:get_player_name()]
+  if known then
+    local cause, killer = deaths.explain(reason or {})
+    known.death = { cause = cause, killer = killer }
+  end
+end)
 
 return players

@@ -19,6 +19,7 @@ end
 local settings = {
   url = word("url", "http://127.0.0.1:7387/bridge"),
   privilege = word("privilege", "interact"),
+  item_privilege = word("item_privilege", "give"),
   max_adopted = whole_number("max_adopted", 3, 0, 100),
   range = whole_number("range", 32, 16, 64),
   token_file = core.get_worldpath() .. "/petwright.token",

@@ -44,7 +44,8 @@ function touch.punch(player, pet, damage)
   if damage <= 0 or not is_fair_game or not core.settings:get_bool("enable_damage") then
     return
   end
-  outbox.ask(name, "attempt", { what = "damage", who = name, target = pet.id, amount = damage }, function(is_allowed)
+  local blow = { what = "damage", who = name, target = pet.id, amount = damage, cause = "punch" }
+  outbox.ask(name, "attempt", blow, function(is_allowed)
     if is_allowed and pet.attributes.health then
       pet.attributes.health = math.max(0, pet.attributes.health - damage)
       -- An earlier blow may have been its last.
