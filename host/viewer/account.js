@@ -1,14 +1,15 @@
 // What there is to say about one entity, as plain data: its needs, what it is doing and why, and all the rest.
 
-import { isAsleep, nameOf, wordsOf } from "viewer/actors.js";
+import { isAsleep, nameOf } from "viewer/actors.js";
 import { isPoint, lookUp } from "viewer/maths.js";
+import { activityOf, needsOf } from "viewer/needs.js";
 import { TICKS_A_SECOND } from "viewer/scene.js";
+import { attributeName, rounded, wordsOf } from "viewer/words.js";
 
+/** @import { Need } from "viewer/needs.js" */
 /** @import { Scene, State } from "viewer/scene.js" */
-/** @typedef {{name: string, value: number, level: "good" | "fair" | "poor"}} Need */
+/** @typedef {Need & {level: "good" | "fair" | "poor"}} GradedNeed */
 
-/** The built-in guests' needs, which run from 0 to 100, and the end at which each is best. */
-const NEEDS = { energy: 100, hunger: 100, thirst: 100, bladder: 0, mood: 100, hygiene: 100 };
 /** The host's attributes, with the values that aren't worth a line. @type {Record<string, unknown>} */
 const USUAL = {
   pose: "stand", baby: false, scale: 100, glowing: false, visible_to_others: true, silent: false, collides: true,
@@ -16,7 +17,10 @@ const USUAL = {
   sneaking: false, sleeping: false,
 };
 /** Keys that are told in other ways. */
-const TOLD = new Set(["id", "kind", "name", "owner", "world", "at", "yaw", "path", "activity", "inventory"]);
+const TOLD = new Set([
+  "id", "kind", "name", "owner", "world", "at", "yaw", "path", "activity", "inventory",
+  "life:activity", "life:needs", "life:legend",
+]);
 const LONGEST_VALUE = 200;
 
 /** A tick as minutes and seconds. @param {number} tick */
@@ -27,36 +31,52 @@ export function clockOf(tick) {
 
 /** @param {unknown} value @returns {string} */
 function textOf(value) {
-  if (typeof value === "number") return String(Math.round(value * 100) / 100);
+  if (typeof value === "number") return rounded(value);
   if (typeof value === "boolean") return value ? "yes" : "no";
   const plain = Array.isArray(value) ? value.map(textOf).join(", ") : value;
   const text = typeof plain === "string" ? plain : JSON.stringify(plain);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
-/** @param {State} state @returns {Need[]} */
-function needsOf(state) {
-  return Object.entries(NEEDS).flatMap(([name, best]) => {
-    const value = state[name];
-    if (typeof value !== "number" || value < 0 || value > 100) return [];
-    const lack = Math.abs(best - value);
-    return [{ name, value: Math.round(value), level: lack >= 70 ? "poor" : lack > 50 ? "fair" : "good" }];
-  });
+/** @param {Need} need @returns {GradedNeed} */
+function graded(need) {
+  const lack = Math.abs(need.best - need.value);
+  return { ...need, value: Math.round(need.value), level: lack >= 70 ? "poor" : lack > 50 ? "fair" : "good" };
+}
+
+/** What to call whoever has an id, here or not. @param {Scene} scene @param {string} id */
+function nameIn(scene, id) {
+  const state = scene.entities.get(id);
+  return state ? nameOf(state, scene.looks) : id;
+}
+
+/** A species' own name, unless that only repeats its id. @param {Scene} scene @param {string} kind */
+export function speciesName(scene, kind) {
+  const [name, plain] = [scene.species.get(kind)?.name, wordsOf(kind)];
+  return name && wordsOf(name).toLowerCase() !== plain ? name : plain;
+}
+
+/** How an entity died, if it has. @param {Scene} scene @param {string} id */
+export function deathIn(scene, id) {
+  const death = scene.deaths.get(id);
+  if (!death) return undefined;
+  const what = death.killer ? `was killed by ${nameIn(scene, death.killer)}` : "died";
+  return death.cause ? `${what} (${wordsOf(death.cause)})` : what;
 }
 
 /** When it took up what it is doing now. @param {Scene} scene @param {State} state */
 function outsetOf(scene, state) {
   const latest = scene.moments.get(state.id)?.findLast((moment) => moment.activity !== undefined);
-  return (state.activity ?? latest?.activity) === latest?.activity ? latest : undefined;
+  return (activityOf(state) ?? latest?.activity) === latest?.activity ? latest : undefined;
 }
 
 /** @param {Scene} scene @param {State} state */
-function doingOf(scene, state) {
+export function doingOf(scene, state) {
+  if (state.health <= 0) return deathIn(scene, state.id) ?? "dead";
   const story = outsetOf(scene, state)?.story;
   if (story) return story;
-  if (typeof state.activity === "string" && state.activity !== "idle") {
-    return lookUp({ go: "on its way", follow: "following" }, state.activity) ?? wordsOf(state.activity);
-  }
+  const activity = activityOf(state) ?? "idle";
+  if (activity !== "idle") return lookUp({ go: "on its way", follow: "following" }, activity) ?? wordsOf(activity);
   if (state.online === false) return "offline";
   if (isAsleep(state)) return "asleep";
   const isMoving = state.path || scene.tick - (scene.motions.get(state.id)?.movedAt ?? -Infinity) <= 2;
@@ -65,11 +85,11 @@ function doingOf(scene, state) {
 
 /**
  * The reason that its guest gave, and then whatever its state shows that bears on it.
- * @param {Scene} scene @param {State} state @param {Need[]} needs
+ * @param {Scene} scene @param {State} state @param {GradedNeed[]} needs
  */
 function reasonsOf(scene, state, needs) {
   /** @param {Need} need */
-  const tell = ({ name, value }) => `${name} is ${name === "bladder" ? "up" : "down"} to ${value}`;
+  const tell = ({ label, best, value }) => `${label.toLowerCase()} is ${best === 0 ? "up" : "down"} to ${value}`;
   const goal = Array.isArray(state.path) ? state.path.at(-1) : undefined;
   const there = isPoint(goal) && scene.blockAt(state.world, goal).block;
   const reasons = [
@@ -80,32 +100,31 @@ function reasonsOf(scene, state, needs) {
     state.leash && `on a lead held by ${state.leash}`,
     state.tied_to && "tied to a post",
     state.riding && `riding on ${state.riding}`,
-    there && `heading for ${there === "air" ? `[${textOf(goal.map(Math.floor))}]` : `the ${wordsOf(there)}`}`,
+    there === "air" && `heading for [${textOf(goal.map(Math.floor))}]`,
+    there && there !== "air" && `heading for the ${scene.looks.wordsFor("block", there)}`,
   ].filter((reason) => typeof reason === "string" && reason !== "");
   return reasons.length || !needs.length ? reasons : ["no need is pressing"];
 }
 
 /** @param {Scene} scene @param {State} state */
 export function accountOf(scene, state) {
-  const needs = needsOf(state);
+  const needs = needsOf(state).map(graded);
   /** @param {[string, unknown]} entry */
   const isNotable = ([key, value]) =>
-    !TOLD.has(key) && !needs.some(({ name }) => name === key) && value !== lookUp(USUAL, key) && textOf(value) !== "";
+    !TOLD.has(key) && !needs.some((need) => need.key === key) && value !== lookUp(USUAL, key) && textOf(value) !== "";
   const notable = Object.entries(state).filter(isNotable);
-  const owner = scene.entities.get(state.owner);
-  const kind = wordsOf(state.kind);
+  const details = notable.sort(([, a], [, b]) => Number(typeof a === "object") - Number(typeof b === "object"));
+  details.push(["at", state.at]);
+  if (state.name) details.push(["id", state.id]);
+  const whose = state.owner ? `${nameIn(scene, state.owner)}'s ` : "";
   return {
-    name: nameOf(state),
-    about: `${state.owner ? `${owner ? nameOf(owner) : state.owner}'s ` : ""}${state.baby ? "baby " : ""}${kind}`,
+    name: nameOf(state, scene.looks),
+    about: `${whose}${state.baby ? "baby " : ""}${speciesName(scene, state.kind)}`,
     doing: doingOf(scene, state),
     reasons: reasonsOf(scene, state, needs),
     needs,
     inventory: Object.entries(state.inventory ?? {}).slice(0, 40),
     story: (scene.moments.get(state.id) ?? []).flatMap(({ tick, story }) => (story ? [{ tick, story }] : [])).reverse(),
-    details: [
-      ...notable.sort(([, a], [, b]) => Number(typeof a === "object") - Number(typeof b === "object")),
-      ["at", state.at],
-      ...(state.name ? [["id", state.id]] : []),
-    ].map(([key, value]) => [key, textOf(value)]),
+    details: details.map(([key, value]) => [attributeName(key), textOf(value)]),
   };
 }

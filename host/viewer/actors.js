@@ -4,10 +4,12 @@ import { propOf } from "viewer/art/furniture.js";
 import { AT_EASE, figureOf } from "viewer/art/species.js";
 import { add, clamp, distance, isPoint, noiseOf, TURN } from "viewer/maths.js";
 import { atRest, placeAt, yawAt } from "viewer/motion.js";
+import { activityOf } from "viewer/needs.js";
 import { TICKS_A_SECOND } from "viewer/scene.js";
 
 /** @import { Figure, Pose } from "viewer/art/species.js" */
 /** @import { Cue } from "viewer/cues.js" */
+/** @import { Looks } from "viewer/looks.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Scene, State } from "viewer/scene.js" */
 /**
@@ -37,27 +39,25 @@ const PAT_TICKS = 16;
 export const isAsleep = ({ pose, asleep, sleeping, activity }) =>
   asleep === true || sleeping === true || activity === "sleep" || SLEEPING_POSES.has(pose);
 
-/** What to call an entity. @param {State} state */
-export function nameOf({ id, kind, name, item }) {
-  return String(name || (kind === "item" && item ? wordsOf(item) : id));
+/** What to call an entity. @param {State} state @param {Looks} looks */
+export function nameOf({ id, kind, name, item }, looks) {
+  return String(name || (kind === "item" && item ? looks.wordsFor("item", item) : id));
 }
-
-/** `pet_bed` as `pet bed`. @param {unknown} name */
-export const wordsOf = (name) => String(name).replace(/(?<=[^_-])[_-](?=[^_-])/g, " ");
 
 /** The scene's clock between two frames, in ticks. @param {Scene} scene @param {number} fraction */
 export const timeIn = ({ tick, previousTick }, fraction) => tick - Math.max(0, tick - previousTick) * (1 - fraction);
 
-/** An entity's pose, but for its motion. @param {State} state @returns {Pose} */
-export function poseOf(state) {
+/** An entity's pose, but for its motion. @param {State} state @param {Looks} looks @returns {Pose} */
+export function poseOf(state, looks) {
   const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value : "");
   const carried = state.kind === "player" ? state.holding : (state.item ?? Object.keys(state.inventory ?? {})[0]);
   const isDown = state.kind === "player" && state.health <= 0;
   return {
     ...AT_EASE,
     name: isDown ? "lying" : state.sneaking ? "crouch" : text(state.pose),
-    activity: text(state.activity),
+    activity: activityOf(state) ?? "",
     holding: text(carried),
+    heldLook: looks.of("item", text(carried)),
     dye: text(state.dye),
     variant: Math.floor(noiseOf(state.id) * 60),
     vigour: typeof state.heat === "number" ? clamp(Math.round(state.heat / 10) / 10, 0, 1) : 1,
@@ -93,13 +93,13 @@ export function actorsIn(scene, world, fraction, isWanted) {
 function actorOf(scene, state, fraction, pats) {
   const { id, kind } = state;
   const [species, motion] = [scene.speciesOf(kind), scene.motions.get(id) ?? atRest(state)];
-  const figure = figureOf(kind, species);
+  const figure = figureOf(kind, species, scene.looks);
   const growth = ((state.baby ? 0.6 : 1) * (state.scale ?? 100)) / 100;
   const size = Math.min(growth, LARGEST / Math.max(species.width, species.height));
   const { at, isWalking, walked } = placeAt(motion, state.at, scene.tick, fraction);
   const time = timeIn(scene, fraction);
 
-  const pose = poseOf(state);
+  const pose = poseOf(state, scene.looks);
   pose.time = time / TICKS_A_SECOND + pose.variant * 0.37;
   pose.gait = isWalking ? ((walked / (0.9 + 0.6 * species.height * size)) * TURN) % TURN : null;
   pose.isPatted = pats.some((pat) => pat.id === id);
@@ -122,7 +122,7 @@ function actorOf(scene, state, fraction, pats) {
  */
 function settled(scene, world, at, yaw) {
   if (at[1] % 1 !== 0) return at;
-  const [inside, under] = [0, -1].map((y) => propOf(scene.blockAt(world, add(at, [0, y, 0])).block));
+  const [inside, under] = [0, -1].map((y) => propOf(scene.blockAt(world, add(at, [0, y, 0])).block, scene.looks));
   if (inside?.isDish) {
     const gap = distance(at, add(at.map(Math.floor), [0.5, 0, 0.5]));
     return add(at, [Math.sin(yaw), 0, Math.cos(yaw)], Math.min(0, gap - 0.5));

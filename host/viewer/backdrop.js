@@ -1,12 +1,12 @@
 // The ground and the plain blocks, drawn once into a picture a little larger than the stage and then only copied.
 
 import { paintTuft, textureOf, turfOf, TURF_CELLS } from "viewer/art/textures.js";
-import { materialOf } from "viewer/art/materials.js";
 import { Camera, view } from "viewer/camera.js";
 import { sheet } from "viewer/dom.js";
 import { OVERSCAN } from "viewer/landscape.js";
 import { add, areSame, noise } from "viewer/maths.js";
 
+/** @import { Material } from "viewer/art/materials.js" */
 /** @import { Cube } from "viewer/cutaway.js" */
 /** @import { Landscape } from "viewer/landscape.js" */
 /** @import { Vec } from "viewer/maths.js" */
@@ -33,7 +33,7 @@ export class Backdrop {
   draw(pen, camera, landscape, density) {
     const now = performance.now();
     if (camera.unit !== this.#zoom.unit) this.#zoom = { unit: camera.unit, since: now };
-    const inputs = [landscape.cubes, landscape.ground, landscape.surface, camera.width, camera.height, density];
+    const inputs = [landscape.cubes, landscape.earth, landscape.surface, camera.width, camera.height, density];
     const [left, top] = camera.project(this.#camera.centre);
     const drift = Math.max(Math.abs(left - camera.width / 2), Math.abs(top - camera.height / 2));
     const isStale = !areSame(inputs, this.#inputs) || drift > OVERSCAN - 1 || camera.unit !== this.#camera.unit;
@@ -49,7 +49,7 @@ export class Backdrop {
     const [x, y] = add(camera.project(this.#camera.centre), [this.#camera.width, this.#camera.height], -stretch / 2);
     pen.save();
     pen.resetTransform();
-    pen.fillStyle = landscape.ground === "none" ? VOID : materialOf(landscape.ground).colour;
+    pen.fillStyle = landscape.ground === "none" ? VOID : landscape.earth.colour;
     if (canWait) pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
     const [width, height] = [canvas.width * stretch, canvas.height * stretch];
     pen.drawImage(canvas, Math.round(x * density), Math.round(y * density), width, height);
@@ -58,7 +58,7 @@ export class Backdrop {
   }
 
   /** @param {Camera} from @param {Landscape} landscape @param {number} density */
-  #repaint(from, { cubes, holes, ground, surface }, density) {
+  #repaint(from, { cubes, holes, ground, earth, surface }, density) {
     const size = { width: from.width + 2 * OVERSCAN, height: from.height + 2 * OVERSCAN };
     const [pen, camera] = [this.#pen, Object.assign(this.#camera, from, size)];
     Object.assign(pen.canvas, { width: Math.ceil(size.width * density), height: Math.ceil(size.height * density) });
@@ -70,7 +70,7 @@ export class Backdrop {
       return shown.forEach((cube) => paintCube(pen, camera, density, cube));
     }
 
-    paintGround(pen, camera, density, ground, surface);
+    paintGround(pen, camera, density, earth, surface);
     pen.save();
     pen.beginPath();
     for (const hole of holes) camera.trace(pen, square(hole, 1, 1));
@@ -108,12 +108,11 @@ function layOn(pen, camera, density, corner, along, down) {
 
 /**
  * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {number} density
- * @param {string} ground @param {number} surface
+ * @param {Material} material @param {number} surface
  */
-function paintGround(pen, camera, density, ground, surface) {
+function paintGround(pen, camera, density, material, surface) {
   const corners = [[0, 0], [camera.width, 0], [camera.width, camera.height], [0, camera.height]];
   const [[x0], [, , z0], [x1], [, , z1]] = corners.map((pixel) => camera.unproject(pixel, surface).map(Math.floor));
-  const material = materialOf(ground);
   const turf = turfOf(material, camera.unit * density);
   const [left, back] = [x0, z0].map((value) => Math.floor(value / TURF_CELLS) * TURF_CELLS);
   const step = TURF_CELLS / turf.width;
@@ -122,7 +121,7 @@ function paintGround(pen, camera, density, ground, surface) {
   pen.fillStyle = pen.createPattern(turf, "repeat") ?? material.colour;
   pen.fillRect(0, 0, (x1 + 2 - left) / step, (z1 + 2 - back) / step);
   pen.restore();
-  if (ground !== "grass" || camera.unit < TUFT_UNIT) return;
+  if (material.name !== "grass" || camera.unit < TUFT_UNIT) return;
   for (let x = x0; x <= x1; x++) {
     for (let z = z0; z <= z1; z++) {
       if (noise(x, z) > 0.24) continue;

@@ -121,7 +121,7 @@ function actorPart({ id, state, at, yaw, width, height, scale, figure, pose }, s
   const stock = () => {
     const [gait, variant] = [pose.gait && stepOf(pose.gait, STRIDES), pose.variant % (figure.variants ?? 1)];
     const [rough, facing] = [{ ...pose, time: 1, gait, variant }, stepOf(yaw, YAWS)];
-    const key = `${figure.name} ${facing} ${Object.values(rough).join(" ")}`;
+    const key = `${figure.name} ${facing} ${JSON.stringify(rough)}`;
     return { key, build: () => modelOf((model) => figure.build(model, rough), { yaw: facing }) };
   };
   const exact = () => modelOf((model) => figure.build(model, pose), { yaw });

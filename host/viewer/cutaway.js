@@ -5,6 +5,7 @@ import { materialOf } from "viewer/art/materials.js";
 
 /** @import { Joins, Prop } from "viewer/art/furniture.js" */
 /** @import { Material } from "viewer/art/materials.js" */
+/** @import { Looks } from "viewer/looks.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Block, Edit } from "viewer/terrain.js" */
 /**
@@ -35,12 +36,12 @@ const STUB = 0.3;
 const [X, Z] = [SIDE * LAYERS, LAYERS];
 const SIDES = [X, -X, Z, -Z];
 
-/** @param {Block} block @returns {Filling | undefined} */
-function fillingOf(block) {
+/** @param {Block} block @param {Looks} looks @returns {Filling | undefined} */
+function fillingOf(block, looks) {
   if (block.block === "air") return undefined;
-  const prop = propOf(block.block);
+  const prop = propOf(block.block, looks);
   if (prop) return { block, prop, isWall: block.block === "door" };
-  const material = materialOf(block.block);
+  const material = materialOf(block.block, looks);
   return { block, material, isWall: !material.isLoose };
 }
 
@@ -51,12 +52,13 @@ export const surfaceFor = (floor) => (floor < -3 ? floor + 1 : 0);
  * @param {Edit[]} edits Those that touch the chunk or its margin, oldest first.
  * @param {Vec} corner The chunk's least x and z, and between them the floor's y.
  * @param {string} ground
+ * @param {Looks} looks
  * @returns {Chunk}
  */
-export function cutAway(edits, [left, floor, back], ground) {
+export function cutAway(edits, [left, floor, back], ground, looks) {
   const origin = [left - MARGIN, floor - BELOW, back - MARGIN];
-  const earth = ground === "none" ? undefined : fillingOf({ block: ground });
-  const cells = rasterise(edits, origin, earth);
+  const earth = ground === "none" ? undefined : fillingOf({ block: ground }, looks);
+  const cells = rasterise(edits, origin, earth, looks);
   const heightOf = cutHeights(cells);
   const slice = earth && surfaceFor(floor) < 0 ? BELOW + 1 : LAYERS;
   const tops = new Float64Array(SIDE * SIDE);
@@ -94,7 +96,8 @@ export function cutAway(edits, [left, floor, back], ground) {
           const min = [left + x, y, back + z];
           const max = [min[0] + 1, y + prop.height, min[2] + 1];
           const joins = joinsOf(cells, cell);
-          chunk.pieces.push({ min, max, block, prop, joins, key: JSON.stringify([block, joins]) });
+          const key = JSON.stringify([block, joins, looks.of("block", block.block)]);
+          chunk.pieces.push({ min, max, block, prop, joins, key });
         }
         if (!material || height <= 0) continue;
         const isTopmost = layer === LAYERS - 1;
@@ -113,8 +116,8 @@ export function cutAway(edits, [left, floor, back], ground) {
   return chunk;
 }
 
-/** @param {Edit[]} edits @param {Vec} origin @param {Filling | undefined} earth */
-function rasterise(edits, origin, earth) {
+/** @param {Edit[]} edits @param {Vec} origin @param {Filling | undefined} earth @param {Looks} looks */
+function rasterise(edits, origin, earth, looks) {
   /** @type {(Filling | undefined)[]} */
   const cells = new Array(SIDE * SIDE * LAYERS).fill(undefined);
   /** @param {Vec} min @param {Vec} max @param {Filling | undefined} filling */
@@ -126,7 +129,7 @@ function rasterise(edits, origin, earth) {
     }
   };
   fill([-Infinity, -Infinity, -Infinity], [Infinity, -1, Infinity], earth);
-  for (const { min, max, block } of edits) fill(min, max, fillingOf(block));
+  for (const { min, max, block } of edits) fill(min, max, fillingOf(block, looks));
   return cells;
 }
 

@@ -2,54 +2,51 @@
 
 import { poseOf } from "viewer/actors.js";
 import { propOf, sampleOf } from "viewer/art/furniture.js";
-import { buildItem, isItem } from "viewer/art/items.js";
-import { isMaterial, materialOf } from "viewer/art/materials.js";
+import { buildItem } from "viewer/art/items.js";
+import { materialOf } from "viewer/art/materials.js";
 import { modelOf } from "viewer/art/model.js";
 import { paint } from "viewer/art/paint.js";
-import { figureOf, isSpecies } from "viewer/art/species.js";
+import { figureOf } from "viewer/art/species.js";
 import { paintCube } from "viewer/backdrop.js";
 import { Camera } from "viewer/camera.js";
 import { sheet } from "viewer/dom.js";
+import { NO_LOOKS } from "viewer/looks.js";
 
 /** @import { Model } from "viewer/art/model.js" */
+/** @import { Looks } from "viewer/looks.js" */
 /** @import { Species, State } from "viewer/scene.js" */
 
 /** Three quarters on, which shows both a face and a flank. */
 const PORTRAIT_YAW = 0.2;
+const ITEM_VIEW = { yaw: 0.6 };
+const NOBODY = { id: "", world: "", at: [0, 0, 0], yaw: 0 };
 
 /**
- * A picture of whatever goes by this name.
- * @param {string} name @param {number} size In CSS pixels.
- * @param {"species" | "item" | "block"} [sort] Settles a name that could be two, as `chicken` can, or is unknown.
+ * A picture of a species, an item or a block.
+ * @param {"species" | "item" | "block"} sort @param {string} name @param {number} size In CSS pixels.
+ * @param {Looks} [looks] @param {Species} [species]
  */
-export function icon(name, size = 32, sort = sortOf(name)) {
-  if (sort === "species") return portrait({ id: "", kind: name, world: "", at: [0, 0, 0], yaw: 0 }, undefined, size);
-  if (sort === "item") return framed(modelOf((model) => buildItem(model, name), { yaw: 0.6 }), size);
-  const prop = propOf(name);
+export function icon(sort, name, size, looks = NO_LOOKS, species) {
+  if (sort === "species") return portrait({ ...NOBODY, kind: name }, size, looks, species);
+  if (sort === "item") return framed(modelOf((model) => buildItem(model, name, looks.of(sort, name)), ITEM_VIEW), size);
+  const prop = propOf(name, looks);
   if (prop) return framed(modelOf((model) => sampleOf(model, name, prop)), size);
   const { pen, density } = blank(size);
   const camera = Object.assign(new Camera(), { width: size, height: size, unit: size * 0.56, centre: [0.5, 0.5, 0.5] });
   const cube = { min: [0, 0, 0], max: [1, 1, 1], faces: [true, true, true], isCut: false, shaded: [] };
-  paintCube(pen, camera, density, { ...cube, material: materialOf(name) });
+  paintCube(pen, camera, density, { ...cube, material: materialOf(name, looks) });
   return pen.canvas;
 }
 
 /**
  * A picture of one entity, in its own colours and pose.
- * @param {State} state @param {Species | undefined} species @param {number} size
+ * @param {State} state @param {number} size @param {Looks} looks @param {Species} [species]
  */
-export function portrait(state, species, size) {
-  const [figure, pose] = [figureOf(state.kind, species), poseOf(state)];
+export function portrait(state, size, looks, species) {
+  const [figure, pose] = [figureOf(state.kind, species, looks), poseOf(state, looks)];
   const name = pose.isAsleep || pose.name === "sit" ? pose.name : "stand";
   const [still, yaw] = [{ ...pose, name, variant: state.id ? pose.variant : 0 }, figure.bestSide ?? PORTRAIT_YAW];
   return framed(modelOf((model) => figure.build(model, still), { yaw }), size);
-}
-
-/** @param {string} name @returns {"species" | "item" | "block"} */
-function sortOf(name) {
-  if (isSpecies(name)) return "species";
-  if (isItem(name)) return "item";
-  return propOf(name) || isMaterial(name) ? "block" : "species";
 }
 
 /** @param {number} size */

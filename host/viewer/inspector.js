@@ -1,12 +1,13 @@
 // The panel that tells of the chosen entity.
 
-import { accountOf, clockOf } from "viewer/account.js";
-import { poseOf, wordsOf } from "viewer/actors.js";
+import { accountOf, clockOf, deathIn } from "viewer/account.js";
+import { poseOf } from "viewer/actors.js";
+import { figureOf } from "viewer/art/species.js";
 import { el } from "viewer/dom.js";
 import { icon, portrait } from "viewer/icons.js";
 import { areSame } from "viewer/maths.js";
 
-/** @import { Need } from "viewer/account.js" */
+/** @import { GradedNeed } from "viewer/account.js" */
 /** @import { Child } from "viewer/dom.js" */
 /** @import { Scene } from "viewer/scene.js" */
 
@@ -27,16 +28,22 @@ class Section {
   }
 }
 
-/** @param {Need} need */
-function meter({ name, value, level }) {
-  const bar = { "class": "meter", "role": "meter", "aria-label": name, "aria-valuenow": value };
+/** @param {GradedNeed} need */
+function meter({ label, value, level }) {
+  const bar = { "class": "meter", "role": "meter", "aria-label": label, "aria-valuenow": value };
   return el(
     "div",
     { class: `need ${level}` },
-    el("span", null, name),
+    el("span", { class: "need-label" }, label),
     el("span", bar, el("span", { style: { width: `${value}%` } })),
     el("span", { class: "need-value" }, value),
   );
+}
+
+/** Why there is nobody to tell of. @param {Scene} scene @param {string | null} id */
+function absenceOf(scene, id) {
+  if (id === null) return "Choose a pet to see what it needs and what it is up to.";
+  return `${id} ${deathIn(scene, id) ?? "isn't here now"}.`;
 }
 
 export class Inspector {
@@ -71,18 +78,20 @@ export class Inspector {
     this.#shown = inputs;
     const state = id === null ? undefined : scene.entities.get(id);
     [this.#empty.hidden, this.#body.hidden] = [Boolean(state), !state];
-    const hint = id === null ? "Choose a pet to see what it needs and what it is up to." : `${id} isn't here now.`;
-    this.#empty.textContent = state ? "" : hint;
+    this.#empty.textContent = state ? "" : absenceOf(scene, id);
     if (!state) return;
 
     const { name, about, doing, reasons, needs, inventory, story, details } = accountOf(scene, state);
-    this.#portrait.show([state.kind, poseOf(state)], () => [portrait(state, scene.species.get(state.kind), 60)]);
+    const [{ looks }, species] = [scene, scene.species.get(state.kind)];
+    const figure = figureOf(state.kind, species, looks);
+    this.#portrait.show([figure.name, poseOf(state, looks)], () => [portrait(state, 60, looks, species)]);
     this.#title.show([name, about], () => [el("h2", null, name), el("p", null, about)]);
     this.#doing.show([doing, reasons], () => [el("strong", null, doing), el("p", null, reasons.join(" · "))]);
     this.#needs.show(needs, () => needs.map(meter));
-    this.#inventory.show(inventory, () =>
-      inventory.map(([item, count]) => el("span", { class: "chip" }, icon(item, 18), `${wordsOf(item)} × ${count}`)),
-    );
+    /** @param {[string, unknown]} entry */
+    const chip = ([item, count]) =>
+      el("span", { class: "chip" }, icon("item", item, 18, looks), `${looks.wordsFor("item", item)} × ${count}`);
+    this.#inventory.show([inventory, inventory.map(([item]) => looks.of("item", item))], () => inventory.map(chip));
     this.#story.show(story, () =>
       story.map((moment) => el("li", null, el("time", null, clockOf(moment.tick)), moment.story)),
     );

@@ -1,12 +1,14 @@
 // Name tags and speech bubbles.
 
-import { nameOf, wordsOf } from "viewer/actors.js";
+import { nameOf } from "viewer/actors.js";
 import { faded, INK, WHITE } from "viewer/art/colour.js";
 import { ageOf } from "viewer/cues.js";
 import { add } from "viewer/maths.js";
+import { wordsOf } from "viewer/words.js";
 
 /** @import { Actor } from "viewer/actors.js" */
 /** @import { Cue } from "viewer/cues.js" */
+/** @import { Looks } from "viewer/looks.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Shot } from "viewer/stage.js" */
 
@@ -25,23 +27,23 @@ function shortened(text) {
 /** The pixel just over an actor's head. @param {Shot} shot @param {Actor} actor */
 export const overhead = ({ camera }, { at, height, width }) => camera.project(add(at, [0, height + width * 0.15, 0]));
 
-/** @param {Cue} cue */
-function speechOf({ type, name = "" }) {
+/** @param {Cue} cue @param {Looks} looks */
+function speechOf({ type, name = "" }, looks) {
   if (type === "sound") return name.startsWith("mimic.") ? `♪ like a ${wordsOf(name.slice(6))}` : wordsOf(name);
-  if (type === "refusal") return `no ${wordsOf(name)}, thanks`;
+  if (type === "refusal") return `no ${looks.wordsFor("item", name)}, thanks`;
   return type === "fuse" ? "tsss…" : "";
 }
 
 /** The latest thing that each creature said. @param {Shot} shot */
 export function drawBubbles(shot) {
   const { pen, scene, visible, time } = shot;
-  const latest = new Map(scene.cues.filter(speechOf).map((cue) => [cue.id, cue]));
+  const latest = new Map(scene.cues.filter((cue) => speechOf(cue, scene.looks)).map((cue) => [cue.id, cue]));
   for (const actor of visible) {
     const cue = latest.get(actor.id);
     if (!cue) continue;
     const { age, alpha } = ageOf(cue, time);
     pen.globalAlpha = alpha;
-    drawBubble(pen, add(overhead(shot, actor), [8, -25 - age * 5]), speechOf(cue));
+    drawBubble(pen, add(overhead(shot, actor), [8, -25 - age * 5]), speechOf(cue, scene.looks));
   }
   pen.globalAlpha = 1;
 }
@@ -64,7 +66,7 @@ function drawBubble(pen, [x, y], text) {
 
 /** Tags go in order of importance, and one that would cover another moves up, or is left out. @param {Shot} shot */
 export function drawTags(shot) {
-  const { pen, camera, visible, selected, hovered } = shot;
+  const { pen, camera, scene, visible, selected, hovered } = shot;
   const isRoomy = visible.length <= FEW && camera.unit > 24;
   /** @param {Actor} actor */
   const rankOf = ({ id, state, figure }) => {
@@ -79,7 +81,8 @@ export function drawTags(shot) {
   for (const actor of tagged.slice(0, MOST_TAGS)) {
     const { id, state, pose } = actor;
     const doing = id === selected && !UNREMARKABLE.has(pose.activity) ? ` · ${wordsOf(pose.activity)}` : "";
-    const text = shortened(nameOf(state)) + (state.count > 1 ? ` × ${state.count}` : "") + shortened(doing);
+    const count = state.count > 1 ? ` × ${state.count}` : "";
+    const text = shortened(nameOf(state, scene.looks)) + count + shortened(doing);
     const [[x, top], width] = [overhead(shot, actor), pen.measureText(text).width + 13];
     const isFree = (/** @type {number} */ y) =>
       taken.every((tag) => Math.abs(tag.x - x) * 2 > tag.width + width || Math.abs(tag.y - y) > TAG_HEIGHT);

@@ -1,7 +1,9 @@
 // The blocks in view. Only chunks that have been built on and are on the screen cost anything.
 
+import { materialOf } from "viewer/art/materials.js";
 import { ACROSS, DOWN, UP } from "viewer/camera.js";
 import { ABOVE, BELOW, CHUNK, MARGIN, cutAway, surfaceFor } from "viewer/cutaway.js";
+import { NO_LOOKS } from "viewer/looks.js";
 import { areSame, remember } from "viewer/maths.js";
 
 /** @import { Camera } from "viewer/camera.js" */
@@ -25,6 +27,8 @@ export class Landscape {
   /** The corners of cells where the ground's surface is open. @type {Vec[]} */
   holes = [];
   ground = "none";
+  /** What the ground is made of, if there is any. */
+  earth = materialOf(this.ground);
   /** The height of the ground's surface. */
   surface = 0;
   /** The height of the floor that is being looked at. */
@@ -37,13 +41,13 @@ export class Landscape {
   #inputs = [];
 
   /** @param {World} world @param {Camera} camera @param {number} floor */
-  update({ sky: { ground }, blocks }, camera, floor) {
+  update({ sky: { ground }, blocks }, camera, floor, looks = NO_LOOKS) {
     const [right, bottom] = [camera.width + OVERSCAN, camera.height + OVERSCAN];
     const [low, high] = [floor - BELOW, floor + ABOVE];
     const [x0, , z0] = [0, 1, 2].map((axis) => camera.unproject([axis ? right : -OVERSCAN, -OVERSCAN], low)[axis]);
     const [x1, , z1] = [0, 1, 2].map((axis) => camera.unproject([axis ? -OVERSCAN : right, bottom], high)[axis]);
     const bounds = [x0, z0, x1, z1].map(chunkOf);
-    const inputs = [blocks.latest, ground, floor, ...bounds];
+    const inputs = [blocks.latest, ground, floor, looks, ...bounds];
     if (areSame(inputs, this.#inputs)) return;
     this.#inputs = inputs;
 
@@ -52,11 +56,12 @@ export class Landscape {
     const known = this.#chunks;
     this.#chunks = new Map();
     for (const [key, { corner, edits }] of byChunk(blocks.within(min, max), bounds, floor)) {
-      const [old, inputs] = [known.get(key), [ground, floor, ...edits]];
+      const [old, inputs] = [known.get(key), [ground, floor, looks, ...edits]];
       const isCurrent = old && areSame(old.inputs, inputs);
-      this.#chunks.set(key, isCurrent ? old : { inputs, chunk: cutAway(edits, corner, ground) });
+      this.#chunks.set(key, isCurrent ? old : { inputs, chunk: cutAway(edits, corner, ground, looks) });
     }
     [this.ground, this.floor, this.surface] = [ground, floor, surfaceFor(floor)];
+    this.earth = materialOf(ground, looks);
     if (!areSame([...known.values()], [...this.#chunks.values()])) this.#gather();
   }
 

@@ -1,6 +1,7 @@
 // What there is to see at one tick, built up from the feed's frames. It knows nothing of drawing.
 
 import { CUE_TICKS, cueOf } from "viewer/cues.js";
+import { NO_LOOKS } from "viewer/looks.js";
 import { isPoint, remember } from "viewer/maths.js";
 import { advance, atRest } from "viewer/motion.js";
 import { Terrain } from "viewer/terrain.js";
@@ -14,7 +15,7 @@ import { Terrain } from "viewer/terrain.js";
 /** @typedef {{id: string, kind: string, world: string, at: Vec, yaw: number, [attribute: string]: any}} State */
 /** @typedef {{ground: string, time: number, cycle: boolean, moon: string, rain: boolean}} Sky */
 /** @typedef {{sky: Sky, blocks: Terrain}} World */
-/** @typedef {{width: number, height: number, like?: string, hostile?: boolean}} Species */
+/** @typedef {{name?: string, width: number, height: number, like?: string, hostile?: boolean}} Species */
 /**
  * @typedef {object} Moment Something that an entity did.
  * @property {number} tick
@@ -27,6 +28,7 @@ export const TICKS_A_SECOND = 20;
 export const TICKS_A_DAY = 24000;
 const MOMENTS_KEPT = 6;
 const CUES_KEPT = 400;
+const DEATHS_KEPT = 200;
 /** @type {Sky} */
 const PLAIN_SKY = { ground: "grass", time: 6000, cycle: false, moon: "new", rain: false };
 /** @type {Species} */
@@ -51,10 +53,13 @@ export class Scene {
   worlds = new Map();
   /** @type {Map<string, Species>} */
   species = new Map();
+  looks = NO_LOOKS;
   /** @type {Map<string, Motion>} */
   motions = new Map();
   /** What each entity did lately, oldest first. @type {Map<string, Moment[]>} */
   moments = new Map();
+  /** The latest deaths, by who died. @type {Map<string, FeedEvent>} */
+  deaths = new Map();
   /** @type {Cue[]} */
   cues = [];
 
@@ -76,6 +81,7 @@ export class Scene {
     copy.species = new Map(this.species);
     copy.motions = new Map(this.motions);
     copy.moments = new Map(this.moments);
+    copy.deaths = new Map(this.deaths);
     copy.worlds = new Map([...this.worlds].map(([name, { sky, blocks }]) => [name, { sky, blocks: blocks.clone() }]));
     return copy;
   }
@@ -121,6 +127,13 @@ export class Scene {
       }
       case "species":
         return void this.species.set(event.id, fieldsOf(event, "id"));
+      case "petwright:looks":
+        return void (this.looks = this.looks.with(event));
+      case "petwright:died":
+        this.deaths.delete(event.id);
+        return void remember(this.deaths, event.id, () => event, DEATHS_KEPT);
+      case "spawn":
+        return void this.deaths.delete(event.id);
       default:
         return this.#recount(event);
     }
@@ -154,8 +167,8 @@ export class Scene {
 }
 
 /**
- * Parses what the host sent. An object with a key `toString` would throw wherever it became text or a number, so that
- * key gets another spelling.
+ * Parses what the host sent. An object with a key `toString` would throw wherever it became text or a number, so it is
+ * given another way to. The key stays, since a form's context must go back as it came.
  * @param {string} text
  * @returns {any}
  */
@@ -163,7 +176,6 @@ export function parse(text) {
   if (!text.includes('"toString":')) return JSON.parse(text);
   return JSON.parse(text, (_, value) => {
     if (!Object.hasOwn(Object(value), "toString")) return value;
-    const { toString, ...rest } = value;
-    return { ...rest, to_string: toString };
+    return Object.defineProperty(value, Symbol.toPrimitive, { value: () => JSON.stringify(value) });
   });
 }

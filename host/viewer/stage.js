@@ -154,7 +154,7 @@ export class Stage {
     });
     const followed = follow === null ? undefined : actors.get(follow);
     if (followed) this.#keepInView(followed);
-    landscape.update(world, camera, this.#floorIn(scene));
+    landscape.update(world, camera, this.#floorIn(scene), scene.looks);
     const visible = [...actors.values()].filter(({ at, width, height }) =>
       camera.shows(camera.project(at), height + 2 * width),
     );
@@ -213,7 +213,7 @@ export class Stage {
     const [x, feet, z] = state.at.map(Math.floor);
     for (let y = feet; y > feet - FIT_RANGE; y--) {
       const { block } = scene.blockAt(state.world, [x, y - 1, z]);
-      if (block !== "air" && (block === "stairs" || !propOf(block))) return y === floor + 1 ? floor : y;
+      if (block !== "air" && (block === "stairs" || !propOf(block, scene.looks))) return y === floor + 1 ? floor : y;
     }
     return floor;
   }

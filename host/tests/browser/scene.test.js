@@ -134,6 +134,6 @@ test("a cave is opened in a fill as wide as the world, 30 million blocks out", (
 
 test("no value that the host sends throws as it becomes text or a number", () => {
   const { id, age, name } = parse('{"id":{"toString":1},"age":[{"toString":null}],"name":"\\"toString\\":"}');
-  assert.deepEqual([String(id), Number(age), name], ["[object Object]", NaN, '"toString":']);
-  assert.deepEqual(id, { to_string: 1 });
+  assert.deepEqual([String(id), Number(age), name], ['{"toString":1}', NaN, '"toString":']);
+  assert.deepEqual(id, { toString: 1 });
 });

@@ -42,7 +42,7 @@ test("every built-in species has a figure, and no two look the same", async (t) 
   const page = await studio(t);
   const pictures = await page.evaluate(async (kinds) => {
     const [{ icon }, { isSpecies }] = await Promise.all([import("viewer/icons.js"), import("viewer/art/species.js")]);
-    return kinds.map((kind) => [kind, isSpecies(kind) && icon(kind, 24).toDataURL()]);
+    return kinds.map((kind) => [kind, isSpecies(kind) && icon("species", kind, 24).toDataURL()]);
   }, [...MOBS, "player", "lavae"]);
   assert.deepEqual(pictures.filter(([, picture]) => !picture), []);
   assert.deepEqual(lookalikes(pictures), []);

@@ -1,43 +1,16 @@
-// The looks of the species that go on four legs, or have feathers.
+// The species that go on four legs, or have feathers.
 
-import { darker, dyeOf, INK, lighter, WHITE } from "viewer/art/colour.js";
+import { darker, INK, lighter, WHITE } from "viewer/art/colour.js";
 import { drawWings, sway } from "viewer/art/face.js";
 import { beast } from "viewer/art/plans/beast.js";
 import { bird } from "viewer/art/plans/bird.js";
-import { noise, range } from "viewer/maths.js";
+import { all, blaze, horns, lump, saddle, spots, stripes } from "viewer/art/trims.js";
 
-/** @import { Beast, Trim } from "viewer/art/plans/beast.js" */
+/** @import { Beast } from "viewer/art/plans/beast.js" */
 /** @import { Plan } from "viewer/art/species.js" */
-/** @import { Vec } from "viewer/maths.js" */
+/** @import { Trim } from "viewer/art/trims.js" */
 
 const [CREAM, IVORY, HOOF, ROSE] = ["#fdf3e1", "#efe2c4", "#5a4848", "#ee8f9b"];
-
-/** @param {...Trim} trims @returns {Trim} */
-export const all = (...trims) => (m, pose, mark) => trims.forEach((trim) => trim(m, pose, mark));
-
-/** @param {string} colour @param {number} count @param {number} size @returns {Trim} */
-export const spots = (colour, count, size) => (_m, _pose, mark) =>
-  range(count).forEach((index) => mark(1 + index * 2.4, noise(index) * 1.2 - 0.1, size, colour));
-
-/** Stripes over the back. @param {string} colour @returns {Trim} */
-export const stripes = (colour) => (m, _pose, mark) =>
-  m.pair((side) => [1.15, 1.65, 2.15].forEach((u) => mark(side * u, 0.65, [0.1, 0.62], colour)));
-
-/**
- * A pair of horns, tusks or feelers.
- * @param {Vec} from @param {Vec} to @param {number} radius @param {string} colour @returns {Trim}
- */
-export const horns = ([x, y, z], [X, Y, Z], radius, colour, tip = 0.05) => (m) =>
-  m.pair((side) => m.rod([side * x, y, z], [side * X, Y, Z], radius, colour, tip));
-
-/** @param {Vec} at @param {number | Vec} size @param {string} colour @returns {Trim} */
-export const lump = (at, size, colour) => (m) => void m.ball(at, size, colour);
-
-/** @param {string} colour @returns {Trim} */
-const saddle = (colour) => (_m, _pose, mark) => mark(Math.PI, 1.3, [1, 0.8], colour);
-
-/** @param {string} colour @returns {Trim} */
-const blaze = (colour) => (_m, _pose, mark) => mark(0, 0.2, [0.16, 0.6], colour);
 
 /** @param {string} [brow] The colour of a tabby's markings. @returns {Trim} */
 const whiskers = (brow) => (m, _pose, mark) => {
@@ -47,14 +20,6 @@ const whiskers = (brow) => (m, _pose, mark) => {
 
 /** @param {number} y */
 const gills = (y) => horns([0.85, y * 0.6, -0.2], [1.6 - y * 0.4, y * 1.3, -0.3], 0.12, "#e8608f", 0.14);
-
-/** @type {Trim} */
-const fleece = (m, { dye }) => {
-  for (const index of range(11)) {
-    const at = [Math.sin(index * 2.4) * 0.62, 0.65 - index * 0.085, Math.cos(index * 2.4) * 0.68];
-    m.ball(at, [0.52, 0.52, 0.42], dyeOf(dye) ?? "#fbf7ec");
-  }
-};
 
 /** @type {Trim} */
 const toadstools = (m) => {
@@ -130,7 +95,7 @@ export const ANIMALS = {
   zoglin: beast({ ...HOG, coat: "#e5a09c", mane: "#7f9f62", onBack: spots("#7f9f62", 6, 0.32) }),
   sheep: beast({
     ...COW, coat: "#fbf7ec", face: "#d9b99c", limbs: "#d9b99c", muzzle: "#e8cfb8", head: 0.22, snout: [0.15, 0.4],
-    tail: "puff", onBack: fleece, onHead: lump([0, 0.8, -0.1], [0.75, 0.42, 0.7], "#fbf7ec"),
+    tail: "puff", hasFleece: true, onBack: undefined, onHead: undefined,
   }),
   goat: beast({
     ...LLAMA, coat: "#f1ece2", neck: 0.1, legs: [0.27, 0.06], head: 0.21, ears: "out",

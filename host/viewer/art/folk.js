@@ -1,14 +1,14 @@
-// The looks of players, and of the species that walk like them.
+// Players, and the species that walk like them.
 
-import { all, horns, lump, spots } from "viewer/art/animals.js";
 import { darker, INK, WHITE } from "viewer/art/colour.js";
 import { sway } from "viewer/art/face.js";
 import { biped } from "viewer/art/plans/biped.js";
+import { all, horns, lump, spots } from "viewer/art/trims.js";
 import { range } from "viewer/maths.js";
 
-/** @import { Trim } from "viewer/art/plans/beast.js" */
 /** @import { Biped } from "viewer/art/plans/biped.js" */
 /** @import { Plan } from "viewer/art/species.js" */
+/** @import { Trim } from "viewer/art/trims.js" */
 
 const SKINS = ["#f8d2b0", "#dba577", "#a9714b", "#f2c29b"];
 const HAIR = ["#7a4a32", "#3f3340", "#d9853b", "#57392e", "#a8432c"];

@@ -2,9 +2,11 @@
 
 import { dyeOf, lighter, mix, WHITE, WOOD } from "viewer/art/colour.js";
 import { PET_FURNITURE } from "viewer/art/pet-furniture.js";
+import { shapeOf } from "viewer/art/shapes.js";
 import { countOf, lookUp, spiral } from "viewer/maths.js";
 
 /** @import { Model } from "viewer/art/model.js" */
+/** @import { Looks } from "viewer/looks.js" */
 /** @import { Block } from "viewer/terrain.js" */
 /**
  * @typedef {object} Joins What is next to a block. The lists go +x, -x, +z, -z.
@@ -118,8 +120,12 @@ const PROPS = {
   potatoes: crop("#a9b85a"),
 };
 
-/** @param {string} name */
-export const propOf = (name) => lookUp(PROPS, name);
+/** A plain block has none. @param {string} name @param {Looks} looks @returns {Prop | undefined} */
+export function propOf(name, looks) {
+  const shape = shapeOf(name, looks.of("block", name));
+  if (!shape) return lookUp(PROPS, name);
+  return shape.isCube ? undefined : { ...shape, build: (m, { servings }) => shape.build(m, shape.colour, servings) };
+}
 
 /** Builds a piece as a catalogue would show it. @param {Model} m @param {string} name @param {Prop} prop */
 export function sampleOf(m, name, prop) {

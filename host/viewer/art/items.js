@@ -2,9 +2,11 @@
 
 import { colourOf, darker, dyeOf, lighter, WHITE, WOOD } from "viewer/art/colour.js";
 import { isMaterial, lookUpByWord, materialOf } from "viewer/art/materials.js";
+import { shapeOf } from "viewer/art/shapes.js";
 import { range, TURN } from "viewer/maths.js";
 
 /** @import { Model } from "viewer/art/model.js" */
+/** @import { ThingLook } from "viewer/looks.js" */
 /** @typedef {(m: Model, name: string) => void} Item */
 
 const [STEEL, LEAF] = ["#c3cad3", "#62ad52"];
@@ -133,11 +135,13 @@ const ITEMS = {
   emerald: gem("#45cf85"), diamond: gem("#7fe3ee"), scute: gem("#c48a80"), wheat: sheaf, hay: sheaf,
 };
 
-/** @param {string} name */
-export const isItem = (name) => lookUpByWord(ITEMS, name) !== undefined;
-
-/** An item that isn't known is a block of its material, or else a parcel. @param {Model} m @param {string} name */
-export function buildItem(m, name) {
+/**
+ * An item that has no look and isn't known is a block of its material, or else a parcel.
+ * @param {Model} m @param {string} name @param {ThingLook} [look]
+ */
+export function buildItem(m, name, look) {
+  const shape = shapeOf(name, look);
+  if (shape) return m.within({ scale: shape.inHand }, () => shape.build(m, shape.colour));
   const item = lookUpByWord(ITEMS, name);
   if (item) return item(m, name);
   const mark = m.box([0, 0.28, 0], 0.28, isMaterial(name) ? materialOf(name).colour : colourOf(name));

@@ -3,9 +3,10 @@
 import { colourOf, dyeOf } from "viewer/art/colour.js";
 import { lookUp, remember } from "viewer/maths.js";
 
+/** @import { Looks } from "viewer/looks.js" */
 /**
  * @typedef {object} Material
- * @property {string} name
+ * @property {string} name No two materials have the same.
  * @property {string} colour
  * @property {"specks" | "masonry" | "boards" | "bark" | "foliage" | "ripples" | "pane" | "weave" | "lawn"} grain
  * @property {string} [side] The colour of its sides, if that differs.
@@ -58,10 +59,12 @@ export const lookUpByWord = (table, name) =>
 /** @param {string} name */
 export const isMaterial = (name) => lookUpByWord(MATERIALS, name) !== undefined;
 
-/** @param {string} name @returns {Material} */
-export function materialOf(name) {
-  return remember(known, name, () => {
+/** @param {string} name @param {Looks} [looks] @returns {Material} */
+export function materialOf(name, looks) {
+  const colour = looks?.of("block", name)?.colour;
+  const key = colour ? `${name} ${colour}` : name;
+  return remember(known, key, () => {
     const material = lookUpByWord(MATERIALS, name) ?? { colour: colourOf(name), grain: "weave" };
-    return { ...material, name, colour: dyeOf(name) ?? material.colour };
+    return { ...material, name: key, colour: colour ?? dyeOf(name) ?? material.colour };
   });
 }

@@ -1,6 +1,6 @@
-// Finds the figure for a species: its own, or that of what it is like, or a plain one the size of its hit box.
+// Finds the figure for a species: by its look, or its own, or that of what it is like, or else a plain one.
 
-import { all, ANIMALS, horns, lump, spots, stripes } from "viewer/art/animals.js";
+import { ANIMALS } from "viewer/art/animals.js";
 import { colourOf, darker, INK, lighter, WHITE } from "viewer/art/colour.js";
 import { breath, drawEyes, sway, swing } from "viewer/art/face.js";
 import { FOLK } from "viewer/art/folk.js";
@@ -8,17 +8,21 @@ import { buildItem } from "viewer/art/items.js";
 import { modelOf } from "viewer/art/model.js";
 import { ODDITIES } from "viewer/art/plans/oddities.js";
 import { cube, drawSpines, drifter, fish, grub, spider } from "viewer/art/plans/small-fry.js";
+import { restyle } from "viewer/art/restyle.js";
+import { all, horns, lump, spots, stripes } from "viewer/art/trims.js";
 import { UP } from "viewer/camera.js";
 import { clamp, lookUp, remember } from "viewer/maths.js";
 
 /** @import { Model } from "viewer/art/model.js" */
-/** @import { Trim } from "viewer/art/plans/beast.js" */
+/** @import { Trim } from "viewer/art/trims.js" */
+/** @import { Looks, SpeciesLook, ThingLook } from "viewer/looks.js" */
 /** @import { Species } from "viewer/scene.js" */
 /**
  * @typedef {object} Pose All that a figure's shape depends on at one instant.
  * @property {string} name Such as `sit`.
  * @property {string} activity
  * @property {string} holding
+ * @property {ThingLook} [heldLook] The look of what it is holding.
  * @property {string} dye
  * @property {number} variant Picks among a species' coats.
  * @property {number} vigour From 0 to 1: how brightly it burns.
@@ -33,6 +37,7 @@ import { clamp, lookUp, remember } from "viewer/maths.js";
 /**
  * @typedef {object} Plan How to build a species, at any size.
  * @property {(m: Model, pose: Pose) => void} build
+ * @property {{plan: NonNullable<SpeciesLook["plan"]> | "oddity", traits: object}} [made] For a look to start from.
  * @property {number} [variants]
  * @property {number} [boost] How much taller than its hit box it is drawn.
  * @property {number} [bestSide] The yaw of its portrait.
@@ -57,19 +62,19 @@ const spines = (colour) => (m) => drawSpines(m, colour);
 function guardian(skin, fins) {
   /** @type {Trim} */
   const eye = (_m, _pose, mark) => [0.45, 0.2].forEach((size, ring) => mark(0, 0.15, size, ring ? "#c43a48" : WHITE));
-  return fish({ skin, fins, body: [0.28, 0.28, 0.3], eyes: { size: 0 }, trim: all(eye, spines(fins)) });
+  return fish({ skin, fins, body: [0.28, 0.28, 0.3], eyes: { size: 0 }, onBack: all(eye, spines(fins)) });
 }
 
 /** @param {string} skin @param {string} shell @param {string} bands */
 const nautilus = (skin, shell, bands) =>
-  drifter({ skin, trim: (m, pose) => stripes(bands)(m, pose, m.ball([0, 0.5, -0.65], [1, 1.3, 1.3], shell)) });
+  drifter({ skin, onBack: (m, pose) => stripes(bands)(m, pose, m.ball([0, 0.5, -0.65], [1, 1.3, 1.3], shell)) });
 
 /** @param {string} skin @param {boolean} isHappy */
 const ghast = (skin, isHappy) =>
   drifter({
     skin,
     isSquare: true,
-    trim(m, _pose, mark) {
+    onBack(m, _pose, mark) {
       m.pair((side) => mark(side * 0.45, 0.2, [0.2, isHappy ? 0.12 : 0.05], INK));
       m.pair((side) => mark(side * 0.6, -0.15, isHappy ? [0.18, 0.09] : [0.06, 0.28], isHappy ? "#f7b3c6" : "#b5bfd0"));
       mark(0, -0.4, isHappy ? [0.28, 0.06] : [0.14, 0.14], INK);
@@ -83,7 +88,8 @@ const thing = (name) => ({
   build(m, pose) {
     // An item turns its broad side to the viewer, and a missile points where it goes.
     const placing = name ? {} : { yaw: m.glance(1.1), roll: swing(pose) * 0.6 };
-    m.within({ at: [0, 0.04 + 0.04 * sway(pose, 3), 0], ...placing }, () => buildItem(m, name ?? pose.holding));
+    const draw = () => (name ? buildItem(m, name) : buildItem(m, pose.holding, pose.heldLook));
+    m.within({ at: [0, 0.04 + 0.04 * sway(pose, 3), 0], ...placing }, draw);
   },
 });
 const MISSILES = [
@@ -98,16 +104,16 @@ const PLANS = {
   ...ODDITIES,
   ...Object.fromEntries(MISSILES.map((name) => [name, thing(name)])),
   item: thing(),
-  cod: fish({ skin: "#c9b08a", trim: spots("#9a805c", 8, 0.1) }),
+  cod: fish({ skin: "#c9b08a", onBack: spots("#9a805c", 8, 0.1) }),
   salmon: fish({ skin: "#d9665c", fins: "#5f8a78", body: [0.12, 0.16, 0.38] }),
-  tropical_fish: fish({ skin: "#f58a33", fins: WHITE, body: [0.1, 0.21, 0.25], trim: stripes(WHITE) }),
-  pufferfish: fish({ skin: "#f5c845", fins: "#62b8d9", body: [0.26, 0.26, 0.27], trim: spines(WHITE) }),
+  tropical_fish: fish({ skin: "#f58a33", fins: WHITE, body: [0.1, 0.21, 0.25], onBack: stripes(WHITE) }),
+  pufferfish: fish({ skin: "#f5c845", fins: "#62b8d9", body: [0.26, 0.26, 0.27], onBack: spines(WHITE) }),
   tadpole: fish({ skin: "#77604c", body: [0.17, 0.15, 0.19] }),
-  dolphin: fish({ skin: "#93b3d1", body: [0.18, 0.19, 0.46], trim: lump([0, -0.25, 1.05], 0.3, "#dbe6f0") }),
+  dolphin: fish({ skin: "#93b3d1", body: [0.18, 0.19, 0.46], onBack: lump([0, -0.25, 1.05], 0.3, "#dbe6f0") }),
   guardian: guardian("#68ab9c", "#ee8a45"),
   elder_guardian: guardian("#d3cfbd", "#857cab"),
   squid: drifter({ skin: "#55779c" }),
-  glow_squid: drifter({ skin: "#2fa3a0", trim: spots("#b8ffe6", 10, 0.12) }),
+  glow_squid: drifter({ skin: "#2fa3a0", onBack: spots("#b8ffe6", 10, 0.12) }),
   nautilus: nautilus("#eab3a0", "#f7ecd9", "#c4623f"),
   zombie_nautilus: nautilus("#7fb069", "#a9b39a", "#4c7066"),
   ghast: ghast("#f1f1f4", false),
@@ -116,14 +122,14 @@ const PLANS = {
   sulfur_cube: cube({ skin: "#e9dd66" }),
   magma_cube: cube({
     skin: "#6e3535",
-    eyes: "#ffd23f",
-    trim: (_m, _pose, mark) => [-0.7, 0.65].forEach((v) => mark(0, v, [1, 0.07], "#f5762e")),
+    eyes: { colour: "#ffd23f" },
+    onBack: (_m, _pose, mark) => [-0.7, 0.65].forEach((v) => mark(0, v, [1, 0.07], "#f5762e")),
   }),
-  shulker: cube({ skin: "#a578ad", trim: (_m, _pose, mark) => mark(0, -0.05, [0.8, 0.48], "#efe8b5") }),
-  spider: spider("#75626a"),
-  cave_spider: spider("#2f6670"),
-  silverfish: grub("#aeb3ba"),
-  endermite: grub("#6a5088", { colour: "#f0b8ff" }),
+  shulker: cube({ skin: "#a578ad", onBack: (_m, _pose, mark) => mark(0, -0.05, [0.8, 0.48], "#efe8b5") }),
+  spider: spider({ skin: "#75626a" }),
+  cave_spider: spider({ skin: "#2f6670" }),
+  silverfish: grub({ skin: "#aeb3ba" }),
+  endermite: grub({ skin: "#6a5088", eyes: { colour: "#f0b8ff" } }),
 };
 
 /**
@@ -149,17 +155,24 @@ function stranger(kind, width) {
 
 /** @type {Map<string, Figure>} */
 const figures = new Map();
+/** Each look as text, for the names of its figures. @type {WeakMap<SpeciesLook, string>} */
+const lookTexts = new WeakMap();
+
+export const BUILT_IN_SPECIES = Object.keys(PLANS).filter((kind) => !PLANS[kind].isThing);
 
 /** @param {string} kind */
 export const isSpecies = (kind) => Object.hasOwn(PLANS, kind);
 
-/** @param {string} kind @param {Species} [species] @returns {Figure} */
-export function figureOf(kind, species) {
+/** @param {string} kind @param {Species | undefined} species @param {Looks} looks @returns {Figure} */
+export function figureOf(kind, species, looks) {
   const known = [kind, species?.like ?? ""].find(isSpecies);
+  const look = looks.species.get(kind) ?? looks.species.get(species?.like ?? "");
+  if (look && !lookTexts.has(look)) lookTexts.set(look, JSON.stringify(look));
   const width = species ? clamp(species.width / species.height || 1, 0.3, 3) : 1;
-  const name = known ?? `${width} ${kind}`;
+  const name = look ? `${kind} ${known} ${lookTexts.get(look)}` : (known ?? `${width} ${kind}`);
   return remember(figures, name, () => {
-    const plan = lookUp(PLANS, name) ?? stranger(kind, width);
+    const builtIn = lookUp(PLANS, known ?? "");
+    const plan = look ? restyle(look, builtIn, colourOf(kind)) : (builtIn ?? stranger(kind, width));
     const [left, top, right] = modelOf((m) => plan.build(m, AT_EASE), { yaw: SIDE_ON }).bounds;
     const [height, length] = [-top / UP, right - left];
     /** @param {Species} box */

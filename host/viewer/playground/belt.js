@@ -1,11 +1,12 @@
 // The tool belt: a bare hand, items to use and throw, furniture to place, and a way to break it.
 
-import { wordsOf } from "viewer/actors.js";
 import { el } from "viewer/dom.js";
 import { icon } from "viewer/icons.js";
 import { glyph } from "viewer/playground/glyphs.js";
-import { byId, sentence, showShelves, tile } from "viewer/playground/widgets.js";
+import { byId, showShelves, tile } from "viewer/playground/widgets.js";
+import { sentence } from "viewer/words.js";
 
+/** @import { Looks } from "viewer/looks.js" */
 /** @import { Session } from "viewer/playground/session.js" */
 /** @typedef {{sort: "hand" | "item" | "block" | "break", name: string}} Tool */
 
@@ -23,9 +24,14 @@ const CAPTIONS = {
   break: "Click some furniture or a wall to break it.",
 };
 
-/** @param {Tool} tool @param {number} size */
-function pictureOf({ sort, name }, size) {
-  return sort === "item" || sort === "block" ? icon(name, size, sort) : glyph(sort, size);
+/** @param {Tool} tool @param {number} size @param {Looks} looks */
+function pictureOf({ sort, name }, size, looks) {
+  return sort === "item" || sort === "block" ? icon(sort, name, size, looks) : glyph(sort, size);
+}
+
+/** @param {Tool} tool @param {Looks} looks */
+function labelOf({ sort, name }, looks) {
+  return sort === "item" || sort === "block" ? looks.labelOf(sort, name) : sentence(name);
 }
 
 export class Belt {
@@ -33,11 +39,14 @@ export class Belt {
   #session;
   /** @type {Tool[]} */
   #slots = [];
+  /** Those that the belt was drawn with. @type {Looks | undefined} */
+  #looks;
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
     session.on("frame", ({ isFirst }) => {
+      if (session.scene.looks !== this.#looks) this.#draw();
       if (!isFirst) return;
       const wares = [...this.#items(), ...this.#blocks()];
       this.#slots = [HAND, ...FAVOURITES.flatMap((name) => wares.find((tool) => tool.name === name) ?? []), BREAK];
@@ -56,10 +65,11 @@ export class Belt {
   }
 
   showEverything() {
+    const { looks } = this.#session.scene;
     /** @param {Tool} tool */
     const ware = (tool) => ({
-      label: sentence(wordsOf(tool.name)),
-      picture: () => pictureOf(tool, 44),
+      label: labelOf(tool, looks),
+      picture: () => pictureOf(tool, 44, looks),
       choose: () => this.#take(tool),
     });
     const isMaterial = (/** @type {Tool} */ { name }) => MATERIALS.includes(name);
@@ -91,10 +101,14 @@ export class Belt {
     if (!known) this.#slots = [...this.#slots.slice(0, SLOTS - 1), tool];
     this.tool = known ?? tool;
     this.#session.act({ do: "hold", item: this.#item });
+    this.#draw();
+  }
 
+  #draw() {
+    const looks = (this.#looks = this.#session.scene.looks);
     const tiles = this.#slots.map((slot, index) => {
       const props = { "aria-pressed": slot === this.tool, "onclick": () => this.#take(slot) };
-      const button = tile(pictureOf(slot, 36), sentence(wordsOf(slot.name)), props);
+      const button = tile(pictureOf(slot, 36, looks), labelOf(slot, looks), props);
       button.append(el("kbd", null, index + 1));
       return button;
     });

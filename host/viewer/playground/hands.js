@@ -133,7 +133,7 @@ export class Hands {
   /** @param {Vec} cell */
   #isFurniture(cell) {
     const kind = this.#kindAt(cell);
-    return Boolean(propOf(kind)) && !["stairs", "snow"].includes(kind);
+    return Boolean(propOf(kind, this.#session.scene.looks)) && !["stairs", "snow"].includes(kind);
   }
 
   /** @param {Vec} cell */

@@ -21,25 +21,25 @@ const HINTS = [
   {
     text: "Click a pet to pat it",
     guest: "petting",
-    picture: () => icon("wolf", SIZE, "species"),
+    picture: () => icon("species", "wolf", SIZE),
     isDoneBy: ({ event, patter }, { you }) => event === "pet-start" && patter === you,
   },
   {
     text: "Take the meat, and fill a bowl",
     guest: "life",
-    picture: () => icon("food_bowl", SIZE, "block"),
+    picture: () => icon("block", "food_bowl", SIZE),
     isDoneBy: ({ event, who, item, count }, { you }) => event === "item" && who === you && item === "meat" && count < 0,
   },
   {
     text: "Open the door for the dog",
     guest: "life",
-    picture: () => icon("door", SIZE, "block"),
+    picture: () => icon("block", "door", SIZE),
     isDoneBy: ({ event, block, open }) => event === "block" && block === "door" && open === true,
   },
   {
     text: "Choose any mob as a pet",
     guest: "pets",
-    picture: () => icon("creeper", SIZE, "species"),
+    picture: () => icon("species", "creeper", SIZE),
     isDoneBy: ({ event, id }, { you }) => event === "spawn" && id === `${you}/pet`,
   },
   {

@@ -1,6 +1,7 @@
 // The keyboard.
 
 import { add, lookUp } from "viewer/maths.js";
+import { showCommands } from "viewer/playground/commands.js";
 
 /** @import { Belt } from "viewer/playground/belt.js" */
 /** @import { Legs } from "viewer/playground/legs.js" */
@@ -18,6 +19,7 @@ export function watchKeys(session, stage, legs, belt) {
   /** @type {Record<string, () => unknown>} */
   const commands = {
     "e": () => belt.showEverything(),
+    "/": () => showCommands(session, stage),
     "p": () => session.act({ control: session.status.paused ? "resume" : "pause" }),
     ".": () => session.act({ control: "step" }),
     "c": () => session.act({ do: "posture", sneaking: !session.me?.sneaking, sleeping: false }),

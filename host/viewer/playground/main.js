@@ -3,9 +3,11 @@
 import { portrait } from "viewer/icons.js";
 import { Inspector } from "viewer/inspector.js";
 import { Belt } from "viewer/playground/belt.js";
+import { showCommands } from "viewer/playground/commands.js";
 import { offerCompanion } from "viewer/playground/companion.js";
 import { offerControls } from "viewer/playground/controls.js";
 import { showCosts } from "viewer/playground/costs.js";
+import { offerForms } from "viewer/playground/forms.js";
 import { Hands } from "viewer/playground/hands.js";
 import { giveHints } from "viewer/playground/hints.js";
 import { watchKeys } from "viewer/playground/keys.js";
@@ -28,6 +30,7 @@ const [inspector, legs, belt] = [new Inspector(byId("inspector")), new Legs(sess
 new Hands(session, stage, canvas, legs, belt);
 watchKeys(session, stage, legs, belt);
 offerCompanion(session, stage);
+offerForms(session);
 offerControls(session, data.species);
 showNotices(session);
 showCosts(session);
@@ -35,13 +38,14 @@ giveHints(session);
 const markChosen = showRoster(session, stage);
 
 byId("title").textContent = data.name;
+byId("commands").onclick = () => showCommands(session, stage);
 byId("respawn").onclick = () => session.act({ do: "respawn" });
 session.on("frame", ({ isFirst }) => {
   const { me, you, scene } = session;
   byId("respawn").hidden = !me || me.health > 0;
   if (!isFirst || !me) return;
   document.title = `${you}: ${data.name}`;
-  byId("you").append(portrait(me, scene.species.get(me.kind), 22), `You are ${you}`);
+  byId("you").append(portrait(me, 22, scene.looks, scene.species.get(me.kind)), `You are ${you}`);
   stage.follow = you;
   stage.fit(scene);
 });

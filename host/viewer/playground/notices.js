@@ -1,18 +1,22 @@
-// Words for the player: messages, refusals, logs, faults, builds that failed, and the end of the connection.
+// Words for the player: messages, refusals, deaths, logs, faults, builds that failed, and the end of the connection.
 
-import { clockOf } from "viewer/account.js";
+import { clockOf, deathIn } from "viewer/account.js";
 import { el } from "viewer/dom.js";
-import { byId, sentence, showDialog } from "viewer/playground/widgets.js";
+import { byId, showDialog } from "viewer/playground/widgets.js";
+import { sentence } from "viewer/words.js";
 
 /** @import { Session } from "viewer/playground/session.js" */
-/** @import { FeedEvent } from "viewer/scene.js" */
+/** @import { FeedEvent, Scene } from "viewer/scene.js" */
 
 const [MOST_LINES, MOST_TOASTS, TOAST_MS, LONGEST_TOAST] = [200, 3, 5000, 240];
 /** The close codes of a server that has stopped, and of a player whom another tab has taken. */
 const [STOPPED, REPLACED] = [1001, 4000];
 
-/** @param {FeedEvent} event @returns {{text: string, isBad?: boolean, isUrgent?: boolean} | undefined} */
-function lineOf({ event, guest = "host", text, level, state, error }) {
+/**
+ * @param {FeedEvent} event @param {Scene} scene
+ * @returns {{text: string, isBad?: boolean, isUrgent?: boolean} | undefined}
+ */
+function lineOf({ event, id, guest = "host", text, level, state, error }, scene) {
   switch (event) {
     case "message":
       return { text, isUrgent: true };
@@ -22,6 +26,8 @@ function lineOf({ event, guest = "host", text, level, state, error }) {
       const text = `The guest ${guest} ${state === "faulted" ? "" : "is "}${state}${error ? `: ${error}` : ""}`;
       return { text, isBad: Boolean(error), isUrgent: Boolean(error) || state === "reloaded" };
     }
+    case "petwright:died":
+      return { text: `${id} ${deathIn(scene, id) ?? "died"}` };
     default:
       return undefined;
   }
@@ -44,7 +50,7 @@ export function showNotices(session) {
   log.onscroll = () => (isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40);
   let hasGrown = false;
   session.on("event", (event) => {
-    const line = lineOf(event);
+    const line = lineOf(event, session.scene);
     if (!line) return;
     log.append(el("li", { class: line.isBad ? "bad" : "" }, el("time", null, clockOf(event.tick)), line.text));
     if (log.childElementCount > MOST_LINES) log.firstElementChild?.remove();
@@ -58,6 +64,7 @@ export function showNotices(session) {
   });
 
   session.on("refusal", (reason) => toast(sentence(reason)));
+  session.on("announcement", (text) => toast(text));
   session.on("status", ({ troubles }) => {
     const lines = Object.entries(troubles).map((trouble) => el("p", { class: "bad" }, trouble.join(": ")));
     byId("troubles").replaceChildren(...lines);

@@ -17,12 +17,20 @@ import { Scene, parse } from "viewer/scene.js";
  * @property {{guest: string, cells: string[][]}[]} rows The cells are the mean and the worst of each figure.
  */
 /**
+ * @typedef {object} Command One that this player has the permission for.
+ * @property {string} guest
+ * @property {string} command
+ * @property {string | null} description
+ * @property {unknown} args Its JSON Schema, or null.
+ */
+/**
  * @typedef {object} News
  * @property {Status} status
  * @property {Profile} profile
  * @property {FeedEvent} event Any that happens while the tab is open, and the logs and faults from before.
  * @property {{isFirst: boolean}} frame
  * @property {string} refusal
+ * @property {string} announcement
  * @property {{code: number, reason: string}} close
  */
 
@@ -35,6 +43,8 @@ export class Session {
   you = "";
   /** @type {Status} */
   status = { paused: false, guests: [], items: [], blocks: [], troubles: {} };
+  /** @type {Command[]} */
+  commands = [];
   /** When the clock last moved, by `performance.now()`. */
   tickedAt = 0;
 
@@ -85,6 +95,11 @@ export class Session {
     this.#tell("refusal", reason);
   }
 
+  /** @param {string} text */
+  announce(text) {
+    this.#tell("announcement", text);
+  }
+
   /** The next connection will be as a new player. */
   forgetSeat() {
     sessionStorage.removeItem(SEAT);
@@ -109,8 +124,11 @@ export class Session {
         const isFirst = this.scene.revision === 0;
         if (report.tick !== this.scene.tick) this.tickedAt = performance.now();
         this.scene.applyFrame(report);
-        // What has no tick of its own only says how things stand.
-        for (const event of report.events) if ("tick" in event) this.#tell("event", event);
+        for (const event of report.events) {
+          if (event.event === "petwright:commands") this.commands = event.commands;
+          // What has no tick of its own only says how things stand.
+          else if ("tick" in event) this.#tell("event", event);
+        }
         return this.#tell("frame", { isFirst });
       }
       case "reply":

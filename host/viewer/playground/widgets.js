@@ -1,9 +1,13 @@
 // The few controls that the playground's parts share.
 
 import { el } from "viewer/dom.js";
+import { sentence } from "viewer/words.js";
 
 /** @import { Child } from "viewer/dom.js" */
 /** @typedef {{label: string, picture: () => HTMLElement, choose: () => void, lack?: string}} Ware */
+
+/** What a dialog's action returns to keep it open. */
+export const STAY_OPEN = Symbol("stay open");
 
 /** An element of the page's own markup. @param {string} id */
 export function byId(id) {
@@ -14,9 +18,6 @@ export function byId(id) {
 
 /** @param {string} id */
 export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
-
-/** @param {string} text */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A button with a picture. @param {HTMLElement} picture @param {string} label @param {Record<string, any>} props */
 export function tile(picture, label, props) {
@@ -33,15 +34,21 @@ export function tile(picture, label, props) {
 export function showDialog(title, content, { action, onAction, dismiss = "Cancel" } = {}) {
   document.querySelector("dialog")?.remove();
   const failure = el("p", { class: "bad", role: "alert", hidden: true });
+  let isWaiting = false;
   /** @param {Event} event */
   const onsubmit = async (event) => {
     event.preventDefault();
+    // A double click must not spend two points.
+    if (isWaiting) return;
+    [isWaiting, failure.hidden] = [true, true];
     try {
-      await onAction?.();
-      dialog.close();
+      if ((await onAction?.()) !== STAY_OPEN) dialog.close();
     } catch (error) {
       Object.assign(failure, { hidden: false, textContent: sentence(/** @type {Error} */ (error).message) });
+      // A guest may refuse, and send a new form too.
+      if (!dialog.isConnected) document.querySelector("dialog footer")?.before(failure);
     }
+    isWaiting = false;
   };
   const footer = el(
     "footer",
@@ -49,7 +56,7 @@ export function showDialog(title, content, { action, onAction, dismiss = "Cancel
     el("button", { type: "button", onclick: () => dialog.close() }, dismiss),
     action && el("button", { class: "primary" }, action),
   );
-  const form = el("form", { onsubmit }, el("h2", null, title), content, failure, footer);
+  const form = el("form", { onsubmit, noValidate: true }, el("h2", null, title), content, failure, footer);
   /** @type {HTMLDialogElement} */
   const dialog = el("dialog", { "aria-label": title, "onclose": () => dialog.remove() }, form);
   document.body.append(dialog);

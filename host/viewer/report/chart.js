@@ -2,6 +2,7 @@
 
 import { INK } from "viewer/art/colour.js";
 import { penOf } from "viewer/dom.js";
+import { wordsOf } from "viewer/words.js";
 
 /** @import { Track } from "viewer/report/tracks.js" */
 /** @typedef {{ start: number, end: number }} Span */
@@ -23,7 +24,7 @@ const FAMILIES = Object.entries({
 });
 const ACTIVITY_COLOURS = new Map(FAMILIES.flatMap(([colour, names]) => names.split(" ").map((name) => [name, colour])));
 
-/** These are plotted even if they never change. */
+/** The built-in guests' levels. Like any need, they are plotted even if they never change. */
 const NEED_COLOURS = new Map(
   Object.entries({
     energy: "#7a72d8",
@@ -36,17 +37,24 @@ const NEED_COLOURS = new Map(
   }),
 );
 
+/** For other levels, in turn. None could be taken for one of those above. */
+const SPARE_COLOURS = ["#3a2b33", "#4f9e2f", "#9c3fb5", "#8b5e3c", "#1f4f9e"];
+
 /**
  * The levels worth plotting, which are the needs and any other that changes.
  * @param {Track} track
  */
 export function plottedLevels({ levels }) {
-  return [...new Set([...NEED_COLOURS.keys(), ...levels.keys()])]
-    .filter((name) => levels.has(name))
-    .map((name) => ({ name, changes: levels.get(name) ?? [], colour: NEED_COLOURS.get(name) ?? colourOf(name, 45) }))
-    .filter(({ name, changes }) => {
-      return NEED_COLOURS.has(name) || changes.some(({ value }) => value !== null && value !== changes[0].value);
-    });
+  const keys = new Set([...NEED_COLOURS.keys(), ...levels.keys()]);
+  const spare = SPARE_COLOURS.values();
+  return [...keys].flatMap((key) => {
+    const level = levels.get(key);
+    if (!level) return [];
+    const isNeed = level.isNeed || NEED_COLOURS.has(key);
+    const varies = level.changes.some(({ value }) => value !== null && value !== level.changes[0].value);
+    if (!isNeed && !varies) return [];
+    return [{ ...level, isNeed, colour: NEED_COLOURS.get(key) ?? spare.next().value ?? colourOf(key, 45) }];
+  });
 }
 
 /**
@@ -66,7 +74,7 @@ export function paintActivities(canvas, { activities }, span) {
     pen.beginPath();
     pen.roundRect(left, 2, Math.max(width > 6 ? width - 1 : width, 1), height - 4, width > 10 ? 4 : 0);
     pen.fill();
-    const label = doing.replaceAll("-", " ");
+    const label = wordsOf(doing);
     if (width < (doing === "idle" ? 80 : 20) || pen.measureText(label).width + 8 > width) return;
     pen.fillStyle = doing === "idle" ? FAINT_INK : INK;
     pen.fillText(label, left + 4, height / 2 + 0.5);
@@ -74,7 +82,7 @@ export function paintActivities(canvas, { activities }, span) {
 }
 
 /**
- * Each level is drawn from 0 to 100, or over its own range if that is wider.
+ * A need is drawn from 0 to 100, and any other level from 0 to the most that it reaches.
  * @param {HTMLCanvasElement} canvas
  * @param {Track | undefined} track
  * @param {Span} span
@@ -88,9 +96,9 @@ export function paintLevels(canvas, track, span) {
   for (const part of [0, 0.5, 1]) pen.fillRect(0, y(part), width, 1);
 
   Object.assign(pen, { lineWidth: 1.75, lineJoin: "round" });
-  for (const { changes, colour } of plottedLevels(track)) {
+  for (const { changes, isNeed, colour } of plottedLevels(track)) {
     const low = changes.reduce((low, { value }) => Math.min(low, value ?? 0), 0);
-    const high = changes.reduce((high, { value }) => Math.max(high, value ?? 0), 100);
+    const high = changes.reduce((high, { value }) => Math.max(high, value ?? 0), isNeed ? 100 : 1);
     pen.beginPath();
     changes.forEach(({ tick, value }, index) => {
       if (value === null) return;

@@ -50,6 +50,8 @@ export class Recording {
   /** @type {Entry[]} */
   entries = [];
   tracks = new Tracks();
+  /** The scene at the end, which knows every species and look of the run. */
+  lastScene = new Scene();
 
   /** @param {Scenario} scenario */
   static async unpack(scenario) {
@@ -113,7 +115,7 @@ export class Recording {
   #index() {
     const total = this.frames.reduce((sum, frame) => sum + frame.events.length, 0);
     const spacing = Math.max(LEAST_EVENTS_BETWEEN_KEYFRAMES, total / KEYFRAMES);
-    const scene = new Scene();
+    const scene = this.lastScene;
     let sinceKeyframe = Infinity;
     this.frames.forEach((frame, index) => {
       scene.applyFrame(frame);

@@ -7,6 +7,7 @@ import { paintActivities, paintLevels, plottedLevels } from "viewer/report/chart
 import { find, setText } from "viewer/report/page.js";
 import { clock, latest } from "viewer/report/time.js";
 import { TICKS_A_SECOND } from "viewer/scene.js";
+import { rounded } from "viewer/words.js";
 
 /** @import { Mark, Recording } from "viewer/report/recording.js" */
 /** @import { Track } from "viewer/report/tracks.js" */
@@ -75,10 +76,13 @@ export class Timeline {
     this.#plotted = this.recording.tracks.byId.get(id ?? "");
     const levels = this.#plotted ? plottedLevels(this.#plotted) : [];
     this.#readouts = [];
-    const keys = levels.map(({ name, changes, colour }) => {
+    const keys = levels.map(({ label, isNeed, changes, colour }) => {
       const reading = el("b", {});
-      this.#readouts.push((tick) => setText(reading, latest(changes, tick)?.value?.toFixed(0) ?? "–"));
-      const key = el("li", {}, el("span", {}, name), reading);
+      this.#readouts.push((tick) => {
+        const value = latest(changes, tick)?.value ?? null;
+        setText(reading, value === null ? "–" : rounded(isNeed ? Math.round(value) : value));
+      });
+      const key = el("li", { title: label }, el("span", {}, label), reading);
       key.style.setProperty("--colour", colour);
       return key;
     });
@@ -105,7 +109,9 @@ export class Timeline {
       const stretch = latest(track.activities, this.#tickAt(canvas, pointer));
       canvas.title = stretch?.doing ? `${stretch.doing}, from ${clock(stretch.tick)}` : "";
     });
-    const name = el("button", { title: track.id }, icon(track.kind, 20, "species"), el("span", {}, track.name));
+    const { looks, species } = this.recording.lastScene;
+    const picture = icon("species", track.kind, 20, looks, species.get(track.kind));
+    const name = el("button", { title: track.id }, picture, el("span", {}, track.name));
     const lane = el("div", { className: "lane" }, name, canvas);
     lane.onclick = () => handlers.select(track.id);
     return lane;

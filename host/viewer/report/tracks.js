@@ -1,21 +1,30 @@
 // What each pet did and needed, over the whole run.
 
-/** @import { Scene } from "viewer/scene.js" */
+import { activityOf, needsOf } from "viewer/needs.js";
+import { attributeName } from "viewer/words.js";
+
+/** @import { Scene, State } from "viewer/scene.js" */
 /** @import { Frame } from "viewer/report/recording.js" */
 
+/**
+ * @typedef {object} Level A need, or any other number that a pet has.
+ * @property {string} label
+ * @property {boolean} isNeed
+ * @property {{ tick: number, value: number | null }[]} changes Null is absence.
+ */
 /**
  * @typedef {object} Track
  * @property {string} id
  * @property {string} kind
  * @property {string} name The last that it had.
  * @property {{ tick: number, doing: string | null }[]} activities Each lasts until the next. Null is absence.
- * @property {Map<string, { tick: number, value: number | null }[]>} levels Each numeric attribute's changes.
+ * @property {Map<string, Level>} levels
  */
 
 /** A run in which pets keep coming and going could have any number. */
 const MAX_TRACKS = 400;
-/** The numbers that aren't levels of anything: looks, timers, and a guest's own bookkeeping, which a colon marks. */
-const NOT_A_LEVEL = /^(yaw|scale|light_.*|.*_until|.*_for)$|:/;
+/** The numbers that aren't levels of anything: how it is drawn, and timers. */
+const NOT_A_LEVEL = /^(yaw|scale|light_.*|.*_until|.*_for)$/;
 
 export class Tracks {
   /** @type {Map<string, Track>} */
@@ -33,11 +42,10 @@ export class Tracks {
       const track = this.byId.get(event.id) ?? (state && this.#begin(state));
       if (!track) continue;
 
-      const doing = state ? activityOf(state) : null;
+      const doing = state ? doingOf(state) : null;
       if (track.activities.at(-1)?.doing !== doing) track.activities.push({ tick, doing });
       if (state) track.name = state.name ?? state.id;
-      else track.levels.forEach((changes) => changes.push({ tick, value: null }));
-      if (event.event === "state") noteLevels(track, tick, event);
+      noteLevels(track, tick, state);
     }
   }
 
@@ -55,23 +63,41 @@ export class Tracks {
 
 /**
  * A pet whose guest names no activity can still be seen to be doing something.
- * @param {Record<string, any>} state
+ * @param {State} state
  */
-function activityOf({ activity, asleep, path, pose }) {
-  if (activity) return String(activity);
+function doingOf(state) {
+  const [activity, { asleep, path, pose }] = [activityOf(state), state];
+  if (activity) return activity;
   if (asleep) return "sleep";
   if (path) return "go";
   return !pose || pose === "stand" ? "idle" : String(pose);
 }
 
 /**
+ * Each number that is worth following, by its key.
+ * @param {State} state
+ */
+function readingsOf(state) {
+  const readings = new Map(needsOf(state).map(({ key, label, value }) => [key, { label, value, isNeed: true }]));
+  for (const [key, value] of Object.entries(state)) {
+    if (typeof value !== "number" || readings.has(key) || NOT_A_LEVEL.test(key)) continue;
+    readings.set(key, { label: attributeName(key), value, isNeed: false });
+  }
+  return readings;
+}
+
+/**
  * @param {Track} track
  * @param {number} tick
- * @param {Record<string, any>} changes
+ * @param {State | undefined} state Unless the pet is gone.
  */
-function noteLevels({ levels }, tick, changes) {
-  for (const [key, value] of Object.entries(changes)) {
-    if (typeof value === "number" && !levels.has(key) && !NOT_A_LEVEL.test(key)) levels.set(key, []);
-    levels.get(key)?.push({ tick, value: typeof value === "number" ? value : null });
+function noteLevels({ levels }, tick, state) {
+  const readings = state && readingsOf(state);
+  for (const [key, { label, isNeed }] of readings ?? []) {
+    if (!levels.has(key)) levels.set(key, { label, isNeed, changes: [] });
+  }
+  for (const [key, { changes }] of levels) {
+    const value = readings?.get(key)?.value ?? null;
+    if (changes.at(-1)?.value !== value) changes.push({ tick, value });
   }
 }

@@ -1,17 +1,18 @@
 // The body plan of anything on four legs.
 
-import { darker, INK, lighter, mix } from "viewer/art/colour.js";
+import { darker, dyeOf, INK, lighter } from "viewer/art/colour.js";
 import { breath, drawEyes, sway } from "viewer/art/face.js";
 import { buildItem } from "viewer/art/items.js";
 import { stanceOf } from "viewer/art/plans/stance.js";
+import { ears } from "viewer/art/trims.js";
 import { add, between, range } from "viewer/maths.js";
 
 /** @import { Eyes } from "viewer/art/face.js" */
-/** @import { Marker, Model } from "viewer/art/model.js" */
+/** @import { Model } from "viewer/art/model.js" */
 /** @import { Stance } from "viewer/art/plans/stance.js" */
 /** @import { Pose, Plan } from "viewer/art/species.js" */
+/** @import { EARS, Trim } from "viewer/art/trims.js" */
 /** @import { Vec } from "viewer/maths.js" */
-/** @typedef {(m: Model, pose: Pose, mark: Marker) => void} Trim Adds to a part, in a space where its radii are 1. */
 /**
  * @typedef {object} Beast
  * @property {string} coat
@@ -32,23 +33,12 @@ import { add, between, range } from "viewer/maths.js";
  * @property {string} [tip] Of the end of its tail.
  * @property {string} [collar]
  * @property {string} [mane]
+ * @property {string} [spines] Of those along its tail.
+ * @property {boolean} [hasFleece] It is the colour of the coat, unless it has been dyed.
  * @property {Eyes} [eyes]
  * @property {Trim} [onBack]
  * @property {Trim} [onHead]
  */
-
-const PINK = "#f2a9ad";
-
-/** Where the left ear starts and ends on the head, and its radius at each end. */
-const EARS = {
-  pointed: { from: [0.52, 0.62, -0.05], to: [0.78, 1.42, 0], radii: [0.36, 0.06] },
-  tall: { from: [0.5, 0.62, -0.05], to: [0.8, 1.55, 0], radii: [0.4, 0.06] },
-  long: { from: [0.32, 0.8, -0.15], to: [0.5, 2, -0.35], radii: [0.17, 0.25] },
-  small: { from: [0.48, 0.7, -0.25], to: [0.6, 1.3, -0.25], radii: [0.22, 0.08] },
-  round: { from: [0.66, 0.74, -0.1], to: [0.7, 0.8, -0.1], radii: [0.3, 0.3] },
-  floppy: { from: [0.74, 0.62, 0], to: [1.1, -0.15, 0.05], radii: [0.24, 0.33] },
-  out: { from: [0.85, 0.4, -0.1], to: [1.35, 0.3, -0.1], radii: [0.16, 0.22] },
-};
 
 /** A tail's length in lengths of the body, its radius along the way, and the angles at which it starts and ends. */
 const TAILS = {
@@ -65,7 +55,11 @@ const TAILS = {
 /** @param {...Beast} coats An entity has one of them. Those after the first list what differs. @returns {Plan} */
 export function beast(...coats) {
   const kinds = coats.map((coat) => ({ ...coats[0], ...coat }));
-  return { variants: kinds.length, build: (m, pose) => build(m, pose, kinds[pose.variant % kinds.length]) };
+  return {
+    made: { plan: "beast", traits: kinds[0] },
+    variants: kinds.length,
+    build: (m, pose) => build(m, pose, kinds[pose.variant % kinds.length]),
+  };
 }
 
 /** @param {Model} m @param {Pose} pose @param {Beast} beast */
@@ -84,6 +78,7 @@ function build(m, pose, beast) {
     m.within({ pitch, scale: [width * breath(pose), height * breath(pose), length] }, () => {
       const mark = m.ball([0, 0, 0], 1, coat);
       if (beast.bib && !isCurled) mark(0, -0.3, [0.7, 0.75], beast.bib);
+      if (beast.hasFleece) drawFleece(m, dyeOf(pose.dye) ?? coat);
       beast.onBack?.(m, pose, mark);
     });
     if (isWithdrawn) return;
@@ -127,12 +122,21 @@ function build(m, pose, beast) {
   });
 }
 
+/** @param {Model} m @param {string} colour */
+function drawFleece(m, colour) {
+  for (const index of range(11)) {
+    const at = [Math.sin(index * 2.4) * 0.62, 0.65 - index * 0.085, Math.cos(index * 2.4) * 0.68];
+    m.ball(at, [0.52, 0.52, 0.42], colour);
+  }
+}
+
 /** @param {Model} m @param {Pose} pose @param {Beast} beast */
 function drawHead(m, pose, beast) {
   const { coat, face = coat, bib, muzzle = bib ?? lighter(face, 0.25), points = face, nose = INK } = beast;
   const [reach, girth] = beast.snout ?? [0.3, 0.38];
   const mark = m.head([0, 0, 0], [1.08, 0.95, 0.98], face);
   if (bib) m.pair((side) => mark(side * 0.55, -0.62, [0.62, 0.45], bib));
+  if (beast.hasFleece) m.ball([0, 0.8, -0.1], [0.75, 0.42, 0.7], coat);
   beast.onHead?.(m, pose, mark);
   drawEyes(mark, pose, face, beast.eyes);
 
@@ -141,28 +145,19 @@ function drawHead(m, pose, beast) {
   if (girth > 0.48) m.pair((side) => m.ball(add(tip, [side * 0.2, girth * 0.3, girth * 0.72]), 0.08, nose));
   else if (girth) m.ball(add(tip, [0, girth * 0.42, girth * 0.72]), [girth * 0.42, girth * 0.32, girth * 0.3], nose);
   if (pose.holding) {
-    m.within({ at: add(tip, [0, -1.05, 0.1]), scale: 1.7 }, () => m.nearer(0.06, () => buildItem(m, pose.holding)));
+    const jaws = { at: add(tip, [0, -1.05, 0.1]), scale: 1.7 };
+    m.within(jaws, () => m.nearer(0.06, () => buildItem(m, pose.holding, pose.heldLook)));
   } else if (beast.tail === "plume" && (pose.isWagging || pose.isPatted)) {
     m.rod(add(tip, [0, -0.3, 0.1]), add(tip, [0, -0.55 - 0.05 * sway(pose, 14), 0.16]), 0.15, "#f2798a");
   }
-
-  if (!beast.ears) return;
-  const { from, to, radii } = EARS[beast.ears];
-  const droop = pose.isAsleep || pose.isPatted ? [0.12, -0.05, -0.08] : [0, 0, 0];
-  m.pair((side) => {
-    const [root, end] = [from, add(to, droop)].map(([x, y, z]) => [x * side, y, z]);
-    m.rod(root, end, radii[0], points, radii[1]);
-    if (beast.ears === "floppy" || beast.ears === "out" || beast.ears === "round") return;
-    const [low, high] = [0.25, 0.75].map((share) => add(between(root, end, share), [0, 0, 0.1]));
-    m.rod(low, high, radii[0] * 0.5, mix(points, PINK, 0.75), radii[1] * 0.5);
-  });
+  if (beast.ears) ears(beast.ears, points)(m, pose, mark);
 }
 
 /**
  * @param {Model} m @param {Pose} pose @param {Beast} beast @param {Stance} stance @param {Vec} root
  * @param {Vec} size The body's half width, height off the ground and half length.
  */
-function drawTail(m, pose, { tail = "puff", coat, mane, tip }, stance, root, [width, level, length]) {
+function drawTail(m, pose, { tail = "puff", coat, mane, tip, spines }, stance, root, [width, level, length]) {
   const { radii, angles, length: share } = TAILS[tail];
   const isGlad = pose.isWagging || pose.isPatted;
   const wag = pose.isAsleep ? 0 : isGlad ? 0.75 * sway(pose, 17) : 0.3 * sway(pose, 2.2);
@@ -178,6 +173,8 @@ function drawTail(m, pose, { tail = "puff", coat, mane, tip }, stance, root, [wi
       : add(from, heading, (length * share) / (radii.length - 1));
     to[1] = Math.max(to[1], radii[index + 1] - level);
     m.rod(from, to, radii[index], along === 1 && tip ? tip : (mane ?? darker(coat, 0.07)), radii[index + 1]);
+    const top = add(to, [0, radii[index + 1], 0]);
+    if (spines && along < 1) m.rod(top, add(top, [0, 0.07, -0.02]), 0.028, spines, 0.005);
     from = to;
   }
 }

@@ -7,8 +7,8 @@ import { add, between } from "viewer/maths.js";
 
 /** @import { Eyes } from "viewer/art/face.js" */
 /** @import { Model } from "viewer/art/model.js" */
-/** @import { Trim } from "viewer/art/plans/beast.js" */
 /** @import { Pose, Plan } from "viewer/art/species.js" */
+/** @import { Trim } from "viewer/art/trims.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /**
  * @typedef {object} Biped
@@ -16,7 +16,10 @@ import { add, between } from "viewer/maths.js";
  * @property {string} [shirt] Each colour is the skin's by default.
  * @property {string} [trousers]
  * @property {string} [shoes]
+ * @property {string} [hands]
+ * @property {string} [face]
  * @property {string} [hair]
+ * @property {{sort: keyof typeof TAILS, tip?: string}} [tail]
  * @property {number} [legs] Their length. With 0 it floats.
  * @property {number} [limbs] Their radius.
  * @property {number} [girth] The radius of its chest.
@@ -30,9 +33,19 @@ import { add, between } from "viewer/maths.js";
  * @property {Trim} [onHead]
  */
 
+/** A tail's radius at each joint, from the hips down and back. */
+const TAILS = {
+  thin: [0.04, 0.04, 0.04, 0.04],
+  bushy: [0.06, 0.13, 0.14, 0.05],
+  thick: [0.14, 0.11, 0.07, 0.025],
+  stub: [0.08, 0.09],
+};
+const TAIL_JOINTS = [[0, 0.1, -0.18], [0, 0.04, -0.34], [0, 0.04, -0.54], [0, 0.2, -0.72]];
+
 /** @param {...Biped} kinds Each entity is one of them. @returns {Plan} */
 export function biped(...kinds) {
   return {
+    made: { plan: "biped", traits: kinds[0] },
     variants: kinds.length,
     build(m, pose) {
       const draw = () => build(m, pose, kinds[pose.variant % kinds.length]);
@@ -64,6 +77,7 @@ function build(m, pose, biped) {
       const mark = m.ball([0, 0, 0], 1, shirt);
       biped.onBack?.(m, pose, mark);
     });
+    drawTail(m, pose, biped);
     m.pair((side) => drawArm(m, pose, biped, side));
     const turn = pose.gait === null && !pose.isAsleep ? 0.14 * sway(pose, 0.5) : 0;
     const neck = { at: [0, 0.52 + head * 0.85, 0.02], yaw: turn + m.glance(0.4), scale: head };
@@ -71,8 +85,21 @@ function build(m, pose, biped) {
   });
 }
 
+/** @param {Model} m @param {Pose} pose @param {Biped} biped */
+function drawTail(m, pose, { skin, tail }) {
+  if (!tail) return;
+  const radii = TAILS[tail.sort];
+  m.within({ yaw: pose.isWagging || pose.isPatted ? 0.4 * sway(pose, 15) : 0.15 * sway(pose, 2) }, () => {
+    for (let joint = 1; joint < radii.length; joint++) {
+      const colour = (joint === radii.length - 1 && tail.tip) || darker(skin, 0.07);
+      m.rod(TAIL_JOINTS[joint - 1], TAIL_JOINTS[joint], radii[joint - 1], colour, radii[joint]);
+    }
+  });
+}
+
 /** @param {Model} m @param {Pose} pose @param {Biped} biped @param {number} side */
-function drawArm(m, pose, { skin, shirt = skin, limbs = 0.085, girth = 0.25, legs = 0.46, arms, wields }, side) {
+function drawArm(m, pose, biped, side) {
+  const { skin, shirt = skin, hands = skin, limbs = 0.085, girth = 0.25, legs = 0.46, arms, wields } = biped;
   const shoulder = [side * girth * 0.92, 0.44, 0];
   const item = side < 0 && !pose.isPatting && (pose.holding || wields);
   const hang = arms === "long" ? 0.3 + legs * 0.6 : 0.38;
@@ -84,16 +111,17 @@ function drawArm(m, pose, { skin, shirt = skin, limbs = 0.085, girth = 0.25, leg
   else if (item) reach = [-0.08, -0.24, 0.26];
   const hand = add(shoulder, reach);
   m.rod(shoulder, between(shoulder, hand, 0.8), limbs * 1.05, darker(shirt, 0.12), limbs * 0.95);
-  m.nearer(0.1, () => m.rod(hand, hand, limbs, skin));
+  m.nearer(0.1, () => m.rod(hand, hand, limbs, hands));
   const grip = { at: add(hand, [0, -0.1, 0.1]), yaw: m.glance(1.1), scale: 0.52 };
-  if (item) m.within(grip, () => m.nearer(0.1, () => buildItem(m, item)));
+  if (item) m.within(grip, () => m.nearer(0.1, () => buildItem(m, item, pose.heldLook)));
 }
 
 /** @param {Model} m @param {Pose} pose @param {Biped} biped */
-function drawHead(m, pose, { skin, hair, eyes, hasSquareHead, onHead }) {
+function drawHead(m, pose, biped) {
+  const { face: skin = biped.skin, hair, eyes, hasSquareHead, onHead } = biped;
   if (hasSquareHead) {
     const mark = m.box([0, 0, 0], 0.82, skin);
-    drawSquareEyes(mark, pose, eyes?.colour ?? INK);
+    drawSquareEyes(mark, pose, eyes?.iris ?? eyes?.colour ?? INK);
     return onHead?.(m, pose, mark);
   }
   const mark = m.head([0, 0, 0], [1.04, 0.96, 1], hair ?? skin);

@@ -6,11 +6,18 @@ import { add, between, range, TURN } from "viewer/maths.js";
 
 /** @import { Model } from "viewer/art/model.js" */
 /** @import { Pose, Plan } from "viewer/art/species.js" */
+/** @typedef {{build: (m: Model, pose: Pose, skin: string) => void, skin: string}} Oddity */
 
-/** A drop of living flame, which sinks and reddens as it goes hungry. @param {Model} m @param {Pose} pose */
-function lavae(m, pose) {
+/** A look can change only its main colour. @param {Oddity["build"]} build @param {string} skin @returns {Plan} */
+const oddity = (build, skin) => ({
+  made: { plan: "oddity", traits: { build, skin } },
+  build: (m, pose) => build(m, pose, skin),
+});
+
+/** A drop of living flame, which sinks and reddens as it goes hungry. @type {Oddity["build"]} */
+function lavae(m, pose, flame) {
   const blaze = (0.35 + 0.65 * pose.vigour) * (pose.isAsleep ? 0.55 : 1);
-  const skin = mix("#d9542e", "#ff9330", pose.vigour);
+  const skin = mix("#d9542e", flame, pose.vigour);
   const core = mix("#f59a4a", "#ffe07a", pose.vigour);
   const trail = pose.gait === null ? 0 : 0.12;
   m.pair((side) => {
@@ -36,9 +43,8 @@ function lavae(m, pose) {
   });
 }
 
-/** @param {Model} m @param {Pose} pose */
-function creeper(m, pose) {
-  const green = "#74c365";
+/** @type {Oddity["build"]} */
+function creeper(m, pose, green) {
   m.pair((side) => {
     for (const end of [1, -1]) {
       const foot = [side * 0.13, 0.13, end * (0.21 + side * swing(pose) * 0.08)];
@@ -60,9 +66,8 @@ function creeper(m, pose) {
   });
 }
 
-/** @param {Model} m @param {Pose} pose */
-function frog(m, pose) {
-  const skin = "#8fbf5a";
+/** @type {Oddity["build"]} */
+function frog(m, pose, skin) {
   m.within({ at: [0, Math.abs(swing(pose)) * 0.2, 0], scale: [1, pose.isAsleep ? 0.75 : 1, 1] }, () => {
     const mark = m.ball([0, 0.2, 0], [0.26, 0.19 * breath(pose), 0.26], skin);
     mark(0, -0.3, [0.8, 0.45], "#f3ecc0");
@@ -76,14 +81,14 @@ function frog(m, pose) {
   });
 }
 
-/** @param {Model} m @param {Pose} pose */
-function bee(m, pose) {
+/** @type {Oddity["build"]} */
+function bee(m, pose, fur) {
   m.within({ at: [0, pose.isAsleep ? 0.2 : 0.3 + 0.03 * sway(pose, 5), 0] }, () => {
     m.rod([0, 0, -0.3], [0, 0, -0.45], 0.04, INK, 0.008);
     [-0.18, -0.1, -0.02, 0.06].forEach((z, index) => {
-      m.ball([0, 0, z], [0.19 + index * 0.01, 0.19 + index * 0.01, 0.17], index % 2 ? "#54403c" : "#f8cd46");
+      m.ball([0, 0, z], [0.19 + index * 0.01, 0.19 + index * 0.01, 0.17], index % 2 ? "#54403c" : fur);
     });
-    drawEyes(m.ball([0, 0, 0.15], [0.21, 0.21, 0.18], "#f8cd46"), pose, "#f8cd46", { size: 0.18 });
+    drawEyes(m.ball([0, 0, 0.15], [0.21, 0.21, 0.18], fur), pose, fur, { size: 0.18 });
     m.pair((side) => {
       m.cord([[side * 0.06, 0.2, 0.22], [side * 0.1, 0.31, 0.3]], 0.014, INK);
       const roll = side * (pose.isAsleep ? 0 : 0.7 + 0.4 * sway(pose, 45));
@@ -93,37 +98,32 @@ function bee(m, pose) {
   });
 }
 
-/** @param {string} skin @param {string} eyes @param {number} length Of its tail. @returns {Plan} */
-const flitter = (skin, eyes, length) => ({
-  build(m, pose) {
-    m.within({ at: [0, 0.3, 0] }, () => {
-      drawWings(m, [0.1, 0, 0], 0.5, pose.isAsleep ? -1.2 : 0.3 + 0.5 * sway(pose, 12), darker(skin), lighter(skin));
-      m.rod([0, 0, 0], [0, -0.14, -length], 0.12, skin, length > 0.2 ? 0.02 : 0.08);
-      drawEyes(m.ball([0, 0.1, 0.1], 0.16, skin), pose, skin, { colour: eyes, level: 0.25, size: 0.18 });
-      if (length < 0.2) m.pair((side) => m.rod([side * 0.08, 0.2, 0.08], [side * 0.14, 0.37, 0.08], 0.06, skin, 0.012));
-    });
-  },
-});
+/** @param {string} eyes @param {number} length Of its tail. @returns {Oddity["build"]} */
+const flitter = (eyes, length) => (m, pose, skin) => {
+  m.within({ at: [0, 0.3, 0] }, () => {
+    drawWings(m, [0.1, 0, 0], 0.5, pose.isAsleep ? -1.2 : 0.3 + 0.5 * sway(pose, 12), darker(skin), lighter(skin));
+    m.rod([0, 0, 0], [0, -0.14, -length], 0.12, skin, length > 0.2 ? 0.02 : 0.08);
+    drawEyes(m.ball([0, 0.1, 0.1], 0.16, skin), pose, skin, { colour: eyes, level: 0.25, size: 0.18 });
+    if (length < 0.2) m.pair((side) => m.rod([side * 0.08, 0.2, 0.08], [side * 0.14, 0.37, 0.08], 0.06, skin, 0.012));
+  });
+};
 
 /**
  * A head over a whirl of rods or of wind.
- * @param {string} skin @param {string} whirl @param {boolean} isWind @returns {Plan}
+ * @param {string} whirl @param {boolean} isWind @returns {Oddity["build"]}
  */
-const elemental = (skin, whirl, isWind) => ({
-  build(m, pose) {
-    for (const index of range(isWind ? 5 : 8)) {
-      const [angle, tier] = [pose.time * 2.5 + (index * TURN) / 4.5, Math.floor(index / 4)];
-      const at = [Math.sin(angle) * (0.24 + tier * 0.16), 0.15 + tier * 0.48, Math.cos(angle) * (0.24 + tier * 0.16)];
-      if (!isWind) m.rod(at, add(at, [0, 0.34, 0]), 0.06, index % 2 ? whirl : skin);
-      else m.drum([at[0] * 0.15, index * 0.21, at[2] * 0.15], 0.06 + index * 0.06, 0.15, whirl, 0.12 + index * 0.07);
-    }
-    drawSquareEyes(m.box([0, 1.35 + 0.03 * sway(pose, 3), 0], 0.27, skin), pose, INK, 0);
-  },
-});
+const elemental = (whirl, isWind) => (m, pose, skin) => {
+  for (const index of range(isWind ? 5 : 8)) {
+    const [angle, tier] = [pose.time * 2.5 + (index * TURN) / 4.5, Math.floor(index / 4)];
+    const at = [Math.sin(angle) * (0.24 + tier * 0.16), 0.15 + tier * 0.48, Math.cos(angle) * (0.24 + tier * 0.16)];
+    if (!isWind) m.rod(at, add(at, [0, 0.34, 0]), 0.06, index % 2 ? whirl : skin);
+    else m.drum([at[0] * 0.15, index * 0.21, at[2] * 0.15], 0.06 + index * 0.06, 0.15, whirl, 0.12 + index * 0.07);
+  }
+  drawSquareEyes(m.box([0, 1.35 + 0.03 * sway(pose, 3), 0], 0.27, skin), pose, INK, 0);
+};
 
-/** @param {Model} m @param {Pose} pose */
-function wither(m, pose) {
-  const bone = "#55505c";
+/** @type {Oddity["build"]} */
+function wither(m, pose, bone) {
   m.cord([[0, 1.1, 0], [0, 0.5, 0], [0, 0.15, -0.15]], 0.07, bone);
   for (const rib of range(4)) {
     const [x, y] = [0.42 - rib * 0.07, 1.05 - rib * 0.17];
@@ -138,11 +138,11 @@ function wither(m, pose) {
   }
 }
 
-/** @param {Model} m @param {Pose} pose */
-function snowGolem(m, pose) {
+/** @type {Oddity["build"]} */
+function snowGolem(m, pose, snow) {
   m.within({ roll: 0.07 * swing(pose) }, () => {
-    m.ball([0, 0.36, 0], [0.42, 0.37, 0.42], "#f7fafd");
-    const chest = m.ball([0, 0.9, 0], 0.31, "#f7fafd");
+    m.ball([0, 0.36, 0], [0.42, 0.37, 0.42], snow);
+    const chest = m.ball([0, 0.9, 0], 0.31, snow);
     for (const v of [-0.2, 0.25]) chest(0, v, 0.1, INK);
     m.pair((side) => m.rod([side * 0.3, 1, 0], [side * 0.68, 1.2, 0], 0.028, "#8b5e3c"));
     const face = m.ball([0, 1.42, 0], [0.35, 0.3, 0.33], "#f09336");
@@ -152,9 +152,9 @@ function snowGolem(m, pose) {
   });
 }
 
-/** @param {Model} m @param {Pose} pose */
-function strider(m, pose) {
-  const [skin, hip] = ["#b8484c", pose.isAsleep ? 0.1 : 0.8];
+/** @type {Oddity["build"]} */
+function strider(m, pose, skin) {
+  const hip = pose.isAsleep ? 0.1 : 0.8;
   m.pair((side) => {
     m.rod([side * 0.2, hip, 0], [side * 0.2, 0.08, side * swing(pose) * 0.3], 0.085, "#6e5560");
     for (const y of range(3)) {
@@ -168,15 +168,15 @@ function strider(m, pose) {
 
 /** @type {Record<string, Plan>} */
 export const ODDITIES = {
-  lavae: { build: lavae, boost: 2.3 },
-  creeper: { build: creeper },
-  frog: { build: frog },
-  bee: { build: bee },
-  bat: flitter("#7a5f52", INK, 0.05),
-  phantom: flitter("#56689f", "#a5f56b", 0.55),
-  blaze: elemental("#f9cb45", "#f08a2e", false),
-  breeze: elemental("#a3a6e6", "#dde6fa", true),
-  wither: { build: wither },
-  snow_golem: { build: snowGolem },
-  strider: { build: strider },
+  lavae: { ...oddity(lavae, "#ff9330"), boost: 2.3 },
+  creeper: oddity(creeper, "#74c365"),
+  frog: oddity(frog, "#8fbf5a"),
+  bee: oddity(bee, "#f8cd46"),
+  bat: oddity(flitter(INK, 0.05), "#7a5f52"),
+  phantom: oddity(flitter("#a5f56b", 0.55), "#56689f"),
+  blaze: oddity(elemental("#f08a2e", false), "#f9cb45"),
+  breeze: oddity(elemental("#dde6fa", true), "#a3a6e6"),
+  wither: oddity(wither, "#55505c"),
+  snow_golem: oddity(snowGolem, "#f7fafd"),
+  strider: oddity(strider, "#b8484c"),
 };
