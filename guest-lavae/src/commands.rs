@@ -11,6 +11,7 @@ use crate::config::{COOKED_PREFIX, Config, Food};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Cook {
+    #[schemars(extend("format" = "petwright:entity"))]
     pet: String,
     /// The default is the player who asks.
     player: Option<String>,
@@ -19,13 +20,14 @@ struct Cook {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Inspect {
+    #[schemars(extend("format" = "petwright:entity"))]
     pet: String,
 }
 
 pub fn declare(manifest: Manifest) -> Manifest {
-    manifest
-        .command("cook", Command::args::<Cook>().grant(Grant::Entities))
-        .command("inspect", Command::args::<Inspect>())
+    let cook = Command::args::<Cook>().description("Have a Lavae cook the raw food in your hand");
+    let inspect = Command::args::<Inspect>().description("See how a Lavae is doing");
+    manifest.command("cook", cook.grant(Grant::Entities)).command("inspect", inspect)
 }
 
 pub fn run(call: &Call, config: &Config) -> Result<Json> {

@@ -8,7 +8,7 @@ use petwright_sdk::{Entity, Result, emit, json};
 use crate::attributes::{ASLEEP, FULL};
 use crate::config::{Config, Food};
 use crate::hunger;
-use crate::lavae::Lavae;
+use crate::lavae::{self, Lavae};
 
 /// What a Lavae holds, one item to a slot.
 pub struct Slots(BTreeMap<String, u32>);
@@ -65,6 +65,6 @@ pub fn eat_if_room(pet: &mut Lavae, config: &Config) -> Result<()> {
     pet.id.give(meal, -1)?;
     hunger::change(pet, food.fills, config)?;
     let health = pet.id.get(&HEALTH)?;
-    pet.id.set(&HEALTH, (health + food.heals).min(config.health).max(health))?;
+    pet.id.set(&HEALTH, (health + food.heals).min(lavae::full_health(pet.id, config)?).max(health))?;
     pet.id.sound("eat")
 }

@@ -1,10 +1,10 @@
 //! What a Lavae is: its species, its row of each tick, and how a new one is set up.
 
-use petwright_sdk::attribute::{HEALTH, TAGS};
+use petwright_sdk::attribute::{HEALTH, MAX_HEALTH, TAGS};
 use petwright_sdk::{Entity, Json, Result, Ticks, Vec3, World, json, row, world};
 
 use crate::attributes::{ASLEEP, BORN, HUNGER, SLEEP_PERIOD};
-use crate::config::Config;
+use crate::config::{Config, Movement};
 use crate::{fright, glow, home, sleep};
 
 pub const SPECIES: &str = "lavae";
@@ -31,6 +31,8 @@ row! {
         pub hunger: f64,
         pub asleep: bool,
         pub panicking: bool,
+        /// NaN unless it has its own.
+        own_speed: f64 = "petwright:speed",
         born: f64 = "lavae:born",
         sleep_period: f64 = "lavae:sleep_period",
         owner: Option<Leader>,
@@ -45,6 +47,10 @@ impl Lavae {
     /// False for one that another guest spawned earlier in this tick.
     pub fn is_adopted(&self) -> bool {
         self.sleep_period >= 1.0
+    }
+
+    pub fn speed(&self, config: &Movement) -> f64 {
+        if self.own_speed.is_nan() { config.speed } else { self.own_speed }
     }
 
     pub fn sleep_period(&self) -> Ticks {
@@ -72,7 +78,7 @@ pub fn adopt(pet: Entity, config: &Config) -> Result<()> {
     if pet.get(&SLEEP_PERIOD)? == 0.0 {
         pet.set(&BORN, world::now() as f64)?;
         if pet.get(&HEALTH)? == USUAL_HEALTH {
-            pet.set(&HEALTH, config.health)?;
+            pet.set(&HEALTH, full_health(pet, config)?)?;
         }
     }
     home::settle_if_homeless(pet)?;
@@ -83,6 +89,10 @@ pub fn adopt(pet: Entity, config: &Config) -> Result<()> {
     }
     fright::time_panic(pet, &config.fright)?;
     glow::show(pet, pet.get(&HUNGER)?, config)
+}
+
+pub fn full_health(pet: Entity, config: &Config) -> Result<f64> {
+    Ok(pet.get(&MAX_HEALTH)?.unwrap_or(config.health))
 }
 
 fn add_tags(pet: Entity) -> Result<()> {

@@ -72,7 +72,7 @@ impl Mind {
         self.next_aim = now + Ticks(2);
         for to in [1.0, 0.5, 0.25].map(|share| pet.at + way * share) {
             if pet.id.has_clear_way(to)? {
-                return pet.id.go(to, config.movement.speed);
+                return pet.id.go(to, pet.speed(&config.movement));
             }
         }
         Ok(())
@@ -157,6 +157,6 @@ impl Mind {
             return Ok(());
         }
         (self.aimed_at, self.next_aim) = (Some(goal), now + AIM_EVERY);
-        pet.id.go_within(goal, config.speed, within)
+        pet.id.go_within(goal, pet.speed(config), within)
     }
 }

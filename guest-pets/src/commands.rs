@@ -40,14 +40,15 @@ struct Nothing {}
 
 pub fn declare(manifest: Manifest) -> Manifest {
     let changing = [
-        ("dismiss", Command::args::<Whose>()),
-        ("recall", Command::args::<Whose>()),
-        ("settings", Command::args::<Whose>()),
-        ("select", Command::args::<Select>()),
-        ("edit", Command::args::<Edit>()),
-        ("purge", Command::args::<Nothing>()),
+        ("dismiss", Command::args::<Whose>().description("Send your cosmetic pet away")),
+        ("recall", Command::args::<Whose>().description("Bring your cosmetic pet to your side")),
+        ("settings", Command::args::<Whose>().description("Open the editor for your cosmetic pet")),
+        ("select", Command::args::<Select>().description("Choose a cosmetic pet")),
+        ("edit", Command::args::<Edit>().description("Name, resize, hide or light up your cosmetic pet")),
+        ("purge", Command::args::<Nothing>().description("Remove every cosmetic pet, if you are an admin")),
     ];
-    let manifest = manifest.command("menu", Command::args::<Whose>());
+    let menu = Command::args::<Whose>().description("List the cosmetic pets that you may choose");
+    let manifest = manifest.command("menu", menu);
     changing
         .into_iter()
         .fold(manifest, |manifest, (name, command)| manifest.command(name, command.grant(Grant::Entities)))

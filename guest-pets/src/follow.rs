@@ -28,7 +28,16 @@ row! {
         pub width: f64,
         pub height: f64,
         moving: bool,
+        /// NaN unless it has its own.
+        own_speed: f64 = "petwright:speed",
         owner: Option<Owner>,
+    }
+}
+
+impl Pet {
+    /// The speed that it has been given, which is as fast as it goes.
+    pub fn own_speed(&self) -> Option<f64> {
+        Some(self.own_speed).filter(|speed| !speed.is_nan())
     }
 }
 
@@ -118,13 +127,14 @@ fn follow(
         return Ok(());
     }
     (mind.aimed_at, mind.next_aim, mind.next_stroll) = (Some(owner.at), now + AIM_EVERY, None);
+    let top_speed = pet.own_speed().unwrap_or(config.top_speed);
     let back = back_of(owner, pet.width);
     let Some(goal) = owner.id.spot_beside(back, needs)? else {
         mind.next_aim = now + PATIENCE;
-        return run_beneath(pet.id, back.with_y(pet.at.y), config);
+        return run_beneath(pet.id, back.with_y(pet.at.y), top_speed);
     };
     let distance = pet.at.distance(goal);
-    intents.go(pet.id, goal, (distance / ARRIVE_IN.as_seconds()).max(TROT).min(config.top_speed));
+    intents.go(pet.id, goal, (distance / ARRIVE_IN.as_seconds()).max(TROT).min(top_speed));
     // One that is keeping up has nothing to decide until it aims again.
     if distance < config.snap_radius / 2.0 {
         intents.skip_until(pet.id, mind.next_aim);
@@ -137,12 +147,12 @@ pub fn on_blocked(pet: Entity, mind: &mut Mind, config: &Movement) -> Result<()>
     let Some(owner) = pet.get(&attribute::OWNER)?.filter(|_| mind.next_aim <= now + AIM_EVERY) else { return Ok(()) };
     let at = pet.body()?.at;
     (mind.next_aim, mind.is_buried) = (now + PATIENCE, pet.foothold(at)? != Some(at) && !pet.has_clear_way(at)?);
-    run_beneath(pet, owner.body()?.at.with_y(at.y), config)
+    run_beneath(pet, owner.body()?.at.with_y(at.y), pet.get(&attribute::SPEED)?.unwrap_or(config.top_speed))
 }
 
 /// With its owner out of reach overhead, it keeps under them while the ground is open.
-fn run_beneath(pet: Entity, point: Vec3, config: &Movement) -> Result<()> {
-    if pet.has_clear_way(point)? { pet.go(point, config.top_speed) } else { Ok(()) }
+fn run_beneath(pet: Entity, point: Vec3, speed: f64) -> Result<()> {
+    if pet.has_clear_way(point)? { pet.go(point, speed) } else { Ok(()) }
 }
 
 fn idle(pet: &Pet, owner: &Owner, mind: &mut Mind, radius: f64, turn: &mut Turn) -> Result<()> {
@@ -162,7 +172,8 @@ fn idle(pet: &Pet, owner: &Owner, mind: &mut Mind, radius: f64, turn: &mut Turn)
     mind.next_stroll = None;
     let to = pet.at + Vec3::facing(world::random(0.0, 360.0)) * (config.stroll_length * world::random(0.4, 1.0));
     let stays_close = (clearance(owner, pet.width)..radius).contains(&to.distance(owner.at));
-    if stays_close && !pet.moving && pet.id.has_clear_way(to)? { pet.id.go(to, AMBLE) } else { Ok(()) }
+    let speed = pet.own_speed().map_or(AMBLE, |own| own.min(AMBLE));
+    if stays_close && !pet.moving && pet.id.has_clear_way(to)? { pet.id.go(to, speed) } else { Ok(()) }
 }
 
 /// How far apart two hit boxes must be to miss each other in every direction.

@@ -1,6 +1,6 @@
 //! Pets that are moved directly, such as fish and ghasts, circle their owner.
 
-use petwright_sdk::Vec3;
+use petwright_sdk::{Ticks, Vec3};
 
 use crate::config::Movement;
 use crate::follow::{Owner, Pet, Turn, clearance};
@@ -22,6 +22,11 @@ pub fn point(owner: &Owner, width: f64, height: f64, config: &Movement, now: u64
 }
 
 pub fn step(pet: &Pet, owner: &Owner, Turn { config, now, intents }: &mut Turn) {
-    let stride = (point(owner, pet.width, pet.height, config, *now) - pet.at) * config.orbit_easing;
+    let mut stride = (point(owner, pet.width, pet.height, config, *now) - pet.at) * config.orbit_easing;
+    if let Some(longest) = pet.own_speed().map(|speed| speed * Ticks(1).as_seconds())
+        && stride.length() > longest
+    {
+        stride = stride * (longest / stride.length());
+    }
     intents.place(pet.id, pet.at + stride, stride.yaw());
 }

@@ -32,7 +32,11 @@ impl Guest for Engine {
             .event("pet-start", &["patter", "target", "mode", "source"])
             .event("pet-hold", &["patter", "target", "source"])
             .event("pet-end", &["patter", "target", "reason", "source"])
+            .event_parties("pet-start", "target", Some("patter"))
+            .event_parties("pet-hold", "target", Some("patter"))
+            .event_parties("pet-end", "target", Some("patter"))
             .event("hook", &["hook", "owner", "name", "target"])
+            .event_parties("hook", "target", None)
     }
 
     fn start(start: &Start) -> Result<Self> {

@@ -72,6 +72,18 @@ pub fn meaning_of(grant: Grant) -> &'static str {
     grant.meaning()
 }
 
+/// Whether a player holds a permission, or a wildcard that covers it.
+pub fn has_permission(host: &Host, player: &str, permission: &str) -> bool {
+    let entities = &host.world().entities;
+    entities.get(player).is_some_and(|player| entities.has_permission(player, permission))
+}
+
+/// An entity's own greatest health, or else its species'.
+pub fn max_health(host: &Host, id: &str) -> Option<f64> {
+    let entities = &host.world().entities;
+    entities.get(id).map(|id| entities.max_health(id))
+}
+
 /// The file of the snapshot that a run starts from, if there is one.
 pub fn restored_file_of_run(run: &Run) -> Option<&Path> {
     run.snapshot.as_ref()?.file()

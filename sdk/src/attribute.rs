@@ -72,6 +72,21 @@ holds! {
     BTreeMap<String, u32>: Counts, Self::from_iter, Vec::from_iter;
 }
 
+/// [Numbers by name](crate::Declared::numbers), which travel as JSON text.
+impl Holds for BTreeMap<String, f64> {
+    fn from_value(value: Value) -> Option<Self> {
+        match value {
+            Value::None => Some(Self::new()),
+            Value::Text(text) => serde_json::from_str(&text).ok(),
+            _ => None,
+        }
+    }
+
+    fn into_value(self) -> Value {
+        if self.is_empty() { Value::None } else { Value::Text(serde_json::to_string(&self).unwrap_or_default()) }
+    }
+}
+
 impl<T: Holds> Holds for Option<T> {
     fn from_value(value: Value) -> Option<Self> {
         if matches!(value, Value::None) { Some(None) } else { T::from_value(value).map(Some) }
@@ -119,4 +134,6 @@ host_attributes! {
     RIDING: Option<Entity> = "riding", "What carries it.";
     LEASH: Option<Entity> = "leash", "Who holds its lead.";
     TIED_TO: Option<Vec3> = "tied_to", "The post that it is tied to.";
+    SPEED: Option<f64> = "petwright:speed", "Its own speed in blocks a second, in place of its species'.";
+    MAX_HEALTH: Option<f64> = "petwright:max_health", "Its own greatest health, in place of its species'.";
 }

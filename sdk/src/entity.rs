@@ -127,9 +127,10 @@ impl Entity {
         Ok(events::message(self.0, key, text)?)
     }
 
-    /// Shows a player a form: an array of objects, each with `key` and `value`.
-    pub fn dialog(self, fields: &Json) -> Result<()> {
-        Ok(events::dialog(self.0, &fields.to_string())?)
+    /// Shows a player a form: an object of `title`, `fields`, the `command` that takes the answer, and a `context` that
+    /// comes back with it. A bare array of fields is answered by the command `edit`.
+    pub fn dialog(self, form: &Json) -> Result<()> {
+        Ok(events::dialog(self.0, &form.to_string())?)
     }
 }
 

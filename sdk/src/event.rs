@@ -31,6 +31,11 @@ pub enum On {
     Sky,
     Species,
     Stored,
+    /// The pattern is tested against the entity as it was when it died.
+    Died,
+    Entries,
+    /// A guest's name, and an event that its manifest declares. That guest needn't be loaded yet.
+    Emitted(&'static str, &'static str),
 }
 
 /// Something that happened.
@@ -76,6 +81,14 @@ pub enum Event {
     /// host wrote first, and this guest's [`update`](crate::store::update) wasn't saved.
     #[non_exhaustive]
     Stored { key: String, refused: bool },
+    /// The entity died. Unless it is a player, it has gone.
+    #[non_exhaustive]
+    Died { entity: Entity, label: String, kind: String, cause: Option<String>, killer: Option<Entity> },
+    /// The [entries](crate::service::entries) under this guest's topics have changed.
+    Entries,
+    /// Another guest [emitted](emit) an event. Its manifest says which of the fields name `subject` and `other`.
+    #[non_exhaustive]
+    Emitted { guest: &'static str, event: &'static str, subject: Option<Entity>, other: Option<Entity>, fields: Json },
 }
 
 /// A player's right-click.
@@ -125,6 +138,9 @@ impl On {
         let name = match self {
             Self::Changed(attribute) => format!("changed:{attribute}"),
             Self::Attempted(what) => format!("attempted:{what}"),
+            Self::Emitted(guest, event) => format!("emitted:{guest}/{event}"),
+            Self::Died => "petwright:died".into(),
+            Self::Entries => "petwright:entries".into(),
             plain => format!("{plain:?}").to_lowercase(),
         };
         wit::listen(&name, &pattern.to_string())?;
@@ -186,6 +202,15 @@ pub(crate) fn decode(event: &listener::Event) -> Result<Incoming> {
         On::Stored => {
             let_details!(event { key: String, refused: bool });
             Event::Stored { key, refused }
+        }
+        On::Died => {
+            let_details!(event { id: String, kind: String, cause: Option<String> });
+            Event::Died { entity, label: id, kind, cause, killer: other }
+        }
+        On::Entries => Event::Entries,
+        On::Emitted(guest, name) => {
+            let subject = (event.subject != 0).then_some(entity);
+            Event::Emitted { guest, event: name, subject, other, fields: serde_json::from_str(&event.details)? }
         }
         On::Used => {
             let_details!(event { at: Option<Cell>, item: Option<String>, button: Button });

@@ -45,6 +45,7 @@ mod glue;
 mod guest;
 mod intents;
 mod lease;
+pub mod life;
 pub mod log;
 mod manifest;
 mod motion;

@@ -86,7 +86,21 @@ impl Manifest {
 
     /// Adds an event that it may [`emit`](crate::emit), with the keys that it may have.
     pub fn event(mut self, name: &str, keys: &[&str]) -> Self {
-        self.0["events"][name] = json!({"keys": keys});
+        self.0["events"][name]["keys"] = json!(keys);
+        self
+    }
+
+    /// Says which keys of an [event](Self::event) name the entity that it happened to, and the other one involved,
+    /// for the guests that [listen](crate::On::Emitted) to it. By default the subject is `id`.
+    pub fn event_parties(mut self, name: &str, subject: &str, other: Option<&str>) -> Self {
+        self.0["events"][name]["subject"] = subject.into();
+        self.0["events"][name]["other"] = other.into();
+        self
+    }
+
+    /// Says how species, blocks and items are drawn: an object of `species`, `blocks` and `items`, each by name.
+    pub fn looks(mut self, looks: Json) -> Self {
+        self.0["looks"] = looks;
         self
     }
 
@@ -161,6 +175,12 @@ impl Command {
         Self(json!({}))
     }
 
+    /// What it does, for a player to read.
+    pub fn description(mut self, description: &str) -> Self {
+        self.0["description"] = description.into();
+        self
+    }
+
     /// What a player needs to run it. The operator needs nothing.
     pub fn permission(mut self, permission: &str) -> Self {
         self.0["permission"] = permission.into();
@@ -193,6 +213,11 @@ impl Declared {
     /// A number in a range.
     pub fn number(range: std::ops::RangeInclusive<f64>, default: f64) -> Self {
         Self::holding(json!({"type": "number", "min": range.start(), "max": range.end(), "default": default}))
+    }
+
+    /// Numbers in a range, under names that needn't be known beforehand.
+    pub fn numbers(range: std::ops::RangeInclusive<f64>) -> Self {
+        Self::holding(json!({"type": "numbers", "min": range.start(), "max": range.end()}))
     }
 
     /// Any text, or none.

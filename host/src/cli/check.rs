@@ -22,6 +22,7 @@ pub fn check(file: &Path) -> Result<ExitStatus> {
             report += &format!("  {heading:<11}{}\n", plain(items.join(separator)));
         }
     }
+    report += &command_descriptions(&plugin);
     ignore_closed_pipe(std::io::stdout().write_all(report.as_bytes()))?;
     Host::check(&plugin).map_err(|error| anyhow::anyhow!("{}: {error}", file.display()))?;
     Ok(ExitStatus::Passed)
@@ -44,9 +45,23 @@ fn sections(plugin: &Plugin) -> Vec<(&'static str, Vec<String>)> {
     for key in ["attributes", "species", "blocks", "items", "commands", "events", "publishes"] {
         sections.push((key, names(&manifest[key])));
     }
+    let looks = ["species", "blocks", "items"].iter().flat_map(|section| names(&manifest["looks"][section]));
+    sections.push(("looks", looks.collect()));
     let fuel = &manifest["fuel"];
     sections.push(("fuel", vec![format!("{} a call, and {} for each entity", fuel["base"], fuel["per_entity"])]));
     sections
+}
+
+/// A line for each command that says what it does.
+fn command_descriptions(plugin: &Plugin) -> String {
+    let description = plugin.describe();
+    let mut lines = String::new();
+    for (command, declared) in description["manifest"]["commands"].as_object().into_iter().flatten() {
+        if let Some(about) = declared["description"].as_str() {
+            lines += &format!("  {:<11}{}: {}\n", "command", plain(command), plain(about));
+        }
+    }
+    lines
 }
 
 fn what_it_may_do(plugin: &Plugin) -> Vec<String> {

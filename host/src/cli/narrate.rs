@@ -39,6 +39,7 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         "call" => format!("{guest} refuses {}: {}", key("command"), key("error")),
         "spawn" => format!("{} ({}) appears at {}", key("id"), key("kind"), key("at")),
         "remove" => format!("{} is gone ({})", key("id"), key("reason")),
+        "petwright:died" => narrate_death(event),
         "teleport" => format!("{} teleports to {} in {}", key("id"), key("at"), key("world")),
         "attempt" => narrate_attempt(event),
         "block" => format!("{} at {}{}", key("block"), key("at"), other_keys(event, &["block", "at", "to", "world"])),
@@ -49,6 +50,8 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         "sound" => format!("{}: *{}*", key("id"), key("sound")),
         "message" => format!("{} is told: {}", key("to"), key("text")),
         "dialog" => format!("{} is shown a dialog", key("to")),
+        "petwright:form" if has("title") => format!("{} is shown a form: {}", key("to"), key("title")),
+        "petwright:form" => format!("{} is shown a form", key("to")),
         // A guest's event may give its own words in `story`. An empty one leaves the event out.
         _ if has("story") && key("story").is_empty() => return None,
         _ if has("story") => format!("{} {}", key("id"), key("story")).trim_start().into(),
@@ -56,6 +59,12 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         other => format!("{other}{}", other_keys(event, &[])),
     };
     Some((Tone::Story, text))
+}
+
+fn narrate_death(event: &Event) -> String {
+    let [id, killer, cause] = ["id", "killer", "cause"].map(|key| show_field(event, key));
+    let what = if killer.is_empty() { format!("{id} dies") } else { format!("{id} is killed by {killer}") };
+    if cause.is_empty() { what } else { format!("{what} ({cause})") }
 }
 
 fn narrate_attempt(event: &Event) -> String {

@@ -1,8 +1,9 @@
 //! How things stand now, for a viewer that hasn't seen the events so far.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::json::{self, Object};
+use crate::world::declarations::{Noun, looks_in_force};
 use crate::world::state;
 use crate::{Event, Host, Position};
 
@@ -78,6 +79,23 @@ impl Host {
     /// The items that the world and the guests declare.
     pub fn items(&self) -> impl Iterator<Item = &str> {
         self.world().declarations.item_names()
+    }
+
+    /// What the loaded guests offer to players. It changes only with a `guest` event, a `declare` or new limits.
+    ///
+    /// | Key | Holds |
+    /// |---|---|
+    /// | `commands` | A list of `guest`, `command`, `description`, `args` (a JSON Schema) and `permission` |
+    /// | `blocks`, `items` | The names that guests declare |
+    /// | `looks` | `species`, `blocks` and `items`, each an object of looks by name |
+    pub fn catalogue(&self) -> Value {
+        let declarations = &self.world().declarations;
+        json!({
+            "commands": self.runtime.describe_commands(),
+            "blocks": declarations.names_from_guests(Noun::Block),
+            "items": declarations.names_from_guests(Noun::Item),
+            "looks": looks_in_force(self.world()),
+        })
     }
 
     fn view(&self, name: &'static str, fields: Object) -> Event {

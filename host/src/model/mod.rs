@@ -2,6 +2,8 @@
 
 pub(crate) mod action;
 pub(crate) mod event;
+pub(crate) mod form;
+pub(crate) mod look;
 pub(crate) mod name;
 pub(crate) mod pattern;
 pub(crate) mod shape;

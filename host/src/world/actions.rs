@@ -34,10 +34,12 @@ pub(super) fn apply_in_any_world(world: &mut World, action: &Action) -> Result<(
             }
         }
         Action::Walk { who, to, speed } => {
-            motion::walk(world, find_actor(&world.entities, who)?, to.point()?, read_speed(*speed)?)?;
+            let id = find_actor(&world.entities, who)?;
+            motion::walk(world, id, to.point()?, read_speed(&world.entities, id, *speed)?)?;
         }
         Action::Fly { who, to, speed } => {
-            motion::fly(world, find_actor(&world.entities, who)?, to.point()?, read_speed(*speed)?);
+            let id = find_actor(&world.entities, who)?;
+            motion::fly(world, id, to.point()?, read_speed(&world.entities, id, *speed)?);
         }
         Action::Teleport { who, to, world: name } => {
             let id = find_who(&world.entities, who)?;
@@ -102,7 +104,8 @@ fn read_builder(world: &World, who: Option<&str>, name: Option<&str>) -> Result<
     Ok((who, world.worlds.find_or(name, who.map(|who| world.entities[who].world))?))
 }
 
-fn read_speed(speed: Option<f64>) -> Result<f64> {
+fn read_speed(entities: &Entities, id: EntityId, given: Option<f64>) -> Result<f64> {
+    let speed = given.or(entities.value(id, AttributeId::SPEED).number());
     json::in_range(speed.unwrap_or(WALKING_SPEED), MIN_SPEED, MAX_SPEED).at("speed")
 }
 

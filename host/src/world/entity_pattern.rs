@@ -1,5 +1,6 @@
 //! Patterns over entities, with their keys looked up so that testing one looks up no name.
 
+use super::death::Remains;
 use super::entity::{AttributeId, AttributeType, AttributeValue, Body};
 use super::{GuestId, World, state};
 use crate::error::{At, Result, bail};
@@ -94,6 +95,20 @@ impl EntityPattern {
         })
     }
 
+    /// Whether it would have matched an entity at the moment of its death.
+    pub(crate) fn matches_remains(&self, world: &World, remains: &Remains) -> bool {
+        let holds = |clause: &Clause| match clause {
+            Clause::Attribute(attribute, pattern) => remains.value(*attribute).matches(pattern),
+            _ => clause.holds(world, &remains.body),
+        };
+        self.parts.iter().all(|part| part.holds(&holds) && !work::is_overspent())
+    }
+
+    /// Whether it asks nothing, as `{}` doesn't.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.parts.is_empty()
+    }
+
     /// Whether it is sure to match only what this guest drives.
     pub(crate) fn needs_driver(&self, guest: GuestId) -> bool {
         self.parts.iter().any(|part| matches!(part, Logic::Leaf(Clause::DrivenBy(driver)) if *driver == guest))
@@ -119,11 +134,12 @@ impl Clause {
         Ok(clause)
     }
 
-    /// Only an inventory is an object, and its keys are items.
+    /// Only counts and numbers are objects, and their keys are names.
     fn check_nested_operators(&self, pattern: &Pattern, world: &World) -> Result<()> {
-        let is_inventory =
-            matches!(self, Self::Attribute(id, _) if world.entities.attributes[*id].kind == AttributeType::Counts {});
-        if !is_inventory {
+        let is_object = |id: AttributeId| {
+            matches!(world.entities.attributes[id].kind, AttributeType::Counts {} | AttributeType::Numbers { .. })
+        };
+        if !matches!(self, Self::Attribute(id, _) if is_object(*id)) {
             return pattern.check_has_only_operators();
         }
         pattern.check_leaves(|test| {
@@ -225,7 +241,7 @@ fn attribute_pattern(world: &World, id: AttributeId, pattern: &Pattern) -> Resul
     let attribute = &world.entities.attributes[id];
     match (&attribute.kind, pattern.plain_value()) {
         (_, Some(Test::Null))
-        | (AttributeType::Counts {}, None)
+        | (AttributeType::Counts {} | AttributeType::Numbers { .. }, None)
         | (AttributeType::Position {} | AttributeType::Words {}, Some(Test::List(_))) => {}
         (AttributeType::Number { .. }, _) => pattern.check_numeric()?,
         (AttributeType::Flag { .. }, None) => pattern.check_operators(&[])?,

@@ -1,10 +1,11 @@
-//! How entities come and go: spawning, death, chunks, restarts and resets.
+//! How entities come and go: spawning, removal, chunks, restarts and resets.
 
 use glam::DVec3;
 
+use super::death::Blows;
 use super::entity::{AttributeChanges, AttributeId, Body, EntityId, NewBody, SpeciesId};
 use super::terrain::WorldId;
-use super::{Details, GuestId, SubscriptionEvent, SubscriptionKind, World, control, motion, sim, state};
+use super::{Details, GuestId, SubscriptionEvent, SubscriptionKind, World, control, death, motion, sim, state};
 use crate::error::{Result, bail};
 use crate::model::event::HostEvent;
 use crate::model::name;
@@ -33,7 +34,7 @@ pub(crate) fn spawn(world: &mut World, spec: SpawnSpec) -> Result<EntityId> {
     sim::learn_habits(world, id);
     appear(world, id, false);
     if world.entities.health(id) <= 0.0 {
-        die(world, id);
+        death::die(world, id);
     }
     unload_if_stranded(world, id);
     Ok(id)
@@ -47,8 +48,8 @@ pub(super) fn reset_slot(world: &mut World, slot: usize) {
 
 fn write_first_attributes(world: &mut World, id: EntityId, given: AttributeChanges) {
     let writer = world.journal.running_guest();
+    let is_health_given = given.iter().any(|(attribute, _)| *attribute == AttributeId::HEALTH);
     let entities = &mut world.entities;
-    entities.write(id, AttributeId::HEALTH, entities.species_of(id).health.into(), writer);
     if entities.species_of(id).boss {
         entities.store(id, AttributeId::BOSS_BAR, true.into());
     }
@@ -57,6 +58,9 @@ fn write_first_attributes(world: &mut World, id: EntityId, given: AttributeChang
     }
     for (attribute, value) in given {
         entities.write(id, attribute, value, writer);
+    }
+    if !is_health_given {
+        entities.write(id, AttributeId::HEALTH, entities.max_health(id).into(), writer);
     }
 }
 
@@ -102,18 +106,6 @@ pub(crate) fn remove_bound_to(world: &mut World, guest: GuestId) {
     for id in world.entities.ids_where(|body| body.bound_to == Some(guest)) {
         remove(world, id, "unbound");
     }
-}
-
-/// A dead player stays, until its health is set again.
-pub(super) fn die(world: &mut World, id: EntityId) {
-    motion::halt(world, id);
-    if world.entities[id].is_player() {
-        return;
-    }
-    if !world.duties.leaves_to_game(&world.entities[id]) {
-        sim::drop_everything(world, id);
-    }
-    remove(world, id, "died");
 }
 
 pub(super) fn transform(world: &mut World, id: EntityId, into: SpeciesId) {
@@ -198,6 +190,7 @@ pub(crate) fn restart(world: &mut World, is_crash: bool) {
     world.sim.restart(world.entities.slot_count());
     world.entities.reuse_slots_in_order();
     world.claims.restart();
+    world.blows = Blows::default();
     control::settle_claims(world);
     world.journal.withdraw_all();
 }

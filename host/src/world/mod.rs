@@ -8,6 +8,7 @@
 pub(crate) mod actions;
 mod change_log;
 pub(crate) mod control;
+mod death;
 pub(crate) mod declarations;
 mod duties;
 pub(crate) mod entity;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 use self::actions::Click;
 use self::change_log::ChangeLog;
 use self::control::{Claims, Guards};
+use self::death::Blows;
 use self::declarations::LoadedDeclarations;
 use self::duties::Duties;
 use self::entity::{Attributes, Entities, SpeciesTable};
@@ -41,10 +43,9 @@ use self::mirror::GameKnowledge;
 use self::motion::Motions;
 use self::sim::Simulation;
 use self::standing_work::StandingWork;
-pub(crate) use self::subscriptions::{Details, SubscriptionEvent, SubscriptionKind};
+pub(crate) use self::subscriptions::{Details, GuestEvent, SubscriptionEvent, SubscriptionKind};
 use self::terrain::{Blocks, Worlds};
 use crate::error::Result;
-use crate::json::Object;
 use crate::model::action::{Action, Mirror};
 use crate::model::event::{Event, HostEvent, LogLevel};
 
@@ -58,6 +59,7 @@ pub(crate) struct World {
     pub(crate) journal: Journal,
     pub(crate) standing_work: StandingWork,
     claims: Claims,
+    blows: Blows,
     sim: Simulation,
     clock: u64,
     duties: Duties,
@@ -88,6 +90,7 @@ impl World {
         self.clock += 1;
         self.worlds.advance_weather();
         self.claims.expire_leases(self.clock);
+        self.blows.forget_old(self.clock);
         motion::move_entities(self);
         motion::run_searches(self);
         motion::hold_links(self);
@@ -136,6 +139,7 @@ impl World {
             journal: Journal::default(),
             standing_work: StandingWork::default(),
             claims: Claims::default(),
+            blows: Blows::default(),
             sim: Simulation::new(0),
             clock: 0,
             duties: Duties::ALL,
@@ -172,10 +176,14 @@ impl World {
         self.journal.record(Event::of_host(self.clock, guest, event));
     }
 
-    /// Adds one of the events that a guest's manifest declares.
-    pub(crate) fn emit_guests_own(&mut self, guest: GuestId, name: String, fields: Object) {
-        let guest = self.guest_name(guest).clone();
-        self.journal.record(Event::of_json(self.clock, Some(guest), name, fields));
+    /// Adds one of the events that a guest's manifest declares, for the trace and for other guests.
+    pub(crate) fn emit_guests_own(&mut self, guest: GuestId, own: GuestEvent) {
+        let GuestEvent { name, fields, subject, other } = own;
+        let event = Event::of_json(self.clock, Some(self.guest_name(guest).clone()), name, fields);
+        self.journal.record(event.clone());
+        let for_listeners =
+            SubscriptionEvent { subject, other, ..SubscriptionEvent::general(SubscriptionKind::Emitted) };
+        self.journal.publish_emitted(guest, for_listeners.with(Details::Emitted(event)));
     }
 
     pub(crate) fn log(&mut self, guest: Option<GuestId>, level: LogLevel, text: &str) {

@@ -1,7 +1,7 @@
 //! An entity's state: which attributes it shows, and what follows when one is set.
 
 use super::entity::{AttributeId, AttributeValue, Body, EntityId, Scope};
-use super::{SubscriptionEvent, SubscriptionKind, World, lifetime, motion, sim};
+use super::{SubscriptionEvent, SubscriptionKind, World, death, motion, sim};
 use crate::json::{self, Object};
 use crate::model::event::EntitySummary;
 
@@ -31,7 +31,10 @@ fn apply_consequences(world: &mut World, id: EntityId, attribute: AttributeId) {
         AttributeId::SCALE | AttributeId::BABY => resize(world, id),
         AttributeId::INVENTORY => sim::empty_hand_if_spent(world, id),
         AttributeId::BURNING => world.sim.cancel_burn_timer(id),
-        AttributeId::HEALTH if world.entities.health(id) <= 0.0 => lifetime::die(world, id),
+        AttributeId::HEALTH if world.entities.health(id) <= 0.0 => death::die(world, id),
+        AttributeId::MAX_HEALTH if world.entities.health(id) > world.entities.max_health(id) => {
+            set_attribute(world, id, AttributeId::HEALTH, world.entities.max_health(id));
+        }
         AttributeId::HEALTH | AttributeId::LEASH | AttributeId::TIED_TO => world.motions.unsettle(id),
         AttributeId::ONLINE | AttributeId::MODE => motion::halt(world, id),
         AttributeId::RIDING => {

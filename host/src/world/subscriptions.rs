@@ -6,11 +6,12 @@ use glam::IVec3;
 use serde_json::json;
 
 use super::GuestId;
+use super::death::Remains;
 use super::entity::{AttributeId, EntityId};
 use super::terrain::WorldId;
-use crate::json::Json;
+use crate::json::{Json, Object};
 use crate::model::action::Deed;
-use crate::model::event::{AttemptSummary, BlockSummary};
+use crate::model::event::{AttemptSummary, BlockSummary, DeathSummary, Event};
 use crate::model::space::Region;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,19 @@ pub(crate) enum SubscriptionKind {
     Sky,
     Species,
     Stored,
+    Died,
+    /// The entries under a provider's topics have changed.
+    Entries,
+    /// Any guest's own event. Its details say whose, and which.
+    Emitted,
+}
+
+/// One of a guest's own events, with the entities that its fields name.
+pub(crate) struct GuestEvent {
+    pub(crate) name: String,
+    pub(crate) fields: Object,
+    pub(crate) subject: Option<EntityId>,
+    pub(crate) other: Option<EntityId>,
 }
 
 pub(crate) struct SubscriptionEvent {
@@ -64,6 +78,11 @@ impl SubscriptionEvent {
         Self { addressee: Some(guest), ..self }
     }
 
+    /// The guest's own event that this tells of, if it tells of one.
+    pub(crate) fn emitted(&self) -> Option<&Event> {
+        if let Details::Emitted(event) = self.details.as_deref()? { Some(event) } else { None }
+    }
+
     pub(crate) fn is_for(&self, guest: GuestId) -> bool {
         match self.addressee {
             Some(addressee) => addressee == guest,
@@ -82,6 +101,8 @@ pub(crate) enum Details {
     Block { world: WorldId, region: Region, was: BlockSummary },
     Sky { world: WorldId },
     Stored { key: String, refused: bool },
+    Died { death: Box<DeathSummary>, remains: Remains },
+    Emitted(Event),
 }
 
 impl Details {
@@ -102,6 +123,8 @@ impl Details {
             }),
             Self::Sky { world } => json!({"world": world.number()}),
             Self::Stored { key, refused } => json!({"key": key, "refused": refused}),
+            Self::Died { death, .. } => death.to_object().into(),
+            Self::Emitted(event) => event.fields().clone().into(),
         }
     }
 }

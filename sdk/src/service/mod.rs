@@ -140,6 +140,13 @@ pub fn send(guest: &str, command: &str, args: &Json) -> Result<()> {
     Ok(requests::send(guest, command, &args.to_string()).map(drop)?)
 }
 
+/// As [`request_when_loaded`], when only a refusal matters. That is logged.
+pub(crate) fn send_when_loaded(guest: &str, command: &str, args: &Json) -> Result<()> {
+    let ticket = requests::send_when_loaded(guest, command, &args.to_string())?;
+    AWAITED.with_borrow_mut(|awaited| awaited.insert(ticket, Box::new(|_, reply| reply.map(drop))));
+    Ok(())
+}
+
 fn await_reply<G: Guest, R: DeserializeOwned>(
     ticket: u64,
     then: impl FnOnce(&mut G, Result<R>) -> Result<()> + 'static,

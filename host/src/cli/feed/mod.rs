@@ -1,5 +1,6 @@
 //! Turns a host and its events into frames for the viewer: of everything, or of what one player may see.
 
+mod catalogue;
 mod visibility;
 
 use std::collections::{BTreeMap, HashSet};
@@ -8,6 +9,7 @@ use petwright::{Event, Host};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use self::catalogue::CatalogueFeed;
 use self::visibility::VisibilityFilter;
 
 pub type EntityState = Map<String, Value>;
@@ -28,6 +30,7 @@ pub struct Frame {
 #[derive(Default)]
 pub struct Feed {
     player: Option<String>,
+    catalogue: CatalogueFeed,
     skies: Vec<Event>,
     /// The species that the viewer has been told of.
     species: HashSet<String>,
@@ -54,7 +57,8 @@ impl Feed {
     /// As [`Self::frame`], with only these entities in it.
     pub fn frame_of(&mut self, host: &Host, events: &[Event], mut states: Vec<EntityState>) -> Frame {
         let is_first = self.skies.is_empty();
-        let mut sent = self.changed_skies(host);
+        let mut sent = self.catalogue.changes(host, events, self.player.as_deref());
+        sent.extend(self.changed_skies(host));
         if is_first {
             sent.extend(host.terrain().take(MAX_FILLS).map(|fill| without_tick(&fill)));
         }

@@ -68,7 +68,7 @@ impl VisibilityFilter {
         let mut subjects = SUBJECT_KEYS.iter().filter_map(|key| fields.get(*key)?.as_str());
         match event.name() {
             "block" | "guest" => true,
-            "message" | "dialog" => text_field(fields, "to") == self.player,
+            "message" | "dialog" | "petwright:form" => text_field(fields, "to") == self.player,
             // A command's answer is for whoever asked, and the store is the operator's business.
             "call" | "saved" => false,
             "remove" if self.removed_unseen.contains(text_field(fields, "id")) => false,

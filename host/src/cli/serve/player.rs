@@ -1,7 +1,7 @@
 //! Turns what a tab asks for into actions by its own player, within what a player may do.
 
 use anyhow::{Context, Result, ensure};
-use petwright::internal::{action_step, break_action, call_step, set_action, throw_action, use_action};
+use petwright::internal::{action_step, break_action, call_step, max_health, set_action, throw_action, use_action};
 use petwright::scenario::Live;
 use petwright::{Action, Attempt, Call, Deed, Place, Position, Sky, Target};
 use serde_json::{Map, Value};
@@ -12,7 +12,6 @@ use super::seats::PlayerStart;
 
 /// Something to throw, whatever the guests declare.
 const ITEM_TO_THROW: &str = "stick";
-const FULL_HEALTH: u32 = 20;
 
 /// What a player may take in hand.
 pub fn holdable_items(live: &Live) -> Vec<String> {
@@ -99,7 +98,7 @@ impl TabPlayer<'_> {
         };
         play_action(self.live, teleport)?;
         let mut revived = Map::new();
-        revived.insert("health".into(), FULL_HEALTH.into());
+        revived.insert("health".into(), max_health(self.live.host(), self.id).into());
         revived.insert("burning".into(), false.into());
         play_action(self.live, set_action(self.id, revived))
     }

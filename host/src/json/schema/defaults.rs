@@ -44,7 +44,8 @@ struct AnyNameResolver;
 
 impl FormatResolver for AnyNameResolver {
     fn resolve(&self, format: &str, text: &str) -> Option<Result<String>> {
-        matches!(format, "species" | "world" | "name").then(|| Ok(name::fold(text).into_owned()))
+        matches!(format, "species" | "world" | "name" | "petwright:block" | "petwright:item")
+            .then(|| Ok(name::fold(text).into_owned()))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::model::space::HitBox;
 host_events! {
     Spawn "spawn" { entity: EntitySummary }
     Remove "remove" { entity: EntitySummary, reason: String }
+    Died "petwright:died" { death: Box<DeathSummary> }
     Teleport "teleport" { entity: EntitySummary }
     Attempt "attempt" { attempt: Box<AttemptSummary>, allowed: bool }
     /// `to` is there for a fill of more than one block.
@@ -22,6 +23,7 @@ host_events! {
     Particle "particle" { id: Arc<str>, particle: String }
     Message "message" { to: Arc<str>, key: String, text: String }
     Dialog "dialog" { to: Arc<str>, fields: Json }
+    Form "petwright:form" { to: Arc<str>, form: Box<FormSummary> }
     Call "call" { command: String, result: Option<Json>, error: Option<String> }
     Guest "guest" { state: GuestState, error: Option<String> }
     Log "log" { level: LogLevel, text: String }
@@ -34,6 +36,22 @@ host_events! {
 key_group! {
     /// What an entity is, and where.
     EntitySummary { id: Arc<str>, kind: Arc<str>, world: Arc<str>, at: DVec3 }
+}
+
+key_group! {
+    /// Who died, of what, and at whose hand.
+    DeathSummary { entity: EntitySummary, cause: Option<String>, killer: Option<Arc<str>> }
+}
+
+key_group! {
+    /// A form that has been checked.
+    FormSummary {
+        title: Option<String>,
+        fields: Json,
+        command: Option<String>,
+        submit: Option<String>,
+        context: Option<Json>,
+    }
 }
 
 key_group! {

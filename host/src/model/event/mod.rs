@@ -10,7 +10,8 @@ use std::sync::{Arc, OnceLock};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub(crate) use self::host_event::{
-    AttemptSummary, BlockSummary, EntityChanges, EntitySummary, GuardedAttempts, GuestState, HostEvent, LogLevel,
+    AttemptSummary, BlockSummary, DeathSummary, EntityChanges, EntitySummary, FormSummary, GuardedAttempts, GuestState,
+    HostEvent, LogLevel,
 };
 use self::keys::EventPart;
 pub(crate) use self::keys::{Nullable, Rounded};
@@ -49,7 +50,7 @@ enum EventContent {
     /// With its fields, once they have been asked for.
     Host(HostEvent, OnceLock<Box<Object>>),
     /// A guest's own event, or a view of how things stand, such as `state`.
-    Json(Cow<'static, str>, Object),
+    Json(Cow<'static, str>, Arc<Object>),
 }
 
 impl Event {
@@ -63,7 +64,7 @@ impl Event {
         name: impl Into<Cow<'static, str>>,
         fields: Object,
     ) -> Self {
-        Self { tick, guest, content: EventContent::Json(name.into(), fields) }
+        Self { tick, guest, content: EventContent::Json(name.into(), fields.into()) }
     }
 
     /// What has become of its guest, if it is a `guest` event.
@@ -150,6 +151,12 @@ impl EntitySummary {
 impl AttemptSummary {
     pub(crate) fn to_object(&self) -> Object {
         object_of("attempt", self)
+    }
+}
+
+impl DeathSummary {
+    pub(crate) fn to_object(&self) -> Object {
+        object_of("death", self)
     }
 }
 

@@ -73,6 +73,12 @@ impl Runtime {
         outcome
     }
 
+    /// The loaded guests' commands, by guest.
+    pub(crate) fn describe_commands(&self) -> Vec<Json> {
+        let guests = self.guests.ids().into_iter().filter_map(|id| self.guests.get(id));
+        guests.flat_map(|guest| guest.plugin.manifest.describe_commands()).collect()
+    }
+
     fn requester_of(&mut self, call: &Call) -> Result<Requester> {
         let owner = name::check("owner's name", Call::owner_name(call.owner.as_deref()))?;
         if self.guests.find(owner).is_ok() {
@@ -97,10 +103,7 @@ impl Runtime {
         let guest = self.guests.find(guest)?;
         let id = guest.id;
         let manifest = guest.plugin.manifest.clone();
-        let command = manifest.spelling_of(command);
-        let Some(declared) = manifest.commands.get(command).or(manifest.commands.get("*")) else {
-            return Err(name::unknown("command", command, manifest.commands.keys()));
-        };
+        let (command, declared) = manifest.find_command(command)?;
         self.check_may_run(requester, command, declared)?;
         if let Some(schema) = &declared.args_schema {
             self.read_args(schema, &mut args)

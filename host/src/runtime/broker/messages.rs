@@ -8,14 +8,13 @@ use std::collections::{BTreeMap, VecDeque};
 use super::commands::Requester;
 use crate::ErrorKind;
 use crate::error::{Error, Result, error};
-use crate::json::{self, Object};
 use crate::model::name;
 use crate::runtime::bindings::wit::types as wit;
 use crate::runtime::guests::Fault;
 use crate::runtime::quotas::Stopwatch;
 use crate::runtime::{MAX_LOG_CHARS, Runtime};
-use crate::work;
-use crate::world::GuestId;
+use crate::world::{GuestEvent, GuestId};
+use crate::{json, work};
 
 /// How long a chain of messages, each caused by the last, may be.
 const MAX_HOPS: u32 = 32;
@@ -44,7 +43,7 @@ impl ServiceRequest {
 
 pub(crate) enum Recipient {
     Callback(GuestId, String),
-    Trace(String, Object),
+    Trace(GuestEvent),
 }
 
 pub(crate) enum GuestMessage {
@@ -218,7 +217,7 @@ impl Runtime {
 
     fn deliver_notice(&mut self, provider: GuestId, recipient: Recipient, notice: &str) {
         match recipient {
-            Recipient::Trace(event, fields) => self.world.emit_guests_own(provider, event, fields),
+            Recipient::Trace(event) => self.world.emit_guests_own(provider, event),
             Recipient::Callback(owner, callback) => {
                 self.call_back(provider, owner, &callback, notice);
             }

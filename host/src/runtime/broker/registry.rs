@@ -1,6 +1,6 @@
 //! The entries that guests make under each other's topics. It gives them no meaning.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::error::{Result, bail};
@@ -68,6 +68,8 @@ pub(crate) struct Registry {
     counts: BTreeMap<GuestId, usize>,
     bytes: BTreeMap<GuestId, usize>,
     last_id: u64,
+    /// The providers that haven't been told of a change under their topics.
+    changed_providers: BTreeSet<String>,
 }
 
 impl Registry {
@@ -79,6 +81,7 @@ impl Registry {
             self.last_id
         });
         *self.bytes.entry(content.payer).or_default() += content.bytes;
+        self.changed_providers.insert(topic.provider.clone());
         let entry = Entry { topic, owner, key, content, compiled: CompiledCondition::default(), is_renewed: true };
         if let Some(replaced) = self.entries.insert(id, entry) {
             self.refund(&replaced.content);
@@ -142,6 +145,11 @@ impl Registry {
                 self.ids.remove(&topic);
             }
         }
+        self.changed_providers.insert(topic.provider);
+    }
+
+    pub(crate) fn take_changed_providers(&mut self) -> BTreeSet<String> {
+        std::mem::take(&mut self.changed_providers)
     }
 
     /// Returns how many it removed.

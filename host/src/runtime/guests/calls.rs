@@ -82,7 +82,7 @@ impl Runtime {
             None => self.quotas.budget_left(id, wanted_fuel),
         };
         let journal_mark = self.world.journal.len();
-        let events_before = self.world.journal.event_count();
+        let before_call = self.world.journal.mark();
 
         let Instance { store, exports } = &mut *instance;
         let context = store.data_mut();
@@ -111,7 +111,7 @@ impl Runtime {
         } else {
             self.rows.roll_back(id);
             let name = self.world.guest_name(id).clone();
-            self.world.journal.erase_events_after(events_before, |event| {
+            self.world.journal.erase_emitted_after(before_call, |event| {
                 event.guest() == Some(&name) && manifest.events.contains_key(event.name())
             });
         }

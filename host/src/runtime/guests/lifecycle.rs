@@ -85,6 +85,7 @@ impl Runtime {
         if started.is_err() {
             self.evict(id);
         }
+        self.check_listeners_of(id);
         self.settle();
         started
     }

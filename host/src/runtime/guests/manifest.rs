@@ -90,6 +90,8 @@ impl Default for FuelRequest {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct DeclaredCommand {
+    /// What it does, for a player to read.
+    pub(crate) description: Option<String>,
     /// A JSON Schema for its arguments.
     args: Option<Json>,
     #[serde(skip)]
@@ -105,6 +107,10 @@ pub(crate) struct DeclaredCommand {
 pub(crate) struct OwnEvent {
     /// The keys that it may have.
     pub(crate) keys: Vec<String>,
+    /// The key that names the entity which it happened to. The default is `id`.
+    pub(crate) subject: Option<String>,
+    /// The key that names the other entity involved.
+    pub(crate) other: Option<String>,
 }
 
 impl Manifest {
@@ -114,6 +120,28 @@ impl Manifest {
             return command;
         }
         self.commands.keys().find(|known| name::same(known, command)).map_or(command, String::as_str)
+    }
+
+    /// A command's name as [`Self::spelling_of`] gives it, and its declaration.
+    pub(crate) fn find_command<'a>(&'a self, command: &'a str) -> Result<(&'a str, &'a DeclaredCommand)> {
+        let command = self.spelling_of(command);
+        match self.commands.get(command).or(self.commands.get("*")) {
+            Some(declared) => Ok((command, declared)),
+            None => Err(name::unknown("command", command, self.commands.keys())),
+        }
+    }
+
+    /// Each command that it lists by name, as the catalogue has it.
+    pub(crate) fn describe_commands(&self) -> impl Iterator<Item = Json> {
+        self.commands.iter().filter(|(command, _)| *command != "*").map(|(command, declared)| {
+            serde_json::json!({
+                "guest": self.name,
+                "command": command,
+                "description": declared.description,
+                "args": self.source["commands"][command]["args"],
+                "permission": declared.permission,
+            })
+        })
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self> {
@@ -130,6 +158,7 @@ impl Manifest {
         manifest.name.make_ascii_lowercase();
         manifest.refuse_hosts_names()?;
         manifest.read_release().map_err(crate::Error::with_path_spelt_out)?;
+        manifest.check_commands_and_events().map_err(crate::Error::with_path_spelt_out)?;
         manifest.compile_schemas();
         Ok(manifest)
     }
@@ -142,14 +171,24 @@ impl Manifest {
             };
             self.semver = Some(parsed);
         }
-        if self.description.as_ref().is_some_and(|text| text.chars().count() > MAX_DESCRIPTION_CHARS) {
-            bail!(Limit, "the description is over the limit of {MAX_DESCRIPTION_CHARS} characters");
-        }
+        check_description(self.description.as_deref())?;
         for (guest, versions) in &self.requires {
             if name::same(guest, &self.name) {
                 bail!(Invalid, "the guest `{}` requires itself", self.name);
             }
             self.requirements.push(Requirement::parse(guest, versions).at(name::shorten(guest, 60)).at("requires")?);
+        }
+        Ok(())
+    }
+
+    fn check_commands_and_events(&self) -> Result<()> {
+        for (command, declared) in &self.commands {
+            check_description(declared.description.as_deref()).at(command).at("commands")?;
+        }
+        for (event, declared) in &self.events {
+            if let Some(key) = declared.subject.iter().chain(&declared.other).find(|key| !declared.keys.contains(key)) {
+                return Err(name::unknown("key", key, &declared.keys).at(event).at("events"));
+            }
         }
         Ok(())
     }
@@ -185,4 +224,11 @@ impl Manifest {
         }
         Ok(())
     }
+}
+
+fn check_description(description: Option<&str>) -> Result<()> {
+    if description.is_some_and(|text| text.chars().count() > MAX_DESCRIPTION_CHARS) {
+        bail!(Limit, "the description is over the limit of {MAX_DESCRIPTION_CHARS} characters");
+    }
+    Ok(())
 }

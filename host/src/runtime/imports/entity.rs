@@ -33,7 +33,8 @@ impl Context {
         if matches!(attribute, AttributeId::PERMISSIONS | AttributeId::ONLINE) {
             bail!(Denied, "`{}` is the game's alone to set", world.entities.attributes[attribute].name);
         }
-        let value = world.entities.attributes[attribute].admit(value_in(value, &world.entities)?)?;
+        let declared = &world.entities.attributes[attribute];
+        let value = declared.admit(value_in(value, &declared.kind, &world.entities)?)?;
         let bytes = value.heap_bytes();
         if bytes > 0 {
             self.charge(bytes)?;

@@ -224,7 +224,7 @@ impl registry::Host for Context {
             }
             registry::Recipient::Trace((event, fields)) => {
                 self.count_as_event();
-                self.own_event(&event, &fields).map(|fields| Recipient::Trace(event, fields))
+                self.own_event(event, &fields).map(Recipient::Trace)
             }
         };
         let recipients = recipients.into_iter().map(address).collect::<ImportResult<_>>()?;

@@ -5,6 +5,7 @@ use crate::error::{Result, bail};
 use crate::json::{self, Json, Object};
 use crate::model::action::Deed;
 use crate::model::event::{COMMON_KEYS, HostEvent, LogLevel};
+use crate::model::form;
 use crate::model::name::{self, shorten};
 use crate::runtime::MAX_LOG_CHARS;
 use crate::runtime::bindings::wit::log::{self, Level};
@@ -13,14 +14,17 @@ use crate::runtime::broker::Subscription;
 use crate::runtime::guests::Context;
 use crate::runtime::tables::Table;
 use crate::world::control::{self, Guard, ResolvedAttempt, Role};
-use crate::world::sim;
+use crate::world::entity::EntityId;
+use crate::world::{GuestEvent, sim};
 use crate::{Grant, work};
 
 const MAX_TABLES: usize = 8;
 const MAX_COLUMNS: usize = 64;
 const MAX_SUBSCRIPTIONS: usize = 64;
 const MAX_GUARDS: usize = 64;
+const MAX_FORM: usize = 64 << 10;
 const WORK_TO_COMPARE_KEYS: usize = 6;
+const WORK_TO_CHECK_A_VALUE: usize = 2_000;
 
 impl tables::Host for Context {
     fn open(&mut self, pattern: String, columns: Vec<String>) -> ImportResult<u32> {
@@ -43,6 +47,10 @@ impl events::Host for Context {
     fn listen(&mut self, event: String, pattern: String) -> ImportResult<u32> {
         let subscription = Subscription::new(&event, self.pattern(&pattern)?, self.world())?;
         self.quota(self.subscriptions.len() + 1, MAX_SUBSCRIPTIONS, "subscriptions")?;
+        if let Some(source) = &subscription.source {
+            let guest = self.charge(0)?;
+            self.runtime.warn_if_undeclared(guest, source);
+        }
         self.subscriptions.push(subscription);
         Ok(self.subscriptions.len() as u32 - 1)
     }
@@ -54,9 +62,9 @@ impl events::Host for Context {
     }
 
     fn emit(&mut self, event: String, fields: String) -> ImportResult<()> {
-        let fields = self.own_event(&event, &fields)?;
+        let event = self.own_event(event, &fields)?;
         let guest = self.charge(0)?;
-        self.world().emit_guests_own(guest, event, fields);
+        self.world().emit_guests_own(guest, event);
         Ok(())
     }
 
@@ -92,10 +100,19 @@ impl events::Host for Context {
     fn dialog(&mut self, to: u64, fields: String) -> ImportResult<()> {
         let to = self.entity_to_change(to, cost::EVENT)?;
         self.make_room_for_json(&fields)?;
-        let fields = json::parse(&fields)?;
+        let text = fields;
+        let fields = json::parse(&text)?;
+        if let Json::Object(form) = fields {
+            self.quota(text.len(), MAX_FORM, "bytes in a form")?;
+            self.charge(WORK_TO_CHECK_A_VALUE * json::most_values_in(&text))?;
+            return self.show_form(to, form);
+        }
         let is_field = |field: &Json| field["key"].is_string() && field.get("value").is_some();
         if !fields.as_array().is_some_and(|fields| fields.iter().all(is_field)) {
-            bail!(Invalid, "a dialog's fields are a list of objects, each with `key` and `value`");
+            bail!(
+                Invalid,
+                "a dialog is a form, which is an object, or a list of objects that each have `key` and `value`"
+            );
         }
         let world = self.world();
         world.emit(HostEvent::Dialog { to: world.entities.label(to).clone(), fields });
@@ -104,13 +121,26 @@ impl events::Host for Context {
 }
 
 impl Context {
+    fn show_form(&mut self, to: EntityId, source: Object) -> ImportResult<()> {
+        let guest = self.charge(0)?;
+        let mut form = form::read(source).map_err(|error| error.with_path_spelt_out().context("the form"))?;
+        if let Some(command) = &mut form.command
+            && let Some(guest) = self.runtime.guests.get(guest)
+        {
+            *command = guest.plugin.manifest.find_command(command)?.0.into();
+        }
+        let world = self.world();
+        world.emit(HostEvent::Form { to: world.entities.label(to).clone(), form: form.into() });
+        Ok(())
+    }
+
     /// Checks one of the guest's own events against its manifest.
-    pub(super) fn own_event(&mut self, event: &str, fields: &str) -> ImportResult<Object> {
+    pub(super) fn own_event(&mut self, event: String, fields: &str) -> ImportResult<GuestEvent> {
         let guest = self.charge(cost::EVENT)?;
         self.make_room_for_json(fields)?;
-        let Some(declared) = self.runtime.guests.get(guest).and_then(|guest| guest.plugin.manifest.events.get(event))
+        let Some(declared) = self.runtime.guests.get(guest).and_then(|guest| guest.plugin.manifest.events.get(&event))
         else {
-            bail!(Invalid, "the manifest declares no event `{}`", name::shorten(event, 60));
+            bail!(Invalid, "the manifest declares no event `{}`", name::shorten(&event, 60));
         };
         let fields = json::parse_object(fields)?;
         let is_unknown = |key: &&String| {
@@ -122,7 +152,10 @@ impl Context {
                 .context(format_args!("in the event `{event}`"))
                 .into());
         }
-        Ok(fields)
+        let named_by = |key: &str| self.runtime.world.entities.get(fields.get(key)?.as_str()?);
+        let subject = named_by(declared.subject.as_deref().unwrap_or("id"));
+        let other = declared.other.as_deref().and_then(named_by);
+        Ok(GuestEvent { name: event, fields, subject, other })
     }
 }
 

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 
-use crate::ErrorKind;
 use crate::error::Result;
 use crate::model::name;
 use crate::model::space::{WORLD_EDGE, checked_position};
 use crate::runtime::bindings::wit::types::{self as wit, Cell, Vec3};
-use crate::world::entity::{AttributeValue, Entities};
+use crate::world::entity::{AttributeType, AttributeValue, Entities, read_numbers};
+use crate::{ErrorKind, json, work};
+
+const WORK_TO_WRITE_A_NUMBER: usize = 400;
 
 impl From<crate::Error> for wit::Error {
     fn from(error: crate::Error) -> Self {
@@ -54,8 +56,12 @@ impl From<IVec3> for Cell {
     }
 }
 
-pub(super) fn value_in(value: wit::Value, entities: &Entities) -> Result<AttributeValue> {
+/// The WIT's `value` can't gain a case, so `numbers` travel as JSON text.
+pub(super) fn value_in(value: wit::Value, kind: &AttributeType, entities: &Entities) -> Result<AttributeValue> {
     Ok(match value {
+        wit::Value::Text(text) if matches!(kind, AttributeType::Numbers { .. }) => {
+            read_numbers(&json::parse_object(&text)?)?
+        }
         wit::Value::None => AttributeValue::None,
         wit::Value::Flag(flag) => flag.into(),
         wit::Value::Number(number) => number.into(),
@@ -80,6 +86,10 @@ pub(super) fn value_out(value: &AttributeValue, entities: &Entities) -> wit::Val
         AttributeValue::Words(words) => wit::Value::Words(words.to_vec()),
         AttributeValue::Counts(counts) => {
             wit::Value::Counts(counts.iter().map(|(item, count)| (item.clone(), *count)).collect())
+        }
+        AttributeValue::Numbers(numbers) => {
+            work::spend(WORK_TO_WRITE_A_NUMBER * numbers.len());
+            wit::Value::Text(json::to_text(&value.to_json()))
         }
     }
 }

@@ -88,6 +88,11 @@ impl Authors {
     }
 }
 
+/// Whether it is a block or an item of the host's or of Minecraft's.
+pub(super) fn is_common_name(folded: &str) -> bool {
+    COMMON_BLOCKS_AND_ITEMS.contains(folded)
+}
+
 pub(super) fn has_prefix_of(guest: &str, name: &str) -> bool {
     name::fold(name).split_once(':').is_some_and(|(prefix, _)| name::same(prefix, guest))
 }
@@ -147,7 +152,7 @@ fn is_hosts(world: &World, noun: Noun, name: &str) -> bool {
         // No manifest gets to declare one of the host's.
         Noun::Attribute => false,
         Noun::Species => species.get(name).is_some_and(|id| species[id].is_hosts),
-        Noun::Block | Noun::Item => COMMON_BLOCKS_AND_ITEMS.contains(name),
+        Noun::Block | Noun::Item => is_common_name(name),
     }
 }
 

@@ -1,6 +1,7 @@
-//! What guests and games add to the world's vocabulary: attributes, species, blocks, items, claims and worlds.
+//! What guests and games add to the world's vocabulary: attributes, species, blocks, items, looks, claims and worlds.
 
 mod authors;
+mod looks;
 mod powers;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,7 @@ use serde::Deserialize;
 
 use self::authors::Authors;
 pub(crate) use self::authors::{Noun, SavedAuthors, finish_restoring_authors, restore_authors, save_authors};
+pub(crate) use self::looks::looks_in_force;
 pub(crate) use self::powers::{Powers, reach_of};
 use super::control::{self, RankedGuest};
 use super::entity::{AttributeId, AttributeType, Body, SpeciesId};
@@ -21,6 +23,7 @@ use super::{EntityPattern, GuestId, PatternAuthor, SubscriptionEvent, Subscripti
 use crate::error::{At, Error, Result, bail};
 use crate::json::{FormatResolver, Json};
 use crate::model::action::{Declare, Sky};
+use crate::model::look::Looks;
 use crate::model::name;
 use crate::model::species::SpeciesDefinitions;
 
@@ -40,6 +43,7 @@ pub(crate) struct Declarations {
     blocks: IndexMap<String, BlockDeclaration>,
     #[schemars(length(max = 4096))]
     items: Vec<String>,
+    looks: Looks,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -128,6 +132,12 @@ impl LoadedDeclarations {
         declared.map(String::as_str).chain(sim::ITEMS_WITH_A_USE.iter().copied())
     }
 
+    /// The names of this kind that loaded guests declare, each once and in its one spelling.
+    pub(crate) fn names_from_guests(&self, wanted: Noun) -> BTreeSet<String> {
+        let names = self.guests.values().flat_map(|loaded| loaded.in_force.names());
+        names.filter(|(noun, _)| *noun == wanted).map(|(_, name)| name::fold(name).into_owned()).collect()
+    }
+
     /// A world that only checks declarations is told of none, and withholds nothing.
     pub(crate) fn powers_of(&self, guest: GuestId) -> Powers {
         self.powers.get(&guest).copied().unwrap_or(Powers::ALL)
@@ -179,6 +189,7 @@ pub(crate) fn check(world: &World, guest: &str, new: &Arc<Declarations>, powers:
     for (name, block) in &new.blocks {
         block.check_ranges().map_err(|error| error.context(format_args!("the ranges of the block `{name}`")))?;
     }
+    looks::check(guest, new)?;
     let mut trial = empty_world_with_vocabulary_of(world);
     let guest = trial.guest_names.intern(guest);
     add(&mut trial, guest, allowed)?;
@@ -398,8 +409,22 @@ impl FormatResolver for World {
         match format {
             "species" => Some(species.find(text).map(|id| species[id].id.to_string())),
             "world" => Some(self.worlds.find(text).map(|id| self.worlds[id].name.to_string())),
+            "petwright:block" => Some(open_name("block", text, self.worlds.blocks.names())),
+            "petwright:item" => Some(open_name("item", text, self.declarations.item_names())),
             "name" => Some(name::check("name", text).map(|text| name::fold(text).into_owned())),
             _ => None,
         }
     }
+}
+
+/// Any name is a block or an item, so only one that looks like a slip for a declared one is refused.
+fn open_name<'a>(noun: &str, text: &str, declared: impl Iterator<Item = &'a str>) -> Result<String> {
+    let folded = name::check_and_fold(noun, text)?;
+    let declared: Vec<_> = declared.collect();
+    if !authors::is_common_name(&folded)
+        && let Some(meant) = name::one_slip_from(&folded, declared)
+    {
+        bail!(Invalid, "unknown {noun} `{folded}`; did you mean `{meant}`?");
+    }
+    Ok(folded.into_owned())
 }

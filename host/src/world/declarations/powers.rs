@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::authors::{self, Authors, Noun};
-use super::{Declarations, DeclaredAttribute};
+use super::{Declarations, DeclaredAttribute, looks};
 use crate::error::{Result, bail};
 use crate::json::Json;
 use crate::model::event::LogLevel;
@@ -30,7 +30,7 @@ impl Powers {
 pub(crate) struct Reach {
     /// Whether a claim could match an entity that isn't of its own species.
     pub(crate) claims_others: bool,
-    /// The species and blocks that it declares, but that aren't its own.
+    /// The species and blocks that it declares, and the names that it gives a look, but that aren't its own.
     pub(crate) redefined: Vec<String>,
 }
 
@@ -39,6 +39,11 @@ pub(crate) fn reach_of(world: &World, guest: &str, declarations: &Declarations) 
     let mut redefined = Vec::new();
     for (noun, name) in declarations.names() {
         if matches!(noun, Noun::Species | Noun::Block) && !authors.is_by(guest, noun, name) {
+            redefined.push(name.clone());
+        }
+    }
+    for (noun, name) in looks::names(declarations) {
+        if !authors.is_by(guest, noun, name) && !redefined.contains(name) {
             redefined.push(name.clone());
         }
     }

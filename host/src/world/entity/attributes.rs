@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::labels::Labels;
 use super::species::SpeciesId;
-use super::value::{AttributeValue, Counts, MAX_COUNT};
+use super::value::{AttributeValue, Counts, MAX_COUNT, Numbers};
 use crate::error::{At, Result, bail, error};
-use crate::json::{self, Json};
-use crate::model::action::Position;
+use crate::json::{self, Json, Object};
+use crate::model::action::{MAX_SPEED, MIN_SPEED, Position};
 use crate::model::space::checked_position;
 use crate::model::{name, pattern};
 use crate::work;
@@ -20,6 +20,7 @@ use crate::world::{EntityPattern, GuestId};
 
 const MAX_ATTRIBUTES: usize = 1024;
 const MAX_TEXT_BYTES: usize = 4096;
+const MAX_NUMBERS: usize = 256;
 const WORK_PER_CHOICE: usize = 4;
 
 /// Keys of a `state` line or a pattern that aren't attributes.
@@ -64,6 +65,11 @@ pub(crate) enum AttributeType {
     Position {},
     Words {},
     Counts {},
+    /// Numbers in a range, each under a name that needn't be declared.
+    Numbers {
+        min: f64,
+        max: f64,
+    },
 }
 
 /// Which entities show an attribute in their `state`.
@@ -141,6 +147,8 @@ host_attributes! {
     LEASH "leash" WhereSet AttributeType::Entity {};
     TIED_TO "tied_to" WhereSet AttributeType::Position {};
     DYE "dye" WhereSet AttributeType::Item {};
+    SPEED "petwright:speed" WhereSet AttributeType::Number { min: MIN_SPEED, max: MAX_SPEED, default: None };
+    MAX_HEALTH "petwright:max_health" WhereSet AttributeType::Number { min: 0.01, max: 1e6, default: None };
 }
 
 /// An attribute outlives the guest that declared it, so its values are there if the guest returns.
@@ -164,6 +172,11 @@ impl Attributes {
         }
         if name.contains('.') {
             bail!(Invalid, "the attribute `{name}` has a dot in its name, which columns use");
+        }
+        if let AttributeType::Numbers { min, max } = *kind
+            && min > max
+        {
+            bail!(Invalid, "the `min` of `{name}` is more than its `max`");
         }
         if let AttributeType::Number { min, max, default } = *kind {
             json::in_range(default.unwrap_or(min), min, max)
@@ -289,6 +302,7 @@ impl Attribute {
                 };
                 AttributeValue::Counts(Arc::new(pattern::entries(counts).map(count).collect::<Result<_>>()?))
             }
+            (AttributeType::Numbers { .. }, Json::Object(numbers)) => read_numbers(numbers)?,
             _ => bail!(Invalid, "`{}` holds {}, not {}", self.name, self.kind.noun(), json::quote(source)),
         };
         self.admit(value)
@@ -330,6 +344,12 @@ impl Attribute {
                     held.map(|(item, count)| (name::fold(item).into_owned(), MAX_COUNT.min(*count))).collect(),
                 ))
             }
+            (AttributeType::Numbers { min, max }, AttributeValue::Numbers(numbers)) => {
+                for (name, &number) in numbers.iter() {
+                    json::in_range(number, *min, *max).at(name)?;
+                }
+                AttributeValue::Numbers(numbers)
+            }
             (AttributeType::Flag { .. }, value @ AttributeValue::Flag(_))
             | (AttributeType::Text { .. }, value @ AttributeValue::Text(_))
             | (AttributeType::Entity {}, value @ AttributeValue::Entity(_))
@@ -341,6 +361,21 @@ impl Attribute {
     }
 }
 
+/// Reads an object of numbers, and gives its names their one spelling.
+pub(crate) fn read_numbers(source: &Object) -> Result<AttributeValue> {
+    if source.len() > MAX_NUMBERS {
+        bail!(Limit, "{} names are over the limit of {MAX_NUMBERS}", source.len());
+    }
+    let mut numbers = Numbers::new();
+    for (key, value) in pattern::entries(source) {
+        let Some(number) = json::as_number(value) else {
+            return Err(error!(Invalid, "expected a number, found {}", json::quote(value)).at(key));
+        };
+        numbers.insert(name::check_and_fold("name", key)?.into_owned(), number);
+    }
+    Ok(AttributeValue::Numbers(numbers.into()))
+}
+
 impl AttributeType {
     pub(crate) fn default_value(&self) -> AttributeValue {
         match self {
@@ -348,7 +383,7 @@ impl AttributeType {
             Self::Number { default, .. } => default.map_or(AttributeValue::None, AttributeValue::Number),
             Self::Text { default } => default.as_deref().map_or(AttributeValue::None, AttributeValue::from),
             Self::Choice { choices } => choices.first().cloned().map_or(AttributeValue::None, AttributeValue::Text),
-            Self::Item {} | Self::Entity {} | Self::Position {} => AttributeValue::None,
+            Self::Item {} | Self::Entity {} | Self::Position {} | Self::Numbers { .. } => AttributeValue::None,
             Self::Words {} => AttributeValue::Words(Arc::default()),
             Self::Counts {} => AttributeValue::Counts(Arc::new(Counts::new())),
         }
@@ -364,6 +399,7 @@ impl AttributeType {
             Self::Position {} => "a position",
             Self::Words {} => "a list of text",
             Self::Counts {} => "an object of items and counts",
+            Self::Numbers { .. } => "an object of names and numbers",
         }
     }
 }

@@ -71,6 +71,11 @@ impl Entities {
         self.value(id, AttributeId::HEALTH).number().unwrap_or(0.0)
     }
 
+    /// Its own greatest health, or else its species'.
+    pub(crate) fn max_health(&self, id: EntityId) -> f64 {
+        self.value(id, AttributeId::MAX_HEALTH).number().unwrap_or(self.species_of(id).health)
+    }
+
     /// Whether it takes part in the world, as all but an offline or dead player do.
     pub(crate) fn is_active(&self, id: EntityId) -> bool {
         !self[id].is_player() || (self.is(id, AttributeId::ONLINE) && self.health(id) > 0.0)

@@ -11,7 +11,7 @@ mod species;
 mod store;
 mod value;
 
-pub(crate) use self::attributes::{AttributeId, AttributeType, Attributes, Scope};
+pub(crate) use self::attributes::{AttributeId, AttributeType, Attributes, Scope, read_numbers};
 pub(crate) use self::columns::AttributeChanges;
 pub(crate) use self::id::EntityId;
 pub(crate) use self::noted_column::NotedColumn;

@@ -31,7 +31,7 @@ enum Presence {
 }
 
 /// What most passes over the entities need. Only [`Entities`] can change one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Body {
     pub(crate) id: EntityId,
     presence: Presence,

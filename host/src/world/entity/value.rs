@@ -13,6 +13,9 @@ use crate::work;
 /// Items, and how many of each. No count is zero.
 pub(crate) type Counts = BTreeMap<String, u32>;
 
+/// Numbers by name. Each name is folded.
+pub(crate) type Numbers = BTreeMap<String, f64>;
+
 pub(crate) const MAX_COUNT: u32 = 1_000_000_000;
 const WORK_TO_PASS_A_COUNT: usize = 20;
 const WORK_TO_FIND_A_COUNT: usize = 30;
@@ -28,6 +31,7 @@ pub(crate) enum AttributeValue {
     Position(Box<DVec3>),
     Words(Arc<[String]>),
     Counts(Arc<Counts>),
+    Numbers(Arc<Numbers>),
 }
 
 impl AttributeValue {
@@ -50,6 +54,7 @@ impl AttributeValue {
             Self::Text(text) => text.len(),
             Self::Words(words) => words.iter().map(with_overhead).sum(),
             Self::Counts(counts) => counts.keys().map(with_overhead).sum(),
+            Self::Numbers(numbers) => numbers.keys().map(with_overhead).sum(),
             _ => 0,
         }
     }
@@ -64,6 +69,9 @@ impl AttributeValue {
             Self::Position(at) => json::position(**at),
             Self::Words(words) => (**words).into(),
             Self::Counts(counts) => counts.iter().map(|(item, count)| (item.as_str(), *count)).collect(),
+            Self::Numbers(numbers) => {
+                numbers.iter().map(|(name, number)| (name.as_str(), json::number(*number))).collect()
+            }
         }
     }
 
@@ -84,6 +92,16 @@ impl AttributeValue {
                     match counts.get(item) {
                         Some(&held) => count.matches_number(held.into()),
                         None => count.matches_number(0.0) || count.matches(&Json::Null),
+                    }
+                }),
+                _ => false,
+            }),
+            Self::Numbers(numbers) => pattern.holds(&|leaf| match leaf {
+                Test::Keys(wanted) => wanted.iter().all(|(name, number)| {
+                    work::spend(WORK_TO_FIND_A_COUNT + name.len());
+                    match numbers.get(name) {
+                        Some(&held) => number.matches_number(held),
+                        None => number.matches(&Json::Null),
                     }
                 }),
                 _ => false,

@@ -2,9 +2,9 @@
 
 use super::knowledge::GameKnowledge;
 use crate::error::{Result, bail};
-use crate::model::action::{Action, Mirror, Move};
+use crate::model::action::{Action, Deed, Mirror, Move};
 use crate::world::entity::AttributeValue;
-use crate::world::{World, actions, control, motion, state};
+use crate::world::{World, actions, control, death, motion, state};
 
 /// Refuses a verb that this kind of world has no use for.
 pub(crate) fn check_suits(action: &Action, mode: Option<Mirror>) -> Result<()> {
@@ -28,7 +28,11 @@ pub(in crate::world) fn apply(world: &mut World, game: &mut GameKnowledge, actio
         Action::Attempt(attempt) => {
             // It is only judged. The game carries it out.
             let attempt = actions::read_attempt(world, attempt)?;
-            return Ok(control::judge(world, &attempt));
+            let is_allowed = control::judge(world, &attempt);
+            if is_allowed && attempt.what == Deed::Damage {
+                death::note_blow(world, &attempt);
+            }
+            return Ok(is_allowed);
         }
         Action::Move { entities } => return take_moves(world, game, entities),
         Action::Set { who, to } => {

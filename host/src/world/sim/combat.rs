@@ -11,7 +11,7 @@ use crate::model::species::Habit;
 use crate::world::control::ResolvedAttempt;
 use crate::world::entity::{AttributeId, Body, EntityId, SpeciesId};
 use crate::world::terrain::WorldId;
-use crate::world::{World, lifetime, motion, state};
+use crate::world::{World, death, lifetime, motion, state};
 
 const FUSE_TICKS: u64 = 30;
 const BLAST_RADIUS: f64 = 3.0;
@@ -31,16 +31,19 @@ pub(super) fn scaled_by_difficulty(world: &World, world_id: WorldId, damage: f64
     }
 }
 
-pub(super) fn damage(world: &mut World, target: EntityId, amount: f64, cause: Option<&str>) {
+pub(super) fn damage(world: &mut World, target: EntityId, amount: f64, attempt: &ResolvedAttempt) {
     let entities = &world.entities;
     let is_fire = |cause: &str| [FIRE, LAVA].iter().any(|fire| fire.eq_ignore_ascii_case(cause));
-    let is_immune = match cause {
+    let is_immune = match attempt.cause.as_deref() {
         Some("void") => false,
         Some(cause) if is_fire(cause) && entities.species_of(target).fireproof => true,
         _ => entities.is_invulnerable(target),
     };
     if !is_immune && entities.is_active(target) {
         let health = (entities.health(target) - amount).max(0.0);
+        if health <= 0.0 {
+            death::note_blow(world, attempt);
+        }
         state::set_attribute(world, target, AttributeId::HEALTH, health);
     }
 }

@@ -41,7 +41,7 @@ fn carry_out(world: &mut World, attempt: &ResolvedAttempt) -> Option<()> {
     match attempt.what {
         // These are only for guests to hear of.
         Deed::Target | Deed::Haunt => {}
-        Deed::Damage => damage(world, target?, amount.unwrap_or(1.0), cause),
+        Deed::Damage => damage(world, target?, amount.unwrap_or(1.0), attempt),
         Deed::Ignite => match target {
             Some(target) => set_alight(world, target),
             None => light_fire(world, world_id, cell_of(at?), who),
@@ -133,6 +133,6 @@ fn feed(world: &mut World, who: Option<EntityId>, target: EntityId, food: Option
         use_up(world, who, food, 1);
     }
     let health = world.entities.health(target);
-    let full_health = world.entities.species_of(target).health;
+    let full_health = world.entities.max_health(target);
     state::set_attribute(world, target, AttributeId::HEALTH, (health + amount).min(full_health).max(health));
 }

@@ -7,8 +7,9 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
-use petwright::Event;
 use petwright::scenario::Live;
+use petwright::{Event, Host};
+use serde_json::Value;
 
 use self::protocol::ExchangeReply;
 pub use self::protocol::{Exchange, ExchangeError};
@@ -26,6 +27,8 @@ pub struct Bridge {
     recent_sessions: VecDeque<String>,
     /// What has happened since the last reply.
     unfetched: Vec<Event>,
+    /// The catalogue that this session was last sent.
+    catalogue: Option<Value>,
 }
 
 /// A game's last exchange.
@@ -54,6 +57,7 @@ impl Bridge {
             // The game has dropped all that these are about.
             console.show_session_start(live.take_events());
             self.unfetched.clear();
+            self.catalogue = None;
             self.recent_sessions.truncate(SESSIONS_REMEMBERED - 1);
             self.recent_sessions.push_front(session.clone());
         }
@@ -63,13 +67,24 @@ impl Bridge {
             live.tick();
         }
         let events = live.take_events();
+        let is_catalogue_new = self.renew_catalogue(live.host(), &events);
+        let catalogue = self.catalogue.as_ref().filter(|_| is_catalogue_new);
         let unseen = self.unfetched.iter().chain(&events).filter(|event| !is_games_own_block(event)).collect();
-        let reply = ExchangeReply::new(sequence, live.host().now(), results, unseen).into_bytes();
+        let reply = ExchangeReply::new(sequence, live.host().now(), results, unseen, catalogue).into_bytes();
         self.unfetched.clear();
         console.show(events);
         self.session =
             Some(BridgeSession { id: session, sequence, body, reply: reply.clone(), heard_at: Instant::now() });
         Ok(reply)
+    }
+
+    /// Returns whether the game has to be sent it.
+    fn renew_catalogue(&mut self, host: &Host, events: &[Event]) -> bool {
+        let have_guests_changed = self.unfetched.iter().chain(events).any(|event| event.name() == "guest");
+        if self.catalogue.is_some() && !have_guests_changed {
+            return false;
+        }
+        self.catalogue.replace(host.catalogue()) != self.catalogue
     }
 
     /// Keeps what happens between exchanges, such as a guest's reload, for the next reply.

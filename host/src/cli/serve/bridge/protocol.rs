@@ -103,11 +103,19 @@ pub(super) struct ExchangeReply<'a> {
     tick: u64,
     results: Vec<ActionResult>,
     events: Vec<&'a Event>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    catalogue: Option<&'a Value>,
 }
 
 impl<'a> ExchangeReply<'a> {
-    pub(super) fn new(sequence: u64, tick: u64, results: Vec<ActionResult>, events: Vec<&'a Event>) -> Self {
-        Self { version: VERSION, sequence, tick, results, events }
+    pub(super) fn new(
+        sequence: u64,
+        tick: u64,
+        results: Vec<ActionResult>,
+        events: Vec<&'a Event>,
+        catalogue: Option<&'a Value>,
+    ) -> Self {
+        Self { version: VERSION, sequence, tick, results, events, catalogue }
     }
 
     pub(super) fn into_bytes(self) -> Bytes {

@@ -7,6 +7,7 @@ mod examples {
     pub mod breeder;
     pub mod bunnies;
     pub mod dice;
+    pub mod digger;
     pub mod doorman;
     pub mod firefly;
     pub mod follower;
@@ -33,6 +34,7 @@ fn __petwright_guest() -> Factory {
         "breeder" => Factory::of::<examples::breeder::Breeder>(),
         "bunnies" => Factory::of::<examples::bunnies::Bunnies>(),
         "dice" => Factory::of::<examples::dice::Dice>(),
+        "digger" => Factory::of::<examples::digger::Digger>(),
         "doorman" => Factory::of::<examples::doorman::Doorman>(),
         "firefly" => Factory::of::<examples::firefly::Firefly>(),
         "follower" => Factory::of::<examples::follower::Follower>(),
