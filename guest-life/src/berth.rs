@@ -54,7 +54,7 @@ impl Berth {
         places.extend([0.0, 90.0, 180.0, 270.0].map(|yaw| pet.at + Vec3::facing(yaw)));
         for place in places {
             let Some(floor) = pet.id.foothold(place)? else { continue };
-            if Piece::under(pet.world, floor)?.is_none() {
+            if Piece::under(pet, floor)?.is_none() {
                 return Ok(Self::Anywhere(Trip::new(pet, floor, 0.0)).with_patience(pet));
             }
         }
@@ -63,7 +63,7 @@ impl Berth {
 
     /// Whatever is at this point: furniture, or the floor. `None` if another pet has it.
     pub fn at(pet: &Pet, point: Vec3) -> Result<Option<Self>> {
-        Ok(match Piece::under(pet.world, point)? {
+        Ok(match Piece::under(pet, point)? {
             Some(piece) => Visit::to(pet, piece).map(Self::Furniture),
             None => Some(Self::Spot(Trip::new(pet, pet.id.foothold(point)?.unwrap_or(point), 0.0))),
         })
@@ -83,13 +83,21 @@ impl Berth {
     }
 
     fn bed_beside(pet: &Pet, owner: &Owner) -> Result<Option<Self>> {
-        if !pet.nature.beds.contains(&Bed::PetBed) || owner.world != pet.world {
-            return Ok(None);
-        }
-        Ok(Visit::nearest_in(pet, &[Furniture::PetBed], (owner.at, pet.config.sleep.bedside))?.map(Self::Furniture))
+        let bedside = (owner.at, pet.config.sleep.bedside);
+        let visit = if owner.world != pet.world {
+            None
+        } else if pet.nature.beds.contains(&Bed::PetBed) {
+            Visit::nearest_in(pet, &[Furniture::PetBed], bedside)?
+        } else {
+            Visit::nearest_made_for(pet, |like| like == Furniture::PetBed, bedside)?
+        };
+        Ok(visit.map(Self::Furniture))
     }
 
     fn bed_or_tree(pet: &Pet) -> Result<Option<Self>> {
+        if let Some(visit) = Visit::nearest_made_for(pet, Furniture::is_bed, pet.range())? {
+            return Ok(Some(Self::Furniture(visit)));
+        }
         let mut beds = pet.nature.beds.clone();
         if beds.contains(&Bed::CatTree) {
             let prefers_tree = pet.config.sleep.tree_chance.happens();

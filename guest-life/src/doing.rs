@@ -4,6 +4,8 @@ use petwright_sdk::attribute::POSE;
 use petwright_sdk::{Attribute, Declared, Entity, Manifest, Result, emit, json};
 
 pub static ACTIVITY: Attribute<String> = Attribute::new("activity");
+/// What it is doing when that is none of the choices of `activity`, which can't grow: guests read it by index.
+static OTHER_ACTIVITY: Attribute<Option<String>> = Attribute::new("life:activity");
 pub static WAGGING: Attribute<Option<bool>> = Attribute::new("wagging");
 
 macro_rules! doings {
@@ -45,15 +47,42 @@ doings! {
 }
 
 pub fn declare(manifest: Manifest) -> Manifest {
-    let names: Vec<_> = TABLE.iter().map(|(_, name, ..)| *name).collect();
+    let names: Vec<_> = Doing::names().collect();
     manifest
         .attribute(&ACTIVITY, Declared::choice(&names))
+        .attribute(&OTHER_ACTIVITY, Declared::text(None))
         .attribute(&WAGGING, Declared::flag(false))
         .event("activity", &["id", "activity", "story", "why"])
         .event("twitch", &["id", "story"])
 }
 
+/// The added activity that it is doing, or what its borrower says that it is.
+pub fn other_activity(pet: Entity) -> Result<Option<String>> {
+    pet.get(&OTHER_ACTIVITY)
+}
+
+/// Shows a change to an activity that isn't built in.
+pub fn show_other(pet: Entity, name: &str, pose: Option<&str>, story: &str, why: &str) -> Result<()> {
+    pet.set(&OTHER_ACTIVITY, name.to_owned())?;
+    pet.set(&ACTIVITY, TABLE[Doing::Idle as usize].1)?;
+    pet.set(&POSE, pose.unwrap_or(Doing::Idle.pose()))?;
+    pet.set(&WAGGING, None)?;
+    announce(pet, name, story, why)
+}
+
+pub fn clear_other(pet: Entity) -> Result<()> {
+    pet.set(&OTHER_ACTIVITY, None)
+}
+
+fn announce(pet: Entity, name: &str, story: &str, why: &str) -> Result<()> {
+    emit("activity", &json!({"id": pet.label()?, "activity": name, "story": story, "why": why}))
+}
+
 impl Doing {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        TABLE.iter().map(|(_, name, ..)| *name)
+    }
+
     /// From the `activity` column.
     pub fn from_index(index: usize) -> Self {
         TABLE.get(index).map_or(Self::Idle, |(doing, ..)| *doing)
@@ -74,6 +103,6 @@ impl Doing {
         pet.set(&ACTIVITY, name)?;
         pet.set(&POSE, pose)?;
         pet.set(&WAGGING, (self == Self::Walk).then_some(true))?;
-        emit("activity", &json!({"id": pet.label()?, "activity": name, "story": story, "why": why}))
+        announce(pet, name, story, why)
     }
 }

@@ -1,13 +1,22 @@
 //! The blocks that pets use, and when each is fit for use.
 
-use petwright_sdk::world::Block;
-use petwright_sdk::{Manifest, json};
+use std::rc::Rc;
 
+use petwright_sdk::world::Block;
+use petwright_sdk::{Json, Manifest, Result, json};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::activity::added::Added;
+use crate::additions::Addition;
+use crate::additions::furniture::NewFurniture;
 use crate::config::{Config, FULL_LITTER};
 use crate::mess::MESS;
+use crate::pet::Pet;
 use crate::species::Bed;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Furniture {
     FoodBowl,
     WaterBowl,
@@ -17,6 +26,7 @@ pub enum Furniture {
     CatTree,
     LitterBox,
     PeePad,
+    #[serde(skip)]
     Door,
 }
 
@@ -55,10 +65,26 @@ pub fn one_more(block: &Block, key: &str) -> u32 {
     block.count(key).saturating_add(1).min(MAX_COUNT)
 }
 
+/// A box with no count of litter never runs out.
+pub fn litter_in(block: &Block) -> u32 {
+    if block.state["litter"].is_null() { FULL_LITTER } else { count_in(block, "litter") }
+}
+
+/// Its state with new counts. An added piece may lack some of them, and then gains none.
+pub fn with_counts(block: &Block, counts: &[(&str, u32)]) -> Json {
+    let mut state = block.state.clone();
+    for &(key, count) in counts {
+        if let Some(old) = state.get_mut(key) {
+            *old = count.into();
+        }
+    }
+    state
+}
+
 impl Furniture {
-    pub fn of(block: &Block) -> Option<Self> {
+    pub fn named(block: &str) -> Option<Self> {
         let all = [FoodBowl, WaterBowl, Trough, PetBed, BirdPerch, CatTree, LitterBox, PeePad, Door];
-        all.into_iter().find(|furniture| furniture.name() == block.kind)
+        all.into_iter().find(|furniture| furniture.name() == block)
     }
 
     pub fn name(self) -> &'static str {
@@ -75,20 +101,23 @@ impl Furniture {
         }
     }
 
-    pub fn is_usable(self, block: &Block, config: &Config) -> bool {
-        block.kind == self.name()
-            && match self {
-                FoodBowl | WaterBowl | Trough => block.count("servings") > 0,
-                LitterBox => block.count("waste") < config.toilet.box_uses && block.count("litter") > 0,
-                PeePad => block.count("uses") < config.toilet.pad_uses,
-                Door => block.state["open"] != true,
-                PetBed | BirdPerch | CatTree => true,
-            }
+    fn is_usable(self, block: &Block, config: &Config) -> bool {
+        match self {
+            FoodBowl | WaterBowl | Trough => block.count("servings") > 0,
+            LitterBox => block.count("waste") < config.toilet.box_uses && litter_in(block) > 0,
+            PeePad => block.count("uses") < config.toilet.pad_uses,
+            Door => block.state["open"] != true,
+            PetBed | BirdPerch | CatTree => true,
+        }
     }
 
-    /// Whether it holds one pet only.
-    pub fn is_exclusive(self) -> bool {
+    /// A bed holds one pet only.
+    pub fn is_bed(self) -> bool {
         matches!(self, PetBed | BirdPerch | CatTree)
+    }
+
+    pub fn is_toilet(self) -> bool {
+        matches!(self, LitterBox | PeePad)
     }
 
     pub fn is_walked_into(self) -> bool {
@@ -108,5 +137,76 @@ impl From<Bed> for Furniture {
             Bed::BirdPerch => BirdPerch,
             Bed::CatTree => CatTree,
         }
+    }
+}
+
+/// A kind of block that a pet has a use for.
+#[derive(Clone)]
+pub enum Kind {
+    BuiltIn(Furniture),
+    Added(Rc<Addition<NewFurniture>>),
+    /// The block that an added activity is done at.
+    Toy(Added),
+}
+
+impl Kind {
+    /// The furniture that a block is to this pet.
+    pub fn of(block: &Block, pet: &Pet) -> Option<Self> {
+        let added = || pet.additions.furniture.named_for(&block.kind, pet.id).cloned().map(Self::Added);
+        Furniture::named(&block.kind).map(Self::BuiltIn).or_else(added)
+    }
+
+    /// The added kinds that are for this pet, and pass the test.
+    pub fn added_for(pet: &Pet, test: impl Fn(&NewFurniture) -> bool) -> Vec<Self> {
+        let furniture = &pet.additions.furniture;
+        let wanted = furniture.iter().filter(|added| test(added) && furniture.is_in_force(added, pet.id));
+        wanted.cloned().map(Self::Added).collect()
+    }
+
+    pub fn block(&self) -> &str {
+        match self {
+            Self::BuiltIn(furniture) => furniture.name(),
+            Self::Added(added) => &added.key,
+            Self::Toy(activity) => activity.block.as_deref().unwrap_or_default(),
+        }
+    }
+
+    /// Who added it.
+    pub fn owner(&self) -> Option<&str> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::Added(added) => Some(&added.entry.owner),
+            Self::Toy(activity) => Some(&activity.entry.owner),
+        }
+    }
+
+    /// The built-in furniture that it is, or is like.
+    pub fn role(&self) -> Option<Furniture> {
+        match self {
+            Self::BuiltIn(furniture) => Some(*furniture),
+            Self::Added(added) => Some(added.like),
+            Self::Toy(_) => None,
+        }
+    }
+
+    pub fn is(&self, furniture: Furniture) -> bool {
+        self.role() == Some(furniture)
+    }
+
+    pub fn is_usable(&self, block: &Block, config: &Config) -> bool {
+        block.kind == self.block() && self.role().is_none_or(|role| role.is_usable(block, config))
+    }
+
+    /// Whether it is for one pet at a time.
+    pub fn is_exclusive(&self) -> bool {
+        match self {
+            Self::Toy(activity) => !activity.shared,
+            _ => self.role().is_some_and(Furniture::is_bed),
+        }
+    }
+
+    /// Gives a pet whatever a use of added furniture gives, besides the usual.
+    pub fn reward(&self, pet: &mut Pet) -> Result<()> {
+        if let Self::Added(added) = self { added.needs.apply(pet, 1.0) } else { Ok(()) }
     }
 }

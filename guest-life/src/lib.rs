@@ -1,9 +1,11 @@
 //! Living pets: owned animals that eat, sleep, play and need looking after.
 //!
 //! Each pet takes a turn four times a second. [`mind`] picks among the files of [`activity`], by the table
-//! in [`species`] and the numbers in [`config`]. What players do for their pets is in [`care`].
+//! in [`species`] and the numbers in [`config`]. What players do for their pets is in [`care`], and what other
+//! guests add is in [`additions`].
 
 mod activity;
+mod additions;
 mod berth;
 mod care;
 mod commands;
@@ -30,7 +32,9 @@ use petwright_sdk::{
     Tick, Ticks, json, log, petting,
 };
 
+use crate::additions::Additions;
 use crate::config::Config;
+use crate::lending::Loans;
 use crate::mind::Mind;
 use crate::orders::{ORDER, Order, REST_SPOT};
 use crate::pet::Row;
@@ -49,14 +53,23 @@ struct Life {
     natures: Vec<Nature>,
     pets: Table<Row>,
     lent: Table<Row>,
+    loans: Loans,
+    additions: Additions,
     minds: EntityMap<Mind>,
     surroundings: Surroundings,
     queue: turns::Queue,
     /// Whether it has gained a pet since the last tick.
     has_newcomers: bool,
+    /// Whether a command has changed the additions since they were last read.
+    has_unread_additions: bool,
 }
 
-/// The pattern for living pets.
+/// The pattern for living pets, lent or not.
+fn living() -> Json {
+    json!({"claimant": NAME})
+}
+
+/// The pattern for those that aren't lent.
 fn ours() -> Json {
     json!({"driver": NAME})
 }
@@ -70,25 +83,39 @@ impl Guest for Life {
             .grants(&[Grant::Blocks, Grant::Spawn, Grant::Entities])
             .fuel(200_000_000, 500_000)
             .claim(json!({"animal": true, "not": {"owner": null}}), CLAIM_PRIORITY);
-        let parts =
-            [needs::declare, orders::declare, doing::declare, furniture::declare, care::declare, commands::declare];
+        let parts = [
+            needs::declare,
+            orders::declare,
+            doing::declare,
+            furniture::declare,
+            care::declare,
+            commands::declare,
+            additions::need::declare,
+            additions::registering::declare,
+        ];
         parts.into_iter().fold(manifest, |manifest, declare| declare(manifest))
     }
 
     fn start(start: &Start) -> Result<Self> {
         let config: Config = start.config()?;
         config.check()?;
-        for attribute in ["order", "rest_spot", "owner", "kind", "leash", "tied_to"] {
-            start.listen(On::Changed(attribute), ours())?;
+        for attribute in ["order", "rest_spot", "leash", "tied_to"] {
+            start.listen(On::Changed(attribute), living())?;
         }
-        start.listen(On::Teleported, ours())?;
-        start.listen(On::Attempted("damage"), ours())?;
+        for event in [On::Changed("owner"), On::Changed("kind"), On::Teleported] {
+            start.listen(event, ours())?;
+        }
+        start.listen(On::Attempted("damage"), living())?;
         start.listen(On::Attempted("target"), json!({"kind": "player"}))?;
-        for event in [On::Gained, On::Lost, On::Used, On::Block, On::Sky, On::Species] {
+        for event in [On::Gained, On::Lost, On::Used, On::Block, On::Sky, On::Species, On::Entries] {
             start.listen(event, json!({}))?;
         }
         care::stroking::install()?;
+        let mut additions = Additions::default();
+        additions.refresh()?;
         Ok(Self {
+            additions,
+            loans: Loans::load()?,
             natures: Nature::of_all(&config.species)?,
             pets: start.table(ours())?,
             lent: lending::table_of_lent(start)?,
@@ -96,6 +123,7 @@ impl Guest for Life {
             surroundings: Surroundings::new()?,
             queue: turns::Queue::default(),
             has_newcomers: false,
+            has_unread_additions: false,
             config,
         })
     }
@@ -120,14 +148,12 @@ impl Guest for Life {
             Event::Changed { entity: pet, .. } | Event::Teleported { entity: pet, .. } => self.start_afresh(pet),
             Event::Attempted { what: "damage", subject: pet, who, .. } => self.hurt(pet, who),
             Event::Attempted { subject: player, who: Some(hunter), .. } => self.warn_of(hunter, player),
-            Event::Gained(_) => {
+            Event::Gained(pet) => {
                 self.has_newcomers = true;
-                Ok(())
+                self.loans.end_if_over(pet)
             }
-            Event::Lost(pet) => {
-                self.minds.remove(pet);
-                mind::stand_up(pet)
-            }
+            Event::Lost(pet) => self.let_go_of(pet),
+            Event::Entries => self.refresh_additions(),
             Event::Block { world, at, to, was, who, .. } => {
                 self.surroundings.note_change(at, to);
                 self.surroundings.puddles.watch_between(world, at, to, &self.config)?;
@@ -151,7 +177,13 @@ impl Guest for Life {
     }
 
     fn stop(&mut self, cause: StopCause) -> Result<()> {
-        if cause == StopCause::Unload { Entity::all(&ours())?.into_iter().try_for_each(mind::stand_up) } else { Ok(()) }
+        // Dropping an added activity tells its owner that it has ended.
+        self.minds = EntityMap::default();
+        if cause != StopCause::Unload {
+            return Ok(());
+        }
+        let is_shown_busy = |pet: &Entity| self.loans.has(*pet) || pet.matches(&ours()) == Ok(true);
+        Entity::all(&living())?.into_iter().filter(is_shown_busy).try_for_each(mind::stand_up)
     }
 }
 
@@ -159,6 +191,19 @@ impl Life {
     fn nature_of(&self, pet: Entity) -> Result<&Nature> {
         let kind = pet.kind()?;
         self.natures.iter().find(|nature| nature.id == kind).ok_or_else(|| Error::new(format!("unknown kind `{kind}`")))
+    }
+
+    /// Reads what has been added, and frees the pets that were using what has gone.
+    fn refresh_additions(&mut self) -> Result<()> {
+        self.has_unread_additions = false;
+        for addition in self.additions.refresh()? {
+            for pet in self.surroundings.reservations.users_of(addition) {
+                if let Some(mind) = self.minds.get_mut(pet) {
+                    log::unless_gone(mind.rouse(pet, &self.config));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn give_order(&mut self, pet: Entity, order: Order) -> Result<()> {
@@ -169,11 +214,17 @@ impl Life {
     /// Has a pet drop what it is doing, and take where it is as where it was left.
     fn start_afresh(&mut self, pet: Entity) -> Result<()> {
         orders::leave_here(pet)?;
+        if !pet.matches(&ours())? {
+            return lending::call_back(pet);
+        }
         self.minds.get_or_insert_with(pet, Mind::default).rouse(pet, &self.config)
     }
 
     fn hurt(&mut self, pet: Entity, by: Option<Entity>) -> Result<()> {
         needs::change_mood(pet, |mood| *mood -= self.config.needs.hurt_mood)?;
+        if !pet.matches(&ours())? {
+            return Ok(());
+        }
         let mind = self.minds.get_or_insert_with(pet, Mind::default);
         if mind.is_flinching() {
             return Ok(());

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use petwright_sdk::attribute::{POSE, RIDING};
 use petwright_sdk::{Entity, Result, Ticks};
 
+use crate::activity::added::Added;
 use crate::activity::{self, Plan, Step, URGES, Urgency, Want};
 use crate::config::Config;
-use crate::doing::Doing;
+use crate::doing::{self, Doing};
 use crate::needs;
 use crate::orders::{self, LEFT_AT};
 use crate::pet::{Memory, Pet};
@@ -26,7 +27,7 @@ pub struct Will {
     /// The urges that found no way to be met when they were last asked, and when that was.
     thwarted: BTreeMap<usize, u64>,
     came_to_at: Option<u64>,
-    /// Whether a choice had to be put off, for want of path searches.
+    /// Whether a choice had to be put off, for want of path searches, or is called for by some news.
     is_undecided: bool,
 }
 
@@ -73,7 +74,7 @@ impl Will {
                 return Ok(());
             }
         }
-        if let Some(piece) = Piece::under(pet.world, pet.at)? {
+        if let Some(piece) = Piece::under(pet, pet.at)? {
             piece.jump_down(pet.id)?;
         }
         stand_up(pet.id)
@@ -115,7 +116,8 @@ impl Will {
     fn step(&mut self, pet: &mut Pet) -> Result<()> {
         let Some(current) = &mut self.current else { return Ok(()) };
         match current.plan.activity.step(pet) {
-            Ok(Step::Do(doing)) => show(pet, doing, current.plan.why),
+            Ok(Step::Do(doing)) => show(pet, doing, &current.plan.why),
+            Ok(Step::Perform(activity)) => show_added(pet, &activity, &current.plan.why),
             Ok(Step::Done) => self.stop(pet.id),
             failure => {
                 self.thwarted.insert(current.urge, pet.now);
@@ -132,8 +134,13 @@ impl Will {
     }
 
     /// Why it is doing what it is.
-    pub fn reason(&self) -> &'static str {
-        self.current.as_ref().map_or("it is about to choose", |current| current.plan.why)
+    pub fn reason(&self) -> &str {
+        self.current.as_ref().map_or("it is about to choose", |current| &current.plan.why)
+    }
+
+    /// Has it weigh its urges on its next turn, rather than within a second.
+    pub fn think_again(&mut self) {
+        self.is_undecided = true;
     }
 
     /// The needs that it has found no way to meet.
@@ -150,6 +157,7 @@ impl Mind {
             needs::stay_up(pet, config.sleep.stay_up)?;
         }
         self.will.thwarted.clear();
+        self.memory.performing = None;
         self.will.stop(pet)?;
         stand_up(pet)
     }
@@ -160,15 +168,30 @@ impl Mind {
 }
 
 fn show(pet: &mut Pet, doing: Doing, why: &str) -> Result<()> {
-    if std::mem::replace(&mut pet.doing, doing) == doing {
+    let was_doing = std::mem::replace(&mut pet.doing, doing);
+    if pet.memory.performing.take().is_some() {
+        doing::clear_other(pet.id)?;
+    } else if was_doing == doing {
         return Ok(());
     }
     doing.show(pet.id, if doing == Doing::Sleep { &pet.nature.sleep_pose } else { doing.pose() }, why)
 }
 
+fn show_added(pet: &mut Pet, activity: &Added, why: &str) -> Result<()> {
+    pet.doing = Doing::Idle;
+    if pet.memory.performing.replace(activity.entry.id) == Some(activity.entry.id) {
+        return Ok(());
+    }
+    doing::show_other(pet.id, &activity.name, activity.pose.as_deref(), &activity.story(), why)
+}
+
 /// Leaves a pet showing no trace of an activity.
 pub fn stand_up(pet: Entity) -> Result<()> {
     match Doing::of(pet)? {
+        Doing::Idle if doing::other_activity(pet)?.is_some() => {
+            doing::clear_other(pet)?;
+            Doing::Idle.show(pet, Doing::Idle.pose(), "")
+        }
         Doing::Idle => pet.set(&POSE, Doing::Idle.pose()),
         Doing::Shoulder => pet.set(&RIDING, None).and_then(|()| Doing::Idle.show(pet, Doing::Idle.pose(), "")),
         _ => Doing::Idle.show(pet, Doing::Idle.pose(), ""),

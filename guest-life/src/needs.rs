@@ -1,7 +1,9 @@
 //! A pet's needs, and how they change as time passes. They live in attributes, which outlast this guest.
 
-use petwright_sdk::{Attribute, Declared, Entity, Json, Manifest, Result, Ticks, json, world};
+use petwright_sdk::{Attribute, Declared, Entity, Json, Manifest, Result, Ticks, json, log, world};
 
+use crate::additions::Additions;
+use crate::additions::need::AddedNeeds;
 use crate::doing::Doing;
 use crate::pet::Pet;
 use crate::units::{Percent, Share};
@@ -16,6 +18,8 @@ static BLADDER: Attribute<f64> = Attribute::new("bladder");
 static RELIEVED_FOR: Attribute<f64> = Attribute::new("relieved_for");
 /// The tick until which it stays up after waking.
 static AWAKE_UNTIL: Attribute<f64> = Attribute::new("awake_until");
+
+pub const NAMES: [&str; 6] = ["energy", "hunger", "thirst", "mood", "hygiene", "bladder"];
 
 /// Those that are best at 100.
 static LEVELS: [&Attribute<f64>; 5] = [&ENERGY, &HUNGER, &THIRST, &MOOD, &HYGIENE];
@@ -34,7 +38,7 @@ pub struct Needs {
 
 pub fn declare(manifest: Manifest) -> Manifest {
     let kinds: Vec<_> = species::with_bladders().map(|kind| json!({"kind": kind})).collect();
-    let has_bladder = json!({"driver": NAME, "any": kinds});
+    let has_bladder = json!({"claimant": NAME, "any": kinds});
     (LEVELS.iter())
         .fold(manifest, |manifest, need| manifest.attribute(need, Declared::number(0.0..=100.0, 100.0)))
         .attribute(&AWAKE_UNTIL, Declared::number(0.0..=1e15, 0.0))
@@ -43,6 +47,24 @@ pub fn declare(manifest: Manifest) -> Manifest {
 }
 
 impl Needs {
+    pub fn read(pet: Entity) -> Result<Self> {
+        let level = |attribute| pet.get(attribute).map(Percent);
+        Ok(Self {
+            energy: level(&ENERGY)?,
+            hunger: level(&HUNGER)?,
+            thirst: level(&THIRST)?,
+            mood: level(&MOOD)?,
+            hygiene: level(&HYGIENE)?,
+            bladder: level(&BLADDER)?,
+            relieved_for: pet.get(&RELIEVED_FOR)?,
+        })
+    }
+
+    pub fn by_name(&mut self, has_bladder: bool) -> impl Iterator<Item = (&'static str, &mut Percent)> {
+        let Self { energy, hunger, thirst, mood, hygiene, bladder, .. } = self;
+        NAMES.into_iter().zip([energy, hunger, thirst, mood, hygiene].into_iter().chain(has_bladder.then_some(bladder)))
+    }
+
     /// Writes those that differ from what was read.
     pub fn save(&self, read: &Self, pet: Entity) -> Result<()> {
         let save = |attribute, now: f64, before: f64| if now == before { Ok(()) } else { pet.set(attribute, now) };
@@ -57,9 +79,12 @@ impl Needs {
 }
 
 /// Each need's level, by name.
-pub fn describe(pet: Entity, has_bladder: bool) -> Result<Json> {
-    let needs = LEVELS.into_iter().chain(has_bladder.then_some(&BLADDER));
-    needs.map(|need| Ok((need.name(), pet.get(need)?))).collect()
+pub fn describe(pet: Entity, has_bladder: bool, additions: &Additions) -> Result<Json> {
+    let mut levels: Json = Needs::read(pet)?.by_name(has_bladder).map(|(name, level)| (name, level.0)).collect();
+    for (name, level) in AddedNeeds::of(pet, additions)?.levels() {
+        levels[name] = level.into();
+    }
+    Ok(levels)
 }
 
 /// Changes a pet's mood between its turns.
@@ -125,4 +150,17 @@ pub fn pass_a_second(pet: &mut Pet) {
         needs.bladder += (rates.bladder_rate * pace * relief).over(SECOND);
         needs.relieved_for = (needs.relieved_for - 1.0).max(0.0);
     }
+    // Trouble with another owner's needs mustn't cost the pet its turn.
+    log::unless_gone(pass_a_second_of_added(pet, pace));
+}
+
+fn pass_a_second_of_added(pet: &mut Pet, pace: Share) -> Result<()> {
+    let is_any_registered = !pet.additions.needs.is_empty();
+    if !is_any_registered && pet.memory.is_without_added_needs {
+        return Ok(());
+    }
+    pet.memory.is_without_added_needs = !is_any_registered;
+    let mut needs = AddedNeeds::of(pet.id, pet.additions)?;
+    needs.pass_a_second(pace);
+    needs.save()
 }

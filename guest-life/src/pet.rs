@@ -4,6 +4,8 @@ use petwright_sdk::world::{self, SpeciesIndex};
 use petwright_sdk::{Cell, Entity, Footprint, Result, Ticks, Vec3, World, attribute, row};
 
 use crate::TURN;
+use crate::activity::added::Pauses;
+use crate::additions::Additions;
 use crate::config::Config;
 use crate::doing::Doing;
 use crate::needs::Needs;
@@ -30,6 +32,8 @@ row! {
         hygiene: f64,
         bladder: f64,
         relieved_for: f64,
+        /// NaN unless it has its own.
+        own_speed: f64 = "petwright:speed",
         order: usize,
         activity: usize,
         riding: Option<Entity>,
@@ -74,6 +78,13 @@ pub struct Memory {
     pub hurt_from: Option<Vec3>,
     /// Hostiles that have targeted its owner, until it has given warning.
     pub hunters: Vec<Entity>,
+    /// When it will have finished a treat.
+    pub chewing_until: u64,
+    pub pauses: Pauses,
+    /// The entry id of the added activity that it is shown doing.
+    pub performing: Option<u64>,
+    /// Whether it is known to show no added need, so that there is nothing to tidy when none is registered.
+    pub is_without_added_needs: bool,
 }
 
 pub struct Pet<'a> {
@@ -81,6 +92,8 @@ pub struct Pet<'a> {
     pub world: World,
     pub at: Vec3,
     pub size: Footprint,
+    /// Its own, or else its species'.
+    pub speed: f64,
     pub is_moving: bool,
     pub is_baby: bool,
     pub needs: Needs,
@@ -99,6 +112,7 @@ pub struct Pet<'a> {
     pub changed_at: u64,
     pub nature: &'a Nature,
     pub config: &'a Config,
+    pub additions: &'a Additions,
     pub memory: &'a mut Memory,
     pub surroundings: &'a mut Surroundings,
 }
@@ -109,6 +123,7 @@ impl<'a> Pet<'a> {
         now: u64,
         nature: &'a Nature,
         config: &'a Config,
+        additions: &'a Additions,
         memory: &'a mut Memory,
         surroundings: &'a mut Surroundings,
     ) -> Self {
@@ -118,6 +133,7 @@ impl<'a> Pet<'a> {
             world: row.world,
             at: row.at,
             size: Footprint { width: row.width, height: row.height, airborne: nature.flies },
+            speed: if row.own_speed.is_nan() { nature.speed } else { row.own_speed },
             is_moving: row.moving,
             is_baby: row.baby,
             needs: Needs {
@@ -140,6 +156,7 @@ impl<'a> Pet<'a> {
             changed_at: surroundings.changed_at(row.at.cell()),
             nature,
             config,
+            additions,
             memory,
             surroundings,
         }
@@ -223,7 +240,13 @@ impl<'a> Pet<'a> {
 
     /// Its speed when it is in no hurry.
     pub fn amble(&self) -> f64 {
-        (self.nature.speed * self.config.movement.stroll_pace.0).max(CRAWL)
+        (self.speed * self.config.movement.stroll_pace.0).max(CRAWL)
+    }
+
+    /// The fastest that it runs to keep up. A speed of its own changes this in proportion.
+    pub fn top_speed(&self) -> f64 {
+        const FASTEST_ALLOWED: f64 = 100.0;
+        (self.config.movement.top_speed * (self.speed / self.nature.speed)).clamp(CRAWL, FASTEST_ALLOWED)
     }
 
     pub fn turn(&self, degrees: f64) -> Result<()> {

@@ -12,6 +12,9 @@ pub enum Thing {
     Place(World, Cell),
     Shoulder(Entity),
     Playmate(Entity),
+    Toy(Entity),
+    /// One pet's use of the addition with this entry id, so that it can be stopped if the addition goes.
+    UseOf(u64, Entity),
 }
 
 #[derive(Clone, Default)]
@@ -49,6 +52,12 @@ impl Reservations {
         let claim = Rc::new(Claim { thing, holder, book: self.clone() });
         self.0.borrow_mut().insert(thing, Rc::downgrade(&claim));
         Some(claim)
+    }
+
+    /// The pets that are using the addition with this entry id.
+    pub fn users_of(&self, addition: u64) -> Vec<Entity> {
+        let uses = Thing::UseOf(addition, Entity::from_bits(0))..=Thing::UseOf(addition, Entity::from_bits(u64::MAX));
+        self.0.borrow().range(uses).filter_map(|(_, claim)| Some(claim.upgrade()?.holder)).collect()
     }
 
     pub fn place_held_by(&self, pet: Entity) -> Option<Cell> {

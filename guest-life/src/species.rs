@@ -7,6 +7,7 @@ use petwright_sdk::{Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::furniture::Furniture;
 use crate::units::Name;
 
 /// The least speed that a pet is sent at, in blocks a second. The host refuses 0.
@@ -37,7 +38,7 @@ pub enum Bed {
     CatTree,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Toilet {
     LitterBox,
@@ -132,6 +133,15 @@ impl Nature {
 
     pub fn does(&self, habit: Habit) -> bool {
         self.habits.contains(&habit)
+    }
+
+    /// Whether it sleeps on this, or goes to the toilet there.
+    pub fn uses(&self, furniture: Furniture) -> bool {
+        match furniture {
+            Furniture::LitterBox => self.toilets.contains(&Toilet::LitterBox),
+            Furniture::PeePad => self.toilets.contains(&Toilet::PeePad),
+            _ => self.beds.iter().any(|bed| Furniture::from(*bed) == furniture),
+        }
     }
 
     pub fn has_bladder(&self) -> bool {

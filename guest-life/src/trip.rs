@@ -27,7 +27,7 @@ pub enum Progress {
 impl Trip {
     pub fn new(pet: &Pet, goal: Vec3, within: f64) -> Self {
         let deadline = pet.now + pet.config.search.give_up.0;
-        Self { goal, within, speed: pet.nature.speed, deadline, has_set_off: false }
+        Self { goal, within, speed: pet.speed, deadline, has_set_off: false }
     }
 
     pub fn at_speed(self, speed: f64) -> Self {
@@ -36,6 +36,12 @@ impl Trip {
 
     pub fn allow(&mut self, pet: &Pet, patience: Ticks) {
         self.deadline = pet.now + patience;
+    }
+
+    /// Heads somewhere else, by the same deadline.
+    pub fn aim_at(&mut self, goal: Vec3) {
+        self.goal = goal;
+        self.try_again();
     }
 
     pub fn try_again(&mut self) {

@@ -23,7 +23,7 @@ pub fn turn_from(tick: u64, pet: Entity) -> u64 {
 impl Life {
     pub fn give_turns(&mut self, tick: &Tick) {
         let now = tick.now();
-        self.surroundings.shortage.take();
+        self.surroundings.begin_tick();
         // Newcomers take back what they held before any other pet can choose it.
         if std::mem::take(&mut self.has_newcomers) {
             for row in tick.rows(&self.pets) {
@@ -51,7 +51,7 @@ impl Life {
     fn as_pet(&mut self, row: &Row, now: u64, act: impl FnOnce(&mut Will, &mut Pet) -> Result<()>) -> Result<()> {
         let Some(nature) = self.natures.get(row.species.0) else { return Ok(()) };
         let Mind { memory, will } = self.minds.get_or_insert_with(row.id, Mind::default);
-        let pet = &mut Pet::new(row, now, nature, &self.config, memory, &mut self.surroundings);
+        let pet = &mut Pet::new(row, now, nature, &self.config, &self.additions, memory, &mut self.surroundings);
         let as_read = pet.needs;
         let outcome = act(will, pet);
         pet.needs.save(&as_read, pet.id).and(outcome)

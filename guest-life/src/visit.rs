@@ -1,8 +1,8 @@
 //! Finding a piece of furniture, getting to it, and noticing when it is no longer there to use.
 
-use petwright_sdk::{Cell, Entity, Error, Result, Vec3, World};
+use petwright_sdk::{Cell, Entity, Error, Result, Vec3};
 
-use crate::furniture::Furniture;
+use crate::furniture::{Furniture, Kind};
 use crate::pet::Pet;
 use crate::reservations::{Reservation, Thing};
 use crate::trip::{Progress, Trip};
@@ -10,39 +10,48 @@ use crate::trip::{Progress, Trip};
 /// How many blocks one search looks at, and how many of them it seeks a path to.
 const MAX_SEEN: u32 = 1024;
 const MAX_GOALS: usize = 64;
+/// The same, for each kind that another owner named.
+const MAX_SEEN_OF_ADDED: u32 = 256;
 const TALLEST_STACK: i32 = 6;
 
 /// One piece of furniture.
-#[derive(Clone, Copy)]
 pub struct Piece {
-    pub furniture: Furniture,
+    pub kind: Kind,
     /// Its lowest block.
     pub cell: Cell,
     /// Where a pet is while it rests there.
     pub seat: Vec3,
+    is_walked_into: bool,
 }
 
 impl Piece {
-    fn holding(world: World, cell: Cell, furniture: Furniture) -> Result<Self> {
+    fn holding(pet: &Pet, cell: Cell, kind: Kind) -> Result<Self> {
+        let stacks = kind.role().is_some_and(Furniture::stacks);
         let end = |direction: i32| {
             let mut end = cell;
-            while furniture.stacks()
+            while stacks
                 && (end.y - cell.y).abs() < TALLEST_STACK
-                && world.block(end.offset(0, direction, 0))?.kind == furniture.name()
+                && pet.world.block(end.offset(0, direction, 0))?.kind == kind.block()
             {
                 end.y += direction;
             }
             Result::<Cell>::Ok(end)
         };
-        let seat = if furniture.is_walked_into() { cell } else { end(1)?.offset(0, 1, 0) };
-        Ok(Self { furniture, cell: end(-1)?, seat: seat.floor() })
+        let is_walked_into = match kind {
+            Kind::BuiltIn(furniture) => furniture.is_walked_into(),
+            // It may be of any shape.
+            Kind::Added(_) => pet.id.foothold(cell.floor())?.map(Vec3::cell) == Some(cell),
+            Kind::Toy(_) => false,
+        };
+        let seat = if is_walked_into { cell } else { end(1)?.offset(0, 1, 0) };
+        Ok(Self { cell: end(-1)?, seat: seat.floor(), is_walked_into, kind })
     }
 
     /// The bed, perch or tree that a pet at this point would be resting on.
-    pub fn under(world: World, at: Vec3) -> Result<Option<Self>> {
+    pub fn under(pet: &Pet, at: Vec3) -> Result<Option<Self>> {
         for cell in [at.cell(), at.cell().offset(0, -1, 0)] {
-            if let Some(furniture) = Furniture::of(&world.block(cell)?).filter(|furniture| furniture.is_exclusive()) {
-                return Self::holding(world, cell, furniture).map(Some);
+            if let Some(kind) = Kind::of(&pet.world.block(cell)?, pet).filter(Kind::is_exclusive) {
+                return Self::holding(pet, cell, kind).map(Some);
             }
         }
         Ok(None)
@@ -51,11 +60,16 @@ impl Piece {
     /// Where a pet heads for, and how near is near enough.
     fn approach(&self, pet: &Pet) -> (Vec3, f64) {
         let cells_wide = pet.size.width.ceil();
-        match self.furniture {
-            Furniture::BirdPerch => (self.seat, 0.0),
-            furniture if furniture.is_walked_into() && cells_wide <= 1.0 => (self.seat, 0.0),
-            _ => (self.cell.floor(), 0.6 * (1.0 + cells_wide)),
+        if self.kind.is(Furniture::BirdPerch) || (self.is_walked_into && cells_wide <= 1.0) {
+            (self.seat, 0.0)
+        } else {
+            (self.cell.floor(), 0.6 * (1.0 + cells_wide))
         }
+    }
+
+    /// Whether it is a tree, or a bed that is as solid as one.
+    fn is_leapt_onto(&self) -> bool {
+        !self.is_walked_into && (self.kind.is(Furniture::CatTree) || self.kind.is(Furniture::PetBed))
     }
 
     pub fn is_out_of_reach(&self, pet: &Pet) -> bool {
@@ -64,7 +78,7 @@ impl Piece {
 
     /// Has a pet that is on top of a tree jump off it.
     pub fn jump_down(&self, pet: Entity) -> Result<()> {
-        if self.furniture == Furniture::CatTree && pet.body()?.at.distance(self.seat) < 0.5 {
+        if self.is_leapt_onto() && pet.body()?.at.distance(self.seat) < 0.5 {
             for (x, z) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
                 if let Some(floor) = pet.foothold(self.cell.offset(x, 0, z).floor())?
                     && pet.leap(floor)?
@@ -82,32 +96,48 @@ pub struct Visit {
     pub piece: Piece,
     pub trip: Trip,
     has_leapt: bool,
-    _reservation: Option<Reservation>,
+    _reservations: [Option<Reservation>; 2],
 }
 
 impl Visit {
     /// `None` if another pet has the piece.
     pub fn to(pet: &Pet, piece: Piece) -> Option<Self> {
         let place = Thing::Place(pet.world, piece.cell);
-        let reservation = if piece.furniture.is_exclusive() { Some(pet.reserve(place)?) } else { None };
+        let reservation = if piece.kind.is_exclusive() { Some(pet.reserve(place)?) } else { None };
+        let in_use = match &piece.kind {
+            Kind::Added(added) => pet.reserve(Thing::UseOf(added.entry.id, pet.id)),
+            Kind::BuiltIn(_) | Kind::Toy(_) => None,
+        };
         let (goal, within) = piece.approach(pet);
-        Some(Self { piece, trip: Trip::new(pet, goal, within), has_leapt: false, _reservation: reservation })
+        Some(Self { piece, trip: Trip::new(pet, goal, within), has_leapt: false, _reservations: [reservation, in_use] })
     }
 
-    /// The usable piece of these kinds, within its range, that it has the shortest path to.
+    /// The usable piece that is, or is like, one of these, within its range, that it has the shortest path to.
     pub fn nearest(pet: &Pet, kinds: &[Furniture]) -> Result<Option<Self>> {
         Self::nearest_in(pet, kinds, pet.range())
     }
 
-    pub fn nearest_in(pet: &Pet, kinds: &[Furniture], (centre, radius): (Vec3, f64)) -> Result<Option<Self>> {
+    pub fn nearest_in(pet: &Pet, roles: &[Furniture], range: (Vec3, f64)) -> Result<Option<Self>> {
+        let mut kinds = Kind::added_for(pet, |added| roles.contains(&added.like));
+        kinds.extend(roles.iter().copied().map(Kind::BuiltIn));
+        Self::nearest_of(pet, &kinds, range)
+    }
+
+    /// As [`Self::nearest_in`], of the added furniture that names this pet, though its species has no use for the like.
+    pub fn nearest_made_for(pet: &Pet, is_role: fn(Furniture) -> bool, range: (Vec3, f64)) -> Result<Option<Self>> {
+        let kinds =
+            Kind::added_for(pet, |added| added.pets.is_some() && is_role(added.like) && !pet.nature.uses(added.like));
+        if kinds.is_empty() { Ok(None) } else { Self::nearest_of(pet, &kinds, range) }
+    }
+
+    pub fn nearest_of(pet: &Pet, kinds: &[Kind], (centre, radius): (Vec3, f64)) -> Result<Option<Self>> {
         let shortage = &pet.surroundings.shortage;
         shortage.borrow().clone().map_or(Ok(()), Err)?;
-        let names: Vec<_> = kinds.iter().map(|kind| kind.name().into()).collect();
-        let mut cells = pet.world.find_blocks(centre, radius, &names, MAX_SEEN)?;
+        let mut cells = find_blocks(pet, kinds, centre, radius)?;
         cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
         let mut options = Vec::new();
         for cell in cells {
-            let Some(visit) = Self::if_usable(pet, cell)? else { continue };
+            let Some(visit) = Self::if_usable(pet, cell, kinds)? else { continue };
             // The closest, with nothing in the way, can't be beaten.
             if options.is_empty() && pet.id.has_clear_way(visit.piece.approach(pet).0)? {
                 return Ok(Some(visit));
@@ -124,12 +154,10 @@ impl Visit {
         Ok(nearest?.map(|index| options.swap_remove(index)))
     }
 
-    fn if_usable(pet: &Pet, cell: Cell) -> Result<Option<Self>> {
+    fn if_usable(pet: &Pet, cell: Cell, kinds: &[Kind]) -> Result<Option<Self>> {
         let block = pet.world.block(cell)?;
-        let Some(furniture) = Furniture::of(&block).filter(|furniture| furniture.is_usable(&block, pet.config)) else {
-            return Ok(None);
-        };
-        let piece = Piece::holding(pet.world, cell, furniture)?;
+        let Some(kind) = kinds.iter().find(|kind| kind.is_usable(&block, pet.config)) else { return Ok(None) };
+        let piece = Piece::holding(pet, cell, kind.clone())?;
         Ok(if piece.is_out_of_reach(pet) { None } else { Self::to(pet, piece) })
     }
 
@@ -139,9 +167,8 @@ impl Visit {
     }
 
     fn is_usable(&self, pet: &Pet) -> Result<bool> {
-        let Piece { furniture, cell, seat } = self.piece;
-        Ok(furniture.is_usable(&pet.world.block(cell)?, pet.config)
-            && Piece::holding(pet.world, cell, furniture)?.seat == seat)
+        let Piece { ref kind, cell, seat, .. } = self.piece;
+        Ok(kind.is_usable(&pet.world.block(cell)?, pet.config) && Piece::holding(pet, cell, kind.clone())?.seat == seat)
     }
 
     /// Heads for the piece. It has arrived only if the piece is usable at that moment.
@@ -168,7 +195,7 @@ impl Visit {
         } else {
             self.give_up(pet, Progress::Blocked)
         };
-        if progress != Progress::Arrived || self.piece.furniture != Furniture::CatTree {
+        if progress != Progress::Arrived || !self.piece.is_leapt_onto() {
             return Ok(progress);
         }
         self.has_leapt = true;
@@ -183,6 +210,23 @@ impl Visit {
         pet.memory.out_of_reach = cells;
         failure
     }
+}
+
+/// Another owner may name a block that is everywhere. So each such kind has a search of its own, where it can't crowd
+/// out the rest, and a search that finds too many counts against that owner's share.
+fn find_blocks(pet: &Pet, kinds: &[Kind], centre: Vec3, radius: f64) -> Result<Vec<Cell>> {
+    let built_in: Vec<_> = kinds.iter().filter(|kind| kind.owner().is_none()).map(|kind| kind.block().into()).collect();
+    let mut cells =
+        if built_in.is_empty() { Vec::new() } else { pet.world.find_blocks(centre, radius, &built_in, MAX_SEEN)? };
+    for kind in kinds {
+        let Some(owner) = kind.owner().filter(|owner| pet.surroundings.may_search_for(owner)) else { continue };
+        let found = pet.world.find_blocks(centre, radius, &[kind.block().into()], MAX_SEEN_OF_ADDED)?;
+        if found.len() == MAX_SEEN_OF_ADDED as usize {
+            pet.surroundings.count_search_for(owner);
+        }
+        cells.extend(found);
+    }
+    Ok(cells)
 }
 
 /// Whether a failure to get somewhere still says anything about now.

@@ -29,7 +29,7 @@ impl Activity for Flinch {
                 apart => pet.id.foothold(pet.at + away * (length / apart))?,
             };
             if let Some(refuge) = refuge {
-                pet.id.go(refuge, pet.nature.speed)?;
+                pet.id.go(refuge, pet.speed)?;
                 self.shown = Doing::Go;
             }
         }

@@ -76,14 +76,14 @@ impl Pursuit {
             Some(spot) => {
                 self.goal = Some(spot);
                 let speed = pet.at.distance(spot) / ARRIVE_IN.as_seconds();
-                pet.id.go(spot, speed.max(pet.amble()).min(config.top_speed))
+                pet.id.go(spot, speed.max(pet.amble()).min(pet.top_speed()))
             }
             None => {
                 self.note_way(pet, false);
                 // With its owner overhead, it keeps beneath them while the ground is open.
                 let beneath = place.with_y(pet.at.y);
                 let is_open = owner.world == pet.world && pet.id.has_clear_way(beneath)?;
-                if is_open { pet.id.go(beneath, config.top_speed) } else { Ok(()) }
+                if is_open { pet.id.go(beneath, pet.top_speed()) } else { Ok(()) }
             }
         }
     }

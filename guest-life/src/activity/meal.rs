@@ -1,14 +1,14 @@
 //! Eating and drinking. Bowls aren't reserved: whoever gets there first has the serving.
 
-use petwright_sdk::{Result, json};
+use petwright_sdk::Result;
 
 use super::{Activity, Step, Urge, Urgency, Want};
 use crate::doing::Doing;
 use crate::furniture::Furniture::{FoodBowl, Trough, WaterBowl};
-use crate::furniture::count_in;
+use crate::furniture::{count_in, with_counts};
 use crate::pet::Pet;
 use crate::trip::Progress;
-use crate::visit::{Piece, Visit};
+use crate::visit::Visit;
 
 pub const EAT: Urge = Urge::new("eat", Urgency::Need, wants_food);
 pub const DRINK: Urge = Urge::new("drink", Urgency::Need, wants_water);
@@ -52,9 +52,11 @@ impl Activity for Meal {
 impl Meal {
     /// The serving counts at once, so that no interruption can waste it.
     fn take_serving(&mut self, pet: &mut Pet) -> Result<()> {
-        let Piece { furniture, cell, .. } = self.bowl.piece;
-        let servings = count_in(&pet.world.block(cell)?, "servings").saturating_sub(1);
-        pet.surroundings.set_block(pet.world, cell, furniture.name(), &json!({"servings": servings}))?;
+        let cell = self.bowl.piece.cell;
+        let block = pet.world.block(cell)?;
+        let state = with_counts(&block, &[("servings", count_in(&block, "servings").saturating_sub(1))]);
+        pet.surroundings.set_block(pet.world, cell, &block.kind, &state)?;
+        self.bowl.piece.kind.reward(pet)?;
         let need = if self.doing == Doing::Eat { &mut pet.needs.hunger } else { &mut pet.needs.thirst };
         *need += pet.config.meals.serving;
         self.until = Some(pet.now + pet.config.meals.time);

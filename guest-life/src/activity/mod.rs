@@ -2,6 +2,7 @@
 //! step does, and what it lets go of when it is interrupted.
 
 mod accident;
+pub mod added;
 mod bedtime;
 mod chase_tail;
 mod flinch;
@@ -18,8 +19,11 @@ mod shoulder;
 mod sleep;
 pub mod tied;
 mod toilet;
+mod treat;
 mod wait_at_door;
 mod walk;
+
+use std::borrow::Cow;
 
 use petwright_sdk::{Entity, Result};
 
@@ -34,12 +38,16 @@ pub const URGES: &[Urge] = &[
     toilet::URGE,
     meal::DRINK,
     meal::EAT,
+    treat::URGE,
     wait_at_door::URGE,
+    added::PRESSING,
     bedtime::URGE,
     sleep::URGE,
+    added::ERRAND,
     shoulder::URGE,
     follow::URGE,
     playmate::URGE,
+    added::PASTIME,
     go_home::URGE,
     play::URGE,
     chase_tail::URGE,
@@ -58,8 +66,10 @@ pub enum Urgency {
     Pastime,
     KeepingUp,
     Riding,
+    Errand,
     Tiredness,
     Bedtime,
+    Pressing,
     /// A need that it can't meet by itself, which mustn't keep it from those that it can.
     Waiting,
     Need,
@@ -99,12 +109,12 @@ pub enum Want {
 pub struct Plan {
     pub activity: Box<dyn Activity>,
     /// For `status`, and the `activity` event.
-    pub why: &'static str,
+    pub why: Cow<'static, str>,
 }
 
 impl Want {
     fn to(activity: impl Activity + 'static, why: &'static str) -> Self {
-        Self::To(Plan { activity: Box::new(activity), why })
+        Self::To(Plan { activity: Box::new(activity), why: why.into() })
     }
 
     fn if_able(activity: Option<impl Activity + 'static>, why: &'static str) -> Self {
@@ -115,6 +125,8 @@ impl Want {
 pub enum Step {
     /// It goes on, and this is what it is seen doing.
     Do(Doing),
+    /// It goes on with an activity that another owner added.
+    Perform(added::Added),
     /// It is over, well or badly, and the pet chooses again at once.
     Done,
     /// It can't be done for now.

@@ -5,7 +5,7 @@ use petwright_sdk::{Entity, Result, json};
 
 use super::{Activity, Step, Urge, Urgency, Want};
 use crate::NAME;
-use crate::doing::Doing;
+use crate::doing::{self, Doing};
 use crate::pet::Pet;
 use crate::reservations::{Reservation, Thing};
 use crate::species::Habit;
@@ -32,6 +32,7 @@ fn wants(pet: &Pet) -> Result<Want> {
     }
     for mate in littermates(pet)? {
         if Doing::of(mate)? == Doing::Idle
+            && doing::other_activity(mate)?.is_none()
             && pet.id.has_clear_way(mate.body()?.at)?
             && let Some(players) = pet.reserve(Thing::Playmate(pet.id)).zip(pet.reserve(Thing::Playmate(mate)))
         {

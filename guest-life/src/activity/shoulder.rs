@@ -83,7 +83,7 @@ impl Ride {
             return Ok(Step::Stuck);
         }
         if pet.at.distance(shoulder) > HOP {
-            pet.id.go(shoulder, pet.config.movement.top_speed)?;
+            pet.id.go(shoulder, pet.top_speed())?;
             return Ok(Step::Do(if pet.doing == Doing::Follow { Doing::Follow } else { Doing::Go }));
         }
         self.has_landed = world::attempt("ride", Some(pet.id), Some(owner.id), &json!({}))?;

@@ -82,8 +82,11 @@ impl Sleep {
         pet.voice(pet.nature.sounds.settling.as_ref()).map(|()| Step::Do(doing))
     }
 
-    fn lie_down(&mut self, pet: &Pet) -> Result<Step> {
+    fn lie_down(&mut self, pet: &mut Pet) -> Result<Step> {
         self.stage = Stage::Asleep { at: pet.at };
+        if let Berth::Furniture(visit) = &self.berth {
+            visit.piece.kind.reward(pet)?;
+        }
         pet.voice(pet.nature.sounds.lying_down.as_ref()).map(|()| Step::Do(Doing::Sleep))
     }
 

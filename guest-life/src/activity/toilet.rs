@@ -15,9 +15,14 @@ use crate::visit::Visit;
 
 pub const URGE: Urge = Urge::new("toilet", Urgency::Need, wants);
 
+const WHY: &str = "it needs the toilet";
+
 fn wants(pet: &Pet) -> Result<Want> {
     if !pet.needs_toilet() {
         return Ok(Want::No);
+    }
+    if let Some(visit) = Visit::nearest_made_for(pet, Furniture::is_toilet, pet.range())? {
+        return Ok(Want::to(Outing::Indoors(visit), WHY));
     }
     for toilet in &pet.nature.toilets {
         let outing = match toilet {
@@ -30,7 +35,7 @@ fn wants(pet: &Pet) -> Result<Want> {
             }
         };
         if let Some(outing) = outing {
-            return Ok(Want::to(outing, "it needs the toilet"));
+            return Ok(Want::to(outing, WHY));
         }
     }
     Ok(Want::ButCannot)
@@ -51,8 +56,9 @@ impl Activity for Outing {
                 Progress::Underway => return Ok(Step::Do(Doing::Go)),
                 Progress::Blocked | Progress::Late => return Ok(Step::Done),
                 Progress::Arrived => {
-                    let soil = if visit.piece.furniture == Furniture::PeePad { pad::soil } else { litter::soil };
-                    soil(pet, visit.piece.cell).map(|()| None)?
+                    let soil = if visit.piece.kind.is(Furniture::PeePad) { pad::soil } else { litter::soil };
+                    soil(pet, visit.piece.cell)?;
+                    visit.piece.kind.reward(pet).map(|()| None)?
                 }
             },
             Self::Outside(trip) => match trip.step(pet)? {

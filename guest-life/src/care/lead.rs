@@ -29,7 +29,7 @@ impl Life {
     /// Ties the pets that the player is leading to the post, or with none, takes theirs back from it.
     pub(super) fn hitch_or_unhitch(&mut self, chore: &Chore) -> Result<bool> {
         let (player, post) = (chore.player.label()?, chore.cell.floor());
-        let led = Entity::all(&json!({"driver": NAME, "leash": player}))?;
+        let led = Entity::all(&json!({"claimant": NAME, "leash": player}))?;
         for &pet in &led {
             pet.set(&LEASH, None)?;
             pet.set(&TIED_TO, post)?;
@@ -39,7 +39,7 @@ impl Life {
             return Ok(true);
         }
         let tied =
-            Entity::all(&json!({"driver": NAME, "owner": player, "world": chore.world.name()?, "tied_to": post}))?;
+            Entity::all(&json!({"claimant": NAME, "owner": player, "world": chore.world.name()?, "tied_to": post}))?;
         tied.iter().try_for_each(|&pet| self.clip(pet, chore.player))?;
         Ok(!tied.is_empty())
     }

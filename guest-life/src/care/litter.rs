@@ -1,11 +1,11 @@
 //! Litter boxes, and what comes out of them.
 
-use petwright_sdk::{Cell, Result, json};
+use petwright_sdk::{Cell, Result};
 
 use super::Chore;
 use crate::Life;
 use crate::config::FULL_LITTER;
-use crate::furniture::{count_in, one_more};
+use crate::furniture::{count_in, litter_in, one_more, with_counts};
 use crate::pet::Pet;
 
 pub const SHOVEL: &str = "shovel";
@@ -13,14 +13,14 @@ pub const WASTE_BAG: &str = "pet_waste_bag";
 
 pub fn soil(pet: &mut Pet, cell: Cell) -> Result<()> {
     let block = pet.world.block(cell)?;
-    let state = json!({"waste": one_more(&block, "waste"), "litter": count_in(&block, "litter")});
+    let state = with_counts(&block, &[("waste", one_more(&block, "waste")), ("litter", litter_in(&block))]);
     pet.surroundings.set_block(pet.world, cell, &block.kind, &state)
 }
 
 impl Life {
     pub(super) fn tend_litter_box(&mut self, chore: &Chore) -> Result<bool> {
         let config = &self.config.toilet;
-        let (waste, litter) = (count_in(&chore.block, "waste"), count_in(&chore.block, "litter"));
+        let (waste, litter) = (count_in(&chore.block, "waste"), litter_in(&chore.block));
         match chore.item {
             None => {
                 let status =
@@ -29,11 +29,11 @@ impl Life {
             }
             Some(SHOVEL) if waste > 0 => {
                 chore.player.give(WASTE_BAG, 1)?;
-                self.restate(chore, &json!({"waste": 0, "litter": litter.saturating_sub(1)}))?;
+                self.restate(chore, &with_counts(&chore.block, &[("waste", 0), ("litter", litter.saturating_sub(1))]))?;
             }
             Some(item) if config.litters.has(item) && litter < FULL_LITTER => {
                 chore.player.give(item, -1)?;
-                self.restate(chore, &json!({"waste": waste, "litter": FULL_LITTER}))?;
+                self.restate(chore, &with_counts(&chore.block, &[("waste", waste), ("litter", FULL_LITTER)]))?;
             }
             Some(_) => return Ok(false),
         }

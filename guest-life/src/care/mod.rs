@@ -5,6 +5,7 @@ pub mod lead;
 pub mod litter;
 pub mod pad;
 pub mod stroking;
+mod treats;
 mod whistle;
 
 use petwright_sdk::world::Block;
@@ -13,7 +14,10 @@ use petwright_sdk::{Button, Cell, Click, Entity, Json, Manifest, Result, World, 
 use crate::config::FOODS;
 use crate::furniture::Furniture;
 use crate::pet::name_of;
-use crate::{Life, ours};
+use crate::{Life, living};
+
+/// The items whose use on a pet or a bowl is taken.
+pub const TOOLS: [&str; 3] = [whistle::WHISTLE, lead::LEAD, "water_bucket"];
 
 /// A click on a block.
 pub struct Chore<'a> {
@@ -35,7 +39,7 @@ impl Life {
         stroking::lift_hand(player)?;
         match (click.entity, click.block) {
             _ if click.button == Button::Release => Ok(false),
-            (Some(pet), _) if pet.matches(&ours())? => self.handle(pet, click),
+            (Some(pet), _) if pet.matches(&living())? => self.handle(pet, click),
             (_, Some(cell)) => {
                 let world = player.body()?.world;
                 self.do_chore(&Chore { player, item, world, cell, block: world.block(cell)? })
@@ -52,6 +56,7 @@ impl Life {
             }
             Some(whistle::WHISTLE) => self.whistle_at(pet, player)?,
             Some(lead::LEAD) => self.clip_or_unclip(pet, player)?,
+            Some(item) if self.give_treat(pet, player, item)? => {}
             // An item may be one to pet with, and may have another use as well.
             item => return stroking::touch(pet, player, click.button).map(|()| item.is_none()),
         }
@@ -59,8 +64,9 @@ impl Life {
     }
 
     fn do_chore(&mut self, chore: &Chore) -> Result<bool> {
-        match (Furniture::of(&chore.block), chore.item) {
-            (_, Some(whistle::WHISTLE)) => whistle::mark_rest_spot(chore).map(|()| true),
+        let added = || self.additions.furniture.named(&chore.block.kind).map(|added| added.like);
+        match (Furniture::named(&chore.block.kind).or_else(added), chore.item) {
+            (_, Some(whistle::WHISTLE)) => whistle::mark_rest_spot(chore, &self.additions).map(|()| true),
             (Some(bowl @ (Furniture::FoodBowl | Furniture::WaterBowl | Furniture::Trough)), _) => {
                 self.refill(bowl, chore)
             }

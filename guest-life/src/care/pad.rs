@@ -6,13 +6,14 @@ use petwright_sdk::{Cell, Entity, Result, World, json};
 use super::Chore;
 use crate::config::Config;
 use crate::furniture::Furniture::PeePad;
-use crate::furniture::one_more;
+use crate::furniture::{one_more, with_counts};
 use crate::pet::Pet;
 
 pub fn soil(pet: &mut Pet, cell: Cell) -> Result<()> {
-    let uses = one_more(&pet.world.block(cell)?, "uses");
-    let state = json!({"uses": uses, "stain": (100 * uses / pet.config.toilet.pad_uses).min(100)});
-    pet.surroundings.set_block(pet.world, cell, PeePad.name(), &state)
+    let block = pet.world.block(cell)?;
+    let uses = one_more(&block, "uses");
+    let state = with_counts(&block, &[("uses", uses), ("stain", (100 * uses / pet.config.toilet.pad_uses).min(100))]);
+    pet.surroundings.set_block(pet.world, cell, &block.kind, &state)
 }
 
 pub(super) fn inspect(chore: &Chore, config: &Config) -> Result<()> {

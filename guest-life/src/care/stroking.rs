@@ -4,7 +4,7 @@ use petwright_sdk::attribute::ONLINE;
 use petwright_sdk::petting::{self, Mode, Petting, REFRESH, Rule, Source};
 use petwright_sdk::{Button, Entity, Result, Ticks, log, rows};
 
-use crate::{Life, needs, ours};
+use crate::{Life, living, needs};
 
 /// A row for each player who is holding the button down on a pet, so that a reload doesn't lift their hand.
 const ROW_PREFIX: &str = "stroking/";
@@ -14,9 +14,9 @@ fn row_key(player: Entity) -> String {
 }
 
 pub fn install() -> Result<()> {
-    Rule::Npc.add("living pets", ours())?;
-    petting::hook("pat").filter(ours()).on_start(|life: &mut Life, pat| life.enjoy(&pat, true))?;
-    petting::hook("stroke").filter(ours()).on_hold(|life: &mut Life, stroke| life.enjoy(&stroke, false))
+    Rule::Npc.add("living pets", living())?;
+    petting::hook("pat").filter(living()).on_start(|life: &mut Life, pat| life.enjoy(&pat, true))?;
+    petting::hook("stroke").filter(living()).on_hold(|life: &mut Life, stroke| life.enjoy(&stroke, false))
 }
 
 pub fn touch(pet: Entity, player: Entity, button: Button) -> Result<()> {

@@ -1,0 +1,158 @@
+//! The commands that make and remove additions. The host stamps each with the caller as its owner.
+
+use petwright_sdk::service::{self, Registration, Whose::Callers};
+use petwright_sdk::{Call, Command, Error, Json, Manifest, Result, Vec3, World, fold_name, json};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::activity::{NewActivity, Target, WHEN_TOPIC};
+use super::effects::{Effects, check_known};
+use super::food::NewFood;
+use super::furniture::NewFurniture;
+use super::need::NewNeed;
+use super::words::{Pattern, require};
+use super::{Addable, Additions, Layers};
+use crate::commands::ADMIN;
+
+const USUAL_PRIORITY: i32 = 100;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Removal {
+    what: Sort,
+    /// Its name, block or item.
+    name: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Sort {
+    Need,
+    Activity,
+    Furniture,
+    Food,
+}
+
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct Nothing {}
+
+pub fn declare(manifest: Manifest) -> Manifest {
+    let for_admins = [
+        ("add-need", Command::args::<NewNeed>().description("Give living pets a new need")),
+        ("add-activity", Command::args::<NewActivity>().description("Give living pets a new thing to do")),
+        ("add-furniture", Command::args::<NewFurniture>().description("Make a block a bed, a bowl or a toilet")),
+        ("add-food", Command::args::<NewFood>().description("Make an item a food or a treat")),
+        (
+            "remove",
+            Command::args::<Removal>().description("Take back a need, activity, furniture or food that you added"),
+        ),
+        ("additions", Command::args::<Nothing>().description("List what has been added, and by whom")),
+    ];
+    for_admins.into_iter().fold(manifest, |manifest, (name, command)| manifest.command(name, command.permission(ADMIN)))
+}
+
+/// `None` if the command isn't one of these.
+pub fn run(call: &Call, additions: &Additions) -> Option<Result<Json>> {
+    Some(match call.command() {
+        "add-need" => add(call, |need: &NewNeed| put(call, need, need.pets.as_ref(), need.priority)),
+        "add-activity" => add(call, |activity| add_activity(call, activity, additions)),
+        "add-furniture" => add(call, |piece: &NewFurniture| {
+            check_effects(call, &piece.needs, additions)?;
+            put(call, piece, piece.pets.as_ref(), piece.priority)
+        }),
+        "add-food" => add(call, |food: &NewFood| {
+            check_effects(call, &food.needs, additions)?;
+            put(call, food, food.pets.as_ref(), food.priority)
+        }),
+        "remove" => call.args().and_then(remove),
+        "additions" => Ok(json!({
+            "needs": list(&additions.needs),
+            "activities": list(&additions.activities),
+            "furniture": list(&additions.furniture),
+            "foods": list(&additions.foods),
+        })),
+        _ => return None,
+    })
+}
+
+/// Checks an addition and has it entered. An error names it.
+fn add<T: Addable>(call: &Call, enter: impl FnOnce(&T) -> Result<()>) -> Result<Json> {
+    let addition: T = call.args()?;
+    let added = addition.check().and_then(|()| check_room(call, &addition)).and_then(|()| enter(&addition));
+    let name: String = addition.name().chars().take(64).collect();
+    added.map_err(|error| Error::new(format!("the {} `{name}` is refused: {error}", T::NOUN)))?;
+    Ok(true.into())
+}
+
+fn check_room<T: Addable>(call: &Call, addition: &T) -> Result<()> {
+    let key = fold_name(addition.name());
+    let entries = service::entries::<serde::de::IgnoredAny>(&T::topic())?;
+    let others = entries.iter().filter(|entry| entry.owner == call.owner() && entry.key != key).count();
+    require(others < T::MOST_PER_OWNER, &format!("`{}` is at the limit of {} of them", call.owner(), T::MOST_PER_OWNER))
+}
+
+fn put<T: Addable>(call: &Call, addition: &T, pets: Option<&Pattern>, priority: Option<i32>) -> Result<()> {
+    let condition = pets.map(Pattern::to_json);
+    condition.iter().try_for_each(|pets| check_pattern("pets", pets))?;
+    let (key, priority) = (fold_name(addition.name()), priority.unwrap_or(USUAL_PRIORITY));
+    Registration { topic: T::topic(), key, priority, condition, data: call.args()? }.put(Callers)
+}
+
+fn add_activity(call: &Call, activity: &NewActivity, additions: &Additions) -> Result<()> {
+    check_effects(call, &activity.needs, additions)?;
+    if let Some(need) = &activity.need {
+        check_known(need, call.owner(), additions)?;
+        check_relief(activity, need, additions)?;
+    }
+    let has_callback = activity.wants.is_some() || activity.on_start.is_some() || activity.on_end.is_some();
+    require(call.is_from_guest() || !has_callback, "only a guest has callbacks")?;
+    if let Some(Target::Matching(pattern)) = &activity.entity {
+        check_pattern("entity", pattern)?;
+    }
+    let when = activity.when.as_ref().map(Pattern::to_json);
+    when.iter().try_for_each(|when| check_pattern("when", when))?;
+
+    put(call, activity, activity.pets.as_ref(), activity.priority)?;
+    let key = fold_name(&activity.name);
+    match when {
+        Some(_) => Registration { topic: WHEN_TOPIC.into(), key, condition: when, ..Default::default() }.put(Callers),
+        None => service::remove(Callers, WHEN_TOPIC, &key).map(drop),
+    }
+}
+
+/// The sign is easy to get wrong, and the pet would then never be done.
+fn check_relief(activity: &NewActivity, need: &str, additions: &Additions) -> Result<()> {
+    let (Some(known), Some(change)) = (additions.needs.named(need), activity.needs.change_to(need)) else {
+        return Ok(());
+    };
+    let (is_relief, sign) = if known.best() == 0.0 { (change < 0.0, "negative") } else { (change > 0.0, "positive") };
+    require(is_relief, &format!("`{need}` is best at {}, so `needs.{need}` must be {sign} to relieve it", known.best()))
+}
+
+fn check_effects(call: &Call, effects: &Effects, additions: &Additions) -> Result<()> {
+    effects.names().try_for_each(|need| check_known(need, call.owner(), additions))
+}
+
+/// The host reads a pattern only to use it, so this has it search a space with nothing in it.
+fn check_pattern(key: &str, pattern: &Json) -> Result<()> {
+    let found = World::all()?.first().map(|(world, _)| world.nearest(Vec3::default(), 0.0, pattern, 0)).transpose();
+    found.map(drop).map_err(|error| Error::new(format!("in `{key}`: {error}")))
+}
+
+/// Returns whether it was there.
+fn remove(Removal { what, name }: Removal) -> Result<Json> {
+    let key = fold_name(&name);
+    let topic = match what {
+        Sort::Need => NewNeed::topic(),
+        Sort::Activity => service::remove(Callers, WHEN_TOPIC, &key).map(|_| NewActivity::topic())?,
+        Sort::Furniture => NewFurniture::topic(),
+        Sort::Food => NewFood::topic(),
+    };
+    service::remove(Callers, &topic, &key).map(Json::from)
+}
+
+fn list<T: Addable>(layers: &Layers<T>) -> Json {
+    let entries = layers.iter().map(|addition| (addition.name(), &addition.entry));
+    entries.map(|(name, entry)| json!({"name": name, "owner": entry.owner, "priority": entry.priority})).collect()
+}
