@@ -56,6 +56,8 @@ end
 function convert(typist, key, outline, word)
   local types, value, choice = outline.types, literal(word), choice_for(outline, word)
   local is_text = word.is_quoted and (types.string or not next(types))
+  -- A guest may take a pet's id without saying so in its schema.
+  local named_pet = key == "pet" and not outline.format and targets.find(typist.player, word)
   if word.json then
     return word.json
   elseif choice ~= nil then
@@ -67,6 +69,8 @@ function convert(typist, key, outline, word)
   elseif #outline.choices > 0 and not outline.is_open then
     local suggestion = spelling.suggest(word.text, manual.choices(outline))
     return nil, ("`%s` must be %s. %s"):format(key, manual.expectation(outline), suggestion or ""):trim()
+  elseif named_pet then
+    return named_pet
   elseif is_text then
     return word.text
   elseif not next(types) and value ~= nil then

@@ -1,7 +1,7 @@
 -- What the loaded guests offer to players, as the host last said: commands, blocks, items and looks.
 
 local import = ...
-local json, text = import("json"), import("text")
+local json = import("json")
 
 ---@class Command
 ---@field name string as a player types it, such as `life.order`
@@ -50,7 +50,7 @@ function catalogue.replace(offered)
   catalogue.edition, catalogue.commands = catalogue.edition + 1, {}
   for index, entry in ipairs(offered.commands) do
     catalogue.commands[index] = {
-      name = text.fold(entry.guest .. "." .. entry.command),
+      name = entry.guest .. "." .. entry.command,
       guest = entry.guest,
       command = entry.command,
       description = unless_null(entry.description),

@@ -20,6 +20,9 @@ local pets = {
 local alone_for = {}
 ---@type table<string, Listener> by id
 local newcomers = {}
+---The attributes that are sent one by one, for pets that the host refused whole. One may be of a mod that has gone.
+---@type table<string, table<string, true>> by id
+local doubted = {}
 local is_review_due = false
 
 local function drop(id)
@@ -32,11 +35,35 @@ local function has_ground(pet)
   return terrain.told(feet) ~= blocks.UNKNOWN and terrain.told(vector.offset(feet, 0, -1, 0)) ~= blocks.UNKNOWN
 end
 
+---@return table<string, true>? keys
+local function mods_attributes(pet)
+  local keys = {}
+  for key in pairs(pet.attributes) do
+    keys[key] = key:find(":") and not key:find("^petwright:") or nil
+  end
+  return next(keys) and keys
+end
+
+---One that the host won't have stays in the pet's record, for when its mod is back.
+---@param send fun(verb: string, action: table, listener: Listener)
+local function offer_doubted(pet, send)
+  local keys = doubted[pet.id] or {}
+  for key in pairs(keys) do
+    send("set", { who = pet.id, to = { [key] = pet.attributes[key] } }, function(_, problem)
+      keys[key] = problem and true
+    end)
+  end
+end
+
 local function wake(batch, pet)
   local spawn = { id = pet.id, kind = pet.kind, at = pet.at, yaw = pet.yaw }
+  local held_back = doubted[pet.id] and mods_attributes(pet)
   for key, value in pairs(pet.attributes) do
-    spawn[key] = value
+    if not (held_back and held_back[key]) then
+      spawn[key] = value
+    end
   end
+  doubted[pet.id] = held_back
   pets.live[pet.id] = pet
   batch:add("spawn", spawn, function(result, problem)
     local listener = newcomers[pet.id]
@@ -46,11 +73,14 @@ local function wake(batch, pet)
     end
     if listener then
       listener(result, problem)
+    elseif problem and not held_back and mods_attributes(pet) then
+      doubted[pet.id] = {}
     elseif problem then
       pets.refused[pet.id] = problem
       text.log("warning", ("The host won't have %s, whose record is kept: %s"):format(pet.id, problem))
     end
   end)
+  offer_doubted(pet, function(...) batch:add(...) end)
 end
 
 ---@param batch Batch
@@ -84,11 +114,14 @@ function pets.reset()
   for id in pairs(pets.live) do
     drop(id)
   end
-  pets.try_refused_again()
+  pets.refused, doubted = {}, {}
 end
 
 function pets.try_refused_again()
   pets.refused = {}
+  for _, pet in pairs(pets.live) do
+    offer_doubted(pet, outbox.push)
+  end
 end
 
 ---Keeps a new pet.
@@ -108,7 +141,7 @@ function pets.discard(id)
   end
   drop(id)
   kennel.discard(id)
-  newcomers[id], pets.refused[id] = nil, nil
+  newcomers[id], pets.refused[id], doubted[id] = nil, nil, nil
 end
 
 ---@param event table an `update` event

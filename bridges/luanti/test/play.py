@@ -1,82 +1,25 @@
-"""Plays one evening with the mod, and checks what the engine holds. `play.py PETWRIGHT` runs it."""
+"""Plays one evening with the mod, and checks what the engine holds.
 
-import math
+`play.py PETWRIGHT GUESTS` runs it, where the folder GUESTS holds what `.ci/luanti` builds.
+"""
+
 import re
 import signal
 import sqlite3
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import closing
 from itertools import product
 from pathlib import Path
-from typing import Any
 
-from stage import Failure, Stage, expect, until
+import modded
+from evening import AWAY, BACK, Evening
+from stage import Failure, expect, until
 
-AWAY, BACK = "The pet host is away", "The pet host is back"
 FOX = "Fi];x,\\ é"
 """A name that would break out of a form's field, if it weren't escaped."""
 BOWL, WATER_BOWL = (20, 0, 5), (20, 0, -5)
-
-
-class Evening(Stage):
-    def objects(self) -> list[dict[str, Any]]:
-        return self.ask("objects") or []
-
-    def pet(self, name: str) -> dict[str, Any]:
-        found = until(f"{name} is there", lambda: [each for each in self.objects() if each["name"] == name])
-        expect(f"objects called {name}", len(found), 1)
-        return found[0]
-
-    def see_only(self, *names: str) -> None:
-        wanted = sorted(names)
-        until(f"the objects are {wanted}", lambda: sorted(o["name"] for o in self.objects()), lambda s: s == wanted)
-
-    def see_near(self, name: str, at: tuple[float, float, float], distance: float) -> None:
-        until(f"{name} is near {at}", lambda: self.pet(name)["at"], lambda seen: math.dist(seen, at) <= distance)
-
-    def see_items(self, *items: str) -> None:
-        until(f"the player has {items}", lambda: tuple(self.ask("player").get("items") or ()), lambda s: s == items)
-
-    def see_infotext(self, at: tuple[int, int, int], text: str) -> None:
-        until(f"{at} says {text}", lambda: self.ask("node", at)["infotext"], lambda seen: text in seen)
-
-    def chat(self) -> list[str]:
-        return self.ask("heard", "chat") or []
-
-    def hear(self, text: str, since: int) -> str:
-        def lines() -> list[str]:
-            return self.chat()[since:]
-
-        heard = until(f"the player is told `{text}`", lines, lambda seen: any(text in line for line in seen))
-        return next(line for line in heard if text in line)
-
-    def say(self, line: str, answer: str) -> str:
-        since = len(self.chat())
-        self.ask("say", line)
-        return self.hear(answer, since)
-
-    def status(self, name: str, key: str) -> int | None:
-        found = re.search(rf"{key} (\d+)", self.say("/pet mine", f"{name} ("))
-        return int(found[1]) if found else None
-
-    def settle(self) -> None:
-        """Waits until the host has answered whatever was done before now, and the game has acted on the answer."""
-        for _ in range(2):
-            self.say("/pet list", "You may choose")
-
-    def open_form(self, action: Callable[[], object]) -> str:
-        self.ask("forget", "form")
-        action()
-        return str(until("a form opens", lambda: self.ask("heard", "form"))["spec"])
-
-    def kill_host(self) -> int:
-        since = len(self.chat())
-        self.stop("host", signal.SIGKILL)
-        self.hear(AWAY, since)
-        return since
 
 
 def the_game_starts_before_the_host(game: Evening) -> None:
@@ -134,17 +77,17 @@ def the_form_sends_only_what_was_changed(game: Evening) -> None:
     def see_scale(name: str, scale: int) -> None:
         until(f"its scale is {scale}", lambda: round(100 * game.pet(name)["height"] / usual), lambda s: s == scale)
 
-    game.ask("set_admin", True)
+    game.ask("set_privilege", "petwright_admin", True)
     until("the privilege counts", lambda: game.open_form(lambda: game.ask("say", "/pet edit")), lambda s: "1600" in s)
     game.ask("answer", {"field1": "Giant", "field2": "200", "save": "Save", "quit": "true"})
     see_scale("Giant", 200)
-    game.ask("set_admin", False)
+    game.ask("set_privilege", "petwright_admin", False)
     see_scale("Giant", 160)
     # The form shows 160, which would replace the 200 in the store if it were sent.
     game.open_form(lambda: game.ask("say", "/pet edit"))
     game.ask("answer", {"field1": FOX, "field2": "160", "save": "Save", "quit": "true"})
     see_scale(FOX, 160)
-    game.ask("set_admin", True)
+    game.ask("set_privilege", "petwright_admin", True)
     see_scale(FOX, 200)
 
 
@@ -317,12 +260,14 @@ SCENES = [
     a_pet_that_the_host_refuses_is_kept,
     a_released_pet_stays_gone_after_a_restart,
     a_lavae_that_is_killed_drops_its_food,
+    *modded.SCENES,
     the_log_is_clean,
 ]
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as folder, closing(Evening(Path(folder), Path(sys.argv[1]).resolve())) as game:
+    petwright, guests = (Path(argument).resolve() for argument in sys.argv[1:])
+    with tempfile.TemporaryDirectory() as folder, closing(Evening(Path(folder), petwright, guests)) as game:
         for scene in SCENES:
             title, began = scene.__name__.replace("_", " "), time.monotonic()
             try:

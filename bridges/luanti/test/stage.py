@@ -87,10 +87,12 @@ def program(*names: str) -> str:
 
 
 class Stage:
-    def __init__(self, folder: Path, petwright: Path) -> None:
-        self.folder, self.petwright, self.world = folder, petwright, folder / "world"
+    def __init__(self, folder: Path, petwright: Path, guests: Path) -> None:
+        self.folder, self.petwright, self.guests, self.world = folder, petwright, guests, folder / "world"
         self.host_port, self.game_port = free_port(socket.SOCK_STREAM), free_port(socket.SOCK_DGRAM)
         self.running: dict[str, subprocess.Popen[bytes]] = {}
+        self.mods = folder / "mods"
+        self.mods.mkdir()
 
         shutil.copytree(MOD, self.world / "worldmods/petwright", ignore=shutil.ignore_patterns("test"))
         shutil.copytree(MOD / "test/probe", self.world / "worldmods/probe")
@@ -118,7 +120,7 @@ class Stage:
     def start_host(self, *flags: str) -> None:
         token, store = self.world / "petwright.token", self.folder / "pets.db"
         bridge = ("--bridge", "--port", self.host_port, "--token-file", token, "--store", store)
-        self.start("host", self.petwright, "serve", *bridge, *flags)
+        self.start("host", self.petwright, "serve", *bridge, "--mods", self.mods, *flags)
 
     def start_server(self) -> None:
         self.start_luanti("server", program("minetestserver", "luantiserver"), "--world", self.world)

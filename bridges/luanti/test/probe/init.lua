@@ -16,7 +16,13 @@ local function listen(name, listener)
 end
 
 listen("chat_send_player", function(_, message) table.insert(heard.chat, message) end)
-listen("show_formspec", function(_, name, spec) heard.form = { name = name, spec = spec } end)
+listen("show_formspec", function(_, name, spec)
+  if spec ~= "" then
+    heard.form = { name = name, spec = spec }
+  elseif heard.form and heard.form.name == name then
+    heard.form.is_closed = true
+  end
+end)
 listen("add_particlespawner", function(spawner)
   table.insert(heard.particles, { only_for = spawner.playername or "" })
 end)
@@ -48,9 +54,9 @@ function commands.say(line)
   end
 end
 
-function commands.answer(fields)
+function commands.answer(fields, form_name)
   for _, callback in ipairs(core.registered_on_player_receive_fields) do
-    callback(player(), heard.form.name, fields)
+    callback(player(), form_name or heard.form.name, fields)
   end
 end
 
@@ -60,10 +66,45 @@ function commands.wield(item) player():set_wielded_item(item) end
 function commands.set_time(time) core.set_timeofday(time) end
 function commands.protect_from(x) protected_from_x = x end
 
-function commands.set_admin(is_admin)
+function commands.set_privilege(privilege, is_held)
   local privileges = core.get_player_privs(NAME)
-  privileges.petwright_admin = is_admin or nil
+  privileges[privilege] = is_held or nil
   core.set_player_privs(NAME, privileges)
+end
+
+function commands.look_at(nametag)
+  local eyes = vector.offset(player():get_pos(), 0, player():get_properties().eye_height, 0)
+  local way = nametag and vector.direction(eyes, object_named(nametag):get_pos()) or vector.new(0, 1, 0)
+  player():set_look_horizontal(core.dir_to_yaw(way))
+  player():set_look_vertical(-math.asin(way.y))
+end
+
+---Both in one step, so that the host never sees the player's health at 0 unless it is told.
+function commands.die_and_respawn(reason)
+  player():set_hp(0, reason)
+  player():set_hp(20)
+end
+
+function commands.dig(at)
+  core.node_dig(pos_of(at), core.get_node(pos_of(at)), player())
+end
+
+function commands.wielded()
+  local stack = player():get_wielded_item()
+  local colour = stack:get_meta():get("color")
+  return { name = stack:get_name(), label = stack:get_description(), colour = colour, count = stack:get_count() }
+end
+
+function commands.empty_pockets() player():get_inventory():set_list("main", {}) end
+
+---What is attached to an object, as the part and the colour of each.
+function commands.pieces(nametag)
+  local pieces = {}
+  for _, child in ipairs(object_named(nametag):get_children()) do
+    local stack = ItemStack(child:get_properties().wield_item)
+    table.insert(pieces, stack:get_name():match("part_(.*)") .. " " .. stack:get_meta():get_string("color"))
+  end
+  return pieces
 end
 
 function commands.punch(nametag, damage)
@@ -97,6 +138,7 @@ function commands.node(at)
   local pos = pos_of(at)
   return {
     name = core.get_node(pos).name,
+    param2 = core.get_node(pos).param2,
     infotext = core.get_meta(pos):get_string("infotext"),
     light = core.get_node_light(pos),
   }
@@ -120,7 +162,7 @@ function commands.objects()
   local objects = {}
   for serial, entity in pairs(core.luaentities) do
     local look = entity.object:get_properties()
-    if look and entity.name ~= "__builtin:item" then
+    if look and entity.name ~= "__builtin:item" and not entity.object:get_attach() then
       local box = look.collisionbox
       local feet = list_of(vector.offset(entity.object:get_pos(), 0, box[2], 0))
       local height = box[5] - box[2]
