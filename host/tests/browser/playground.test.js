@@ -1,14 +1,13 @@
 // The playground, played with a mouse and keys against a real server.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 
-import { folderOf, launch, open, PETWRIGHT, petwright } from "./support.js";
+import { aim, click, look, press, ready, serve, until } from "./playing.js";
+import { launch, open, petwright } from "./support.js";
 
 /** @typedef {import("node:test").TestContext} TestContext */
 /** @typedef {import("playwright-core").Page} Page */
@@ -28,56 +27,8 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-/** @param {TestContext} t @param {object} [world] The default is the tour's house. */
-async function serve(t, world) {
-  const folder = folderOf(t, world && { "world.json": world });
-  const args = ["serve", "--port", "0", "--store", ":memory:", ...(world ? ["world.json"] : [])];
-  const server = spawn(PETWRIGHT, args, { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
-  t.after(() => server.kill("SIGKILL"));
-  for await (const url of createInterface(server.stdout)) return { folder, server, url };
-  throw new Error("the server printed no address");
-}
-
-/** Waits for the first picture, and lends the tests the page's own session and stage. @param {Page} page */
-async function ready(page) {
-  await page.getByText("You are").waitFor();
-  await page.evaluate(async () => {
-    const { session, stage } = await import("viewer/playground/main.js");
-    const state = (/** @type {string} */ id) => session.scene.entities.get(id);
-    const block = (/** @type {number[]} */ at) => session.scene.blockAt("overworld", at);
-    const seen = /** @type {string[]} */ ([]);
-    session.on("event", ({ event }) => seen.push(event));
-    Object.assign(window, { play: { session, stage, state, block, seen } });
-  });
-  await until(page, ({ stage }) => stage.hitAt([0, 0]));
-  return page;
-}
-
-/** Works something out in the page, from what `ready` lent. @param {Page} page @param {(play: any) => unknown} read */
-const look = (page, read) => page.evaluate(`(${read})(window.play)`);
-
-/** @param {Page} page @param {(play: any) => unknown} holds */
-const until = async (page, holds) => page.waitForFunction(holds, await page.evaluateHandle("window.play"));
-
 /** @param {TestContext} t @param {string} url */
 const tab = async (t, url) => ready(await open(t, browser, url));
-
-/** Moves the mouse to a point of the world. @param {Page} page @param {number[]} point */
-async function aim(page, point) {
-  const [x, y] = await page.evaluate((point) => window.play.stage.project(point), point);
-  const box = await page.locator("#stage").boundingBox();
-  await page.mouse.move(box.x + x, box.y + y);
-}
-
-/** @param {Page} page @param {number[]} point @param {"left" | "right"} button */
-async function click(page, point, button = "left") {
-  await aim(page, point);
-  // Sent together, so that a busy machine can't stretch the click into a hold.
-  await Promise.all([page.mouse.down({ button }), page.mouse.up({ button })]);
-}
-
-/** @param {Page} page @param {string} name */
-const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
 
 /**
  * Reloads a page, and collects what its sockets carry one way.

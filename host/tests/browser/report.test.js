@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { folderOf, launch, open, petwright, watch, WORKSPACE } from "./support.js";
+import { folderOf, launch, open, paints, petwright, shows, watch, WORKSPACE } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -50,37 +50,11 @@ async function report(t, scenarios, status = 0) {
 }
 
 /**
- * Waits until an element has this text in it.
- * @param {Page} page
- * @param {string} selector
- * @param {string | RegExp} hasText
- */
-function shows(page, selector, hasText) {
-  return page.locator(selector, { hasText }).first().waitFor();
-}
-
-/**
  * @param {Page} page
  * @param {string} selector A canvas.
  */
 function picture(page, selector) {
   return page.locator(selector).evaluate((canvas) => canvas.toDataURL());
-}
-
-/**
- * Waits until some pixel of a canvas is this colour, but for the rounding at a line's soft edge.
- * @param {Page} page
- * @param {string} selector
- * @param {number} colour As 0xRRGGBB.
- */
-function paints(page, selector, colour) {
-  const hasColour = ([selector, colour]) => {
-    const canvas = document.querySelector(selector);
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const channels = [colour >> 16, (colour >> 8) & 255, colour & 255];
-    return data.some((_, at) => at % 4 === 0 && channels.every((level, n) => Math.abs(data[at + n] - level) <= 2));
-  };
-  return page.waitForFunction(hasColour, [selector, colour]);
 }
 
 test("scrubbing moves the world, the inspector and the needs, there and back", async (t) => {

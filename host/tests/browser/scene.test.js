@@ -8,6 +8,7 @@ import { Camera } from "../../viewer/camera.js";
 import { Landscape } from "../../viewer/landscape.js";
 import { placeAt } from "../../viewer/motion.js";
 import { pick } from "../../viewer/picking.js";
+import { fieldsOf } from "../../viewer/playground/schema.js";
 import { Scene, parse } from "../../viewer/scene.js";
 
 const world = "overworld";
@@ -90,6 +91,45 @@ test("an account gives the guest's reason for an activity, and then the needs th
   const scene = sceneOf([pet("rex", { hunger: 20, bladder: 80, activity: "go" })], [eats, fed]);
   const { doing, reasons } = accountOf(scene, scene.entities.get("rex"));
   assert.deepEqual([doing, reasons], ["eats", ["it is hungry", "bladder is up to 80"]]);
+});
+
+test("an account has a mod's needs and activity, and the host's attributes in words", () => {
+  const legend = '{"boredom": {"label": "Ennui", "best": 0}, "__proto__": {}, "constructor": {"best": 0}}';
+  const needs = JSON.parse('{"boredom": 80.4, "__proto__": 50, "unloaded": 5}');
+  const more = { "life:needs": needs, "life:legend": legend, "life:activity": "yarn:batting", "activity": "idle" };
+  const scene = sceneOf([pet("tom", { ...more, "hunger": 90, "petwright:max_health": 30, "talents:level": 2 })]);
+  const account = accountOf(scene, scene.entities.get("tom"));
+  const shown = account.needs.map(({ label, value, level }) => `${label} ${value} ${level}`);
+  assert.deepEqual(shown, ["hunger 90 good", "Ennui 80 poor", "__proto__ 50 good"]);
+  assert.deepEqual([account.doing, account.reasons], ["batting", ["ennui is up to 80"]]);
+  assert.deepEqual(account.details.map(([key]) => key), ["max health", "talents:level", "at"]);
+});
+
+test("needs and legends of the wrong type show nothing", () => {
+  const good = { "life:needs": { 0: 5 }, "life:legend": '{"0": {}}' };
+  const needsWith = (more) => {
+    const scene = sceneOf([pet("tom", { ...good, ...more })]);
+    return accountOf(scene, scene.entities.get("tom")).needs;
+  };
+  assert.equal(needsWith({}).length, 1);
+  for (const legend of [7, {}, "", "{", "null", "[{}]", '"0"', '{"0": null}', '{"0": 1}']) {
+    assert.deepEqual(needsWith({ "life:legend": legend }), [], legend);
+  }
+  for (const needs of [7, "5", [5], { 0: "5" }, { 0: 101 }]) assert.deepEqual(needsWith({ "life:needs": needs }), []);
+});
+
+test("any schema gives fields, or else leaves the arguments to be typed", () => {
+  const sortsOf = (schema) => fieldsOf(schema, { entities: [], species: [] })?.map(({ sort }) => sort);
+  const loop = { anyOf: [{ $ref: "#/$defs/loop" }, { $ref: "#/$defs/loop" }] };
+  const strange = [
+    null, true, false, 7, "text", [], { type: 7 }, { type: [[]] }, { enum: [] }, { enum: 7 }, { anyOf: {} },
+    { $ref: "#" }, { $ref: "#/constructor/name" }, { $ref: "#/$defs/loop" }, { allOf: [{}, {}] }, { type: "array" },
+  ];
+  for (const schema of strange) {
+    assert.equal(sortsOf(schema), undefined, JSON.stringify(schema));
+    assert.deepEqual(sortsOf({ properties: { it: schema }, required: 7, $defs: { loop } }), ["json"]);
+  }
+  assert.deepEqual(sortsOf(JSON.parse('{"properties": {"__proto__": {"type": "string", "title": {}}}}')), ["text"]);
 });
 
 test("a click on open ground gives the block below and the cell above", () => {

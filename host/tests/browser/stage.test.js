@@ -77,6 +77,92 @@ test("each state of a pet, of furniture and of the sky changes the picture", asy
   assert.deepEqual(lookalikes(pictures), [control]);
 });
 
+const PLANS = ["beast", "bird", "biped", "fish", "spider", "grub", "cube", "drifter"];
+/** The parts of a look that each plan has nothing to draw for. docs/reports.md has the same table. */
+const IGNORED = {
+  beast: [],
+  bird: ["wings"],
+  biped: [],
+  fish: ["paws", "legs"],
+  spider: ["tail"],
+  grub: ["paws", "tail", "legs"],
+  cube: ["paws", "tail", "legs"],
+  drifter: ["tail"],
+};
+
+test("each part of a look changes each plan that has such a part", async (t) => {
+  const colour = "#f010e0";
+  /** For each part, looks that must all differ. */
+  const parts = [
+    ...["coat", "belly", "face", "paws", "eyes"].map((part) => [part, [{}, { colours: { [part]: colour } }]]),
+    ["accent", [{ ears: "round" }, { ears: "round", colours: { accent: colour } }]],
+    ...["spots", "stripes", "saddle", "blaze"].map((kind) => [kind, [{}, { markings: [{ kind, colour }] }]]),
+    ["ears", ["pointed", "round", "floppy", "long", "none"].map((ears) => ({ ears }))],
+    ["tail", ["thin", "bushy", "thick", "stub", "none"].map((tail) => ({ tail }))],
+    ["legs", ["short", "medium", "long"].map((legs) => ({ legs }))],
+    ...["wings", "horns", "spines", "mane"].map((extra) => [extra, [{}, { extras: [extra] }]]),
+  ];
+  const page = await studio(t);
+  const found = await page.evaluate(([plans, parts]) => {
+    const imp = { event: "state", id: "imp", kind: "imp" };
+    const frontAndBack = [imp, { ...imp, id: "other", at: [1, 0, -1], yaw: 180 }];
+    const picture = (look) => window.picture([{ event: "petwright:looks", species: { imp: look } }, ...frontAndBack]);
+    const areAllDrawn = (looks) => new Set(looks.map(picture)).size === looks.length;
+    const ignoredBy = (plan) => parts.filter(([, looks]) => !areAllDrawn(looks.map((look) => ({ plan, ...look }))));
+    const ignored = Object.fromEntries(plans.map((plan) => [plan, ignoredBy(plan).map(([part]) => part)]));
+    return { ignored, plansDiffer: areAllDrawn(plans.map((plan) => ({ plan }))) };
+  }, [PLANS, parts]);
+  assert.deepEqual(found, { ignored: IGNORED, plansDiffer: true });
+});
+
+test("each plan draws the poses that docs/reports.md lists", async (t) => {
+  const poses = {
+    beast: ["sit", "lying", "crouch", "head-down", "squat", "leap", "rolling", "hind-legs", "curled", "legs-folded"],
+    biped: ["sit", "lying", "crouch"],
+    bird: ["head-down"],
+  };
+  const page = await studio(t);
+  for (const [plan, drawn] of Object.entries(poses)) {
+    const pictures = await page.evaluate(([plan, poses]) => {
+      const looks = { event: "petwright:looks", species: { imp: { plan } } };
+      return poses.map((pose) => [pose, window.picture([looks, { event: "state", id: "it", kind: "imp", pose }])]);
+    }, [plan, ["stand", ...drawn, "unheard-of"]]);
+    assert.deepEqual(lookalikes(pictures), ["unheard-of"], plan);
+  }
+});
+
+test("a coat recolours every built-in species", async (t) => {
+  const page = await studio(t);
+  const unchanged = await page.evaluate(async (kinds) => {
+    const [{ icon }, { NO_LOOKS }] = await Promise.all([import("viewer/icons.js"), import("viewer/looks.js")]);
+    const picture = (like, coat) => {
+      const looks = NO_LOOKS.with({ species: { imp: { colours: { coat } } } });
+      return icon("species", "imp", 24, looks, { width: 1, height: 1, like }).toDataURL();
+    };
+    return kinds.filter((kind) => picture(kind, "#f010e0") === picture(kind, "#10f0e0"));
+  }, [...MOBS, "lavae"]);
+  assert.deepEqual(unchanged, []);
+});
+
+test("each shape and colour changes a block, and its item on the floor, in a hand and in a mouth", async (t) => {
+  const shapes = ["cube", "slab", "ball", "bowl", "cushion", "post", "stick", "gem"];
+  const looks = [{}, { colour: "#10f0e0" }, ...shapes.map((shape) => ({ shape, colour: "#f010e0" }))];
+  const places = [
+    { event: "block", block: "toy" },
+    { event: "state", id: "it", kind: "item", item: "toy" },
+    { event: "state", id: "it", kind: "player", holding: "toy" },
+    { event: "state", id: "it", kind: "wolf", inventory: { toy: 1 } },
+  ];
+  const page = await studio(t);
+  for (const place of places) {
+    const pictures = await page.evaluate(
+      ([place, events]) => events.map((event) => [event, window.picture([event, place])]),
+      [place, looks.map((toy) => ({ event: "petwright:looks", blocks: { toy } }))],
+    );
+    assert.deepEqual(lookalikes(pictures), [], JSON.stringify(place));
+  }
+});
+
 test("a drag pans without clicking, and the wheel zooms about the pointer", async (t) => {
   const page = await studio(t);
   await page.evaluate(() => {

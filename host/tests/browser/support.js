@@ -16,6 +16,13 @@ import { chromium } from "playwright-core";
 export const WORKSPACE = fileURLToPath(new URL("../../..", import.meta.url));
 export const PETWRIGHT = resolve(process.env.PETWRIGHT ?? join(WORKSPACE, "target/debug/petwright"));
 
+/** The file of a guest that `.ci/browser` has built. @param {"clerk" | "talents" | "yarn"} name */
+export function guest(name) {
+  const file = resolve(process.env.PETWRIGHT_TEST_GUESTS ?? join(WORKSPACE, "target/browser-guests"), `${name}.wasm`);
+  assert.ok(existsSync(file), `there is no ${file}: .ci/browser builds it`);
+  return file;
+}
+
 /** How long to wait for any one thing. It is a limit for a busy machine, and never a measurement. */
 const PATIENCE_MS = 90_000;
 
@@ -99,4 +106,30 @@ export function petwright(folder, args, status = 0) {
   const ran = spawnSync(PETWRIGHT, args, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
   assert.equal(ran.status, status, `${ran.error ?? ""}${ran.stdout}${ran.stderr}`);
   return ran;
+}
+
+/**
+ * Waits until an element has this text in it.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string | RegExp} hasText
+ */
+export function shows(page, selector, hasText) {
+  return page.locator(selector, { hasText }).first().waitFor();
+}
+
+/**
+ * Waits until some pixel of a canvas is this colour, but for the rounding at a line's soft edge.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {number} colour As 0xRRGGBB.
+ */
+export function paints(page, selector, colour) {
+  const hasColour = ([selector, colour]) => {
+    const canvas = document.querySelector(selector);
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const channels = [colour >> 16, (colour >> 8) & 255, colour & 255];
+    return data.some((_, at) => at % 4 === 0 && channels.every((level, n) => Math.abs(data[at + n] - level) <= 2));
+  };
+  return page.waitForFunction(hasColour, [selector, colour]);
 }

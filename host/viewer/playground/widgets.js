@@ -50,17 +50,16 @@ export function showDialog(title, content, { action, onAction, dismiss = "Cancel
     }
     isWaiting = false;
   };
-  const footer = el(
-    "footer",
-    null,
-    el("button", { type: "button", onclick: () => dialog.close() }, dismiss),
-    action && el("button", { class: "primary" }, action),
-  );
+  const cancel = el("button", { type: "button", onclick: () => dialog.close() }, dismiss);
+  const confirm = action ? el("button", { class: "primary" }, action) : undefined;
+  const footer = el("footer", null, cancel, confirm);
   const form = el("form", { onsubmit, noValidate: true }, el("h2", null, title), content, failure, footer);
   /** @type {HTMLDialogElement} */
   const dialog = el("dialog", { "aria-label": title, "onclose": () => dialog.remove() }, form);
   document.body.append(dialog);
   dialog.showModal();
+  // With nothing to fill in, Enter should go ahead rather than cancel.
+  if (document.activeElement === cancel) confirm?.focus();
   return dialog;
 }
 

@@ -28,7 +28,7 @@ const TAILS = {
   thin: { fan: [0], length: 1.3, width: 0.7 },
   bushy: { fan: [-3, 3, -1.5, 1.5, 0], length: 1.1, width: 1.4 },
   thick: { fan: [-1, 1, 0], length: 1, width: 1.7 },
-  stub: { fan: [-1, 1, 0], length: 0.6, width: 1 },
+  stub: { fan: [-1, 1, 0], length: 0.7, width: 1 },
   none: { fan: [], length: 0, width: 0 },
 };
 
