@@ -87,7 +87,7 @@ pub fn check_known(need: &str, owner: &str, additions: &Additions) -> Result<()>
     let known: Vec<_> = needs::NAMES.into_iter().chain(added).collect();
     let is_slip = |prefix: &str, bare: &str| {
         let siblings: Vec<_> = known.iter().filter_map(|known| known.strip_prefix(prefix)?.strip_prefix(':')).collect();
-        nearest(bare, &siblings).is_some()
+        !nearest(bare, &siblings).is_empty()
     };
     let may_come =
         need.split_once(':').is_some_and(|(prefix, bare)| prefix != fold_name(owner) && !is_slip(prefix, bare));

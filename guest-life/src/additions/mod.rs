@@ -7,6 +7,7 @@ pub mod effects;
 pub mod food;
 pub mod furniture;
 pub mod need;
+mod patterns;
 pub mod registering;
 pub mod words;
 

@@ -12,7 +12,7 @@ use crate::needs;
 use crate::units::{Percent, Share};
 
 /// A manifest can't name these needs, so one attribute holds them all.
-static LEVELS: Attribute<BTreeMap<String, f64>> = Attribute::new("life:needs");
+pub static LEVELS: Attribute<BTreeMap<String, f64>> = Attribute::new("life:needs");
 /// For whatever shows a pet: which of those it has now, and how to show each.
 static LEGEND: Attribute<Option<String>> = Attribute::new("life:legend");
 

@@ -1,7 +1,7 @@
 //! The commands that make and remove additions. The host stamps each with the caller as its owner.
 
 use petwright_sdk::service::{self, Registration, Whose::Callers};
-use petwright_sdk::{Call, Command, Error, Json, Manifest, Result, Vec3, World, fold_name, json};
+use petwright_sdk::{Call, Command, Error, Json, Manifest, Result, fold_name, json};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -11,7 +11,7 @@ use super::food::NewFood;
 use super::furniture::NewFurniture;
 use super::need::NewNeed;
 use super::words::{Pattern, require};
-use super::{Addable, Additions, Layers};
+use super::{Addable, Additions, Layers, patterns};
 use crate::commands::ADMIN;
 
 const USUAL_PRIORITY: i32 = 100;
@@ -55,15 +55,15 @@ pub fn declare(manifest: Manifest) -> Manifest {
 /// `None` if the command isn't one of these.
 pub fn run(call: &Call, additions: &Additions) -> Option<Result<Json>> {
     Some(match call.command() {
-        "add-need" => add(call, |need: &NewNeed| put(call, need, need.pets.as_ref(), need.priority)),
+        "add-need" => add(call, |need: &NewNeed| put(call, need, need.pets.as_ref(), need.priority, additions)),
         "add-activity" => add(call, |activity| add_activity(call, activity, additions)),
         "add-furniture" => add(call, |piece: &NewFurniture| {
             check_effects(call, &piece.needs, additions)?;
-            put(call, piece, piece.pets.as_ref(), piece.priority)
+            put(call, piece, piece.pets.as_ref(), piece.priority, additions)
         }),
         "add-food" => add(call, |food: &NewFood| {
             check_effects(call, &food.needs, additions)?;
-            put(call, food, food.pets.as_ref(), food.priority)
+            put(call, food, food.pets.as_ref(), food.priority, additions)
         }),
         "remove" => call.args().and_then(remove),
         "additions" => Ok(json!({
@@ -92,9 +92,15 @@ fn check_room<T: Addable>(call: &Call, addition: &T) -> Result<()> {
     require(others < T::MOST_PER_OWNER, &format!("`{}` is at the limit of {} of them", call.owner(), T::MOST_PER_OWNER))
 }
 
-fn put<T: Addable>(call: &Call, addition: &T, pets: Option<&Pattern>, priority: Option<i32>) -> Result<()> {
+fn put<T: Addable>(
+    call: &Call,
+    addition: &T,
+    pets: Option<&Pattern>,
+    priority: Option<i32>,
+    additions: &Additions,
+) -> Result<()> {
     let condition = pets.map(Pattern::to_json);
-    condition.iter().try_for_each(|pets| check_pattern("pets", pets))?;
+    condition.iter().try_for_each(|pets| patterns::check("pets", pets, call.owner(), additions))?;
     let (key, priority) = (fold_name(addition.name()), priority.unwrap_or(USUAL_PRIORITY));
     Registration { topic: T::topic(), key, priority, condition, data: call.args()? }.put(Callers)
 }
@@ -108,12 +114,12 @@ fn add_activity(call: &Call, activity: &NewActivity, additions: &Additions) -> R
     let has_callback = activity.wants.is_some() || activity.on_start.is_some() || activity.on_end.is_some();
     require(call.is_from_guest() || !has_callback, "only a guest has callbacks")?;
     if let Some(Target::Matching(pattern)) = &activity.entity {
-        check_pattern("entity", pattern)?;
+        patterns::check("entity", pattern, call.owner(), additions)?;
     }
     let when = activity.when.as_ref().map(Pattern::to_json);
-    when.iter().try_for_each(|when| check_pattern("when", when))?;
+    when.iter().try_for_each(|when| patterns::check("when", when, call.owner(), additions))?;
 
-    put(call, activity, activity.pets.as_ref(), activity.priority)?;
+    put(call, activity, activity.pets.as_ref(), activity.priority, additions)?;
     let key = fold_name(&activity.name);
     match when {
         Some(_) => Registration { topic: WHEN_TOPIC.into(), key, condition: when, ..Default::default() }.put(Callers),
@@ -132,12 +138,6 @@ fn check_relief(activity: &NewActivity, need: &str, additions: &Additions) -> Re
 
 fn check_effects(call: &Call, effects: &Effects, additions: &Additions) -> Result<()> {
     effects.names().try_for_each(|need| check_known(need, call.owner(), additions))
-}
-
-/// The host reads a pattern only to use it, so this has it search a space with nothing in it.
-fn check_pattern(key: &str, pattern: &Json) -> Result<()> {
-    let found = World::all()?.first().map(|(world, _)| world.nearest(Vec3::default(), 0.0, pattern, 0)).transpose();
-    found.map(drop).map_err(|error| Error::new(format!("in `{key}`: {error}")))
 }
 
 /// Returns whether it was there.

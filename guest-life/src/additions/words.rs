@@ -1,5 +1,6 @@
 //! The names, text and numbers in an addition, and the errors for those that are wrong.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use petwright_sdk::{Error, Json, Result};
@@ -7,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const LONGEST_NAME: usize = 48;
+const MOST_HINTS: usize = 3;
 
 /// A pattern that matches entities, such as `{"kind": "cat"}`.
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -41,16 +43,18 @@ pub fn check_number(key: &str, number: f64, range: RangeInclusive<f64>) -> Resul
     require(range.contains(&number), &format!("`{key}` must be from {} to {}", range.start(), range.end()))
 }
 
-/// The known word that `word` is most likely a slip for, if any is close.
-pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
-    let distances = known.iter().map(|known| (strsim::osa_distance(word, known), *known));
-    distances.min().filter(|(slips, _)| *slips <= (word.len() / 3).max(1)).map(|(_, known)| known)
+/// The known words that `word` is most likely a slip for, if any is close.
+pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Vec<&'a str> {
+    let slips = |known: &&str| strsim::osa_distance(word, known);
+    let fewest = known.iter().map(slips).min().filter(|fewest| *fewest <= (word.len() / 3).max(1));
+    let closest: BTreeSet<_> = known.iter().copied().filter(|known| Some(slips(known)) == fewest).collect();
+    closest.into_iter().take(MOST_HINTS).collect()
 }
 
 /// The error for a word that isn't among the known ones, with the best hint there is.
 pub fn unknown(noun: &str, word: &str, known: &[&str]) -> Error {
-    match nearest(word, known) {
-        Some(meant) => Error::new(format!("unknown {noun} `{word}`; did you mean `{meant}`?")),
-        None => Error::new(format!("unknown {noun} `{word}`; expected one of `{}`", known.join("`, `"))),
+    match &nearest(word, known)[..] {
+        [] => Error::new(format!("unknown {noun} `{word}`; expected one of `{}`", known.join("`, `"))),
+        meant => Error::new(format!("unknown {noun} `{word}`; did you mean `{}`?", meant.join("` or `"))),
     }
 }

@@ -21,7 +21,7 @@ use crate::world::{World, actions, declarations, lifetime, mirror, terrain};
 use crate::{Action, Place, Plugin, Spawn};
 
 /// Under any other key of the host's events, a pattern's keys can only be operators.
-const KEYS_THAT_HOLD_OBJECTS: [&str; 4] = ["result", "guarded", "attributes", "fields"];
+const KEYS_THAT_HOLD_OBJECTS: &[&str] = &["context", "result", "guarded", "attributes", "fields"];
 
 pub(super) struct ScenarioChecker<'a> {
     world: World,
@@ -346,7 +346,8 @@ impl<'a> ScenarioChecker<'a> {
         if is_key_of_host && key == "world" && self.scenario.mirror.is_none() {
             self.check_world_name(pattern.plain_text())?;
         }
-        let holds_species = matches!((event, key), ("attempt", "into") | ("spawn" | "remove" | "teleport", "kind"));
+        let holds_species =
+            matches!((event, key), ("attempt", "into") | ("spawn" | "remove" | "teleport" | "petwright:died", "kind"));
         if holds_species {
             self.world.entities.species.check_pattern(pattern)?;
         }

@@ -86,7 +86,8 @@ impl SubscriptionEvent {
     pub(crate) fn is_for(&self, guest: GuestId) -> bool {
         match self.addressee {
             Some(addressee) => addressee == guest,
-            None => self.caused_by != Some(guest),
+            // A guest that strikes doesn't know whether the blow will kill.
+            None => self.caused_by != Some(guest) || self.kind == SubscriptionKind::Died,
         }
     }
 }

@@ -193,3 +193,28 @@ proptest! {
         prop_assert_eq!(cells(sim.events().0), cells(sim.host.terrain().map(|fill| fill.to_json())));
     }
 }
+
+#[test]
+fn a_form_is_for_its_player_commands_for_those_permitted_and_looks_for_all() {
+    let (mut sim, mut feeds) = two_players();
+    frames(&mut sim, &mut feeds);
+    let looks = json!({"blocks": {"toys:ball": {"colour": "#ff0000"}}});
+    let commands = json!({"squeak": {"permission": "petwright.squeak"}});
+    let manifest = json!({"name": "toys", "blocks": {"toys:ball": {}}, "looks": looks, "commands": commands});
+    sim.host.load(modder(manifest, json!([{"dialog": ["bob", {"fields": []}]}])), json!({})).unwrap();
+    let is_offered =
+        |frame: &Trace| frame.column(json!({"event": "petwright:commands"}), "commands").to_string().contains("squeak");
+
+    let all = frames(&mut sim, &mut feeds);
+    assert_eq!(all.each_ref().map(|frame| frame.count(json!({"event": "petwright:form"}))), [1, 0, 1]);
+    assert_eq!(
+        all.each_ref().map(|frame| frame.count(json!({"event": "petwright:looks", "blocks": looks["blocks"]}))),
+        [1; 3]
+    );
+    assert_eq!(all.each_ref().map(is_offered), [false, true, false]);
+
+    sim.set("bob", json!({"permissions": ["petwright.squeak"]}));
+    let all = frames(&mut sim, &mut feeds);
+    assert_eq!(all.each_ref().map(is_offered), [false, false, true]);
+    assert!(!all.iter().any(|frame| mentions(frame, "petwright:looks")));
+}

@@ -19,6 +19,7 @@ mod layout;
 mod life;
 mod line_endings;
 mod mirror;
+mod modding;
 mod mods;
 mod names;
 mod outputs;

@@ -56,6 +56,22 @@ pub fn puppet(part: Value) -> Plugin {
     COMPILER.compile(&bytes_playing("puppet", &part)).unwrap()
 }
 
+/// A guest with this manifest, that makes these calls as it starts. Its command `obey` takes more of them.
+pub fn try_modder(manifest: Value, opening: Value) -> Result<Plugin, Error> {
+    COMPILER.compile(&bytes_playing("modder", &json!({"manifest": manifest, "opening": opening})))
+}
+
+#[track_caller]
+pub fn modder(manifest: Value, opening: Value) -> Plugin {
+    try_modder(manifest, opening).unwrap()
+}
+
+/// An object with some keys added or replaced.
+pub fn with(mut object: Value, changes: Value) -> Value {
+    object.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    object
+}
+
 pub fn runner() -> Runner {
     Runner::new(COMPILER.clone())
 }

@@ -1,5 +1,6 @@
 //! The living pets, through the real guest.
 
+mod additions;
 mod chaos;
 mod config;
 mod endurance;
