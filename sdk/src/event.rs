@@ -40,7 +40,8 @@ pub enum On {
 
 /// Something that happened.
 ///
-/// A guest gets only what it listens for with [`On`]. It isn't told of what it did itself, except by `Gained` and `Lost`.
+/// A guest gets only what it listens for with [`On`]. It isn't told of what it did itself, except by `Gained`, `Lost` and
+/// `Died`.
 ///
 #[doc = example!("runner")]
 #[derive(Clone, Debug, PartialEq)]

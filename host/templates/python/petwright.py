@@ -88,6 +88,10 @@ class Entity(int):
         """Sends a player text. `key` is stable, for translation."""
         events.message(self, key, text)
 
+    def dialog(self, form: Mapping[str, Json]) -> None:
+        """Shows a player a form: its `title`, `fields` and `context`, and the `command` that takes the answer."""
+        events.dialog(self, json.dumps(form))
+
 
 class Intents:
     """Gathers `Entity.go` and its like into batches, which is quicker for a tick that moves many entities.

@@ -47,15 +47,54 @@ fn each_guest_in_the_sdks_documentation_passes_its_scenario_and_logs_nothing() {
     assert_eq!(played, guests);
 }
 
+/// The text of each fenced block of this language in a page of the manual.
+fn blocks_in(page: &str, language: &str) -> Vec<String> {
+    let page = read_to_string(workspace().join("docs").join(page)).unwrap();
+    page.split(&format!("```{language}\n")).skip(1).map(|block| block.split("```").next().unwrap().into()).collect()
+}
+
 #[test]
-fn the_guide_shows_all_of_the_tested_code_and_no_other() {
-    let guide = read_to_string(workspace().join("docs/guide.md")).unwrap();
-    for (language, file) in [("rust", "src/lib.rs"), ("json", "scenario.json")] {
-        let shown: String =
-            guide.split(&format!("```{language}\n")).skip(1).map(|block| block.split("```").next().unwrap()).collect();
-        let source = read_to_string(workspace().join("examples/rust/fetch").join(file)).unwrap();
-        assert!(shown.split_whitespace().eq(source.split_whitespace()), "{file}");
+fn the_guides_show_all_of_the_tested_code_and_no_other() {
+    for (page, language, file) in [
+        ("guide.md", "js", "js/yarn/guest.js"),
+        ("guide.md", "json", "js/yarn/scenario.json"),
+        ("fetch.md", "rust", "rust/fetch/src/lib.rs"),
+        ("fetch.md", "json", "rust/fetch/scenario.json"),
+    ] {
+        let source = read_to_string(workspace().join("examples").join(file)).unwrap();
+        assert!(blocks_in(page, language).concat().split_whitespace().eq(source.split_whitespace()), "{file}");
     }
+}
+
+fn json_in<const N: usize>(page: &str) -> [Value; N] {
+    let values: Vec<_> = blocks_in(page, "json").iter().map(|block| serde_json::from_str(block).unwrap()).collect();
+    values.try_into().unwrap()
+}
+
+#[test]
+fn what_the_manual_shows_a_modder_is_accepted() {
+    let [scenario, furniture, food] = json_in("extending-life.md");
+    let (outcome, _) = play_with(&mut runner(), &scenario);
+    assert!(outcome.passed(), "{outcome:#?}");
+
+    let [commands, form, answer] = json_in("commands.md");
+    let [looks] = json_in("looks.md");
+    let opening = json!([{"life": ["add-furniture", furniture]}, {"life": ["add-food", food]}]);
+    let guests = [
+        COMPILER.built_in("life").unwrap(),
+        modder(json!({"name": "spa", "blocks": {"spa:hammock": {}}, "items": ["spa:biscuit"]}), opening),
+        modder(with(looks, with(commands, json!({"name": "farm"}))), json!([])),
+        modder(json!({"name": "talents", "commands": {"spend": {}}}), json!([])),
+    ];
+    let mut sim = Sim::new(guests.map(|guest| (guest, json!({}))));
+    let added = sim.call("life", "additions", json!({})).unwrap();
+    assert_eq!([&added["furniture"][0]["name"], &added["foods"][0]["name"]], ["spa:hammock", "spa:biscuit"]);
+    assert_eq!(sim.host.catalogue()["looks"]["species"]["farm:corgi"]["colours"]["belly"], "#ffffff");
+
+    sim.spawn("ana", "player", [0.5, 0.0, 0.5], json!({}));
+    sim.call("talents", "obey", json!([{"dialog": ["ana", form]}])).unwrap();
+    let context = sim.events().column(json!({"event": "petwright:form", "command": answer["command"]}), "context");
+    assert_eq!(context, json!([answer["args"]["context"]]));
 }
 
 /// Each interface and each of its items, under the comment that documents it.

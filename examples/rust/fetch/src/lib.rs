@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use petwright_sdk::attribute::{INVENTORY, OWNER};
-use petwright_sdk::{Entity, Event, Grant, Guest, Manifest, On, Result, Start, Tick, Ticks, json, log, world};
+use petwright_sdk::{Entity, Event, Grant, Guest, Manifest, On, Result, Start, Tick, Ticks, json, log, service, world};
 
 /// The lowest wins: this outranks a living pet's idling (200), and not its hunger (50).
 const PRIORITY: i32 = 100;
@@ -60,6 +60,8 @@ impl Fetch {
         for dog in from.world.nearest(from.at, 16.0, &json!({"kind": "wolf", "owner": player.label()?}), 4)? {
             if !self.games.contains_key(&dog) && dog.borrow(PRIORITY, PATIENCE)? {
                 self.games.insert(dog, Game { player, stick });
+                let doing = json!({"pet": dog.label()?, "activity": "fetching", "why": "its owner threw a stick"});
+                service::send("life", "doing", &doing)?;
                 return dog.sound("bark");
             }
         }

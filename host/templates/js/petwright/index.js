@@ -125,6 +125,14 @@ export class Entity {
   message(key, text) {
     events.message(this.id, checked(key, "string"), checked(text, "string"));
   }
+
+  /**
+   * Shows a player a form. The answer comes as a call of its `command`.
+   * @param {{title?: string, fields: Json[], command?: string, submit?: string, context?: Json}} form
+   */
+  dialog(form) {
+    events.dialog(this.id, JSON.stringify(checked(form, "object")));
+  }
 }
 
 const NUMBERS_PER_INTENT = 7;

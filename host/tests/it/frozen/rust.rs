@@ -13,6 +13,11 @@ mod second_program {
     include!("../../fixtures/rust-v2/program.rs");
 }
 
+#[allow(warnings, deprecated, unused, clippy::all)]
+mod third_program {
+    include!("../../fixtures/rust-v3/program.rs");
+}
+
 #[test]
 fn the_first_program_compiles_and_runs() {
     first_program::run(&COMPILER);

@@ -22,6 +22,17 @@ fn a_death_is_heard_with_its_cause_and_killer_by_those_whose_pattern_it_matched(
 }
 
 #[test]
+fn a_guest_hears_of_a_death_that_it_caused() {
+    let opening = json!([{"listen": ["petwright:died", {}]}]);
+    let mut sim = world_of([modder(json!({"name": "ear", "grants": ["entities"]}), opening)]);
+    sim.spawn("rex", "wolf", ORIGIN, json!({}));
+    sim.spawn("babe", "pig", [2.5, 0.0, 0.5], json!({}));
+    sim.call("ear", "obey", json!([{"kill": ["rex", "babe"]}])).unwrap();
+    let [death] = &told(&mut sim)[..] else { panic!() };
+    assert_eq!((&death["details"]["id"], &death["other"]), (&json!("babe"), &json!("rex")));
+}
+
+#[test]
 fn each_way_to_die_has_its_cause_and_nothing_else_is_a_death() {
     let mut sim = world_of([]);
     sim.spawn("ana", "player", ORIGIN, json!({}));

@@ -340,3 +340,27 @@ fn a_game_hears_of_mods_as_they_come_and_its_recording_replays() {
     server.stop_cleanly();
     super::recording::assert_replays(folder.path(), "day.json", 0);
 }
+
+#[test]
+fn a_game_is_sent_the_catalogue_when_a_session_opens_and_when_it_changes() {
+    use crate::mods::{guest, put, with_mods};
+
+    let folder = with_mods(json!({}), &[]);
+    let server = Server::start(folder.path(), &["--bridge", "--mods", "mods"]);
+    let catalogue = |game: &mut Game| game.step(&server, 1, Value::Null).json().get("catalogue").cloned();
+    let mut game = Game { session: "first", sequence: 0 };
+    let first = catalogue(&mut game).unwrap();
+    assert!(first["commands"].as_array().unwrap().iter().any(|entry| entry["command"] == "status"), "{first}");
+    assert_eq!(catalogue(&mut game), None);
+
+    let looks = json!({"items": {"bee:comb": {"label": "Honeycomb"}}});
+    put(folder.path(), "mods/b.wasm", guest(json!({"name": "bee", "items": ["bee:comb"], "looks": looks})));
+    let mut second = None;
+    eventually("the catalogue is sent again", || {
+        second = catalogue(&mut game);
+        second.is_some()
+    });
+    assert_eq!(second.as_ref().unwrap()["looks"]["items"], looks["items"]);
+    assert_eq!(catalogue(&mut game), None);
+    assert_eq!(catalogue(&mut Game { session: "second", sequence: 0 }), second);
+}

@@ -7,3 +7,7 @@ include!("../../../fixtures/rust-v1/guest.rs");
 mod second_guest {
     include!("../../../fixtures/rust-v2/guest.rs");
 }
+
+mod third_guest {
+    include!("../../../fixtures/rust-v3/guest.rs");
+}

@@ -73,6 +73,8 @@ fn reading_entities(cases: &mut Cases, Stage { cow, hoarder, player, .. }: Stage
     cases.add("entity.get: a number", move |_| entity::get(cow, health));
     cases.add("entity.get: many words", move |_| entity::get(hoarder, tags));
     cases.add("entity.get: many counts", move |_| entity::get(hoarder, inventory));
+    let levels = attribute("costly:levels");
+    cases.add("entity.get: many numbers", move |_| entity::get(hoarder, levels));
     cases.add("entity.get: no such entity, refused", move |_| entity::get(0, health));
     cases.add("entity.find", |_| entity::find("cow"));
     cases.add("entity.label", move |_| entity::label(cow));
@@ -115,6 +117,7 @@ fn changing_entities(cases: &mut Cases, Stage { cow, hoarder, .. }: Stage, huge:
     for (name, attribute, values) in [
         ("entity.set: many words", attribute("tags"), [399, 400].map(|count| Value::Words(words(count)))),
         ("entity.set: many counts", attribute("inventory"), [199, 200].map(counts)),
+        ("entity.set: many numbers", attribute("costly:levels"), [1, 2].map(levels)),
     ] {
         cases.add(name, move |round| entity::set(hoarder, attribute, &values[round as usize % 2]));
     }
@@ -221,6 +224,20 @@ fn subscribing(cases: &mut Cases, Stage { cow, .. }: Stage, huge: &'static str) 
         }
         world::attempt("sound", Some(cow), None, "")
     });
+    let fields = format!(r#"{{"id":"cow","about":{}}}"#, small_objects(60_000));
+    cases.add("events.listen: another guest's events", move |round| {
+        if round == 0 {
+            requests::send("other", "listen to costly", "0")?;
+        }
+        events::emit("heard", &fields)
+    });
+    let health = attribute("health");
+    cases.add("events.listen: deaths", move |round| {
+        if round == 0 {
+            requests::send("other", "listen to deaths", "0")?;
+        }
+        entity::set(spawn("doomed", "cow", FIELD, &[])?, health, &Value::Number(0.0))
+    });
     cases.add_unfailing("events.consume", |_| events::consume());
     cases.add("rules.guard", |_| rules::guard("k", sounds, rules::Role::Actor, wide));
     cases.add("rules.guard: wide patterns, and their attempts", move |round| {
@@ -241,6 +258,9 @@ fn telling(cases: &mut Cases, Stage { cow, hoarder, player, .. }: Stage, huge: &
     cases.add("events.emit: the last of many keys", move |_| events::emit("wide", &last_keys));
     let dialog = format!(r#"[{{"key":"k","value":{}}}]"#, small_objects(60_000));
     cases.add("events.dialog", move |_| events::dialog(player, &dialog));
+    let fields: Vec<_> = words(56).iter().map(|key| format!(r#"{{"key":"{key}","choices":{}}}"#, zeros(512))).collect();
+    let form = format!(r#"{{"command":"x","fields":[{}]}}"#, fields.join(","));
+    cases.add("events.dialog: a form of many choices", move |_| events::dialog(player, &form));
     cases.add("events.sound", move |_| events::sound(cow, "moo"));
     cases.add("events.sound: from a large entity", move |_| events::sound(hoarder, "moo"));
     cases.add("events.particle", move |_| events::particle(cow, "heart"));

@@ -76,7 +76,9 @@ impl commands::Guest for Costly {
             "run" => return Ok(run(&args)),
             "spin" => spin(),
             "long search" => drop(petwright::plugin::entity::all(&stage::any_of(r#"{"costly:shy":true}"#))?),
-            "listen to sounds" => stage::listen_to_sounds()?,
+            "listen to sounds" => stage::listen_often("attempted:sound")?,
+            "listen to costly" => stage::listen_often("emitted:costly/heard")?,
+            "listen to deaths" => stage::listen_often("petwright:died")?,
             "guard by tags" => stage::guard_by_tags()?,
             "large" => return Ok(stage::zeros(1_000_000)),
             _ => {}

@@ -80,9 +80,14 @@ pub fn nulls(keys: &[String]) -> String {
     format!(r#"{{"{}":null}}"#, keys.join(r#"":null,""#))
 }
 
-pub fn listen_to_sounds() -> Result<(), Error> {
+/// For an attribute that holds `numbers`: as many as it can, each this much.
+pub fn levels(level: u32) -> Value {
+    Value::Text(nulls(&words(256)).replace("null", &level.to_string()))
+}
+
+pub fn listen_often(event: &str) -> Result<(), Error> {
     for _ in 0..64 {
-        events::listen("attempted:sound", "{}")?;
+        events::listen(event, "{}")?;
     }
     Ok(())
 }
@@ -126,6 +131,7 @@ pub fn prepare() -> Result<Stage, Error> {
         (attribute("name"), Value::Text("a".repeat(4000))),
         (attribute("tags"), Value::Words(words(400))),
         (attribute("inventory"), counts(200)),
+        (attribute("costly:levels"), levels(1)),
     ];
     Ok(Stage {
         cow: spawn("cow", "cow", FIELD, &[])?,

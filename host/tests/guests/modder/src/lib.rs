@@ -40,6 +40,8 @@ enum Order {
     /// Makes an entry directly: its topic, key and data.
     Put(String, String, Json),
     Dialog(String, Json),
+    /// Has one entity deal another a deadly blow.
+    Kill(String, String),
     Borrow(String, i32),
     GiveBack(String),
     GetText(String, String),
@@ -73,6 +75,9 @@ fn obey(order: Order) -> Result<Json, Error> {
         Order::Life(command, args) => drop(requests::send_when_loaded("life", &command, &args.to_string())?),
         Order::Put(topic, key, data) => registry::put(registry::Whose::Own, &topic, &key, 0, None, &data.to_string())?,
         Order::Dialog(to, form) => events::dialog(find(&to)?, &form.to_string())?,
+        Order::Kill(killer, victim) => {
+            world::attempt("damage", Some(find(&killer)?), Some(find(&victim)?), r#"{"amount":999}"#)?;
+        }
         Order::Borrow(pet, priority) => return leases::take(find(&pet)?, priority, 1200).map(Json::from),
         Order::GiveBack(pet) => leases::give_back(find(&pet)?)?,
         Order::GetText(id, attribute) => {
