@@ -8,20 +8,25 @@ local MAX_BYTES, MAX_ACTIONS = 512 * 1024, 2048
 
 ---@alias Listener fun(result: any, problem: string?)
 
+---@class Entry
+---@field verb string
+---@field encoded string the action, as JSON
+---@field listener Listener?
+---@field problem string? why it is no longer sent
+
 ---@class Batch
----@field private actions string[] each as JSON
----@field private listeners table<integer, Listener>
+---@field private entries Entry[]
 ---@field private bytes integer
 local Batch = {}
 Batch.__index = Batch
 
 ---@return Batch
 function Batch.new()
-  return setmetatable({ actions = {}, listeners = {}, bytes = 0 }, Batch)
+  return setmetatable({ entries = {}, bytes = 0 }, Batch)
 end
 
 function Batch:has_room()
-  return self.bytes < MAX_BYTES and #self.actions < MAX_ACTIONS
+  return self.bytes < MAX_BYTES and #self.entries < MAX_ACTIONS
 end
 
 ---@param verb string
@@ -30,23 +35,58 @@ end
 function Batch:add(verb, action, listener)
   action["do"] = verb
   local encoded = json.encode(action)
-  table.insert(self.actions, encoded)
-  self.listeners[#self.actions] = listener
+  table.insert(self.entries, { verb = verb, encoded = encoded, listener = listener })
   self.bytes = self.bytes + #encoded
 end
 
-function Batch:to_json()
-  return "[" .. table.concat(self.actions, ",") .. "]"
+---@private
+---@return Entry[]
+function Batch:entries_to_send()
+  local entries = {}
+  for _, entry in ipairs(self.entries) do
+    if not entry.problem then
+      table.insert(entries, entry)
+    end
+  end
+  return entries
 end
 
----@param results table[]
+function Batch:to_json()
+  local actions = {}
+  for index, entry in ipairs(self:entries_to_send()) do
+    actions[index] = entry.encoded
+  end
+  return "[" .. table.concat(actions, ",") .. "]"
+end
+
+---Stops sending one action, if it is a call: the others describe the game, and can't be done without.
+---Its listener hears of the problem in its turn, once the rest are answered.
+---@param index integer its place in what was last sent, from 1
+---@param problem string
+---@return boolean is_withdrawn
+function Batch:withdraw_call(index, problem)
+  local entry = self:entries_to_send()[index]
+  if not entry or entry.verb ~= "call" then
+    return false
+  end
+  entry.problem = problem
+  return true
+end
+
+---@param results table[] one for each action that was sent
 function Batch:settle(results)
-  for index, outcome in ipairs(results) do
-    local problem = outcome.error and outcome.error.message
-    if self.listeners[index] then
-      self.listeners[index](outcome.result, problem)
+  local answered = 0
+  for _, entry in ipairs(self.entries) do
+    local result, problem = nil, entry.problem
+    if not problem then
+      answered = answered + 1
+      local outcome = results[answered]
+      result, problem = outcome.result, outcome.error and outcome.error.message
+    end
+    if entry.listener then
+      entry.listener(result, problem)
     elseif problem then
-      core.log("warning", ("[petwright] The host refused %s: %s"):format(self.actions[index]:sub(1, 200), problem))
+      core.log("warning", ("[petwright] The host refused %s: %s"):format(entry.encoded:sub(1, 200), problem))
     end
   end
 end

@@ -25,7 +25,7 @@ local link = {
 local game
 local http, token
 local session, sequence = nil, 0
----@type { body: string, batch: Batch, handle: any }? kept until it is answered
+---@type { timing: string, batch: Batch, handle: any }? kept until it is answered
 local exchange
 local unticked, wait = 0, 0
 ---@type { lasted: number, next_wait: number, cause: string? }?
@@ -78,8 +78,13 @@ local function compose()
     session, sequence = core.sha1(("%d %.0f %.17g"):format(os.time(), core.get_us_time(), math.random())), 0
     timing = ('"ticks":0,"clock":%.0f'):format(game.begin_session())
   end
+  return { timing = timing, batch = batch }
+end
+
+---@return string body the same bytes at each try, unless a call has been withdrawn
+local function body_of_exchange()
   local body = '{"version":1,"session":"%s","sequence":%d,%s,"actions":%s}'
-  return { body = body:format(session, sequence, timing, batch:to_json()), batch = batch }
+  return body:format(session, sequence, exchange.timing, exchange.batch:to_json())
 end
 
 local function send()
@@ -91,10 +96,22 @@ local function send()
   exchange.handle = http.fetch_async({
     url = settings.url,
     method = "POST",
-    data = exchange.body,
+    data = body_of_exchange(),
     timeout = TIMEOUT,
     extra_headers = { "Content-Type: application/json", "Authorization: Bearer " .. token },
   })
+end
+
+---A player chooses a call's arguments, so one that the host can't read fails alone. The refusal left the exchange's
+---sequence unused, so the rest go again under it.
+---@param refusal { code: string, message: string, action: integer? } `action` counts from 0
+---@return boolean is_withdrawn
+local function withdraw_unreadable_call(refusal)
+  if type(refusal.action) ~= "number" then
+    return false
+  end
+  local reason = tostring(refusal.message):gsub("^`actions%.%d+`: ", "")
+  return exchange.batch:withdraw_call(refusal.action + 1, "The pet host can't read that: " .. reason)
 end
 
 local function conclude(response)
@@ -112,6 +129,9 @@ local function conclude(response)
       batch:settle(reply.results)
     end
   elseif type(reply.error) == "table" and reply.error.code then
+    if withdraw_unreadable_call(reply.error) then
+      return
+    end
     local cause = ("it answered `%s`: %s"):format(reply.error.code, reply.error.message)
     if ENDS_SESSION[reply.error.code] then
       exchange, session = nil, nil

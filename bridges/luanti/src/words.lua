@@ -4,7 +4,7 @@ local import = ...
 local json = import("json")
 
 local words = {
-  ---Well inside what the host reads, since an exchange that it can't read ends the session.
+  ---Well inside what the host reads.
   MAX_DEPTH = 32,
 }
 
