@@ -2,7 +2,8 @@
 
 local import = ...
 local arguments, catalogue, link, manual = import("arguments"), import("catalogue"), import("link"), import("manual")
-local json, outbox, spelling, text = import("json"), import("outbox"), import("spelling"), import("text")
+local json, outbox, settings = import("json"), import("outbox"), import("settings")
+local spelling, text = import("spelling"), import("text")
 
 local console = {}
 
@@ -105,6 +106,9 @@ end
 ---@param line string the command's name, and its arguments
 ---@return string? problem
 function console.run(player, line)
+  if not core.get_player_privs(player)[settings.privilege] then
+    return ("Running a command needs the privilege `%s`."):format(settings.privilege)
+  end
   local name, rest = text.first_word(line)
   local command, unknown = find(name)
   if not command then

@@ -29,9 +29,16 @@ local players = {}
 ---@type table<string, Known>
 local told = {}
 
+---@param name string
+---@return string[]
 local function permissions_of(name)
   local privileges = core.get_player_privs(name)
-  return { privileges.petwright_admin and "petwright.*" or privileges[settings.privilege] and "petwright.pet.*" or nil }
+  if privileges.petwright_admin then
+    return { "*" }
+  elseif privileges[settings.privilege] then
+    return { "petwright.pet.*", unpack(settings.permissions) }
+  end
+  return {}
 end
 
 ---Guests see only the stack in a player's hand.

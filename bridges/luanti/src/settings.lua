@@ -16,9 +16,20 @@ local function whole_number(key, default, min, max)
   return default
 end
 
+---@param key string
+---@return string[] words which commas or spaces separate
+local function word_list(key)
+  local words = {}
+  for each in word(key, ""):gmatch("[^,%s]+") do
+    table.insert(words, each)
+  end
+  return words
+end
+
 local settings = {
   url = word("url", "http://127.0.0.1:7387/bridge"),
   privilege = word("privilege", "interact"),
+  permissions = word_list("permissions"),
   item_privilege = word("item_privilege", "give"),
   max_adopted = whole_number("max_adopted", 3, 0, 100),
   range = whole_number("range", 32, 16, 64),
