@@ -31,6 +31,29 @@ local function choice_for(outline, word)
   return found
 end
 
+---Whether quotes keep a word from being read as a number, a flag or null.
+---@param outline Outline
+---@param word Word
+---@return boolean?
+local function is_text(outline, word)
+  return word.is_quoted and (outline.types.string or not next(outline.types))
+end
+
+---@param outline Outline
+---@param word Word
+---@return any value nil unless the word is JSON, one of the choices, or a null that is allowed
+local function exact_value(outline, word)
+  if word.json then
+    return word.json
+  end
+  local choice = choice_for(outline, word)
+  if choice ~= nil then
+    return choice
+  elseif outline.types.null and literal(word) == json.NULL and not is_text(outline, word) then
+    return json.NULL
+  end
+end
+
 local convert
 
 ---A list may be typed as `1,2,3`.
@@ -48,43 +71,77 @@ local function convert_list(typist, key, outline, word)
   return list
 end
 
+---Reads a word as the first of the outline's types that it fits.
+---@param outline Outline
+---@param word Word
+---@return any value nil if it fits none, lists aside
+local function scalar_for(outline, word)
+  local types, value, flag = outline.types, literal(word), FLAGS[word.text:lower()]
+  if is_text(outline, word) then
+    return word.text
+  elseif not next(types) and value ~= nil then
+    return value
+  elseif json.type(value) == "number" and (types.number or types.integer) then
+    return value
+  elseif types.boolean and flag ~= nil then
+    return flag
+  elseif types.string or not next(types) then
+    return word.text
+  end
+end
+
+---Reads a word for which the schema has no list of choices, or allows more than it lists.
+---@param typist Typist
+---@param key string
+---@param outline Outline
+---@param word Word
+---@return any value, string? problem if the value is nil
+local function convert_by_type(typist, key, outline, word)
+  -- A guest may take a pet's id without saying so in its schema.
+  local pet = key == "pet" and not outline.format and targets.find(typist.player, word)
+  local value = pet or scalar_for(outline, word)
+  if value ~= nil then
+    return value
+  elseif outline.types.array then
+    return convert_list(typist, key, outline, word)
+  end
+  return nil, ("`%s` must be %s, and `%s` isn't."):format(key, manual.expectation(outline), word.text)
+end
+
 ---@param typist Typist
 ---@param key string what to call the value in a complaint
 ---@param outline Outline
 ---@param word Word
 ---@return any value, string? problem if the value is nil
 function convert(typist, key, outline, word)
-  local types, value, choice = outline.types, literal(word), choice_for(outline, word)
-  local is_text = word.is_quoted and (types.string or not next(types))
-  -- A guest may take a pet's id without saying so in its schema.
-  local named_pet = key == "pet" and not outline.format and targets.find(typist.player, word)
-  if word.json then
-    return word.json
-  elseif choice ~= nil then
-    return choice
-  elseif value == json.NULL and types.null and not is_text then
-    return value
+  local exact = exact_value(outline, word)
+  if exact ~= nil then
+    return exact
   elseif outline.format == schema.ENTITY then
     return targets.find(typist.player, word)
   elseif #outline.choices > 0 and not outline.is_open then
     local suggestion = spelling.suggest(word.text, manual.choices(outline))
     return nil, ("`%s` must be %s. %s"):format(key, manual.expectation(outline), suggestion or ""):trim()
-  elseif named_pet then
-    return named_pet
-  elseif is_text then
-    return word.text
-  elseif not next(types) and value ~= nil then
-    return value
-  elseif json.type(value) == "number" and (types.number or types.integer) then
-    return value
-  elseif types.boolean and FLAGS[word.text:lower()] ~= nil then
-    return FLAGS[word.text:lower()]
-  elseif types.string or not next(types) then
-    return word.text
-  elseif types.array then
-    return convert_list(typist, key, outline, word)
   end
-  return nil, ("`%s` must be %s, and `%s` isn't."):format(key, manual.expectation(outline), word.text)
+  return convert_by_type(typist, key, outline, word)
+end
+
+---Adds a parameter for each key that was typed and that the schema allows without naming it.
+---@param root any a command's whole schema
+---@param parameters Parameter[]
+---@param typed Word[]
+local function add_unnamed(root, parameters, typed)
+  local is_named = {}
+  for _, parameter in ipairs(parameters) do
+    is_named[text.fold(parameter.key)] = true
+  end
+  for _, word in ipairs(typed) do
+    if word.key and not is_named[text.fold(word.key)] then
+      local parameter = schema.outline_of_others(root)
+      parameter.key, parameter.is_required, is_named[text.fold(word.key)] = word.key, false, true
+      table.insert(parameters, parameter)
+    end
+  end
 end
 
 ---Gives each word a parameter: the one that it names, or else the next that no word names.
@@ -129,6 +186,9 @@ local function value_for(typist, parameter, word)
 end
 
 local function for_parameters(typist, parameters, typed)
+  if not schema.is_closed(typist.schema) then
+    add_unnamed(typist.schema, parameters, typed)
+  end
   local given, problem = match_up(parameters, typed)
   if not given then
     return nil, problem

@@ -66,7 +66,7 @@ local function field_of(given)
   elseif choices then
     field.kind, field.initial, field.choices = "choice", tostring(selected), choices
   elseif json.type(given.value) == "number" then
-    field.kind, field.initial = "number", tostring(given.value)
+    field.kind, field.initial = "number", json.encode(given.value)
     field.min, field.max, field.step = only("number", given.min), only("number", given.max), only("number", given.step)
   else
     field.kind, field.initial = "text", text.plain(only("string", given.value) or "")

@@ -3,7 +3,7 @@
 local import = ...
 local json, schema, text = import("json"), import("schema"), import("text")
 
-local MOST_LINES, LONGEST_LINE = 24, 400
+local MOST_LINES, LONGEST_LINE, MOST_CHOICES = 24, 400, 12
 
 local manual = {}
 
@@ -24,12 +24,21 @@ function manual.choices(outline)
   return choices
 end
 
+---@param choices string[]
+---@return string phrase such as "a, b, c and 9 more"
+local function first_few(choices)
+  if #choices <= MOST_CHOICES then
+    return table.concat(choices, ", ")
+  end
+  return ("%s and %d more"):format(table.concat(choices, ", ", 1, MOST_CHOICES), #choices - MOST_CHOICES)
+end
+
 ---@param outline Outline
 ---@return string phrase such as "a number from 0 to 10"
 function manual.expectation(outline)
   local ways = { FORMATS[outline.format] }
   if #outline.choices > 0 then
-    table.insert(ways, "one of " .. table.concat(manual.choices(outline), ", "))
+    table.insert(ways, "one of " .. first_few(manual.choices(outline)))
   end
   if outline.is_open and not FORMATS[outline.format] then
     local range = text.range(outline.minimum, outline.maximum)
@@ -68,7 +77,8 @@ local function describe_parameter(parameter)
   if parameter.default ~= nil and parameter.default ~= json.NULL then
     line = ("%s The default is %s."):format(line, json.encode(parameter.default))
   end
-  return parameter.description and line .. " " .. parameter.description or line
+  local about = parameter.description or parameter.title
+  return about and line .. " " .. about or line
 end
 
 ---@param command Command
@@ -80,6 +90,8 @@ function manual.help(command)
   end
   if not parameters then
     table.insert(lines, "  It doesn't name its arguments. Give them in order, as key=value, or as JSON.")
+  elseif not schema.lists_everything(command.args) then
+    table.insert(lines, "  It may take others, or only some of these. Give them as key=value, or all as JSON.")
   end
   return lines
 end
@@ -88,7 +100,7 @@ end
 local function describe(value, is_nested)
   local kind, parts = json.type(value), {}
   if type(value) == "number" then
-    return ("%.14g"):format(math.abs(value) < 1 and ("%.2g"):format(value) or ("%.2f"):format(value))
+    return text.number(tonumber((math.abs(value) < 1 and "%.2g" or "%.2f"):format(value)))
   elseif kind == "boolean" then
     return value and "yes" or "no"
   elseif kind == "array" then
@@ -105,10 +117,6 @@ local function describe(value, is_nested)
   return #parts == 0 and "none" or (is_nested and "(%s)" or "%s"):format(table.concat(parts, ", "))
 end
 
-local function shorten(line)
-  return #line > LONGEST_LINE and line:sub(1, LONGEST_LINE) .. "…" or line
-end
-
 ---@param result any what a command returned
 ---@return string[] lines
 function manual.result(result)
@@ -116,11 +124,11 @@ function manual.result(result)
   if kind == "null" or (kind == "object" and not next(result)) then
     return { "Done." }
   elseif kind ~= "object" then
-    return { shorten(describe(result)) }
+    return { text.shorten(describe(result), LONGEST_LINE) }
   end
   local keys = json.keys(result)
   for index = 1, math.min(#keys, MOST_LINES) do
-    lines[index] = shorten(text.title(keys[index]) .. ": " .. describe(result[keys[index]]))
+    lines[index] = text.shorten(text.title(keys[index]) .. ": " .. describe(result[keys[index]]), LONGEST_LINE)
   end
   if #keys > MOST_LINES then
     table.insert(lines, ("And %d more."):format(#keys - MOST_LINES))

@@ -13,25 +13,32 @@ local schema = {
   ENTITY = "petwright:entity",
 }
 
+---A part of a schema that names an object's properties.
+---@class Shape
+---@field part table
+---@field is_alternative boolean whether it is under an `anyOf` or a `oneOf`
+
 ---@class Outline
 ---@field types table<string, true> empty if the schema doesn't say
 ---@field choices any[] the values that it names, other than null
 ---@field is_open boolean? whether it may allow a value that it doesn't name
----@field required string[]
 ---@field format string?
+---@field title string?
 ---@field description string?
 ---@field default any
 ---@field minimum number?
 ---@field maximum number?
 ---@field items any the schema of an array's items
----@field properties table<string, any>?
+---@field shapes Shape[]
 
 ---@class Parameter: Outline
 ---@field key string
 ---@field is_required boolean
 
 ---The keywords that are copied, and the type that each must have.
-local KEYWORDS = { format = "string", description = "string", minimum = "number", maximum = "number", items = "table" }
+local KEYWORDS = {
+  format = "string", title = "string", description = "string", minimum = "number", maximum = "number", items = "table",
+}
 
 local function list_of(value)
   return json.type(value) == "array" and value or {}
@@ -53,7 +60,7 @@ local function note_choice(outline, choice)
 end
 
 ---Adds what one part says for itself, leaving aside the parts that it refers to.
-local function absorb(outline, part)
+local function absorb(outline, part, is_alternative)
   for keyword, wanted in pairs(KEYWORDS) do
     if outline[keyword] == nil and type(part[keyword]) == wanted then
       outline[keyword] = part[keyword]
@@ -62,8 +69,8 @@ local function absorb(outline, part)
   if outline.default == nil then
     outline.default = part.default
   end
-  if json.type(part.properties) == "object" and not outline.properties then
-    outline.properties, outline.required = part.properties, list_of(part.required)
+  if json.type(part.properties) == "object" then
+    table.insert(outline.shapes, { part = part, is_alternative = is_alternative })
   end
   local choices = part.const ~= nil and { part.const } or list_of(part.enum)
   for _, choice in ipairs(choices) do
@@ -79,44 +86,118 @@ end
 ---@param part any the part of it that describes one value
 ---@return Outline
 function schema.outline(root, part)
-  local outline, parts = { types = {}, choices = {}, required = {} }, { part }
-  for index = 1, MOST_PARTS do
-    local current = parts[index]
-    if json.type(current) == "object" then
-      absorb(outline, current)
-      if type(current["$ref"]) == "string" then
-        table.insert(parts, follow(root, current["$ref"]) or true)
-      end
-      for _, keyword in ipairs({ "allOf", "anyOf", "oneOf" }) do
-        for _, branch in ipairs(list_of(current[keyword])) do
-          table.insert(parts, branch)
-        end
+  local outline, queue = { types = {}, choices = {}, shapes = {} }, {}
+  local function enqueue(found, is_alternative)
+    if json.type(found) == "object" and #queue < MOST_PARTS then
+      table.insert(queue, { part = found, is_alternative = is_alternative })
+    end
+  end
+  enqueue(part, false)
+  for _, entry in ipairs(queue) do
+    local current = entry.part
+    absorb(outline, current, entry.is_alternative)
+    if type(current["$ref"]) == "string" then
+      enqueue(follow(root, current["$ref"]), entry.is_alternative)
+    end
+    for _, keyword in ipairs({ "allOf", "anyOf", "oneOf" }) do
+      for _, branch in ipairs(list_of(current[keyword])) do
+        enqueue(branch, entry.is_alternative or keyword ~= "allOf")
       end
     end
   end
   return outline
 end
 
+---A key that only some alternatives require may be left out.
+---@param shapes Shape[]
+---@return string[]
+local function required_keys(shapes)
+  local alternatives, demands = 0, {}
+  for _, shape in ipairs(shapes) do
+    if shape.is_alternative then
+      alternatives = alternatives + 1
+      for _, key in ipairs(list_of(shape.part.required)) do
+        demands[key] = (demands[key] or 0) + 1
+      end
+    end
+  end
+  local keys = {}
+  for _, shape in ipairs(shapes) do
+    for _, key in ipairs(list_of(shape.part.required)) do
+      if not shape.is_alternative or demands[key] == alternatives then
+        table.insert(keys, key)
+      end
+    end
+  end
+  return keys
+end
+
+---@param root any a command's whole schema
+---@param shapes Shape[]
+---@param key string
+---@return Outline outline of whatever any of the shapes allows for the key
+local function property_outline(root, shapes, key)
+  local parts = json.array()
+  for _, shape in ipairs(shapes) do
+    if shape.part.properties[key] then
+      table.insert(parts, shape.part.properties[key])
+    end
+  end
+  return schema.outline(root, { anyOf = parts })
+end
+
 ---@param root any a command's whole schema
 ---@return Parameter[]? parameters the required ones first, or nil if the schema names no properties
 function schema.parameters(root)
-  local whole = schema.outline(root, root)
-  if not whole.properties then
+  local shapes = schema.outline(root, root).shapes
+  if #shapes == 0 then
     return nil
   end
   local parameters, is_listed = {}, { [CONTEXT] = true }
   local function list(keys, is_required)
     for _, key in ipairs(keys) do
       if type(key) == "string" and not is_listed[key] then
-        local parameter = schema.outline(root, whole.properties[key])
+        local parameter = property_outline(root, shapes, key)
         parameter.key, parameter.is_required, is_listed[key] = key, is_required, true
         table.insert(parameters, parameter)
       end
     end
   end
-  list(whole.required, true)
-  list(json.keys(whole.properties), false)
+  list(required_keys(shapes), true)
+  for _, shape in ipairs(shapes) do
+    list(json.keys(shape.part.properties), false)
+  end
   return parameters
+end
+
+---@param root any a command's whole schema
+---@return table? part the one that names properties, unless there are several or it also has patterns for them
+local function sole_object(root)
+  local shapes = schema.outline(root, root).shapes
+  if #shapes == 1 and not shapes[1].part.patternProperties then
+    return shapes[1].part
+  end
+end
+
+---@param root any a command's whole schema
+---@return boolean is_closed whether the host is sure to refuse a key that isn't a parameter's
+function schema.is_closed(root)
+  local object = sole_object(root)
+  return object ~= nil and object.additionalProperties == false
+end
+
+---@param root any a command's whole schema
+---@return boolean lists_everything whether the parameters say all that the schema does of which keys to give
+function schema.lists_everything(root)
+  local object = sole_object(root)
+  return object ~= nil and not object.additionalProperties
+end
+
+---@param root any a command's whole schema
+---@return Outline outline for the value of a key that isn't a parameter's
+function schema.outline_of_others(root)
+  local object = sole_object(root)
+  return schema.outline(root, object and object.additionalProperties)
 end
 
 return schema

@@ -1,5 +1,8 @@
 -- Keeps other people's text plain, and says things to players and the operator.
 
+---In characters. The engine throws on a line of chat with over 65,535.
+local LONGEST_CHAT = 1000
+
 local text = {}
 
 ---The well-formed UTF-8 sequences of two bytes or more.
@@ -43,6 +46,28 @@ function text.length(plain)
   return #plain:gsub("[\128-\191]", "")
 end
 
+---@param line string
+---@param most integer how many characters to keep
+---@return string line which ends in "…" if it was cut
+function text.shorten(line, most)
+  local kept = 0
+  for start in line:gmatch("()[^\128-\191]") do
+    if kept == most then
+      return line:sub(1, start - 1) .. "…"
+    end
+    kept = kept + 1
+  end
+  return line
+end
+
+---Writes a whole number in full, where `tostring` would round it to 14 digits.
+---@param value number
+---@return string
+function text.number(value)
+  local is_whole = value % 1 == 0 and math.abs(value) <= 2 ^ 64
+  return (is_whole and "%.0f" or "%.14g"):format(value)
+end
+
 ---Turns `custom_name` into `Custom name`.
 ---@param key string
 function text.title(key)
@@ -74,16 +99,18 @@ end
 ---@return string? range such as "from 0 to 10" or "at least 1"
 function text.range(min, max)
   if min and max then
-    return ("from %.14g to %.14g"):format(min, max)
-  elseif min or max then
-    return (min and "at least %.14g" or "at most %.14g"):format(min or max)
+    return ("from %s to %s"):format(text.number(min), text.number(max))
+  elseif min then
+    return "at least " .. text.number(min)
+  elseif max then
+    return "at most " .. text.number(max)
   end
 end
 
 ---@param name string a player, who may have left
 ---@param message string
 function text.tell(name, message)
-  core.chat_send_player(name, "[Pets] " .. text.plain(message))
+  core.chat_send_player(name, "[Pets] " .. text.shorten(text.plain(message), LONGEST_CHAT))
 end
 
 ---@param level "action"|"warning"|"error"
