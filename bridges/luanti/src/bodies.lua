@@ -12,10 +12,14 @@ local TAIL_SIZE, HEADROOM = 6, 1
 local DARK_EYES, BEAK, IVORY = "#181818", "#e8a33a", "#e8e0c8"
 local ON_HEAD = { blaze = true, horns = true, mane = true }
 
----Guests name many ways of lying down, and few of anything else.
+---The poses that aren't drawn as standing.
 ---@type table<string, Stance>
-local STANCES = { stand = "stand", leap = "stand", ["hind-legs"] = "sit", sit = "sit", squat = "sit", perched = "sit",
-  ["head-down"] = "stoop", crouch = "stoop" }
+local STANCES = {
+  ["hind-legs"] = "sit", sit = "sit", squat = "sit", perched = "sit",
+  ["head-down"] = "stoop", crouch = "stoop",
+  lying = "lie", rolling = "lie", sleep = "lie", ["chin-on-paws"] = "lie", curled = "lie", ["legs-folded"] = "lie",
+  roost = "lie", ["head-in"] = "lie", hunkered = "lie", flat = "lie", ["wings-folded"] = "lie", ball = "lie",
+}
 
 ---@class Piece
 ---@field item string for an entity to wear
@@ -66,12 +70,22 @@ local function each_part(look, stance, frames, add)
   end
 end
 
+---@param pet Pet
+---@return Stance
+function bodies.stance_of(pet)
+  local attributes = pet.attributes
+  if attributes.asleep == true or attributes.activity == "sleep" then
+    return "lie"
+  end
+  return STANCES[attributes.pose] or "stand"
+end
+
 ---@param pet Pet one whose size is known
 ---@return Piece[]
 function bodies.of(pet)
   local look, width, height = species.look_of(pet), pet.size[1], pet.size[2]
   local plan, leg = plans[look.plan], LEG_LENGTHS[look.legs] or LEG_LENGTHS.medium
-  local stance = STANCES[pet.attributes.pose or "stand"] or "lie"
+  local stance = bodies.stance_of(pet)
   -- Standing, it fills its hit box, however long its legs are.
   local across = (plan.is_stout and width or math.max(width, height)) * 1.2 / 16
   local up = height / (plan.frames(leg, "stand").head[3] + HEADROOM)

@@ -100,7 +100,7 @@ end
 local function dress(figure, pet)
   local attributes = pet.attributes
   local glow = attributes.glowing and core.LIGHT_MAX or lights.level(pet)
-  local look = ("%s %s %s %g %g %d %s %s %d"):format(pet.kind, tostring(attributes.pose), tostring(attributes.name),
+  local look = ("%s %s %s %g %g %d %s %s %d"):format(pet.kind, bodies.stance_of(pet), tostring(attributes.name),
     pet.size[1], pet.size[2], glow, tostring(attributes.visible_to_others), tostring(attributes.owner),
     catalogue.edition)
   if look == figure.look then
@@ -157,6 +157,15 @@ function figures.draw(pet)
   if figure.yaw ~= pet.yaw then
     figure.yaw = pet.yaw
     figure.object:set_yaw(math.rad(pet.yaw))
+  end
+end
+
+---@param object ObjectRef any, even another mod's
+---@return Pet? pet the one that it shows
+function figures.pet_of(object)
+  local entity = object:get_luaentity()
+  if entity and entity.name == "petwright:pet" then
+    return entity.pet
   end
 end
 

@@ -1,7 +1,7 @@
 -- The entity that a player means: by its name, by `me`, or by pointing at it and saying `this`.
 
 local import = ...
-local adoption, pets, players = import("adoption"), import("pets"), import("players")
+local adoption, figures, pets, players = import("adoption"), import("figures"), import("pets"), import("players")
 local space, spelling = import("space"), import("spelling")
 
 ---In nodes.
@@ -27,7 +27,7 @@ function targets.pointed_at(name)
     elseif hit.ref:is_player() and hit.ref ~= player then
       return hit.ref:get_player_name()
     else
-      local pet = (hit.ref:get_luaentity() or {}).pet
+      local pet = figures.pet_of(hit.ref)
       if pet and pets.live[pet.id] == pet and is_seen_by(name, pet) then
         return pet.id
       end
