@@ -18,6 +18,16 @@ local function may_replace(pos)
   return (is_for_pets or is_bare) and not core.is_protected(pos, "")
 end
 
+---@param name string a block's, as the host has it
+---@return table? keeper the module that puts such a block in the map, unless it is one of the game's own nodes
+local function keeper_of(name)
+  if furniture.has(name) then
+    return furniture
+  elseif catalogue.blocks[name] and not names.for_game(names.blocks, name) then
+    return things
+  end
+end
+
 ---@param pos vector
 ---@param block Block
 local function change(pos, block)
@@ -27,7 +37,7 @@ local function change(pos, block)
     return
   end
   local node = names.for_game(names.blocks, block.name)
-  local keeper = furniture.has(block.name) and furniture or not node and catalogue.blocks[block.name] and things
+  local keeper = keeper_of(block.name)
   if keeper then
     if was.name == block.name or may_replace(pos) then
       keeper.put(pos, block.name, block.state or {})

@@ -39,7 +39,9 @@ end
 local function mods_attributes(pet)
   local keys = {}
   for key in pairs(pet.attributes) do
-    keys[key] = key:find(":") and not key:find("^petwright:") or nil
+    if key:find(":") and not key:find("^petwright:") then
+      keys[key] = true
+    end
   end
   return next(keys) and keys
 end
@@ -106,7 +108,11 @@ end
 function pets.survey()
   is_review_due = true
   for id, pet in pairs(pets.live) do
-    alone_for[id] = not terrain.is_near_player(space.pos(pet.at)) and (alone_for[id] or 0) + 1 or nil
+    if terrain.is_near_player(space.pos(pet.at)) then
+      alone_for[id] = nil
+    else
+      alone_for[id] = (alone_for[id] or 0) + 1
+    end
   end
 end
 

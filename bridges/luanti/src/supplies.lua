@@ -13,7 +13,9 @@ local function on_offer()
   local offered = {}
   for group, rows in pairs({ blocks = names.blocks, items = names.items }) do
     for name in pairs(catalogue[group]) do
-      offered[name] = not (furniture.has(name) or names.for_game(rows, name)) or nil
+      if not furniture.has(name) and not names.for_game(rows, name) then
+        offered[name] = true
+      end
     end
   end
   return json.keys(offered)
