@@ -11,7 +11,7 @@ from stage import expect, until
 
 MARKUP = "];image[0,0;1,1;x.png] (c@#f00) (T@x)^[crack,\\"
 """What `props.js` puts in its labels, with a space for each escape character."""
-HOME, BALL, URN, CRATE = (0, -0.5, 12), (4, 0, 12), (-3, 0, 12), (-3, 0, 14)
+HOME, BALL, URN, CRATE, TENT = (0, -0.5, 12), (4, 0, 12), (-3, 0, 12), (-3, 0, 14), (-3, 0, 16)
 
 
 def add_mods(game: Evening, *names: str) -> None:
@@ -79,6 +79,13 @@ def commands_are_listed_and_explained(game: Evening) -> None:
     game.say("/pet help echo", "/pet run props.echo <pet> <mood> [<times>] [<remark>] [<loud>] [<at>]")
     game.hear("mood: one of glad, cross, half-asleep.", since)
     game.hear("times: a whole number from 1 to 9. The default is 1. How often.", since)
+    game.hear("loud: yes or no. Shout it", since)
+    expect("JSON is advised", any("JSON" in line for line in game.chat()[since:]), False)
+    game.say("/pet help either", "or all as JSON")
+    game.say("/pet help tags", "or all as JSON")
+
+    line = game.say("/pet help pick", "n10, n11 and 488 more. éé")
+    expect("a long line", (len(line.removeprefix("[Pets] ")), line[-2:]), (1001, "é…"))
 
 
 def a_command_takes_arguments_in_any_style(game: Evening) -> None:
@@ -93,13 +100,50 @@ def a_command_takes_arguments_in_any_style(game: Evening) -> None:
         'raw 2 cat "3" {"a": {}}': [2, "cat", "3", {"a": {}}],
         "raw a=1 b=false": {"a": 1, "b": False},
         "raw": None,
+        "either disc radius=2": {"shape": "disc", "radius": 2},
+        "either sign words=12": {"shape": "sign", "words": "12"},
+        "both 7 a=1 c=true": {"a": 1, "b": "7", "c": True},
+        "tags size=1 age=2": {"size": 1, "age": "2"},
     }
     for line, wanted in cases.items():
         expect(f"the arguments of `{line}`", run(game, line), wanted)
 
     game.ask("look_at", "Old Tom")
     expect("the pet that is pointed at", [run(game, "echo this glad"), run(game, "echo mood=glad")], [tom, tom])
+    game.ask("add_stray")
+    game.ask("look_at", "Stray")
+    game.say("/pet run echo this glad", "You aren't pointing at a pet.")
+    game.ask("remove", "Stray")
     game.ask("look_at")
+
+    game.say("/pet run mirror 1767139200123456 2.345678 0.001234", "1767139200123456, 2.35, 0.0012")
+
+
+def a_command_needs_the_privilege_and_its_permission(game: Evening) -> None:
+    def see_answer(command: str, wanted: str) -> None:
+        line = f"/pet run {command}"
+        until(f"`{line}` says `{wanted}`", lambda: game.say(line, "[Pets]"), lambda seen: wanted in seen)
+
+    see_answer("shared", "Got ")
+    game.ask("set_privilege", "interact", False)
+    see_answer("raw", "needs the privilege `interact`")
+    game.ask("set_privilege", "interact", True)
+    game.ask("set_privilege", "petwright_admin", True)
+    see_answer("secret", "Got ")
+    game.ask("set_privilege", "petwright_admin", False)
+    see_answer("secret", "props.secret")
+
+
+def a_call_that_the_host_cannot_read_fails_alone(game: Evening) -> None:
+    serial, since = game.pet("Old Tom")["serial"], len(game.chat())
+    lines = ["mirror first", 'life.status {"a":1,"A":2}', "mirror second", "raw a-b=1 a_b=2", "mirror third"]
+    game.ask("say_all", [f"/pet run {line}" for line in lines])
+    game.hear("third", since)
+    unread = "[Pets] The pet host can't read that"
+    answers = [line.partition(":")[0] for line in game.chat()[since:]]
+    expect("the answers", answers, ["[Pets] first", unread, "[Pets] second", unread, "[Pets] third"])
+    game.settle()
+    expect("the cat's object", game.pet("Old Tom")["serial"], serial)
 
 
 def a_slip_gets_a_useful_answer(game: Evening) -> None:
@@ -214,6 +258,13 @@ def a_species_is_drawn_by_its_look(game: Evening) -> None:
     expect("its pieces", sorted(game.ask("pieces", "Newt")), sorted([*coat, *accent, *rest]))
 
 
+def a_pose_that_is_unknown_stands(game: Evening) -> None:
+    for pose, eyes in (("curled", "shut_eyes"), ("beg", "eyes")):
+        game.say(f"/pet run pose pet=Newt pose={pose}", "Done")
+        game.settle()
+        expect(f"it has {eyes} in the pose {pose}", f"{eyes} #000006" in game.ask("pieces", "Newt"), True)
+
+
 def guests_hear_of_deaths(game: Evening) -> None:
     since = len(game.chat())
     game.ask("punch", "Newt", 100)
@@ -241,6 +292,17 @@ def guests_things_keep_their_names_and_looks(game: Evening) -> None:
     since = len(game.chat())
     game.ask("click_node", CRATE)
     game.hear("Used props:old_coin on props:crate", since)
+
+
+def a_block_and_its_item_may_look_different(game: Evening) -> None:
+    rolled = {"name": "petwright:block_stick", "label": "Rolled tent", "colour": "#ffcc00", "count": 1}
+    expect("the item", get(game, "tent"), rolled)
+    place(game, TENT)
+    node = game.ask("node", TENT)
+    expect("the block", (node["name"], node["param2"]), ("petwright:block_cushion", 52))
+    game.see_infotext(TENT, "Pitched tent")
+    game.ask("dig", TENT)
+    expect("what was dug up", game.ask("wielded"), rolled)
 
 
 def a_treat_is_fed(game: Evening) -> None:
@@ -306,14 +368,18 @@ SCENES = [
     mods_are_added_while_it_runs,
     commands_are_listed_and_explained,
     a_command_takes_arguments_in_any_style,
+    a_command_needs_the_privilege_and_its_permission,
+    a_call_that_the_host_cannot_read_fails_alone,
     a_slip_gets_a_useful_answer,
     a_form_shows_each_kind_of_field_and_no_markup,
     a_form_takes_only_answers_that_fit,
     a_dialog_has_labels_choices_and_lengths,
     a_talent_is_bought_in_a_form,
     a_species_is_drawn_by_its_look,
+    a_pose_that_is_unknown_stands,
     guests_hear_of_deaths,
     guests_things_keep_their_names_and_looks,
+    a_block_and_its_item_may_look_different,
     a_treat_is_fed,
     a_bored_cat_bats_a_ball_of_yarn,
     all_of_it_outlasts_a_restart,

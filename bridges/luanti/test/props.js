@@ -13,16 +13,33 @@ const CONTEXT = { z: [], a: {}, gap: [null, 1], secret: "swordfish" };
 const ECHO = {
   type: "object",
   required: ["pet", "mood"],
+  additionalProperties: false,
   properties: {
     times: { type: "integer", minimum: 1, maximum: 9, default: 1, description: "How often." },
     pet: { type: "string", format: "petwright:entity" },
     mood: { $ref: "#/$defs/Mood" },
     remark: { type: ["string", "null"] },
-    loud: { type: "boolean" },
+    loud: { type: "boolean", title: "Shout it" },
     at: { type: "array", items: { type: "number" } },
     context: true,
   },
   $defs: { Mood: { oneOf: [{ const: "glad" }, { enum: ["cross", "half-asleep"] }] } },
+};
+
+const closed = (properties) =>
+  ({ type: "object", properties, required: Object.keys(properties), additionalProperties: false });
+
+/** Schemas that aren't one closed object, and one with too much to say. */
+const SCHEMAS = {
+  either: {
+    oneOf: [
+      closed({ shape: { const: "disc" }, radius: { type: "number" } }),
+      closed({ shape: { const: "sign" }, words: { type: "string" } }),
+    ],
+  },
+  both: { allOf: [{ properties: { a: { type: "number" } } }, { properties: { b: { type: "string" } }, required: ["b"] }] },
+  tags: { type: "object", properties: { size: { type: "number" } }, additionalProperties: { type: "string" } },
+  pick: closed({ number: { enum: Array.from({ length: 500 }, (_, n) => `n${n}`), description: "é".repeat(1500) } }),
 };
 
 export const manifest = {
@@ -32,6 +49,10 @@ export const manifest = {
   commands: {
     echo: { description: `Repeats ${MARKUP}`, args: ECHO },
     secret: { description: "Is for a few.", permission: "props.secret" },
+    shared: { permission: "props.shared" },
+    ...Object.fromEntries(Object.entries(SCHEMAS).map(([command, args]) => [command, { args }])),
+    mirror: {},
+    pose: {},
     status: {},
     raw: {},
     survey: {},
@@ -43,8 +64,8 @@ export const manifest = {
   },
   attributes: { "props:tally": { holds: { type: "number", min: 0, max: 9, default: 0 } } },
   species: { "props:newt": { like: "wolf" } },
-  blocks: { "props:crate": {}, "props:urn": { state: { coins: 0 } } },
-  items: ["props:old_coin"],
+  blocks: { "props:crate": {}, "props:tent": {}, "props:urn": { state: { coins: 0 } } },
+  items: ["props:old_coin", "props:tent"],
   looks: {
     species: {
       "props:newt": {
@@ -56,8 +77,14 @@ export const manifest = {
         extras: ["horns"],
       },
     },
-    blocks: { "props:urn": { label: MARKUP, colour: "#3366cc", shape: "bowl" } },
-    items: { "props:old_coin": { label: "${color}", colour: "#ffcc00", shape: "slab" } },
+    blocks: {
+      "props:urn": { label: MARKUP, colour: "#3366cc", shape: "bowl" },
+      "props:tent": { label: "Pitched tent", colour: "#3366cc", shape: "cushion" },
+    },
+    items: {
+      "props:old_coin": { label: "${color}", colour: "#ffcc00", shape: "slab" },
+      "props:tent": { label: "Rolled tent", colour: "#ffcc00", shape: "stick" },
+    },
   },
 };
 
@@ -83,7 +110,9 @@ const DIALOG = [
 
 export const start = () => {
   const repeat = ({ args, player }) => player.message("props.got", `Got ${JSON.stringify(args)} from ${player.label()}`);
-  for (const command of ["echo", "raw", "edit"]) onCommand(command, repeat);
+  for (const command of ["echo", "raw", "edit", "secret", "shared", ...Object.keys(SCHEMAS)]) onCommand(command, repeat);
+  onCommand("mirror", ({ args }) => args);
+  onCommand("pose", ({ args: { pet, pose } }) => new Entity(entity.find(pet)).set("pose", pose));
 
   onCommand("survey", ({ player }) => events.dialog(player.id, JSON.stringify(SURVEY)));
   onCommand("dialog", ({ player }) => events.dialog(player.id, JSON.stringify(DIALOG)));

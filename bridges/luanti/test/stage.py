@@ -21,6 +21,7 @@ SERVER_SETTINGS = """
 secure.http_mods = petwright
 petwright.url = http://127.0.0.1:{host_port}/bridge
 petwright.max_adopted = 2
+petwright.permissions = other.*, props.shared
 bind_address = 127.0.0.1
 ipv6_server = false
 server_announce = false

@@ -44,13 +44,26 @@ local function object_named(nametag)
   error("no object is called " .. nametag)
 end
 
+-- Another mod's mob, which has a use of its own for the field `pet`.
+core.register_entity("probe:stray", { initial_properties = { nametag = "Stray", static_save = false }, pet = true })
+
 local commands = {}
+
+function commands.add_stray() core.add_entity(vector.offset(player():get_pos(), 0, 4, 1), "probe:stray") end
+function commands.remove(nametag) object_named(nametag):remove() end
 
 function commands.say(line)
   for _, callback in ipairs(core.registered_on_chat_messages) do
     if callback(NAME, line) then
       return
     end
+  end
+end
+
+---In one step, so that they share an exchange.
+function commands.say_all(lines)
+  for _, line in ipairs(lines) do
+    commands.say(line)
   end
 end
 
