@@ -45,8 +45,8 @@ function graded(need) {
 }
 
 /** What to call whoever has an id, here or not. @param {Scene} scene @param {string} id */
-function nameIn(scene, id) {
-  const state = scene.entities.get(id);
+export function nameIn(scene, id) {
+  const state = scene.entities.get(id) ?? scene.deaths.get(id)?.state;
   return state ? nameOf(state, scene.looks) : id;
 }
 

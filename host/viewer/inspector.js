@@ -1,6 +1,6 @@
 // The panel that tells of the chosen entity.
 
-import { accountOf, clockOf, deathIn } from "viewer/account.js";
+import { accountOf, clockOf, deathIn, nameIn } from "viewer/account.js";
 import { poseOf } from "viewer/actors.js";
 import { figureOf } from "viewer/art/species.js";
 import { el } from "viewer/dom.js";
@@ -43,7 +43,7 @@ function meter({ label, value, level }) {
 /** Why there is nobody to tell of. @param {Scene} scene @param {string | null} id */
 function absenceOf(scene, id) {
   if (id === null) return "Choose a pet to see what it needs and what it is up to.";
-  return `${id} ${deathIn(scene, id) ?? "isn't here now"}.`;
+  return `${nameIn(scene, id)} ${deathIn(scene, id) ?? "isn't here now"}.`;
 }
 
 export class Inspector {

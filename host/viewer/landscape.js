@@ -8,6 +8,7 @@ import { areSame, remember } from "viewer/maths.js";
 
 /** @import { Camera } from "viewer/camera.js" */
 /** @import { Chunk, Cube, Piece } from "viewer/cutaway.js" */
+/** @import { Looks } from "viewer/looks.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { World } from "viewer/scene.js" */
 /** @import { Edit } from "viewer/terrain.js" */
@@ -40,7 +41,7 @@ export class Landscape {
   /** @type {unknown[]} */
   #inputs = [];
 
-  /** @param {World} world @param {Camera} camera @param {number} floor */
+  /** @param {World} world @param {Camera} camera @param {number} floor @param {Looks} [looks] */
   update({ sky: { ground }, blocks }, camera, floor, looks = NO_LOOKS) {
     const [right, bottom] = [camera.width + OVERSCAN, camera.height + OVERSCAN];
     const [low, high] = [floor - BELOW, floor + ABOVE];

@@ -20,6 +20,12 @@ import { sentence, wordsOf } from "viewer/words.js";
  * @property {string} [colour]
  * @property {"cube" | "slab" | "ball" | "bowl" | "cushion" | "post" | "stick" | "gem"} [shape]
  */
+/**
+ * @typedef {object} LooksByName
+ * @property {Record<string, SpeciesLook>} [species]
+ * @property {Record<string, ThingLook>} [blocks]
+ * @property {Record<string, ThingLook>} [items]
+ */
 
 /** It never changes, so whatever was drawn with it stays good until a scene has another. */
 export class Looks {
@@ -30,7 +36,12 @@ export class Looks {
   /** @type {Map<string, ThingLook>} */
   #items = new Map();
 
-  /** These looks, with those of a `petwright:looks` event over them. @param {Record<string, any>} event */
+  /**
+   * These looks, with those of a `petwright:looks` event over them. One that the event lacks is kept, so that what an
+   * unloaded guest left behind is still drawn.
+   * @param {LooksByName} event
+   * @returns {Looks}
+   */
   with({ species, blocks, items }) {
     const merged = new Looks();
     merged.species = new Map([...this.species, ...Object.entries(species ?? {})]);

@@ -7,6 +7,7 @@ import { advance, atRest } from "viewer/motion.js";
 import { Terrain } from "viewer/terrain.js";
 
 /** @import { Cue } from "viewer/cues.js" */
+/** @import { LooksByName } from "viewer/looks.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Motion } from "viewer/motion.js" */
 /** @import { Block } from "viewer/terrain.js" */
@@ -16,6 +17,7 @@ import { Terrain } from "viewer/terrain.js";
 /** @typedef {{ground: string, time: number, cycle: boolean, moon: string, rain: boolean}} Sky */
 /** @typedef {{sky: Sky, blocks: Terrain}} World */
 /** @typedef {{name?: string, width: number, height: number, like?: string, hostile?: boolean}} Species */
+/** @typedef {{cause?: string, killer?: string, state?: State}} Death The state is the last that was seen. */
 /**
  * @typedef {object} Moment Something that an entity did.
  * @property {number} tick
@@ -58,7 +60,7 @@ export class Scene {
   motions = new Map();
   /** What each entity did lately, oldest first. @type {Map<string, Moment[]>} */
   moments = new Map();
-  /** The latest deaths, by who died. @type {Map<string, FeedEvent>} */
+  /** The latest deaths, by who died. @type {Map<string, Death>} */
   deaths = new Map();
   /** @type {Cue[]} */
   cues = [];
@@ -128,15 +130,20 @@ export class Scene {
       case "species":
         return void this.species.set(event.id, fieldsOf(event, "id"));
       case "petwright:looks":
-        return void (this.looks = this.looks.with(event));
+        return void (this.looks = this.looks.with(/** @type {LooksByName} */ (event)));
       case "petwright:died":
-        this.deaths.delete(event.id);
-        return void remember(this.deaths, event.id, () => event, DEATHS_KEPT);
+        return this.#noteDeath(event);
       case "spawn":
         return void this.deaths.delete(event.id);
       default:
         return this.#recount(event);
     }
+  }
+
+  /** @param {FeedEvent} event */
+  #noteDeath({ id, cause, killer }) {
+    this.deaths.delete(id);
+    remember(this.deaths, id, () => ({ cause, killer, state: this.entities.get(id) }), DEATHS_KEPT);
   }
 
   /** @param {string} name */

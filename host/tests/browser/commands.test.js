@@ -103,6 +103,52 @@ test("commands are run from the keyboard, which meanwhile does nothing else, and
   await assertNoMarkup(page);
 });
 
+const HOST_SENDS_AN_OBJECT = { todo: "the host reads null arguments as {}, which this schema then refuses" };
+
+test("a command whose schema allows only null is run", HOST_SENDS_AN_OBJECT, async (t) => {
+  const page = await office(t);
+  await findCommand(page, "nothing");
+  await press(page, "Run");
+  assert.equal(await page.locator("dialog :is(.result, [role=alert]):visible").textContent(), "done");
+});
+
+test("arguments that are too long for the socket are refused, and the player stays", async (t) => {
+  const page = await office(t);
+  await findCommand(page, "echo");
+  const typed = page.getByRole("textbox", { name: "Arguments" });
+  // It is over the limit in bytes, though not in characters.
+  await typed.fill(JSON.stringify(["é".repeat(8200)]));
+  await press(page, "Run");
+  await shows(page, "dialog [role=alert]", "the limit is 16 KiB");
+  await typed.fill(JSON.stringify(["é".repeat(8000)]));
+  await press(page, "Run");
+  assert.deepEqual(await result(page), ["é".repeat(8000)]);
+});
+
+test("a number's steps count from its least value, or else from its first", async (t) => {
+  const page = await office(t);
+  const fields = [{ key: "odd", value: 1, step: 2 }, { key: "even", value: 1, min: 0, step: 2 }];
+  await show(page, { command: "answer", fields });
+  await page.getByLabel("odd").fill("4");
+  await page.getByLabel("even").fill("4");
+  await press(page, "OK");
+  await shows(page, "dialog [role=alert]", "Odd must go in steps of 2 from 1");
+  await page.getByLabel("odd").fill("3");
+  await press(page, "OK");
+  assert.deepEqual(await answer(page), { odd: 3, even: 4 });
+});
+
+test("the log and the inspector name a pet that has died", async (t) => {
+  const tom = { id: "cat-1", kind: "cat", name: "Tom", at: [2.5, 0, 0.5], owner: "ana" };
+  const { url } = await serve(t, { ...OFFICE, entities: [...OFFICE.entities, tom] });
+  const page = await ready(await open(t, browser, url));
+  await press(page, "Tom");
+  await look(page, ({ session }) =>
+    session.ask({ do: "call", guest: "clerk", command: "slay", args: { pet: "cat-1" } }));
+  await shows(page, "#log", "Tom died");
+  await shows(page, "#inspector", "Tom died");
+});
+
 test("a form is answered with every field and its context, and may be refused or followed by another", async (t) => {
   const page = await office(t);
   const context = { toString: [1, null], next: { title: "Thank you", fields: [{ text: "That is all." }] } };

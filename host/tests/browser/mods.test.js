@@ -66,7 +66,7 @@ test("a report plots a guest's own number, and says how a pet died", async (t) =
   const scenario = {
     entities: [
       { id: "ana", kind: "player", at: [0.5, 0, 0.5] },
-      { id: "rex", kind: "talents:drake", at: [2.5, 0, 0.5], owner: "ana" },
+      { id: "rex", kind: "talents:drake", at: [2.5, 0, 0.5], owner: "ana", name: "Smoulder" },
     ],
     steps: [
       { do: "wait", for: 10 },
@@ -80,5 +80,5 @@ test("a report plots a guest's own number, and says how a pet died", async (t) =
   await page.getByLabel("Time").fill("15");
   await shows(page, "#legend li", "talents:level3");
   await page.getByLabel("Time").fill("30");
-  await shows(page, "#inspector", "rex was killed by ana (melee).");
+  await shows(page, "#inspector", "Smoulder was killed by ana (melee).");
 });

@@ -54,13 +54,14 @@ function choice({ value, choices = [] }) {
 /** @param {Field} field @returns {Input} */
 function number({ value, min, max, step, sort, example }) {
   const type = sort === "slider" ? "range" : "number";
-  const element = el("input", { type, min, max, step: step ?? "any", value, placeholder: example });
+  // With no `min`, steps count from the `value` attribute, which is what `defaultValue` sets.
+  const element = el("input", { type, min, max, step: step ?? "any", defaultValue: value, placeholder: example });
   const read = () => {
     const { rangeUnderflow, rangeOverflow, stepMismatch } = element.validity;
     if (Number.isNaN(element.valueAsNumber)) throw new Error("must be a number");
     if (rangeUnderflow) throw new Error(`must be at least ${min}`);
     if (rangeOverflow) throw new Error(`must be at most ${max}`);
-    if (stepMismatch) throw new Error(`must go in steps of ${step}`);
+    if (stepMismatch) throw new Error(`must go in steps of ${step} from ${min ?? value ?? 0}`);
     return element.valueAsNumber;
   };
   return { element, read, gauge: sort === "slider" ? () => element.value : undefined };

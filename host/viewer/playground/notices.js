@@ -1,6 +1,6 @@
 // Words for the player: messages, refusals, deaths, logs, faults, builds that failed, and the end of the connection.
 
-import { clockOf, deathIn } from "viewer/account.js";
+import { clockOf, deathIn, nameIn } from "viewer/account.js";
 import { el } from "viewer/dom.js";
 import { byId, showDialog } from "viewer/playground/widgets.js";
 import { sentence } from "viewer/words.js";
@@ -27,7 +27,7 @@ function lineOf({ event, id, guest = "host", text, level, state, error }, scene)
       return { text, isBad: Boolean(error), isUrgent: Boolean(error) || state === "reloaded" };
     }
     case "petwright:died":
-      return { text: `${id} ${deathIn(scene, id) ?? "died"}` };
+      return { text: `${nameIn(scene, id)} ${deathIn(scene, id) ?? "died"}` };
     default:
       return undefined;
   }

@@ -36,6 +36,8 @@ import { Scene, parse } from "viewer/scene.js";
 
 /** Session storage is a tab's own, and outlasts a reload. */
 const SEAT = "petwright-seat";
+/** The server closes a socket that sends it a longer message. */
+const MOST_KIB = 16;
 
 export class Session {
   scene = new Scene();
@@ -76,7 +78,11 @@ export class Session {
   ask(request) {
     if (this.#socket.readyState !== WebSocket.OPEN) return Promise.reject(new Error("there is no connection"));
     const id = ++this.#asked;
-    this.#socket.send(JSON.stringify({ id, ...request }));
+    const message = JSON.stringify({ id, ...request });
+    if (new TextEncoder().encode(message).length > MOST_KIB * 1024) {
+      return Promise.reject(new Error(`that is too much to send: the limit is ${MOST_KIB} KiB`));
+    }
+    this.#socket.send(message);
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 

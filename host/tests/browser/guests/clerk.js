@@ -1,9 +1,10 @@
 // A guest for the browser tests. It shows whatever form it is given, and tells the player what each command was sent.
 // `.ci/browser` builds it in a new JavaScript project.
 
+import entity from "petwright:plugin/entity@1.0.0";
 import events from "petwright:plugin/events@1.0.0";
 
-import { onCommand, refusal } from "./petwright/index.js";
+import { Entity, onCommand, refusal } from "./petwright/index.js";
 
 const MARKUP = "<b>x</b><img src=x onerror=alert(1)>";
 
@@ -29,12 +30,15 @@ const REGISTRATION = {
 export const manifest = {
   name: "clerk",
   fuel: { base: 200_000_000, per_entity: 0 },
+  grants: ["entities"],
   commands: {
     register: { description: `Enters a pet in the book ${MARKUP}`, args: REGISTRATION },
-    refuse: { description: "Never works", args: { type: "null" } },
+    refuse: { description: "Never works", args: { type: "object", additionalProperties: false } },
+    nothing: { args: { type: "null" } },
     secret: { description: "Needs a permission", permission: "clerk.secret" },
     echo: {},
     show: {},
+    slay: {},
     answer: {},
     edit: {},
   },
@@ -53,10 +57,12 @@ export const start = () => {
   const tell = ({ args, player }) => player.message("clerk.got", `Got ${JSON.stringify(args)}`);
   onCommand("register", ({ args }) => args);
   onCommand("echo", ({ args }) => args);
+  onCommand("nothing", () => "done");
   onCommand("refuse", () => {
     throw refusal(`not today ${MARKUP}`);
   });
   onCommand("show", ({ args, player }) => show(player, args));
+  onCommand("slay", ({ args }) => new Entity(entity.find(args.pet)).set("health", 0));
   onCommand("edit", tell);
   onCommand("answer", (call) => {
     if (call.args.motto === "no") throw refusal("that won't do");
