@@ -82,6 +82,7 @@ impl Life {
 
     /// Changes all of them, or none.
     fn adjust(&mut self, pet: Entity, changes: &Effects) -> Result<()> {
+        changes.check_names()?;
         let has_bladder = self.nature_of(pet)?.has_bladder();
         let levels = needs::describe(pet, has_bladder, &self.additions)?;
         let known: Vec<_> = levels.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();

@@ -101,6 +101,16 @@ impl Furniture {
         }
     }
 
+    /// The key in its state that use changes.
+    pub fn count(self) -> Option<&'static str> {
+        match self {
+            FoodBowl | WaterBowl | Trough => Some("servings"),
+            LitterBox => Some("waste"),
+            PeePad => Some("uses"),
+            PetBed | BirdPerch | CatTree | Door => None,
+        }
+    }
+
     fn is_usable(self, block: &Block, config: &Config) -> bool {
         match self {
             FoodBowl | WaterBowl | Trough => block.count("servings") > 0,

@@ -20,6 +20,7 @@ mod needs;
 mod orders;
 mod pet;
 mod reservations;
+mod searches;
 mod species;
 mod surroundings;
 mod trip;

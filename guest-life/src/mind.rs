@@ -179,7 +179,7 @@ fn show(pet: &mut Pet, doing: Doing, why: &str) -> Result<()> {
 
 fn show_added(pet: &mut Pet, activity: &Added, why: &str) -> Result<()> {
     pet.doing = Doing::Idle;
-    if pet.memory.performing.replace(activity.entry.id) == Some(activity.entry.id) {
+    if pet.memory.performing.replace(pet.memory.began) == Some(pet.memory.began) {
         return Ok(());
     }
     doing::show_other(pet.id, &activity.name, activity.pose.as_deref(), &activity.story(), why)

@@ -81,7 +81,7 @@ pub struct Memory {
     /// When it will have finished a treat.
     pub chewing_until: u64,
     pub pauses: Pauses,
-    /// The entry id of the added activity that it is shown doing.
+    /// When it set about the added activity that it is shown doing, which tells one go at it from the next.
     pub performing: Option<u64>,
     /// Whether it is known to show no added need, so that there is nothing to tidy when none is registered.
     pub is_without_added_needs: bool,

@@ -3,25 +3,21 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use petwright_sdk::{Cell, Error, Json, Result, World, world};
+use petwright_sdk::{Cell, Json, Result, World, world};
 
 use crate::mess::Puddles;
 use crate::reservations::Reservations;
+use crate::searches::Searches;
 
 /// Changes are noted by column of 32 x 32 blocks, which is as far as a pet ever searches.
 const COLUMN_BITS: i32 = 5;
 /// Columns share a grid this wide, over and over. That keeps it small, and costs only a needless look.
 const GRID: i32 = 64;
-/// How many searches one owner's additions may cause in a tick, so that none can use up this guest's fuel.
-const SEARCHES_PER_OWNER: u32 = 32;
 
 pub struct Surroundings {
     pub reservations: Reservations,
     pub puddles: Puddles,
-    /// The host's refusal, once this tick's path searches are spent. Looking for furniture is then wasted work.
-    pub shortage: RefCell<Option<Error>>,
-    /// How many searches each owner's additions have caused in this tick.
-    searches: RefCell<BTreeMap<String, u32>>,
+    pub searches: Searches,
     /// The tick on which a block last changed in or beside each column.
     changes: Vec<u64>,
     nights: RefCell<BTreeMap<World, bool>>,
@@ -36,25 +32,10 @@ impl Surroundings {
         Ok(Self {
             reservations: Reservations::default(),
             puddles: Puddles::load()?,
-            shortage: RefCell::default(),
-            searches: RefCell::default(),
+            searches: Searches::new(0),
             changes: vec![0; (GRID * GRID) as usize],
             nights: RefCell::default(),
         })
-    }
-
-    pub fn begin_tick(&mut self) {
-        self.shortage.take();
-        self.searches.get_mut().clear();
-    }
-
-    /// Whether an owner has some of its share of this tick's searches left.
-    pub fn may_search_for(&self, owner: &str) -> bool {
-        self.searches.borrow().get(owner).is_none_or(|count| *count < SEARCHES_PER_OWNER)
-    }
-
-    pub fn count_search_for(&self, owner: &str) {
-        *self.searches.borrow_mut().entry(owner.into()).or_default() += 1;
     }
 
     /// Places a block. The host doesn't tell a guest of its own changes, so they all come through here.

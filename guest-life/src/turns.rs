@@ -4,6 +4,7 @@ use petwright_sdk::{Entity, Intents, Result, Tick, Ticks, log};
 
 use crate::mind::{Mind, Will};
 use crate::pet::{Pet, Row};
+use crate::searches::Searches;
 use crate::{Life, activity, lending, mess, mimicry, needs};
 
 /// The time between a pet's turns.
@@ -23,7 +24,8 @@ pub fn turn_from(tick: u64, pet: Entity) -> u64 {
 impl Life {
     pub fn give_turns(&mut self, tick: &Tick) {
         let now = tick.now();
-        self.surroundings.begin_tick();
+        // A tick's rows are the pets whose turn it is.
+        self.surroundings.searches = Searches::new(tick.rows(&self.pets).len() * TURN.0 as usize);
         // Newcomers take back what they held before any other pet can choose it.
         if std::mem::take(&mut self.has_newcomers) {
             for row in tick.rows(&self.pets) {

@@ -1,6 +1,8 @@
 //! Finding a piece of furniture, getting to it, and noticing when it is no longer there to use.
 
-use petwright_sdk::{Cell, Entity, Error, Result, Vec3};
+use std::collections::BTreeMap;
+
+use petwright_sdk::{Cell, Entity, Result, Vec3};
 
 use crate::furniture::{Furniture, Kind};
 use crate::pet::Pet;
@@ -10,8 +12,9 @@ use crate::trip::{Progress, Trip};
 /// How many blocks one search looks at, and how many of them it seeks a path to.
 const MAX_SEEN: u32 = 1024;
 const MAX_GOALS: usize = 64;
-/// The same, for each kind that another owner named.
-const MAX_SEEN_OF_ADDED: u32 = 256;
+/// The same, for the kinds that another owner named. A search that finds many of those counts against its share.
+const MAX_SEEN_OF_ADDED: u32 = 64;
+const MANY_OF_ADDED: usize = 16;
 const TALLEST_STACK: i32 = 6;
 
 /// One piece of furniture.
@@ -131,8 +134,8 @@ impl Visit {
     }
 
     pub fn nearest_of(pet: &Pet, kinds: &[Kind], (centre, radius): (Vec3, f64)) -> Result<Option<Self>> {
-        let shortage = &pet.surroundings.shortage;
-        shortage.borrow().clone().map_or(Ok(()), Err)?;
+        let searches = &pet.surroundings.searches;
+        searches.check_paths_are_left()?;
         let mut cells = find_blocks(pet, kinds, centre, radius)?;
         cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
         let mut options = Vec::new();
@@ -149,9 +152,8 @@ impl Visit {
         }
         let (goals, withins): (Vec<_>, Vec<_>) = options.iter().map(|visit| visit.piece.approach(pet)).unzip();
         let Some(within) = withins.into_iter().reduce(f64::max) else { return Ok(None) };
-        let nearest = pet.id.nearest_reachable(&goals, within);
-        shortage.replace(nearest.clone().err().filter(Error::is_limit));
-        Ok(nearest?.map(|index| options.swap_remove(index)))
+        let toys_owner = kinds.iter().find(|kind| kind.role().is_none()).and_then(Kind::owner);
+        Ok(searches.nearest_reachable(pet.id, &goals, within, toys_owner)?.map(|index| options.swap_remove(index)))
     }
 
     fn if_usable(pet: &Pet, cell: Cell, kinds: &[Kind]) -> Result<Option<Self>> {
@@ -212,19 +214,26 @@ impl Visit {
     }
 }
 
-/// Another owner may name a block that is everywhere. So each such kind has a search of its own, where it can't crowd
-/// out the rest, and a search that finds too many counts against that owner's share.
+/// Another owner may name a block that is everywhere. So each owner's kinds have a search of their own, where they
+/// can't crowd out the rest.
 fn find_blocks(pet: &Pet, kinds: &[Kind], centre: Vec3, radius: f64) -> Result<Vec<Cell>> {
-    let built_in: Vec<_> = kinds.iter().filter(|kind| kind.owner().is_none()).map(|kind| kind.block().into()).collect();
-    let mut cells =
-        if built_in.is_empty() { Vec::new() } else { pet.world.find_blocks(centre, radius, &built_in, MAX_SEEN)? };
+    let mut by_owner = BTreeMap::<_, Vec<String>>::new();
     for kind in kinds {
-        let Some(owner) = kind.owner().filter(|owner| pet.surroundings.may_search_for(owner)) else { continue };
-        let found = pet.world.find_blocks(centre, radius, &[kind.block().into()], MAX_SEEN_OF_ADDED)?;
-        if found.len() == MAX_SEEN_OF_ADDED as usize {
-            pet.surroundings.count_search_for(owner);
+        by_owner.entry(kind.owner()).or_default().push(kind.block().into());
+    }
+    let (mut cells, searches) = (Vec::new(), &pet.surroundings.searches);
+    for (owner, blocks) in by_owner {
+        match owner {
+            None => cells = pet.world.find_blocks(centre, radius, &blocks, MAX_SEEN)?,
+            Some(owner) if searches.has_room_for(owner) => {
+                let found = pet.world.find_blocks(centre, radius, &blocks, MAX_SEEN_OF_ADDED)?;
+                if found.len() >= MANY_OF_ADDED {
+                    searches.count_for(owner);
+                }
+                cells.extend(found);
+            }
+            Some(_) => {}
         }
-        cells.extend(found);
     }
     Ok(cells)
 }

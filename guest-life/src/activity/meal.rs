@@ -56,10 +56,9 @@ impl Meal {
         let block = pet.world.block(cell)?;
         let state = with_counts(&block, &[("servings", count_in(&block, "servings").saturating_sub(1))]);
         pet.surroundings.set_block(pet.world, cell, &block.kind, &state)?;
-        self.bowl.piece.kind.reward(pet)?;
         let need = if self.doing == Doing::Eat { &mut pet.needs.hunger } else { &mut pet.needs.thirst };
         *need += pet.config.meals.serving;
         self.until = Some(pet.now + pet.config.meals.time);
-        Ok(())
+        self.bowl.piece.kind.reward(pet)
     }
 }

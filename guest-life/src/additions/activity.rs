@@ -1,5 +1,7 @@
 //! An activity that another owner adds. How a pet comes to do one is in `activity/added`.
 
+use std::cell::Cell;
+
 use petwright_sdk::{Json, Result, Ticks, fold_name};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
@@ -62,6 +64,10 @@ pub struct NewActivity {
     story: Option<String>,
     pub on_start: Option<Handler>,
     pub on_end: Option<Handler>,
+
+    /// The tick before which no pet asks `wants`.
+    #[serde(skip)]
+    pub ignored_until: Cell<u64>,
 }
 
 /// What an activity may interrupt. Hunger, thirst, the toilet, pain, a walk and an order interrupt them all.
@@ -132,7 +138,7 @@ impl Addable for NewActivity {
         require(self.block.as_deref() != Some("air"), "`block` can't be `air`")?;
         if let Some(Target::Matching(pattern)) = &self.entity {
             let problem = format!("`entity` is over the limit of {LONGEST_TARGET_PATTERN} bytes");
-            require(pattern.to_string().len() <= LONGEST_TARGET_PATTERN, &problem)?;
+            require(pattern.to_string().len() <= LONGEST_TARGET_PATTERN, problem)?;
         }
         self.check_words()?;
         require((Ticks::SECOND..=LONGEST_TIME).contains(&self.length()), "`length` must be from a second to an hour")?;

@@ -38,10 +38,14 @@ impl Effects {
         self.0.get(need).copied()
     }
 
+    pub fn check_names(&self) -> Result<()> {
+        require(self.0.len() <= MOST_EFFECTS, format_args!("`needs` may have {MOST_EFFECTS} names at most"))?;
+        self.names().try_for_each(|name| check_name("needs", name))
+    }
+
     pub fn check(&self) -> Result<()> {
-        require(self.0.len() <= MOST_EFFECTS, &format!("`needs` may have {MOST_EFFECTS} names at most"))?;
+        self.check_names()?;
         for (name, &change) in &self.0 {
-            check_name("needs", name)?;
             check_number(&format!("needs.{name}"), change, -100.0..=100.0)?;
         }
         Ok(())

@@ -60,7 +60,7 @@ impl Addable for NewNeed {
         let best = self.best();
         let problem =
             format!("with this `rate` it is best at {best}, so a `threshold` there would leave no pet content");
-        require(self.threshold.0 != best, &problem)
+        require(self.threshold.0 != best, problem)
     }
 }
 

@@ -9,6 +9,7 @@ use super::activity::{NewActivity, Target, WHEN_TOPIC};
 use super::effects::{Effects, check_known};
 use super::food::NewFood;
 use super::furniture::NewFurniture;
+use super::layers::{RawEntry, Tally};
 use super::need::NewNeed;
 use super::words::{Pattern, require};
 use super::{Addable, Additions, Layers, patterns};
@@ -79,7 +80,7 @@ pub fn run(call: &Call, additions: &Additions) -> Option<Result<Json>> {
 /// Checks an addition and has it entered. An error names it.
 fn add<T: Addable>(call: &Call, enter: impl FnOnce(&T) -> Result<()>) -> Result<Json> {
     let addition: T = call.args()?;
-    let added = addition.check().and_then(|()| check_room(call, &addition)).and_then(|()| enter(&addition));
+    let added = check_room(call, &addition).and_then(|()| addition.check()).and_then(|()| enter(&addition));
     let name: String = addition.name().chars().take(64).collect();
     added.map_err(|error| Error::new(format!("the {} `{name}` is refused: {error}", T::NOUN)))?;
     Ok(true.into())
@@ -87,9 +88,12 @@ fn add<T: Addable>(call: &Call, enter: impl FnOnce(&T) -> Result<()>) -> Result<
 
 fn check_room<T: Addable>(call: &Call, addition: &T) -> Result<()> {
     let key = fold_name(addition.name());
-    let entries = service::entries::<serde::de::IgnoredAny>(&T::topic())?;
-    let others = entries.iter().filter(|entry| entry.owner == call.owner() && entry.key != key).count();
-    require(others < T::MOST_PER_OWNER, &format!("`{}` is at the limit of {} of them", call.owner(), T::MOST_PER_OWNER))
+    let entries: Vec<RawEntry> = service::entries(&T::topic())?;
+    let mut tally = Tally::default();
+    for other in entries.iter().filter(|entry| entry.owner == call.owner() && entry.key != key) {
+        tally.admit::<T>(other.data.get().len())?;
+    }
+    tally.admit::<T>(call.args::<Json>()?.to_string().len())
 }
 
 fn put<T: Addable>(
@@ -133,7 +137,10 @@ fn check_relief(activity: &NewActivity, need: &str, additions: &Additions) -> Re
         return Ok(());
     };
     let (is_relief, sign) = if known.best() == 0.0 { (change < 0.0, "negative") } else { (change > 0.0, "positive") };
-    require(is_relief, &format!("`{need}` is best at {}, so `needs.{need}` must be {sign} to relieve it", known.best()))
+    require(
+        is_relief,
+        format_args!("`{need}` is best at {}, so `needs.{need}` must be {sign} to relieve it", known.best()),
+    )
 }
 
 fn check_effects(call: &Call, effects: &Effects, additions: &Additions) -> Result<()> {

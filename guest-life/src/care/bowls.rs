@@ -24,7 +24,7 @@ impl Life {
             _ => return Ok(false),
         };
         if servings < capacity {
-            // This comes first, since an added bowl may have been declared with no place for servings.
+            // This comes first, since an added bowl's `ranges` may refuse so many.
             let mut state = chore.block.state.clone();
             state["servings"] = filled.into();
             self.restate(chore, &state)?;

@@ -64,7 +64,9 @@ impl Life {
     }
 
     fn do_chore(&mut self, chore: &Chore) -> Result<bool> {
-        let added = || self.additions.furniture.named(&chore.block.kind).map(|added| added.like);
+        // An owner may name any block. Only one whose state has the count is there to be tended.
+        let has_count = |like: &Furniture| like.count().is_some_and(|key| chore.block.state.get(key).is_some());
+        let added = || self.additions.furniture.named(&chore.block.kind).map(|added| added.like).filter(has_count);
         match (Furniture::named(&chore.block.kind).or_else(added), chore.item) {
             (_, Some(whistle::WHISTLE)) => whistle::mark_rest_spot(chore, &self.additions).map(|()| true),
             (Some(bowl @ (Furniture::FoodBowl | Furniture::WaterBowl | Furniture::Trough)), _) => {

@@ -106,7 +106,12 @@ pub fn show(pet: Entity) -> Result<()> {
     }
     let kind = pet.kind()?;
     let Some(species) = Species::all()?.into_iter().find(|species| species.id == kind) else { return Ok(()) };
-    let raised = |usual: f64, rank: u32, share: f64| (rank > 0).then_some(usual * (1.0 + share * f64::from(rank)));
-    pet.set(&SPEED, raised(species.speed, record.swift, SPEED_PER_RANK))?;
-    pet.set(&MAX_HEALTH, raised(species.health, record.tough, HEALTH_PER_RANK))
+    // With no rank, each is left as it is: another mod may have set it.
+    if record.swift > 0 {
+        pet.set(&SPEED, Some(species.speed * (1.0 + SPEED_PER_RANK * f64::from(record.swift))))?;
+    }
+    if record.tough > 0 {
+        pet.set(&MAX_HEALTH, Some(species.health * (1.0 + HEALTH_PER_RANK * f64::from(record.tough))))?;
+    }
+    Ok(())
 }

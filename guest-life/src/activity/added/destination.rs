@@ -30,7 +30,8 @@ impl Destination {
         if activity.block.is_none() && activity.entity.is_none() && chosen.is_none() {
             return Ok(Some(Self::Here));
         }
-        if !may_leave_for(activity, pet) || !pet.surroundings.may_search_for(&activity.entry.owner) {
+        let (searches, owner) = (&pet.surroundings.searches, &activity.entry.owner);
+        if !may_leave_for(activity, pet) || !searches.has_room_for(owner) {
             return Ok(None);
         }
         let candidates = match (chosen, &activity.entity) {
@@ -39,18 +40,19 @@ impl Destination {
             (None, Some(Target::Matching(pattern))) => Some(nearby(pet, pattern)),
             (None, None) => None,
         };
-        let (found, pause) = match candidates {
-            Some(candidates) => (Chase::nearest(activity, pet, candidates)?.map(Self::Entity), LOOK_FOR_ENTITY_AFTER),
-            None => {
-                let visit = Visit::nearest_of(pet, &[Kind::Toy(activity.clone())], pet.range())?;
-                (visit.map(Self::Block), pet.config.search.retry.0)
-            }
+        let pause = if candidates.is_some() { LOOK_FOR_ENTITY_AFTER } else { pet.config.search.retry.0 };
+        let found = match candidates {
+            Some(candidates) => Chase::nearest(activity, pet, candidates).map(|chase| chase.map(Self::Entity)),
+            None => Visit::nearest_of(pet, &[Kind::Toy(activity.clone())], pet.range()).map(|it| it.map(Self::Block)),
         };
-        pet.surroundings.count_search_for(&activity.entry.owner);
-        if found.is_none() {
-            pet.memory.pauses.begin(activity, pet.now, pause, true);
+        searches.count_for(owner);
+        match found {
+            Ok(None) => pet.memory.pauses.begin(activity, pet.now, pause, true),
+            // The tick's path searches are spent, which needn't keep it from an activity that takes none.
+            Err(error) if error.is_limit() => {}
+            found => return found,
         }
-        Ok(found)
+        Ok(None)
     }
 
     pub fn step(&mut self, pet: &mut Pet) -> Result<Progress> {
@@ -98,7 +100,9 @@ impl Chase {
             return Ok(Some(options.swap_remove(0)));
         }
         let goals: Vec<_> = options.iter().map(|chase| chase.aimed_at).collect();
-        Ok(pet.id.nearest_reachable(&goals, first.reach)?.map(|index| options.swap_remove(index)))
+        let nearest =
+            pet.surroundings.searches.nearest_reachable(pet.id, &goals, first.reach, Some(&activity.entry.owner));
+        Ok(nearest?.map(|index| options.swap_remove(index)))
     }
 
     fn if_free(activity: &Added, pet: &Pet, quarry: Entity) -> Result<Option<Self>> {

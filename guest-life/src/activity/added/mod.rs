@@ -2,20 +2,19 @@
 
 mod destination;
 mod performance;
+mod wish;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use petwright_sdk::{Entity, Json, Result, Ticks, json};
-use serde::Deserialize;
 
 use self::destination::Destination;
 use self::performance::Performance;
 use super::{Plan, Urge, Urgency, Want};
-use crate::additions::activity::{LONGEST_SENTENCE, NewActivity, Rank};
+use crate::additions::activity::{NewActivity, Rank};
 use crate::additions::need::AddedNeeds;
-use crate::additions::words::check_text;
 use crate::additions::{Addition, Additions};
 use crate::pet::Pet;
 
@@ -74,7 +73,7 @@ fn wants(pet: &Pet, rank: Rank) -> Result<Want> {
     let mut needs = None;
     for activity in pet.additions.activities.iter().filter(|activity| activity.urgency == rank) {
         if is_due(activity, pet, &mut needs)?
-            && let Some(wish) = ask(activity, pet)?
+            && let Some(wish) = wish::ask(activity, pet)?
             && let Some(destination) = Destination::find(activity, pet, wish.entity)?
         {
             let why = wish.why.unwrap_or_else(|| activity.why()).into();
@@ -106,38 +105,6 @@ fn is_due<'a>(activity: &Added, pet: &Pet<'a>, needs: &mut Option<AddedNeeds<'a>
 /// A pet that is told to stay, led or tied leaves its place only as it would for a need.
 fn may_leave_for(activity: &Added, pet: &Pet) -> bool {
     activity.urgency == Rank::Pressing || pet.may_wander()
-}
-
-/// What a `wants` callback may say, besides true or false.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Wish {
-    why: Option<String>,
-    /// The id of an entity to go to, in place of the activity's own destination.
-    entity: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected true, false, or an object of `why` and `entity`")]
-enum Answer {
-    Plain(Option<bool>),
-    Wish(Wish),
-}
-
-/// Asks its owner, if it has a callback for that. One that traps, fails or talks nonsense has said no for a while.
-fn ask(activity: &Added, pet: &Pet) -> Result<Option<Wish>> {
-    let Some(handler) = &activity.wants else { return Ok(Some(Wish::default())) };
-    let question = json!({"activity": activity.name, "pet": party(pet.id)?});
-    Ok(match activity.entry.ask(&handler.callback, &question) {
-        Some(Answer::Plain(is_wanted)) => (is_wanted == Some(true)).then(Wish::default),
-        Some(Answer::Wish(Wish { why, entity })) => {
-            Some(Wish { why: why.filter(|why| check_text("why", Some(why), LONGEST_SENTENCE).is_ok()), entity })
-        }
-        None => {
-            pet.memory.pauses.begin(activity, pet.now, pet.config.search.retry.0, false);
-            None
-        }
-    })
 }
 
 /// An entity as a callback is told of it.

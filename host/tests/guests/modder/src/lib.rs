@@ -146,6 +146,7 @@ impl callbacks::Guest for Modder {
             "spin" => loop {
                 std::hint::black_box(());
             },
+            "ramble" => Ok(format!("[{}0]", "0,".repeat(30_000))),
             "fail" => Err(Error { code: "failed".into(), message: "as named".into() }),
             _ => {
                 report(&callback, parse(&message));

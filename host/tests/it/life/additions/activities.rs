@@ -174,3 +174,15 @@ fn after_each_loss_of_memory_it_shows_nothing_stale_and_takes_it_up_again() {
         sim.until_added(PET, "posing", 10);
     }
 }
+
+#[test]
+fn one_that_starts_again_at_once_is_announced_each_time() {
+    let mut sim = with_pet("cat", json!({}));
+    sim.add(
+        "activity",
+        json!({"name": "posing", "when": {}, "urgency": "errand", "length": "1s", "cooldown": 0, "sound": "mew"}),
+    );
+    let trace = sim.after(6);
+    assert!(trace.sounds("mew") >= 3);
+    assert_eq!(trace.count(json!({"event": "activity", "activity": "posing"})), trace.sounds("mew"));
+}

@@ -48,7 +48,7 @@ fn pets_says_who_uses_a_bed_even_a_species_that_has_none() {
 #[test]
 fn an_added_bowl_is_filled_with_an_added_food_and_eaten_from() {
     let mut sim = home_of("wolf", json!({"hunger": 10, "mood": 40}));
-    sim.furnish("dish", [4, 0, 0], json!({"glaze": "blue"}));
+    sim.furnish("dish", [4, 0, 0], json!({"glaze": "blue", "servings": 0}));
     sim.add("furniture", json!({"block": "dish", "like": "food_bowl", "needs": {"hygiene": -10}}));
     sim.add("food", json!({"item": "roast", "servings": 3}));
     assert!(!sim.after(3).deeds(PET).contains(&"eat"), "it is empty");
@@ -96,4 +96,18 @@ fn a_treat_is_eaten_from_the_hand_by_its_pets_and_stays_out_of_bowls() {
     let trace = sim.after(4);
     assert_eq!(trace.activities(PET), words("eat idle"));
     assert_eq!((trace.sounds("mew"), trace.count(json!({"why": "it was given a treat"}))), (1, 1));
+}
+
+#[test]
+fn calling_a_block_furniture_takes_no_clicks_from_it_unless_its_state_has_the_count() {
+    for like in ["pee_pad", "litter_box", "food_bowl", "pet_bed"] {
+        let mut sim = home_of("cat", json!({}));
+        sim.put_down("chest", [4, 0, 0]);
+        sim.add("furniture", json!({"block": "chest", "like": like}));
+        for item in [None, Some("fish")] {
+            sim.ana_uses(item, json!([4, 0, 0]));
+        }
+        assert_eq!(sim.events().count(json!({"event": "message"})), 0, "{like}");
+        assert_eq!(sim.get("ana", "inventory"), json!({"fish": 1}), "{like}");
+    }
 }

@@ -2,6 +2,7 @@
 
 mod activities;
 mod callbacks;
+mod costs;
 mod furniture;
 mod needs;
 mod owners;

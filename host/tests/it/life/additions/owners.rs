@@ -113,21 +113,16 @@ fn only_its_owner_can_remove_an_addition_and_a_player_can_add_none() {
 }
 
 #[test]
-fn a_mod_that_registers_the_costliest_things_cannot_fault_life_or_keep_pets_from_their_bowls() {
-    let mut sim = yard();
-    sim.fill("stone", [-40, -20, -40], [40, -1, 40]);
-    sim.full_bowl("food_bowl", [12, 0, 0]);
-    sim.adopt(PET, "wolf", ORIGIN, json!({"hunger": 5}));
-    for number in 0..200 {
-        let at = [f64::from(number % 20) - 25.5, 0.0, f64::from(number / 20) + 0.5];
-        sim.adopt(&format!("pig{number}"), "pig", at, json!({"hunger": 5}));
-    }
-    sim.add("furniture", json!({"block": "stone", "like": "food_bowl"}));
-    let nothing: Vec<_> = (0..20).map(|number| json!({"name": format!("nobody{number}")})).collect();
-    for number in 0..16 {
-        let activity =
-            json!({"name": format!("a{number}"), "when": {}, "urgency": "pressing", "entity": {"any": nothing}});
-        sim.add("activity", activity);
-    }
-    assert!(sim.after(8).deeds(PET).contains(&"eat"));
+fn a_pattern_may_test_an_attribute_of_a_guest_that_loads_later() {
+    let mut sim = with_pet("cat", json!({}));
+    sim.add("activity", json!({"name": "boasting", "when": {"ranks:level": {"min": 3}}}));
+    sim.wait(SECOND);
+    assert_eq!(sim.events().count(json!({"event": "log", "guest": "toys"})), 1, "its owner is told why it is idle");
+    let level = json!({"holds": {"type": "number", "min": 0, "max": 9}});
+    sim.host
+        .load(modder(json!({"name": "ranks", "attributes": {"ranks:level": level}}), json!([])), json!({}))
+        .unwrap();
+    assert!(!sim.after(2).deeds(PET).contains(&"boasting"));
+    sim.set(PET, json!({"ranks:level": 3}));
+    sim.until_added(PET, "boasting", 6);
 }

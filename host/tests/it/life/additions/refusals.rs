@@ -9,6 +9,8 @@ fn a_registration_that_makes_no_sense_is_refused_by_name_and_changes_nothing() {
         ("need", json!({"treshold": 5}), "did you mean `threshold`?"),
         ("need", json!({"name": "Hunger"}), "the need `Hunger` is refused: a built-in need has that name"),
         ("need", json!({"name": "<b>"}), "`name` must be a word"),
+        ("need", json!({"name": "minecraft:"}), "`name` must be a word"),
+        ("need", json!({"pets": {"name": "x".repeat(2000)}}), "over the limit of 2000 bytes"),
         ("need", json!({"label": "two\nlines"}), "`label` must be one line"),
         ("need", json!({"threshold": 101}), "threshold"),
         ("need", json!({"threshold": 0}), "no pet content"),
@@ -16,6 +18,9 @@ fn a_registration_that_makes_no_sense_is_refused_by_name_and_changes_nothing() {
         ("need", json!({"pets": {"knd": "cat"}}), "did you mean `kind`?"),
         ("need", json!({"pets": {"kind": "kat"}}), "did you mean `bat` or `cat`?"),
         ("need", json!({"pets": {"any": [{"kind": {"not": "wolff"}}]}}), "did you mean `wolf`?"),
+        ("need", json!({"pets": {"kind": "wofl"}}), "did you mean `wolf`?"),
+        ("need", json!({"pets": {"kind": ["wolf", "fox"]}}), "for any of several"),
+        ("activity", json!({"length": 5}), "under the limit of 20 ticks"),
         ("activity", json!({"name": "wait_at_door"}), "a built-in activity has that name"),
         (
             "activity",
@@ -58,6 +63,14 @@ fn a_registration_that_makes_no_sense_is_refused_by_name_and_changes_nothing() {
 }
 
 #[test]
+fn a_species_that_the_world_lacks_is_accepted_with_a_warning() {
+    let mut sim = yard();
+    sim.add("need", with(boredom(), json!({"pets": {"kind": {"any": ["dog", "cat", "later:drake"]}}})));
+    let warning = "`toys` names the species `dog`, which this world doesn't have; the dog is `wolf`";
+    assert_eq!(sim.events().column(json!({"event": "log"}), "text"), json!([warning]));
+}
+
+#[test]
 fn an_owner_has_a_limit_that_does_not_stop_it_replacing_one_or_others_adding_theirs() {
     let mut sim = yard();
     let need = |number: u32| with(boredom(), json!({"name": format!("need{number}")}));
@@ -80,6 +93,8 @@ fn an_entry_that_is_made_without_the_command_is_checked_too() {
     let mut sim = with_pet("cat", json!({}));
     sim.host.load(modder(json!({"name": "sly"}), entries), json!({})).unwrap();
     assert_eq!(sim.events().count(json!({"event": "log", "level": "warn"})), 5);
+    sim.add("food", json!({"item": "roast"}));
+    assert_eq!(sim.events().count(json!({"event": "log"})), 0, "each is complained of once");
     assert_eq!(sim.after(10).count(json!({"activity": "e"})), 0);
     assert_eq!(sim.get(PET, "life:needs"), Value::Null);
 }
