@@ -84,7 +84,15 @@ pub enum Event {
     Stored { key: String, refused: bool },
     /// The entity died. Unless it is a player, it has gone.
     #[non_exhaustive]
-    Died { entity: Entity, label: String, kind: String, cause: Option<String>, killer: Option<Entity> },
+    Died {
+        entity: Entity,
+        label: String,
+        kind: String,
+        name: Option<String>,
+        owner: Option<Entity>,
+        cause: Option<String>,
+        killer: Option<Entity>,
+    },
     /// The [entries](crate::service::entries) under this guest's topics have changed.
     Entries,
     /// Another guest [emitted](emit) an event. Its manifest says which of the fields name `subject` and `other`.
@@ -205,8 +213,9 @@ pub(crate) fn decode(event: &listener::Event) -> Result<Incoming> {
             Event::Stored { key, refused }
         }
         On::Died => {
-            let_details!(event { id: String, kind: String, cause: Option<String> });
-            Event::Died { entity, label: id, kind, cause, killer: other }
+            let_details!(event { id: String, kind: String, name: Option<String>, owner: Option<String>, cause: Option<String> });
+            let owner = owner.map(|label| Entity::find(&label)).transpose()?.flatten();
+            Event::Died { entity, label: id, kind, name, owner, cause, killer: other }
         }
         On::Entries => Event::Entries,
         On::Emitted(guest, name) => {

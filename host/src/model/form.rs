@@ -8,12 +8,17 @@ use serde::{Deserialize, Serialize};
 use super::event::FormSummary;
 use super::name;
 use crate::error::{At, Result, bail, error};
-use crate::json::{self, Json, Object};
+use crate::json::{self, Document, Json, Object};
 
 /// The key under which an answer carries the form's context.
 const CONTEXT: &str = "context";
-/// The context comes back from a player's client, whose messages are small.
+/// An answer comes from a player's client, whose messages are small.
 const MAX_CONTEXT_BYTES: usize = 4096;
+const MAX_ANSWER_BYTES: usize = 8192;
+/// The lists and objects round an answer, in a recording's `call` step.
+const DEPTH_OF_ANSWER: usize = 3;
+/// JavaScript and Lua round a whole number that is larger.
+const MAX_EXACT_NUMBER: u64 = 1 << 53;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -74,7 +79,41 @@ pub(crate) fn read(mut source: Object) -> Result<FormSummary> {
     if context.as_ref().is_some_and(|context| json::to_text(context).len() > MAX_CONTEXT_BYTES) {
         bail!(Limit, "its `context` is over the limit of {MAX_CONTEXT_BYTES} bytes");
     }
+    check_answer(&fields, context.as_ref())?;
     Ok(FormSummary { title, fields: fields.iter().map(Field::to_json).collect(), command, submit, context })
+}
+
+/// Refuses a form whose answer, with nothing changed, wouldn't reach the guest as it was sent.
+fn check_answer(fields: &[Field], context: Option<&Json>) -> Result<()> {
+    let mut answer: Object = fields.iter().filter_map(|field| field.key.clone().zip(field.value.clone())).collect();
+    answer.extend(context.map(|context| (CONTEXT.into(), context.clone())));
+    let mut answer = Json::from(answer);
+    if json::to_text(&answer).len() > MAX_ANSWER_BYTES {
+        bail!(Limit, "its keys, values and context are over the limit of {MAX_ANSWER_BYTES} bytes");
+    }
+    check_comes_back(&answer)?;
+    Document::tidy_part(&mut answer, DEPTH_OF_ANSWER).at(CONTEXT)
+}
+
+fn check_comes_back(value: &Json) -> Result<()> {
+    match value {
+        Json::Number(number)
+            if number.as_i128().is_some_and(|whole| whole.unsigned_abs() > MAX_EXACT_NUMBER.into()) =>
+        {
+            bail!(Invalid, "a game would round {number}, so send it as text")
+        }
+        Json::Array(items) => items.iter().try_for_each(check_comes_back),
+        Json::Object(members) => members.iter().try_for_each(|(key, member)| {
+            if json::is_remark(key, member) {
+                bail!(
+                    Invalid,
+                    "the key `{key}` would be dropped from the answer as a remark, so call it something else"
+                );
+            }
+            check_comes_back(member)
+        }),
+        _ => Ok(()),
+    }
 }
 
 impl Field {
@@ -151,6 +190,7 @@ impl Choice {
         if !value.is_string() && !value.is_number() {
             bail!(Invalid, "a choice is text or a number, not {}", json::quote(&value));
         }
+        check_comes_back(&value)?;
         let label = label.unwrap_or_else(|| words_for(&value));
         Ok(Self { value, label: Some(label) })
     }

@@ -66,8 +66,14 @@ fn closest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>, slips:
     }
     let name = fold(name);
     let distance_to = |word: &str| {
+        let word = fold(word);
+        let (name, word) = differing_parts(&name, &word);
+        // One slip changes two neighbouring letters at most.
+        if slips == 1 && name.chars().nth(2).or(word.chars().nth(2)).is_some() {
+            return usize::MAX;
+        }
         work::spend(200 + 4 * name.len() * word.len());
-        strsim::osa_distance(&name, &fold(word))
+        strsim::osa_distance(name, word)
     };
     known
         .into_iter()
@@ -75,6 +81,16 @@ fn closest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>, slips:
         .filter(|(distance, _)| *distance <= slips)
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
         .map(|(_, word)| word)
+}
+
+/// What is left of two words without the start and the end that they share, which add nothing to their distance.
+fn differing_parts<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {
+    work::spend(20 + 2 * a.len().min(b.len()));
+    let shared_bytes = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
+    let start: usize = a.chars().zip(b.chars()).map_while(shared_bytes).sum();
+    let (a, b) = (&a[start..], &b[start..]);
+    let end: usize = a.chars().rev().zip(b.chars().rev()).map_while(shared_bytes).sum();
+    (&a[..a.len() - end], &b[..b.len() - end])
 }
 
 /// The error for a word that isn't among the known ones, with the best hint there is.
@@ -106,6 +122,17 @@ mod tests {
     fn spellings_fold_together() {
         for spelling in ["snow_golem", "Snow Golem", "SNOW-GOLEM", "Minecraft:snow_golem", " snow golem "] {
             assert_eq!(fold(spelling), "snow_golem");
+        }
+    }
+
+    #[test]
+    fn one_slip_is_one_letter_added_dropped_changed_or_swapped() {
+        let longer =
+            |words: &[String]| words.iter().flat_map(|word| ["a", "b", "é"].map(|end| word.clone() + end)).collect();
+        let by_length = std::iter::successors(Some(vec![String::new()]), |words: &Vec<_>| Some(longer(words)));
+        let words: Vec<_> = by_length.take(5).flatten().collect();
+        for (a, b) in words.iter().flat_map(|a| words.iter().map(move |b| (a, b))) {
+            assert_eq!(one_slip_from(a, [b]).is_some(), strsim::osa_distance(a, b) == 1, "{a} {b}");
         }
     }
 

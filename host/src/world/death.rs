@@ -79,7 +79,10 @@ pub(super) fn die(world: &mut World, id: EntityId) {
 fn announce(world: &mut World, id: EntityId) {
     let (striker, cause) = world.blows.take(id).map_or((None, None), |blow| (blow.striker, blow.cause));
     let (killer, killers_label) = striker.unzip();
-    let death = Box::new(DeathSummary { entity: state::summary(world, id), cause, killer: killers_label });
+    // Nothing can be read from the dead, and these are what it takes to tell its owner.
+    let [name, owner] = [AttributeId::NAME, AttributeId::OWNER]
+        .map(|attribute| world.entities.value(id, attribute).to_json().as_str().map(String::from));
+    let death = Box::new(DeathSummary { entity: state::summary(world, id), name, owner, cause, killer: killers_label });
     let details = Details::Died { death: death.clone(), remains: Remains::of(world, &world.entities[id]) };
     world.emit(HostEvent::Died { death });
     world.journal.publish(SubscriptionEvent::about(id, SubscriptionKind::Died).involving(killer).with(details));

@@ -41,6 +41,12 @@ class Vec3(NamedTuple):
 class Entity(int):
     """An entity's id, which any function in `wit_world.imports` takes. Only its driver may move it."""
 
+    @staticmethod
+    def find(label: str) -> "Entity | None":
+        """The entity that scenarios and traces call this, if there is one."""
+        found = entity.find(label)
+        return None if found is None else Entity(found)
+
     def label(self) -> str:
         """What scenarios and traces call it."""
         return entity.label(self)

@@ -103,9 +103,7 @@ test("commands are run from the keyboard, which meanwhile does nothing else, and
   await assertNoMarkup(page);
 });
 
-const HOST_SENDS_AN_OBJECT = { todo: "the host reads null arguments as {}, which this schema then refuses" };
-
-test("a command whose schema allows only null is run", HOST_SENDS_AN_OBJECT, async (t) => {
+test("a command whose schema allows only null is run", async (t) => {
   const page = await office(t);
   await findCommand(page, "nothing");
   await press(page, "Run");

@@ -58,6 +58,7 @@ fn the_guides_show_all_of_the_tested_code_and_no_other() {
     for (page, language, file) in [
         ("guide.md", "js", "js/yarn/guest.js"),
         ("guide.md", "json", "js/yarn/scenario.json"),
+        ("commands.md", "js", "js/motto/guest.js"),
         ("fetch.md", "rust", "rust/fetch/src/lib.rs"),
         ("fetch.md", "json", "rust/fetch/scenario.json"),
     ] {

@@ -22,7 +22,7 @@ export const manifest = {
     [...Object.keys(COPIES), "probe:position"].map((name) => [name, { holds: { type: name.split(":")[1] } }]),
   ),
   events: { probed: { keys: ["what"] } },
-  commands: Object.fromEntries("print sleep random copy rows nearest form steer skip refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
+  commands: Object.fromEntries("print sleep random copy rows nearest find form steer skip refuse stale crash forgotten".split(" ").map((name) => [name, {}])),
 };
 
 /** @param {import("./petwright/index.js").Start} begun */
@@ -57,6 +57,7 @@ export function start(begun) {
     throw refusal("not today");
   });
   onCommand("nearest", ({ player }) => player?.nearest(9, { kind: "cow" }).map((cow) => cow.label()));
+  onCommand("find", ({ args: label }) => Entity.find(label)?.kind());
   onCommand("form", ({ player }) => player?.dialog({ title: "Hello", fields: [{ text: "There" }] }));
   onCommand("stale", () => new Entity(999).label());
   onCommand("crash", crash);

@@ -33,7 +33,7 @@ COPIES = {
 
 FORM = {"title": "Hello", "fields": [{"text": "There"}]}
 
-COMMANDS = "print sleep random copy rows nearest form steer skip refuse stale crash forgotten open connect"
+COMMANDS = "print sleep random copy rows nearest find form steer skip refuse stale crash forgotten open connect"
 MANIFEST = {
     "name": "probe",
     "fuel": {"base": 200_000_000},
@@ -78,6 +78,7 @@ def start(begun: Start) -> None:
     on_command("copy", copy)
     on_command("rows", lambda _: [[cow.id.label(), cow.at.z, cow.owner and cow.owner.id.label()] for cow in cows])
     on_command("nearest", lambda call: call.player and [cow.label() for cow in call.player.nearest(9, {"kind": "cow"})])
+    on_command("find", lambda call: (found := Entity.find(call.args)) and found.kind())
     on_command("form", lambda call: call.player and call.player.dialog(FORM))
     on_command("steer", lambda _: steer([cow.id for cow in cows]))
     on_command("skip", lambda call: skip([cow.id for cow in cows], call.args))

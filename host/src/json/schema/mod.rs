@@ -63,8 +63,11 @@ impl Schema {
     /// What stands for arguments that were left out.
     pub(crate) fn empty_value(&self) -> Json {
         let parts = SchemaWalk::new(self, &()).parts(&[self.root]).unwrap_or_default();
-        if parts.iter().any(|part| part.types.as_deref() == Some(&[JsonType::Array])) {
+        let allows_only = |only: JsonType| parts.iter().any(|part| part.types.as_deref() == Some(&[only]));
+        if allows_only(JsonType::Array) {
             Json::Array(Vec::new())
+        } else if allows_only(JsonType::Null) {
+            Json::Null
         } else {
             Object::new().into()
         }

@@ -8,8 +8,11 @@ use super::assertion::not_among;
 use super::node::{JsonType, NOTHING, NodeId, SchemaNode};
 use super::walk::{NodeIds, Parts, SchemaWalk, WalkContext, text_weight, type_mismatch, weight};
 use crate::error::{At, Error, Result, bail, error};
-use crate::json::{Json, Object, as_number, describe_bound, in_range, is_remark, is_remark_key, number, quote};
+use crate::json::{
+    Json, Object, WORK_PER_SCHEMA_STEP, as_number, describe_bound, in_range, is_remark, is_remark_key, number, quote,
+};
 use crate::model::{name, time};
+use crate::work;
 
 impl<'a> SchemaWalk<'a> {
     pub(super) fn respell(&mut self, value: &mut Json, nodes: &[NodeId], context: WalkContext) -> Result<()> {
@@ -173,14 +176,11 @@ impl<'a> SchemaWalk<'a> {
             return respell_number(value, parts);
         }
         for format in parts.iter().filter_map(|part| part.format.as_deref()) {
-            match self.formats.resolve(format, text) {
-                Some(Ok(resolved)) => *text = resolved,
-                Some(Err(unknown)) => {
-                    // Its hint went through every name that the world knows.
-                    self.spend(10_000 * text_weight(text))?;
-                    return Err(unknown);
-                }
-                None => {}
+            // It may go through every name that the world knows, for a hint or to be sure that the text is no slip.
+            let (resolved, work) = work::measure(u64::MAX, || self.formats.resolve(format, text));
+            self.spend(work / WORK_PER_SCHEMA_STEP as u64)?;
+            if let Some(resolved) = resolved {
+                *text = resolved?;
             }
         }
         Ok(())
@@ -363,7 +363,10 @@ fn respell_number(value: &mut Json, parts: &[&SchemaNode]) -> Result<()> {
             Some("uint64") => (0.0, u64::MAX as f64),
             _ => (f64::MIN, f64::MAX),
         };
-        in_range(amount, part.minimum.unwrap_or(least), part.maximum.unwrap_or(most))?;
+        match in_range(amount, part.minimum.unwrap_or(least), part.maximum.unwrap_or(most)) {
+            Err(error) if part.is_duration() => bail!(Invalid, "{error} ticks; write seconds as text, such as \"5s\""),
+            outcome => outcome?,
+        };
         if let Some(bound) = part.exclusive_minimum
             && amount <= bound
         {

@@ -40,7 +40,7 @@ key_group! {
 
 key_group! {
     /// Who died, of what, and at whose hand.
-    DeathSummary { entity: EntitySummary, cause: Option<String>, killer: Option<Arc<str>> }
+    DeathSummary { entity: EntitySummary, name: Option<String>, owner: Option<String>, cause: Option<String>, killer: Option<Arc<str>> }
 }
 
 key_group! {

@@ -106,7 +106,8 @@ impl Runtime {
     fn warn_of_withheld(&mut self, id: GuestId, plugin: &Plugin, species_without_habits: &[String]) {
         if !species_without_habits.is_empty() {
             let species = list(species_without_habits);
-            self.warn_that_it(id, &format!("lacks the grant `spawn`, so it can't give habits to {species}"));
+            let cure = "if they come only from `like`, give it `\"habits\": []`";
+            self.warn_that_it(id, &format!("lacks the grant `spawn`, so it can't give habits to {species}; {cure}"));
         }
         let powers = self.world.declarations.powers_of(id);
         if powers.claim && powers.redefine {

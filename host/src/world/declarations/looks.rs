@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::authors::{Noun, has_prefix_of};
+use super::authors::{Noun, has_prefix_of, is_common_name};
 use super::{Declarations, is_own, may_define};
 use crate::error::{At, Result};
 use crate::model::look::Looks;
@@ -17,19 +17,25 @@ pub(super) fn names(declarations: &Declarations) -> impl Iterator<Item = (Noun, 
     species.chain(blocks).chain(items.keys().map(|name| (Noun::Item, name)))
 }
 
-/// Refuses a look for a name that has the guest's prefix, or nearly is one that it declares, but isn't declared.
-pub(super) fn check(guest: &str, declarations: &Declarations) -> Result<()> {
+/// Refuses a look for a name that has the guest's prefix, or nearly is one that it declares, but is nobody's.
+pub(super) fn check(world: &World, guest: &str, declarations: &Declarations) -> Result<()> {
     for (noun, name) in names(declarations) {
         let (word, section) = match noun {
             Noun::Species => ("species", "species"),
             Noun::Block => ("block", "blocks"),
             Noun::Item | Noun::Attribute => ("item", "items"),
         };
-        name::check_and_fold(word, name).at(section).at("looks")?;
-        let declared = || declarations.names().filter(|(other, _)| *other == noun).map(|(_, declared)| declared);
-        let is_meant_as_own = has_prefix_of(guest, name) || name::one_slip_from(name, declared()).is_some();
-        if is_meant_as_own && !declared().any(|declared| name::same(declared, name)) {
-            return Err(name::unknown(word, name, declared()).at(section).at("looks"));
+        let folded = name::check_and_fold(word, name).at(section).at("looks")?;
+        let is_known = match noun {
+            Noun::Species => world.entities.species.get(name).is_some(),
+            _ => is_common_name(&folded),
+        };
+        let declared = declarations.names().filter(|(other, _)| *other == noun).map(|(_, declared)| declared);
+        let declared: Vec<_> = declared.collect();
+        let is_meant_as_own =
+            has_prefix_of(guest, name) || (!is_known && name::one_slip_from(name, &declared).is_some());
+        if is_meant_as_own && !declared.iter().any(|declared| name::fold(declared) == folded) {
+            return Err(name::unknown(word, name, declared).at(section).at("looks"));
         }
     }
     Ok(())

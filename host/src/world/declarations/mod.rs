@@ -189,7 +189,7 @@ pub(crate) fn check(world: &World, guest: &str, new: &Arc<Declarations>, powers:
     for (name, block) in &new.blocks {
         block.check_ranges().map_err(|error| error.context(format_args!("the ranges of the block `{name}`")))?;
     }
-    looks::check(guest, new)?;
+    looks::check(world, guest, new)?;
     let mut trial = empty_world_with_vocabulary_of(world);
     let guest = trial.guest_names.intern(guest);
     add(&mut trial, guest, allowed)?;

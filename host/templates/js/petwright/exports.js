@@ -41,17 +41,27 @@ function logUnlessGone({ code, message }) {
   if (code !== "gone") log.write("error", message);
 }
 
+/**
+ * @template T
+ * @param {T} value
+ * @param {string} name
+ */
+function exported(value, name) {
+  if (value === undefined) throw new TypeError(`guest.js must export \`${name}\``);
+  return value;
+}
+
 /** @param {bigint | null} id */
 const some = (id) => (id ? new Entity(id) : null);
 
 export const lifecycle = {
-  declare: () => guarded(() => JSON.stringify(guest.manifest)),
+  declare: () => guarded(() => JSON.stringify(exported(guest.manifest, "manifest"))),
 
   /** @type {(cause: import("./index.js").Start["cause"], config: string) => void} */
   start(cause, config) {
     connectToHost();
     guarded(
-      () => guest.start({ cause, config: JSON.parse(config) }),
+      () => exported(guest.start, "start")({ cause, config: JSON.parse(config) }),
       ({ message }) => returnError({ message, configPath: null }),
     );
   },

@@ -36,6 +36,15 @@ export class Entity {
     this.id = BigInt(id);
   }
 
+  /**
+   * The entity that scenarios and traces call this, or null.
+   * @param {string} label
+   */
+  static find(label) {
+    const id = entity.find(checked(label, "string"));
+    return id ? new Entity(id) : null;
+  }
+
   /** @returns {string} What scenarios and traces call it. */
   label() {
     return entity.label(this.id);
@@ -408,6 +417,16 @@ export function callback(provider, name, run) {
 }
 
 /**
+ * JSON would leave a function out, and nothing would ever call it.
+ * @param {string} key
+ * @param {unknown} value
+ */
+function refuseFunction(key, value) {
+  if (typeof value === "function") throw new TypeError(`\`${key}\` is a function: wrap it in callback(guest, name, run)`);
+  return value;
+}
+
+/**
  * Runs another guest's command after this call, or once that guest loads. A failure is logged.
  * @param {string} guest
  * @param {string} command
@@ -415,7 +434,7 @@ export function callback(provider, name, run) {
  * @param {(result: Json) => void} [then]
  */
 export function request(guest, command, args, then) {
-  const ticket = requests.sendWhenLoaded(guest, command, JSON.stringify(args ?? null));
+  const ticket = requests.sendWhenLoaded(guest, command, JSON.stringify(args ?? null, refuseFunction));
   if (then) registered.replies.set(ticket, then);
 }
 

@@ -83,3 +83,18 @@ fn check_prints_descriptions_as_plain_text() {
     let wordy = json!({"name": "a", "commands": {"talk": {"description": "x".repeat(501)}}});
     assert_fails(try_modder(wordy, json!([])), "commands.talk");
 }
+
+#[test]
+fn a_look_for_a_built_in_species_is_no_slip_for_the_guests_own() {
+    let manifest = json!({"name": "a", "species": {"rat": {}}, "looks": {"species": {"cat": {"tail": "stub"}}}});
+    assert_eq!(world_of([modder(manifest, json!([]))]).host.catalogue()["looks"]["species"]["cat"]["tail"], "stub");
+}
+
+#[test]
+fn looking_for_slips_among_declared_items_counts_towards_a_schemas_steps() {
+    let items: Vec<_> = (0..4000).map(|number| format!("a:{number:x<55}")).collect();
+    let args = json!({"type": "array", "items": {"type": "string", "format": "petwright:item"}});
+    let manifest = json!({"name": "a", "items": items, "commands": {"take": {"args": args}}});
+    let mut sim = world_of([COMPILER.compile(&crate::mods::guest(manifest)).unwrap()]);
+    assert_fails(sim.call("a", "take", json!(vec!["y".repeat(250); 1000])), "5 million steps");
+}

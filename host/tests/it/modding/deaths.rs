@@ -13,11 +13,11 @@ fn a_death_is_heard_with_its_cause_and_killer_by_those_whose_pattern_it_matched(
     let mut sim = world_of([listener("petwright:died", json!({"kind": "pig", "owner": "ben"}))]);
     sim.spawn("ana", "player", ORIGIN, json!({}));
     for (id, kind, owner) in [("babe", "pig", "ben"), ("hog", "pig", "ana"), ("daisy", "cow", "ben")] {
-        sim.spawn(id, kind, [2.5, 0.0, 0.5], json!({"owner": owner}));
+        sim.spawn(id, kind, [2.5, 0.0, 0.5], json!({"owner": owner, "name": "Babe"}));
         strike(&mut sim, id, 99.0);
     }
     let [death] = &told(&mut sim)[..] else { panic!() };
-    let details = json!({"id": "babe", "kind": "pig", "world": "overworld", "at": [2.5, 0, 0.5], "cause": "axe", "killer": "ana"});
+    let details = json!({"id": "babe", "kind": "pig", "world": "overworld", "at": [2.5, 0, 0.5], "name": "Babe", "owner": "ben", "cause": "axe", "killer": "ana"});
     assert_eq!((&death["other"], &death["details"]), (&json!("ana"), &details));
 }
 

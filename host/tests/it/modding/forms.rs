@@ -9,7 +9,7 @@ fn show(form: Value) -> Result<Trace, petwright::Error> {
 
 #[test]
 fn a_form_reaches_the_trace_spelt_out_with_its_context_untouched() {
-    let context = json!({"note": "kept", "Pet Name": ["tom"]});
+    let context = json!({"Pet Name": ["tom"], "id": 1_u64 << 53});
     let fields = json!([
         {"text": "<b>Hello</b>"},
         {"key": "colour", "choices": ["red", {"value": 2, "label": "Two"}]},
@@ -47,6 +47,13 @@ fn a_form_that_could_not_be_drawn_or_answered_is_refused() {
         (json!({"fields": [flag()]}), "needs the `command`"),
         (json!({"command": "sign-up", "fields": [flag(), flag()]}), "the key `a` is repeated"),
         (json!({"fields": [], "context": "x".repeat(5000)}), "limit of 4096"),
+        (json!({"fields": [], "context": {"id": 1, "ID": 2}}), "is repeated"),
+        (json!({"fields": [], "context": [{"note": "lost"}]}), "the key `note` would be dropped"),
+        (json!({"fields": [], "context": (0..61).fold(json!(1), |inner, _| json!([inner]))}), "nested deeper"),
+        (json!({"fields": [], "context": u64::MAX}), "send it as text"),
+        (with_field(json!({"key": "a", "choices": [1, i64::MIN]})), "send it as text"),
+        (with_field(json!({"key": "Note", "value": ""})), "the key `Note` would be dropped"),
+        (with_field(json!({"key": "a", "value": "x".repeat(9000)})), "limit of 8192"),
         (json!({"fields": vec![json!({"text": "x"}); 65]}), "limit of 64"),
         (with_field(json!({"label": "a"})), "either `key` and `value`, or `text`"),
         (with_field(json!({"key": "a", "value": [1]})), "text, a number, true or false"),

@@ -172,7 +172,7 @@ fn a_bad_exchange_is_refused_and_changes_nothing() {
                 (Vec::new(), "a JSON object"),
                 (b"\xff\xfe".into(), "a JSON object"),
                 (b"[1]".into(), "a JSON object"),
-                ([&b"{\"actions\":"[..], &[b'['; 100_000]].concat(), "recursion limit"),
+                ([&b"{\"actions\":"[..], &[b'['; 100_000]].concat(), "EOF"),
                 (with(json!({}))[..60].into(), "EOF"),
                 (br#"{"session": "one", "sequence": 2}"#.into(), "`version`"),
                 (
@@ -363,4 +363,20 @@ fn a_game_is_sent_the_catalogue_when_a_session_opens_and_when_it_changes() {
     assert_eq!(second.as_ref().unwrap()["looks"]["items"], looks["items"]);
     assert_eq!(catalogue(&mut game), None);
     assert_eq!(catalogue(&mut Game { session: "second", sequence: 0 }), second);
+}
+
+#[test]
+fn a_refusal_says_which_action_is_to_blame_whatever_a_player_typed_into_it() {
+    let (_folder, server) = bridge();
+    let (mut game, _) = Game::open(&server, "one");
+    let call = json!({"do": "call", "guest": "life", "command": "status", "args": "@"});
+    let body = String::from_utf8(game.body(1, json!([select("fox"), call]))).unwrap();
+    let deep = "[".repeat(100_000) + &"]".repeat(100_000);
+    for args in
+        [r#"{"a": 1, "A": 2}"#, r#"{"a\ud800": 1}"#, "1e999", "{,}", r#"{"$serde_json::private::RawValue": 1}"#, &deep]
+    {
+        let answer = server.post(body.replace(r#""@""#, args).as_bytes());
+        assert_eq!((answer.status, &answer.json()["error"]["action"]), (400, &json!(1)), "{}", answer.text);
+    }
+    game.step(&server, 1, Value::Null);
 }

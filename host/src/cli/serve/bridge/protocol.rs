@@ -1,5 +1,6 @@
 //! What a game and the bridge say to each other. It is frozen: a change that a game could notice takes a new version.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use axum::Json;
@@ -11,7 +12,8 @@ use petwright::scenario::LiveStep;
 use petwright::{Action, Error, ErrorKind, Event};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
+use serde_json::{Deserializer, Value, json};
+use serde_path_to_error::Segment;
 
 use crate::serve::limits;
 
@@ -48,13 +50,15 @@ struct ExchangeFields<'a> {
 impl Exchange {
     pub fn parse(body: Bytes) -> Result<Self, ExchangeError> {
         let text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
-        let keys: Map<_, _> = serde_json::from_slice(text)
-            .map_err(|cause| ExchangeError::malformed(format_args!("an exchange is a JSON object: {cause}")))?;
+        let keys: BTreeMap<String, &RawValue> = serde_json::from_slice(text).map_err(|cause| {
+            ExchangeError::malformed(format_args!("an exchange is a JSON object: {cause}"))
+                .blaming(unreadable_action(text))
+        })?;
         // Another version may have other keys, so this comes first.
         if let Some(version) = keys.get("version")
-            && version.as_f64() != Some(VERSION as f64)
+            && version.get().parse() != Ok(VERSION as f64)
         {
-            let message = format!("this host speaks version {VERSION} of the bridge, not {:.40}", version.to_string());
+            let message = format!("this host speaks version {VERSION} of the bridge, not {:.40}", version.get());
             return Err(ExchangeError::new(StatusCode::BAD_REQUEST, "version", message));
         }
         let ExchangeFields { session, sequence, clock, ticks, actions, .. } =
@@ -71,6 +75,15 @@ impl Exchange {
         }
         let steps = read_steps(&actions.unwrap_or_default())?;
         Ok(Self { session, sequence, reset, steps, ticks, body })
+    }
+}
+
+/// The index of the action in which the text stops being JSON that can be read, if it is in one.
+fn unreadable_action(text: &[u8]) -> Option<usize> {
+    let error = serde_path_to_error::deserialize::<_, ExchangeFields>(&mut Deserializer::from_slice(text)).err()?;
+    match error.path().iter().nth(1)? {
+        Segment::Seq { index } if error.path().to_string().starts_with("actions[") => Some(*index),
+        _ => None,
     }
 }
 
@@ -123,7 +136,7 @@ impl<'a> ExchangeReply<'a> {
     }
 }
 
-/// How one action went, or a whole exchange that was refused.
+/// How one action went.
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum ActionResult {
@@ -143,12 +156,12 @@ impl From<Result<Value, Error>> for ActionResult {
 /// Why an exchange changed nothing.
 pub struct ExchangeError {
     status: StatusCode,
-    body: ActionResult,
+    error: Value,
 }
 
 impl ExchangeError {
     fn new(status: StatusCode, code: &'static str, message: impl Display) -> Self {
-        Self { status, body: ActionResult::Error { code, message: message.to_string() } }
+        Self { status, error: json!({"code": code, "message": message.to_string()}) }
     }
 
     pub(super) fn malformed(cause: impl Display) -> Self {
@@ -157,10 +170,18 @@ impl ExchangeError {
 
     fn bad_action(index: usize, error: &Error) -> Self {
         let message = format!("`actions.{index}`: {error}");
-        if error.kind() == ErrorKind::Limit {
-            return Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", message);
+        let refusal = match error.kind() {
+            ErrorKind::Limit => Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", message),
+            _ => Self::malformed(message),
+        };
+        refusal.blaming(Some(index))
+    }
+
+    fn blaming(mut self, action: Option<usize>) -> Self {
+        if let Some(index) = action {
+            self.error["action"] = index.into();
         }
-        Self::malformed(message)
+        self
     }
 
     pub(super) fn forbidden(cause: &str) -> Self {
@@ -202,6 +223,6 @@ impl ExchangeError {
 
 impl IntoResponse for ExchangeError {
     fn into_response(self) -> Response {
-        (self.status, Json(self.body)).into_response()
+        (self.status, Json(json!({"error": self.error}))).into_response()
     }
 }
