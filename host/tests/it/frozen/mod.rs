@@ -74,6 +74,12 @@ fn the_first_scenarios_mean_what_they_meant() {
 }
 
 #[test]
+fn the_first_mods_that_extend_life_still_do() {
+    play("modding-v1/additions.json", &[], 11);
+    play("modding-v1/talents.json", &[], 9);
+}
+
+#[test]
 fn the_first_store_and_snapshot_open_whole() {
     let folder = TempDir::new().unwrap();
     let store = folder.path().join("pets.db");
