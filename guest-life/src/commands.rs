@@ -65,6 +65,10 @@ impl Life {
         if self.has_unread_additions {
             self.refresh_additions()?;
         }
+        // Its owner can be told that it has ended only while its entry is there.
+        if let Some(activity) = registering::activity_to_remove(call, &self.additions) {
+            self.free_users_of(activity);
+        }
         if let Some(outcome) = registering::run(call, &self.additions) {
             self.has_unread_additions = true;
             return outcome;

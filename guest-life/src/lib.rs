@@ -198,13 +198,17 @@ impl Life {
     fn refresh_additions(&mut self) -> Result<()> {
         self.has_unread_additions = false;
         for addition in self.additions.refresh()? {
-            for pet in self.surroundings.reservations.users_of(addition) {
-                if let Some(mind) = self.minds.get_mut(pet) {
-                    log::unless_gone(mind.rouse(pet, &self.config));
-                }
-            }
+            self.free_users_of(addition);
         }
         Ok(())
+    }
+
+    fn free_users_of(&mut self, addition: u64) {
+        for pet in self.surroundings.reservations.users_of(addition) {
+            if let Some(mind) = self.minds.get_mut(pet) {
+                log::unless_gone(mind.rouse(pet, &self.config));
+            }
+        }
     }
 
     fn give_order(&mut self, pet: Entity, order: Order) -> Result<()> {

@@ -5,7 +5,7 @@ use petwright_sdk::{Result, Ticks, Vec3};
 use crate::pet::Pet;
 
 /// Allows for rounding in where the host stops a pet.
-const SLACK: f64 = 0.05;
+pub const SLACK: f64 = 0.05;
 
 pub struct Trip {
     goal: Vec3,

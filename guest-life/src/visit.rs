@@ -137,6 +137,11 @@ impl Visit {
         let searches = &pet.surroundings.searches;
         searches.check_paths_are_left()?;
         let mut cells = find_blocks(pet, kinds, centre, radius)?;
+        let toy = kinds.iter().find(|kind| kind.role().is_none());
+        if toy.is_some() {
+            // A search finds only placed blocks, and a pet may want to graze or dig in the world's own ground.
+            cells.push(pet.at.cell().offset(0, -1, 0));
+        }
         cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
         let mut options = Vec::new();
         for cell in cells {
@@ -152,8 +157,9 @@ impl Visit {
         }
         let (goals, withins): (Vec<_>, Vec<_>) = options.iter().map(|visit| visit.piece.approach(pet)).unzip();
         let Some(within) = withins.into_iter().reduce(f64::max) else { return Ok(None) };
-        let toys_owner = kinds.iter().find(|kind| kind.role().is_none()).and_then(Kind::owner);
-        Ok(searches.nearest_reachable(pet.id, &goals, within, toys_owner)?.map(|index| options.swap_remove(index)))
+        Ok(searches
+            .nearest_reachable(pet.id, &goals, within, toy.and_then(Kind::owner))?
+            .map(|index| options.swap_remove(index)))
     }
 
     fn if_usable(pet: &Pet, cell: Cell, kinds: &[Kind]) -> Result<Option<Self>> {

@@ -31,7 +31,7 @@ impl Activity for Idle {
     }
 }
 
-fn land(pet: &Pet) -> Result<()> {
+pub fn land(pet: &Pet) -> Result<()> {
     pet.id.foothold(pet.at)?.map_or(Ok(()), |floor| pet.id.go(floor, pet.amble()))
 }
 

@@ -147,6 +147,16 @@ fn check_effects(call: &Call, effects: &Effects, additions: &Additions) -> Resul
     effects.names().try_for_each(|need| check_known(need, call.owner(), additions))
 }
 
+/// The entry of the activity that this call takes back, if that is what it does.
+pub fn activity_to_remove(call: &Call, additions: &Additions) -> Option<u64> {
+    let Removal { what: Sort::Activity, name } = (call.command() == "remove").then(|| call.args())?.ok()? else {
+        return None;
+    };
+    let key = fold_name(&name);
+    let mut activities = additions.activities.iter();
+    activities.find(|activity| activity.key == key && activity.entry.owner == call.owner()).map(|it| it.entry.id)
+}
+
 /// Returns whether it was there.
 fn remove(Removal { what, name }: Removal) -> Result<Json> {
     let key = fold_name(&name);

@@ -27,12 +27,12 @@ pub fn require(holds: bool, problem: impl Display) -> Result<()> {
 
 /// A name goes into events and patterns as it is, so it is kept to what needs no quoting.
 pub fn check_name(key: &str, name: &str) -> Result<()> {
-    let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_' | ':');
+    let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_' | '.' | ':');
     let is_good =
         name.len() <= LONGEST_NAME && name.chars().all(is_plain) && fold_name(name).starts_with(char::is_alphanumeric);
     require(
         is_good,
-        format_args!("`{key}` must be a word of up to {LONGEST_NAME} bytes: letters, digits, `-`, `_` and `:`"),
+        format_args!("`{key}` must be a word of up to {LONGEST_NAME} bytes: letters, digits, `-`, `_`, `.` and `:`"),
     )
 }
 

@@ -57,6 +57,8 @@ test("the yarn's report shows the cat's lane as batting, and plots its boredom",
   await page.getByRole("meter", { name: "Boredom" }).waitFor();
 
   const key = page.locator("#legend li", { hasText: /Boredom\d/ });
+  const [keyBox, legendBox] = [await key.boundingBox(), await page.locator("#legend").boundingBox()];
+  assert.ok(keyBox.y + keyBox.height <= legendBox.y + legendBox.height, "its key shows with no scrolling");
   const colour = await key.evaluate((key) => key.style.getPropertyValue("--colour"));
   await paints(page, "#plot", parseInt(colour.slice(1), 16));
   assert.doesNotMatch(await page.locator("#inspector").innerText(), /life:(needs|legend|activity)/);

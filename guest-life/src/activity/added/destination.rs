@@ -4,19 +4,22 @@ use petwright_sdk::attribute::{ONLINE, VANISHED};
 use petwright_sdk::{Entity, Json, Result, Vec3};
 
 use super::{Added, LOOK_FOR_ENTITY_AFTER, may_leave_for};
+use crate::activity::idle;
 use crate::additions::activity::Target;
 use crate::furniture::Kind;
 use crate::pet::Pet;
 use crate::reservations::{Reservation, Thing};
-use crate::trip::{Progress, Trip};
+use crate::trip::{Progress, SLACK, Trip};
 use crate::visit::Visit;
 
 /// How many entities one search looks at.
 const MAX_SEEN: u32 = 16;
 /// The gap between two hit boxes across which a pet can touch the other.
 const PAWS_LENGTH: f64 = 0.8;
-/// How far an entity may stray before the pet aims again, or once it has started, breaks off.
+/// How far an entity may stray before the pet aims again.
 const LEEWAY: f64 = 1.0;
+/// How far out of reach an entity may get before a pet that has started breaks off.
+const LOST_BEYOND: f64 = 4.0;
 
 pub enum Destination {
     Here,
@@ -57,18 +60,19 @@ impl Destination {
 
     pub fn step(&mut self, pet: &mut Pet) -> Result<Progress> {
         match self {
+            Self::Here if pet.nature.flies => idle::land(pet).map(|()| Progress::Arrived),
             Self::Here => Ok(Progress::Arrived),
             Self::Block(visit) => visit.step(pet),
             Self::Entity(chase) => chase.step(pet),
         }
     }
 
-    /// Whether what the pet came to is no longer there beside it.
-    pub fn is_lost(&self, pet: &Pet) -> Result<bool> {
+    /// For a pet that has arrived. Returns whether what it came to is still there.
+    pub fn stay_with(&self, pet: &Pet) -> Result<bool> {
         match self {
-            Self::Here => Ok(false),
-            Self::Block(visit) => visit.is_spoilt(pet),
-            Self::Entity(chase) => Ok(chase.locate(pet).is_none_or(|at| at.distance(pet.at) > chase.reach + LEEWAY)),
+            Self::Here => Ok(true),
+            Self::Block(visit) => Ok(!visit.is_spoilt(pet)?),
+            Self::Entity(chase) => chase.keep_up(pet),
         }
     }
 }
@@ -130,6 +134,16 @@ impl Chase {
     fn locate(&self, pet: &Pet) -> Option<Vec3> {
         let body = self.quarry.body().ok().filter(|body| body.world == pet.world)?;
         (self.quarry.get(&ONLINE) == Ok(true)).then_some(body.at)
+    }
+
+    fn keep_up(&self, pet: &Pet) -> Result<bool> {
+        let Some(at) = self.locate(pet).filter(|at| at.distance(pet.at) <= self.reach + LOST_BEYOND) else {
+            return Ok(false);
+        };
+        if at.distance(pet.at) > self.reach + SLACK {
+            pet.id.go_within(at, pet.top_speed(), self.reach)?;
+        }
+        Ok(true)
     }
 
     fn step(&mut self, pet: &Pet) -> Result<Progress> {

@@ -43,7 +43,7 @@ impl Performance {
     }
 
     fn go_on(&mut self, pet: &mut Pet, started: u64) -> Result<Step> {
-        if self.destination.is_lost(pet)? {
+        if !self.destination.stay_with(pet)? {
             return Ok(Step::Done);
         }
         let share_done = (pet.now.saturating_sub(started) as f64 / self.activity.length().0 as f64).min(1.0);

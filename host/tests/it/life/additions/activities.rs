@@ -186,3 +186,34 @@ fn one_that_starts_again_at_once_is_announced_each_time() {
     assert!(trace.sounds("mew") >= 3);
     assert_eq!(trace.count(json!({"event": "activity", "activity": "posing"})), trace.sounds("mew"));
 }
+
+#[test]
+fn it_keeps_up_with_an_entity_that_walks_off_and_runs_its_length_once() {
+    let mut sim = bored_cat(json!({"block": null, "entity": "owner"}));
+    sim.until_added(PET, "batting", 5);
+    sim.act(json!({"do": "walk", "who": "ana", "to": [40.5, 0, 0.5], "speed": 2}));
+    sim.events();
+    assert_eq!(sim.after(5).activities(PET), Vec::<&str>::new());
+    assert!(sim.apart(PET, "ana") < 2.5);
+    sim.after(2);
+    assert_near(sim.level("boredom"), 19.0, 3.0);
+}
+
+#[test]
+fn its_block_may_be_the_worlds_own_ground() {
+    bored_cat(json!({"block": "grass"})).until_added(PET, "batting", 3);
+}
+
+#[test]
+fn a_parrot_that_leaves_a_shoulder_for_it_lands() {
+    let mut sim = with_pet("parrot", json!({"order": "follow"}));
+    sim.until(PET, "shoulder", 10);
+    sim.after(1);
+    sim.add(
+        "activity",
+        json!({"name": "posing", "when": {}, "urgency": "errand", "length": "9s", "sound": "mimic.cat"}),
+    );
+    sim.until_added(PET, "posing", 2);
+    sim.after(3);
+    assert_eq!(sim.at(PET)[1], 0.0);
+}

@@ -10,13 +10,18 @@ fn cat_with_callbacks(callbacks: Value) -> Sim {
     sim
 }
 
+fn remove_posing(sim: &mut Sim) {
+    crate::guests::obey(sim, "toys", json!([{"life": ["remove", {"what": "activity", "name": "posing"}]}])).unwrap();
+}
+
 #[test]
 fn its_owner_hears_it_start_and_end_once_each_however_it_ends() {
-    let endings: [(Upset, bool); 5] = [
+    let endings: [(Upset, bool); 6] = [
         (("its length", |sim| sim.wait(2 * SECOND)), true),
         (("a blow", |sim| sim.hit(PET)), false),
         (("death", |sim| sim.set(PET, json!({"health": 0}))), false),
         (("being given away", |sim| sim.set(PET, json!({"owner": null}))), false),
+        (("its removal", remove_posing), false),
         (("a reload of life", |sim| sim.host.reload(built_in("life")).unwrap()), false),
     ];
     for ((name, end), is_finished) in endings {
