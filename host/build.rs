@@ -43,7 +43,16 @@ fn prepare() -> Result<(), String> {
     #[cfg(feature = "cli")]
     scaffold::gather(&source, &out).map_err(|error| format!("the files for `new` weren't gathered: {error}"))?;
 
+    embed_wit(&source.file("wit"), &out).map_err(|error| format!("the WIT wasn't listed: {error}"))?;
     embed_guests(&source, &out)
+}
+
+fn embed_wit(folder: &Path, out: &Path) -> std::io::Result<()> {
+    let mut names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()?;
+    names.retain(|name| Path::new(name).extension().is_some_and(|extension| extension == "wit"));
+    names.sort();
+    let entries = names.iter().map(|name| format!("({name:?}, include_str!({:?})),", folder.join(name)));
+    fs::write(out.join("wit.rs"), format!("&[{}]", entries.collect::<String>()))
 }
 
 /// The package's name and version, as the WIT declares them.

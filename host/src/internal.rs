@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 pub use crate::plain::plain;
 use crate::runtime::SteerRecorder;
+pub use crate::runtime::WIT_FILES;
 use crate::scenario::{Live, LiveStep, Run, Runner, TimeLimits};
 use crate::{Action, Call, Compiler, Error, Grant, Host, Plugin, Position, Target};
 

@@ -19,6 +19,7 @@ mod terminal;
 mod tour;
 mod trace;
 mod watch;
+mod wit;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
@@ -54,6 +55,11 @@ enum CliCommand {
     Serve(Box<serve::ServeArgs>),
     /// Start a guest: a project with a behaviour and a scenario that proves it
     New(new::NewArgs),
+    /// Write the host's WIT into a folder, for a bindings generator
+    Wit {
+        #[arg(value_name = "DIR")]
+        folder: std::path::PathBuf,
+    },
     /// Say what a guest exports, imports, declares and may do
     Check {
         #[arg(value_name = "FILE.wasm")]
@@ -95,6 +101,7 @@ fn run_command() -> ExitCode {
         #[cfg(feature = "serve")]
         CliCommand::Serve(args) => serve::serve(*args),
         CliCommand::New(args) => new::create(&args),
+        CliCommand::Wit { folder } => wit::write(&folder),
         CliCommand::Check { file } => check::check(&file),
         CliCommand::Mods(args) => mods::mods(args),
         CliCommand::Schema { mods } => print_schema(mods),

@@ -1,12 +1,15 @@
 //! `petwright new`: writes a guest's project, which needs nothing from this repository.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use include_dir::{Dir, include_dir};
 use petwright::Compiler;
+use petwright::internal::WIT_FILES;
 
 use crate::ExitStatus;
 use crate::terminal::ignore_closed_pipe;
@@ -23,33 +26,27 @@ pub struct NewArgs {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Language {
-    Rust,
-    C,
-    #[value(alias = "py")]
-    Python,
+    Lua,
     #[value(alias = "javascript")]
     Js,
+    #[value(alias = "typescript")]
+    Ts,
+    #[value(alias = "py")]
+    Python,
+    Rust,
+    C,
 }
 
 /// Paths in the project, each with its content.
-type ProjectFiles<T> = &'static [(&'static str, &'static T)];
+type ProjectFiles = &'static [(&'static str, &'static [u8])];
 
 /// The name of the example that each project starts as. The templates use the word for nothing else.
 const EXAMPLE: &str = "heel";
 const MAX_NAME_BYTES: usize = 32;
 const BUILD_AND_TEST: &str = "sh build.sh && petwright run scenario.json --guest guest.wasm";
 
-macro_rules! template {
-    ($path:literal) => {
-        include_str!(concat!("../../templates/", $path))
-    };
-}
-
-macro_rules! example {
-    ($path:literal) => {
-        include_str!(concat!(env!("PETWRIGHT_ROOT"), "/examples/heel/", $path))
-    };
-}
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+static EXAMPLES: Dir = include_dir!("$PETWRIGHT_ROOT/examples/heel");
 
 macro_rules! generated_list {
     ($table:literal) => {
@@ -57,65 +54,68 @@ macro_rules! generated_list {
     };
 }
 
-const SHARED: ProjectFiles<str> = &[
-    ("README.md", template!("README.md")),
-    ("scenario.json", example!("scenario.json")),
-    (".gitattributes", template!("gitattributes")),
-    (".gitignore", template!("gitignore")),
-];
-const WIT: ProjectFiles<[u8]> = generated_list!("wit.rs");
+const SDK: ProjectFiles = generated_list!("sdk.rs");
+const C_BINDINGS: ProjectFiles = generated_list!("c_bindings.rs");
+const LUA_INTERPRETER: ProjectFiles = generated_list!("lua.rs");
 
 impl Language {
-    /// A template whose path is also in [`SHARED`] is appended to that file.
-    fn templates(self) -> ProjectFiles<str> {
+    /// Its folder among the templates, and among the examples.
+    fn folder(self) -> &'static str {
         match self {
-            Self::Rust => &[
-                ("README.md", template!("rust/README.md")),
-                (".gitignore", template!("rust/gitignore")),
-                ("build.sh", template!("rust/build.sh")),
-                ("Cargo.toml", template!("rust/package.toml")),
-                ("src/lib.rs", example!("rust/src/lib.rs")),
-            ],
-            Self::C => &[
-                ("README.md", template!("c/README.md")),
-                (".gitignore", template!("c/gitignore")),
-                ("build.sh", template!("c/build.sh")),
-                ("requirements.txt", template!("c/requirements.txt")),
-                ("defaults.c", template!("c/defaults.c")),
-                ("guest.c", example!("c/guest.c")),
-            ],
-            Self::Python => &[
-                ("README.md", template!("python/README.md")),
-                (".gitignore", template!("python/gitignore")),
-                ("build.sh", template!("python/build.sh")),
-                ("requirements.txt", template!("python/requirements.txt")),
-                ("pyproject.toml", template!("python/pyproject.toml")),
-                ("petwright.py", template!("python/petwright.py")),
-                ("petwright_exports.py", template!("python/petwright_exports.py")),
-                ("guest.py", example!("python/guest.py")),
-            ],
-            Self::Js => &[
-                ("README.md", template!("js/README.md")),
-                (".gitignore", template!("js/gitignore")),
-                ("build.sh", template!("js/build.sh")),
-                ("package.json", template!("js/package.json")),
-                ("jsconfig.json", template!("js/jsconfig.json")),
-                ("petwright/index.js", template!("js/petwright/index.js")),
-                ("petwright/exports.js", template!("js/petwright/exports.js")),
-                ("petwright/globals.js", template!("js/petwright/globals.js")),
-                ("petwright/host.d.ts", template!("js/petwright/host.d.ts")),
-                ("guest.js", example!("js/guest.js")),
-            ],
+            Self::Lua => "lua",
+            Self::Js => "js",
+            Self::Ts => "ts",
+            Self::Python => "python",
+            Self::Rust => "rust",
+            Self::C => "c",
         }
     }
 
-    /// What is copied as it is.
-    fn library(self) -> ProjectFiles<[u8]> {
-        match self {
-            Self::Rust => generated_list!("sdk.rs"),
-            Self::C => generated_list!("c_bindings.rs"),
-            Self::Python | Self::Js => &[],
+    /// Each with its path in the project. One whose path has come before is appended to that file.
+    fn templates(self) -> Vec<(&'static Path, &'static [u8])> {
+        let mut files: Vec<_> =
+            TEMPLATES.files().chain(EXAMPLES.files()).map(|it| (it.path(), it.contents())).collect();
+        files.extend(files_in(&TEMPLATES, self.folder()));
+        // The example's `Cargo.toml` is for this repository's workspace.
+        files.extend(
+            files_in(&EXAMPLES, self.folder()).filter(|(path, _)| path.file_prefix() != Some("Cargo".as_ref())),
+        );
+        if matches!(self, Self::Ts) {
+            files.extend(files_in(&TEMPLATES, "js").filter(|(path, _)| path.starts_with("petwright")));
         }
+        files
+    }
+
+    /// What is copied as it is.
+    fn libraries(self) -> &'static [ProjectFiles] {
+        match self {
+            Self::Rust => &[SDK],
+            Self::C => &[C_BINDINGS],
+            Self::Lua => &[C_BINDINGS, LUA_INTERPRETER],
+            Self::Js | Self::Ts | Self::Python => &[],
+        }
+    }
+}
+
+/// Every file under a folder, by its path from there, but for what an editor or a linter may have left.
+fn files_in(root: &'static Dir, folder: &'static str) -> impl Iterator<Item = (&'static Path, &'static [u8])> {
+    let (mut files, mut folders) = (Vec::new(), Vec::from_iter(root.get_dir(folder)));
+    while let Some(next) = folders.pop() {
+        files.extend(next.files());
+        folders.extend(next.dirs());
+    }
+    let is_stray = |part: &OsStr| part.as_encoded_bytes().starts_with(b".") || part == "__pycache__";
+    let files =
+        files.into_iter().filter_map(move |file| Some((file.path().strip_prefix(folder).ok()?, file.contents())));
+    files.filter(move |(path, _)| !path.iter().any(is_stray))
+}
+
+/// Under its own name, such a template would act on this repository.
+fn path_in_project(template: &Path) -> PathBuf {
+    match template.to_str() {
+        Some(name @ ("gitignore" | "gitattributes" | "luacheckrc" | "luarc.json")) => format!(".{name}").into(),
+        Some("package.toml") => "Cargo.toml".into(),
+        _ => template.into(),
     }
 }
 
@@ -137,26 +137,22 @@ pub fn create(args: &NewArgs) -> Result<ExitStatus> {
     Ok(ExitStatus::Passed)
 }
 
-fn project(language: Language, name: &str) -> Vec<(&'static str, Cow<'static, [u8]>)> {
-    let mut texts: Vec<(&str, String)> = Vec::new();
-    let mut append = |path, text: &str| match texts.iter_mut().find(|(known, _)| *known == path) {
-        Some((_, start)) => start.push_str(text),
-        None => texts.push((path, text.into())),
-    };
-    for &(path, template) in SHARED.iter().chain(language.templates()) {
-        append(path, &fill_in(template, name));
+fn project(language: Language, name: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::<_, Vec<u8>>::new();
+    let mut append = |path: PathBuf, bytes: &[u8]| files.entry(path).or_default().extend(bytes);
+    for (path, template) in language.templates() {
+        append(path_in_project(path), fill_in(&String::from_utf8_lossy(template), name).as_bytes());
     }
     if matches!(language, Language::Rust) {
-        append("Cargo.toml", &what_the_sdk_inherits());
+        append("Cargo.toml".into(), what_the_sdk_inherits().as_bytes());
         // The versions that the SDK was tested with. Cargo drops the rest on the first build.
-        append("Cargo.lock", include_str!(concat!(env!("PETWRIGHT_ROOT"), "/Cargo.lock")));
+        append("Cargo.lock".into(), include_bytes!(concat!(env!("PETWRIGHT_ROOT"), "/Cargo.lock")));
     }
-    let mut files = Vec::new();
-    for (path, text) in texts {
-        files.push((path, Cow::Owned(text.into_bytes())));
+    for (file, text) in WIT_FILES {
+        append(Path::new("wit").join(file), text.as_bytes());
     }
-    for &(path, bytes) in WIT.iter().chain(language.library()) {
-        files.push((path, Cow::Borrowed(bytes)));
+    for (path, bytes) in language.libraries().iter().copied().flatten() {
+        append(path.into(), bytes);
     }
     files
 }

@@ -1,5 +1,10 @@
 //! Generated from `wit/`.
 
+/// The package that this host was built with, and after an `@` its version.
+pub(super) const WIT_PACKAGE: &str = env!("PETWRIGHT_WIT");
+/// The name and text of each file.
+pub const WIT_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/wit.rs"));
+
 /// Adds the WIT's path, which must be a literal, and differs in the packaged crate.
 macro_rules! bindgen {
     ({ $($options:tt)* }) => {

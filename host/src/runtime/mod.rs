@@ -11,6 +11,7 @@ mod store_answers;
 mod tables;
 mod wasi;
 
+pub use self::bindings::WIT_FILES;
 use self::broker::Broker;
 use self::guests::LoadedGuests;
 pub use self::guests::{Compiler, Plugin};

@@ -179,3 +179,29 @@ fn processes_may_fill_one_cache_at_once() {
     });
     assert_eq!(files_in(&folder.path().join("cache")).len(), 1);
 }
+
+#[test]
+fn a_rebuilt_guest_reuses_the_functions_of_its_last_build_unless_they_are_damaged() {
+    let interpreter = format!("(func {})", "nop ".repeat(300_000));
+    let folder = folder_of(&[]);
+    // The bytes of functions that it found in the cache, and of those that it had to compile.
+    let check = |name: &str| {
+        fs::write(folder.path().join("g.wasm"), bare_guest(&interpreter, "", &json!({"name": name}).to_string()))
+            .unwrap();
+        let ran = command(folder.path(), &["-v", "check", "g.wasm"]).env("PETWRIGHT_CACHE", ".").output().unwrap();
+        assert!(String::from_utf8_lossy(&ran.stdout).contains(name), "{ran:?}");
+        let log = String::from_utf8(ran.stderr).unwrap();
+        ["known=", "fresh="]
+            .map(|key| log.split_once(key).unwrap().1.split_whitespace().next().unwrap().parse().unwrap())
+    };
+    let [0, compiled]: [u64; 2] = check("one") else { panic!("the cache was empty") };
+    assert!(compiled > 0);
+    assert_eq!(check("two"), [compiled, 0]);
+
+    for entry in files_in(&folder.path().join(SUBFOLDER)) {
+        let mut bytes = fs::read(&entry).unwrap();
+        *bytes.last_mut().unwrap() ^= 1;
+        fs::write(entry, bytes).unwrap();
+    }
+    assert_eq!(check("six"), [0, compiled]);
+}

@@ -286,7 +286,7 @@ fn a_guest_cannot_declare_a_name_that_the_host_has_or_may_come_to_have() {
 fn a_file_that_will_not_load_says_why_in_plain_words() {
     let importing = |name: &str| format!(r#"(component (import "{name}" (instance (export "dance" (func)))))"#);
     for (text, why) in [
-        ("(module)".into(), "a wasm module with no WIT in it"),
+        ("(module)".into(), "it must export `cabi_realloc`"),
         ("(component)".into(), "is no guest"),
         (
             "(component (type $r (resource (rep i32))) (core func (canon resource.new $r)))".into(),

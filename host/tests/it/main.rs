@@ -38,6 +38,7 @@ mod snapshots;
 mod store;
 mod support;
 mod time_limits;
+mod toolchains;
 mod verdicts;
 mod wasi;
 mod world;

@@ -11,7 +11,14 @@ use crate::support::*;
 #[test]
 fn each_project_has_its_source_the_wit_and_the_command_that_new_prints() {
     let folder = TempDir::new().unwrap();
-    for (language, source) in [("rust", "src/lib.rs"), ("c", "guest.c"), ("python", "guest.py"), ("js", "guest.js")] {
+    for (language, source) in [
+        ("rust", "src/lib.rs"),
+        ("c", "guest.c"),
+        ("python", "guest.py"),
+        ("js", "guest.js"),
+        ("ts", "guest.ts"),
+        ("lua", "guest.lua"),
+    ] {
         let ran = petwright(folder.path(), &["new", &format!("{language}/Good Dog!"), "--lang", language]);
         assert_eq!((ran.status, &*ran.stderr), (0, ""));
         let read = |file| fs::read_to_string(folder.path().join(language).join("Good Dog!").join(file)).unwrap();

@@ -71,13 +71,35 @@ fn an_abort_gives_that_calls_stderr_as_its_reason() {
 }
 
 #[test]
-fn sleeping_for_a_century_returns_at_once_and_the_clock_tells_game_time() {
+fn sleeping_for_a_century_returns_at_once_and_moves_the_monotonic_clock_on() {
     let tick = "(i32.store (i32.const 80) (call $timer (i64.const 3155760000000000000)))
         (call $block (i32.load (i32.const 80)))
         (call $poll (i32.const 80) (i32.const 1) (i32.const 64))
         (call $say (i64.load32_u (i32.const 68)))
         (call $say (call $now))";
-    assert_eq!(printed(&after(2, ticking("", tick))), json!(["1", "50000000", "1", "100000000"]));
+    assert_eq!(printed(&after(2, ticking("", tick))), json!(["1", "3155760000050000001", "1", "6311520000100000001"]));
+}
+
+#[test]
+fn the_monotonic_clock_is_game_time_and_never_zero() {
+    let early = "(if (i64.eqz (call $now)) (then unreachable))";
+    let sim = Sim::new([(compile(&source("", early, "(call $say (call $now))")).unwrap(), Value::Null)]);
+    assert_eq!(printed(&after(2, sim)), json!(["50000001", "100000001"]));
+}
+
+#[test]
+fn a_poll_waits_for_the_first_timer_only() {
+    let tick = "(i32.store (i32.const 80) (call $timer (i64.const 900))) (i32.store (i32.const 84) (call $timer (i64.const 20)))
+        (call $poll (i32.const 80) (i32.const 2) (i32.const 64))
+        (call $say (i64.load32_u (i32.load (i32.const 64)))) (call $say (i64.load32_u (i32.const 68))) (call $say (call $now))";
+    assert_eq!(printed(&after(1, ticking("", tick))), json!(["1", "1", "50000021"]));
+}
+
+#[test]
+fn sleeping_for_ever_runs_out_of_fuel() {
+    let tick =
+        "(i32.store (i32.const 80) (call $timer (i64.const -1))) (loop (call $block (i32.load (i32.const 80))) (br 0))";
+    assert!(fault_of("", tick).contains("fuel limit"));
 }
 
 #[test]

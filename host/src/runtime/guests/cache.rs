@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
+use super::function_cache::{self, FunctionCache};
 use crate::error::{Result, error};
 
 const SUBFOLDER: &str = "petwright-compiled";
@@ -21,6 +22,13 @@ const EXTENSION: &str = ".compiled";
 const DRAFT_MARK: &str = "-draft-";
 const KEY_DIGITS: usize = 64;
 const MAX_BYTES: u64 = 512 << 20;
+
+/// Whether other builds of a guest are to be expected, which would be worth keeping its functions for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rebuilds {
+    Likely,
+    Never,
+}
 
 #[derive(Clone)]
 pub(super) struct CompileCache {
@@ -42,36 +50,57 @@ impl CompileCache {
     }
 
     /// Trouble with the cache costs only a compile.
-    pub(super) fn load_or_compile(&self, engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Component> {
+    pub(super) fn load_or_compile(
+        &self,
+        engine: &Engine,
+        wasm: &[u8],
+        rebuilds: Rebuilds,
+    ) -> wasmtime::Result<Component> {
         let key = key_of(engine, wasm);
-        match self.load(engine, &key) {
-            Ok(component) => return Ok(component),
-            Err(cause) => tracing::debug!(key, "not loaded from the cache: {cause:#}"),
+        if let Some(component) = self.load(&key).and_then(|code| load_code(engine, &code).ok()) {
+            return Ok(component);
         }
-        let component = Component::new(engine, wasm)?;
-        if let Err(cause) = self.store(&key, &component) {
-            tracing::debug!(key, "not saved in the cache: {cause:#}");
-        }
-        Ok(component)
+        let code = match function_cache::shared_code(wasm).filter(|_| rebuilds == Rebuilds::Likely) {
+            Some(shared) => self.compile_reusing_functions(engine, wasm, &key_of(engine, ("functions", shared)))?,
+            None => engine.precompile_component(wasm)?,
+        };
+        self.store(&key, &code);
+        load_code(engine, &code)
     }
 
-    fn load(&self, engine: &Engine, key: &str) -> wasmtime::Result<Component> {
+    fn compile_reusing_functions(&self, engine: &Engine, wasm: &[u8], key: &str) -> wasmtime::Result<Vec<u8>> {
+        let (code, functions) = FunctionCache::unpack(self.load(key).unwrap_or_default()).compile(engine, wasm)?;
+        if let Some(functions) = functions {
+            self.store(key, &functions);
+        }
+        Ok(code)
+    }
+
+    fn load(&self, key: &str) -> Option<Vec<u8>> {
+        self.try_load(key).inspect_err(|cause| tracing::debug!(key, "not loaded from the cache: {cause:#}")).ok()
+    }
+
+    fn try_load(&self, key: &str) -> wasmtime::Result<Vec<u8>> {
         let file = self.entry(key)?;
-        wasmtime::ensure!(file.metadata()?.len() <= MAX_BYTES, "the entry is too large");
-        let bytes = fs::read(&file)?;
-        let Some(code) = verified_code(key, &bytes) else { wasmtime::bail!("the entry is damaged") };
-        // SAFETY: the header shows that these bytes are what `serialize` gave for this wasm and these settings, and
-        // they are our own copy. A forged header takes write access to the folder, which `with_cache` says to guard.
-        #[allow(unsafe_code)]
-        let component = unsafe { Component::deserialize(engine, code) }?;
+        let mut opened = File::open(&file)?;
+        wasmtime::ensure!(opened.metadata()?.len() <= MAX_BYTES, "the entry is too large");
+        let (mut header, mut code) = ([0; size_of::<u32>() + KEY_DIGITS], Vec::new());
+        opened.read_exact(&mut header)?;
+        opened.read_to_end(&mut code)?;
+        wasmtime::ensure!(header == *header_of(key, &code), "the entry is damaged");
         // This marks it as in use, which a read-only cache can do without.
         let _ = File::options().write(true).open(&file).and_then(|opened| opened.set_modified(SystemTime::now()));
-        Ok(component)
+        Ok(code)
     }
 
-    fn store(&self, key: &str, component: &Component) -> wasmtime::Result<()> {
-        let code = component.serialize()?;
-        let header = header_of(key, &code);
+    fn store(&self, key: &str, code: &[u8]) {
+        if let Err(cause) = self.try_store(key, code) {
+            tracing::debug!(key, "not saved in the cache: {cause:#}");
+        }
+    }
+
+    fn try_store(&self, key: &str, code: &[u8]) -> wasmtime::Result<()> {
+        let header = header_of(key, code);
         let size = (header.len() + code.len()) as u64;
         wasmtime::ensure!(size <= MAX_BYTES, "the code is too large");
         fs::create_dir_all(&self.folder)?;
@@ -83,7 +112,7 @@ impl CompileCache {
             .prefix(&format!("{key}{EXTENSION}{DRAFT_MARK}"))
             .make_in(&self.folder, |path| File::create_new(path))?;
         draft.write_all(&header)?;
-        draft.write_all(&code)?;
+        draft.write_all(code)?;
         draft.persist(file)?;
         Ok(())
     }
@@ -128,6 +157,15 @@ impl CompileCache {
     }
 }
 
+fn load_code(engine: &Engine, code: &[u8]) -> wasmtime::Result<Component> {
+    // SAFETY: wasmtime has just made these bytes, or an entry's header shows that it made them for this wasm and these
+    // settings. They are our own copy. A forged header takes write access to the folder, which `with_cache` says to guard.
+    #[allow(unsafe_code)]
+    unsafe {
+        Component::deserialize(engine, code)
+    }
+}
+
 fn is_our_name(name: &str) -> bool {
     let Some((key, ending)) = name.split_once(EXTENSION) else { return false };
     let is_key = key.len() == KEY_DIGITS && key.bytes().all(|digit| digit.is_ascii_hexdigit());
@@ -135,7 +173,7 @@ fn is_our_name(name: &str) -> bool {
 }
 
 /// Differs with the wasm, and with wasmtime's version, its settings and the processor.
-fn key_of(engine: &Engine, wasm: &[u8]) -> String {
+fn key_of(engine: &Engine, wasm: impl Hash) -> String {
     let mut hasher = Sha256Hasher(Sha256::new());
     engine.precompile_compatibility_hash().hash(&mut hasher);
     wasm.hash(&mut hasher);
@@ -145,11 +183,6 @@ fn key_of(engine: &Engine, wasm: &[u8]) -> String {
 /// The checksum, which tells damaged code, and the key, which tells another entry's.
 fn header_of(key: &str, code: &[u8]) -> Vec<u8> {
     [&crc32fast::hash(code).to_le_bytes(), key.as_bytes()].concat()
-}
-
-fn verified_code<'a>(key: &str, entry: &'a [u8]) -> Option<&'a [u8]> {
-    let (header, code) = entry.split_at_checked(size_of::<u32>() + KEY_DIGITS)?;
-    (header == header_of(key, code)).then_some(code)
 }
 
 /// Wasmtime gives its settings only as something to `Hash`.

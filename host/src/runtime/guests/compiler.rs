@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use wasmtime::component::{Component, InstancePre, Linker};
-use wasmtime::{Config, Engine, Module};
+use wasmtime::{Collector, Config, Engine, Module};
 
-use super::cache::CompileCache;
+use super::cache::{CompileCache, Rebuilds};
+use super::features::explain_failed_compile;
 use super::instance::{self, Context, FaultCause};
 use super::manifest::Manifest;
 use super::ticker::TickerIndices;
-use super::{inspection, stack};
+use super::{core_module, inspection, stack};
 use crate::InputError;
 use crate::error::{Error, Result, bail, error};
 use crate::model::name;
@@ -132,6 +133,8 @@ impl Compiler {
                 .epoch_interruption(true)
                 .cranelift_nan_canonicalization(has_canonical_nans)
                 .relaxed_simd_deterministic(true)
+                // The copying collector frees cycles too, but a guest can have it copy its whole heap for each object.
+                .collector(Collector::DeferredReferenceCounting)
                 .max_wasm_stack(stack::GUEST_BYTES);
             system_memory::fit_address_space(&mut config);
             let mut linker = Linker::new(&Engine::new(&config)?);
@@ -161,7 +164,7 @@ impl Compiler {
     /// One of the guests that come with petwright. A compiler and its clones compile each only once.
     pub fn built_in(&self, guest: &str) -> Result<Plugin, Error> {
         match BUILT_IN.iter().zip(&*self.built_in).find(|((known, _), _)| name::same(known, guest)) {
-            Some(((_, bytes), compiled)) => compiled.get_or_init(|| self.compile(bytes)).clone(),
+            Some(((_, bytes), compiled)) => compiled.get_or_init(|| self.compile_for(bytes, Rebuilds::Never)).clone(),
             None => Err(name::unknown("guest", guest, Self::built_in_names())),
         }
     }
@@ -179,29 +182,29 @@ impl Compiler {
         Ok(Plugin { origin: Some(Origin { file: file.into(), wasm }.into()), ..plugin })
     }
 
-    /// Compiles a component, or a core module that carries its WIT, and asks it to declare itself.
+    /// Compiles a component, or a core module whose names follow the canonical ABI, and asks it to declare itself.
     pub fn compile(&self, bytes: &[u8]) -> Result<Plugin, Error> {
-        stack::with_room(|| self.compile_and_declare(bytes))
+        self.compile_for(bytes, Rebuilds::Likely)
     }
 
-    fn compile_and_declare(&self, bytes: &[u8]) -> Result<Plugin> {
+    fn compile_for(&self, bytes: &[u8], rebuilds: Rebuilds) -> Result<Plugin> {
+        stack::with_room(|| self.compile_and_declare(bytes, rebuilds))
+    }
+
+    fn compile_and_declare(&self, bytes: &[u8], rebuilds: Rebuilds) -> Result<Plugin> {
+        let explain = |cause| explain_failed_compile(bytes, &cause);
         let wrapped;
         let component = match bytes {
             [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
-                // The encoder panics on a module that is cut short.
-                Module::validate(self.linker.engine(), bytes).map_err(explain_failed_compile)?;
-                inspection::require_wit(bytes)?;
-                wrapped = (wit_component::ComponentEncoder::default().module(bytes))
-                    .and_then(|encoder| encoder.adapter(wasi::PREVIEW1, wasi::PREVIEW1_ADAPTER))
-                    .and_then(|encoder| encoder.validate(true).encode())
-                    .map_err(|cause| error!(Invalid, "this wasm module can't be made into a guest: {cause:#}"))?;
+                Module::validate(self.linker.engine(), bytes).map_err(explain)?;
+                wrapped = core_module::into_component(bytes)?;
                 &wrapped
             }
             [0, b'a', b's', b'm', ..] => bytes,
             _ => bail!(Invalid, "this is not a WebAssembly file"),
         };
         inspection::refuse_own_resources(component)?;
-        let component = self.machine_code(component).map_err(explain_failed_compile)?;
+        let component = self.machine_code(component, rebuilds).map_err(explain)?;
         let code = self.link(&component).map_err(|cause| inspection::explain_misfit(&component, &cause))?;
         let declared = instance::declare(&code).map_err(|fault| {
             if fault.cause == FaultCause::HostMemory {
@@ -215,9 +218,9 @@ impl Compiler {
         Ok(Plugin { code: code.into(), manifest: manifest.into(), origin: None })
     }
 
-    fn machine_code(&self, component: &[u8]) -> wasmtime::Result<Component> {
+    fn machine_code(&self, component: &[u8], rebuilds: Rebuilds) -> wasmtime::Result<Component> {
         match &self.cache {
-            Some(cache) => cache.load_or_compile(self.linker.engine(), component),
+            Some(cache) => cache.load_or_compile(self.linker.engine(), component, rebuilds),
             None => Component::new(self.linker.engine(), component),
         }
     }
@@ -237,13 +240,5 @@ impl Compiler {
             epochs: self.epochs.clone(),
             pre,
         })
-    }
-}
-
-fn explain_failed_compile(cause: wasmtime::Error) -> Error {
-    if system_memory::is_refusal(&cause) {
-        error!(Unavailable, "{}", system_memory::REFUSED)
-    } else {
-        error!(Invalid, "this wasm is damaged or cut short: {cause:#}")
     }
 }

@@ -13,11 +13,10 @@ use crate::SpeciesTable;
 use crate::error::{Error, bail, error};
 use crate::json::{Json, Object};
 use crate::model::{name, pattern};
+use crate::runtime::bindings::WIT_PACKAGE;
 use crate::world::{EntityPattern, PatternAuthor, World};
 
 const PACKAGE: &str = "petwright:plugin/";
-/// The package that this host was built with, and after an `@` its version.
-const WIT: &str = env!("PETWRIGHT_WIT");
 
 impl Plugin {
     /// Its `imports` and `exports`, by interface, and the `manifest` that it declares, with the fuel filled in.
@@ -108,17 +107,6 @@ fn interfaces(component: &Component) -> (Vec<String>, Vec<String>) {
     (imports, shape.exports(engine).filter(|(_, item)| is_callable(&item.ty)).map(|(name, _)| name.into()).collect())
 }
 
-/// Refuses a core module that was built without bindings, which leave their WIT in a section of this name.
-pub(crate) fn require_wit(module: &[u8]) -> Result<(), Error> {
-    if !module.windows(14).any(|window| window == b"component-type") {
-        bail!(
-            Invalid,
-            "this is a wasm module with no WIT in it; build it with petwright's bindings, as `petwright new` sets up"
-        );
-    }
-    Ok(())
-}
-
 /// Handles to a component's own resources are kept by wasmtime where no limit reaches, and our WIT needs none.
 pub(crate) fn refuse_own_resources(component: &[u8]) -> Result<(), Error> {
     for payload in Parser::new(0).parse_all(component).map_while(Result::ok) {
@@ -137,15 +125,10 @@ pub(crate) fn refuse_own_resources(component: &[u8]) -> Result<(), Error> {
 /// Says in plain words why a component can't be linked.
 pub(crate) fn explain_misfit(component: &Component, cause: &wasmtime::Error) -> Error {
     let (imports, exports) = interfaces(component);
-    let versions = imports.iter().chain(&exports).filter_map(|name| name.strip_prefix(PACKAGE)?.split('@').nth(1));
-    let numbers = |version: &str| version.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>();
+    let mut versions = imports.iter().chain(&exports).filter_map(|name| name.strip_prefix(PACKAGE)?.split('@').nth(1));
     let cause = format!("{cause:#}");
-    let ours = WIT.rsplit('@').next().unwrap_or_default();
-    match versions.max_by_key(|version| numbers(version)) {
-        Some(version) if numbers(version) > numbers(ours) => error!(
-            Invalid,
-            "this guest was built for WIT {version}, which is newer than this host's {ours}; update petwright"
-        ),
+    match versions.find_map(explain_if_newer) {
+        Some(error) => error,
         _ if let Some(import) = imports.iter().find(|import| cause.contains(&format!("`{import}`"))) => {
             error!(Invalid, "this guest imports `{import}`, which this host lacks or has in another shape ({cause})")
         }
@@ -154,4 +137,16 @@ pub(crate) fn explain_misfit(component: &Component, cause: &wasmtime::Error) -> 
         }
         _ => error!(Invalid, "this guest's exports don't fit petwright's WIT: {cause}"),
     }
+}
+
+/// A guest for a later WIT loads if the host has all that it uses, so this is only for one that doesn't.
+pub(super) fn explain_if_newer(version: &str) -> Option<Error> {
+    let numbers = |version: &str| version.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>();
+    let ours = WIT_PACKAGE.rsplit('@').next().unwrap_or_default();
+    (numbers(version) > numbers(ours)).then(|| {
+        error!(
+            Invalid,
+            "this guest was built for WIT {version}, which is newer than this host's {ours}; update petwright"
+        )
+    })
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
+use wasmtime::{Store, ThrownException, Trap, UpdateDeadline, WasmBacktrace};
 
 use super::compiler::LinkedCode;
 use super::manifest::FuelRequest;
@@ -21,8 +21,6 @@ use crate::world::GuestId;
 
 /// The most bytes that a guest can hand the host in one go.
 const MAX_TRANSFER: usize = 16 << 20;
-/// So many epochs that they never pass.
-const NEVER: u64 = u64::MAX / 2;
 
 /// What a guest's imports work on.
 pub(crate) struct Context {
@@ -121,6 +119,9 @@ impl Fault {
         if let Some(&limit) = error.downcast_ref() {
             return Self { backtrace, ..Self::out_of_time(limit) };
         }
+        if let Err(excess) = context.memory.check() {
+            return Self { backtrace, ..Self::new(excess.to_string()) };
+        }
         let trap = error.downcast_ref::<Trap>();
         // Most languages abort when memory won't grow.
         let has_given_up = context.memory.was_refused_by_system && trap != Some(&Trap::OutOfFuel);
@@ -131,6 +132,7 @@ impl Fault {
             (Some(Trap::OutOfFuel), _) => format!("it used up its fuel limit of {fuel}"),
             (Some(_), Some(words)) => words,
             (Some(Trap::StackOverflow), _) => "it went over its stack limit".into(),
+            _ if error.is::<ThrownException>() => "it threw an exception, and didn't catch it".into(),
             _ if error.root_cause().to_string().contains("hostcall") => {
                 "it went over its limit of 16 MiB handed to the host at once".into()
             }
@@ -155,7 +157,7 @@ pub(super) fn run_within<T>(
     if budget.time.is_some() {
         store.data().epochs.ensure_running(store.engine());
     }
-    store.set_epoch_deadline(if budget.time.is_some() { 0 } else { NEVER });
+    store.set_epoch_deadline(if budget.time.is_some() { 0 } else { 1 });
     let context = store.data_mut();
     let stopwatch = Stopwatch::start(context.runtime.quotas.time_counted());
     context.deadline = budget.time.map(|(limit, time_allowed)| Deadline { limit, time_allowed, stopwatch });
@@ -166,6 +168,7 @@ pub(super) fn run_within<T>(
     let (outcome, host_work) = work::measure(budget.fuel, || {
         store.data().set_deadline_for_imports();
         let outcome = store.set_fuel(budget.fuel).and_then(|()| stack::with_room(|| run(store)));
+        let outcome = outcome.and_then(|value| store.data().memory.check().map(|()| value));
         store.data_mut().finish_output(outcome)
     });
     let spent = Spent {
@@ -192,7 +195,7 @@ impl Instance {
             outbox: Vec::new(),
             bytes_to_hold: 0,
             journal_mark: 0,
-            memory: MemoryMeter::new(memory_mib),
+            memory: MemoryMeter::new(memory_mib, code.pre.engine().clone()),
             epochs: code.epochs.clone(),
         };
         let mut store = Store::new(code.pre.engine(), context);
@@ -200,7 +203,7 @@ impl Instance {
         store.set_hostcall_fuel(MAX_TRANSFER);
         store.epoch_deadline_callback(|store| match &store.data().deadline {
             Some(deadline) if store.data().time_left() == Some(Duration::ZERO) => Err(deadline.limit.into()),
-            _ => Ok(UpdateDeadline::Continue(1)),
+            _ => store.data().memory.check().map(|()| UpdateDeadline::Continue(1)),
         });
         let (exports, spent) = run_within(&mut store, budget, |store| {
             let instance = code.pre.instantiate(&mut *store)?;

@@ -17,6 +17,9 @@ pub(crate) fn fit_address_space(config: &mut Config) {
             .memory_reservation(SMALL_RESERVATION)
             .memory_reservation_for_growth(SMALL_RESERVATION)
             .memory_guard_size(SMALL_GUARD)
+            .gc_heap_reservation(SMALL_RESERVATION)
+            .gc_heap_reservation_for_growth(SMALL_RESERVATION)
+            .gc_heap_guard_size(SMALL_GUARD)
             // It takes a thread for each core, and glibc reserves 64 MiB for each thread.
             .parallel_compilation(false);
     }

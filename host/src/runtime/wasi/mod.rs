@@ -29,6 +29,7 @@ const CALL_COST: usize = 200;
 /// One instance's state.
 pub(crate) struct Wasi {
     handles: u32,
+    timers: clocks::Timers,
     output: output::PrintedText,
     /// Stands in for the guest's own stream until the instance belongs to a guest.
     early_random: Random,
@@ -36,11 +37,16 @@ pub(crate) struct Wasi {
 
 impl Default for Wasi {
     fn default() -> Self {
-        Self { handles: 0, output: Default::default(), early_random: Random::new(0, "wasi") }
+        Self {
+            handles: 0,
+            timers: Default::default(),
+            output: Default::default(),
+            early_random: Random::new(0, "wasi"),
+        }
     }
 }
 
-/// The type of every WASI resource. None has any state but its number, which tells stdout from stderr.
+/// The type of every WASI resource. None has any state but its number, which tells the streams and the timers apart.
 struct Stateless;
 type Handle = Resource<Stateless>;
 
@@ -92,8 +98,9 @@ pub(super) fn link(linker: &Linker<Context>, component: &Component) -> Result<Li
             match item.ty {
                 ComponentItem::ComponentFunc(_) => define(Import { linker: &mut linker, interface, function: name })?,
                 ComponentItem::Resource(_) => {
-                    linker.resource(name, ResourceType::host::<Stateless>(), |mut store, _| {
+                    linker.resource(name, ResourceType::host::<Stateless>(), |mut store, number| {
                         let context = store.data_mut();
+                        context.wasi.timers.close(number);
                         context.wasi.handles = context.wasi.handles.saturating_sub(1);
                         context.pay(CALL_COST)
                     })?
