@@ -1,44 +1,64 @@
-// The WIT's exports. They hand each of the host's calls to what guest.js registered.
+// The WIT's exports. They hand each of the host's calls to what the guest registered.
 
 // First, so that the guest's top level has a console.
-import { connectToHost } from "./globals.js";
+import "./globals.js";
 
-import log from "petwright:plugin/log@1.0.0";
 import * as guest from "../guest.js";
-import { Entity, refusal, registered } from "./index.js";
+import * as check from "./check.js";
+import { Entity } from "./entity.js";
+import { OwnRefusal, framesOf, located, refusal } from "./errors.js";
+import { registered } from "./handlers.js";
+import * as host from "./host.js";
 
-/** @typedef {{code: string, message: string}} Refused */
+/** @import { Failure, Start } from "./types.js" */
 
 /**
  * Hands a refusal to `onRefusal`. Reports any other exception and then traps, so that the host starts a
  * clean instance.
  * @template T
  * @param {() => T} run
- * @param {(refused: Refused) => T} onRefusal
+ * @param {(error: {payload: Failure}) => T} onRefusal
  */
-function guarded(run, onRefusal = returnError) {
+function guarded(run, onRefusal) {
   try {
     return run();
   } catch (/** @type {any} */ error) {
-    if (typeof error?.payload?.code === "string") return onRefusal(error.payload);
-    console.warn(error?.stack ?? "");
-    log.lastWords(String(error));
+    if (typeof error?.payload?.code === "string") return onRefusal(error);
+    for (const { place, name } of framesOf(error)) console.warn(`${place} in ${name}`);
+    host.log.lastWords(located(String(error), error).toWellFormed());
     // This fits no WIT error, so the runtime traps.
     throw null;
   }
 }
 
-/** @type {(error: object) => never} */
-const returnError = (error) => {
+/** @type {(error: {payload: Failure}) => Failure} */
+function withLine(error) {
+  return { code: error.payload.code.toWellFormed(), message: located(error.payload.message, error).toWellFormed() };
+}
+
+/**
+ * A player may read it, so the guest's own words are left as they are.
+ * @type {(error: {payload: Failure}) => Failure}
+ */
+const forCaller = (error) => withLine(error instanceof OwnRefusal ? { payload: error.payload } : error);
+
+/**
+ * What an export throws is its WIT error.
+ * @type {(error: object) => never}
+ */
+const fail = (error) => {
   throw error;
 };
 
+/** @type {(error: {payload: Failure}) => never} */
+const failWithLine = (error) => fail(withLine(error));
+
 /**
  * The world may have moved on since an event or a request, so a missing entity is no mistake.
- * @param {Refused} refused
+ * @param {{payload: Failure}} error
  */
-function logUnlessGone({ code, message }) {
-  if (code !== "gone") log.write("error", message);
+function logUnlessGone(error) {
+  if (error.payload.code !== "gone") host.log.write("error", withLine(error).message);
 }
 
 /**
@@ -47,7 +67,7 @@ function logUnlessGone({ code, message }) {
  * @param {string} name
  */
 function exported(value, name) {
-  if (value === undefined) throw new TypeError(`guest.js must export \`${name}\``);
+  if (value === undefined) throw new TypeError(`the guest must export \`${name}\``);
   return value;
 }
 
@@ -55,26 +75,31 @@ function exported(value, name) {
 const some = (id) => (id ? new Entity(id) : null);
 
 export const lifecycle = {
-  declare: () => guarded(() => JSON.stringify(exported(guest.manifest, "manifest"))),
+  declare() {
+    host.connect();
+    return guarded(() => JSON.stringify(exported(guest.manifest, "manifest")), failWithLine);
+  },
 
-  /** @type {(cause: import("./index.js").Start["cause"], config: string) => void} */
+  /** @type {(cause: Start["cause"], config: string) => void} */
   start(cause, config) {
-    connectToHost();
+    host.connect();
+    /** @type {(start: Start) => void} */
+    const start = guest.start;
     guarded(
-      () => exported(guest.start, "start")({ cause, config: JSON.parse(config) }),
-      ({ message }) => returnError({ message, configPath: null }),
+      () => void exported(start, "start")({ cause, config: JSON.parse(config) }),
+      (error) => fail({ message: forCaller(error).message, configPath: null }),
     );
   },
 
   /** @param {string} cause */
-  stop: (cause) => guarded(() => registered.stoppers.forEach((run) => run(cause))),
+  stop: (cause) => guarded(() => registered.stoppers.forEach((run) => run(cause)), failWithLine),
 };
 
 export const packedTicker = {
   /** @type {(now: bigint, tables: Uint8Array[]) => void} */
   tick(now, tables) {
     registered.tables = tables;
-    guarded(() => registered.tickers.forEach((run) => run(Number(now))));
+    guarded(() => registered.tickers.forEach((run) => run(Number(now))), failWithLine);
   },
 };
 
@@ -91,11 +116,14 @@ export const listener = {
 export const commands = {
   /** @type {(command: string, args: string, caller: {owner: string, isGuest: boolean, player: bigint | null}) => string} */
   call: (command, args, caller) =>
-    guarded(() => {
-      const run = registered.commands.get(command);
-      if (!run) throw refusal(`\`${command}\` is declared but not implemented`);
-      return JSON.stringify(run({ ...caller, args: JSON.parse(args), player: some(caller.player) }) ?? null);
-    }),
+    guarded(
+      () => {
+        const run = registered.commands.get(command);
+        if (!run) throw refusal(`\`${command}\` is declared but not implemented`);
+        return check.json(run({ ...caller, args: JSON.parse(args), player: some(caller.player) }), `the result of ${command}`);
+      },
+      (error) => fail(forCaller(error)),
+    ),
 };
 
 export const callbacks = {
@@ -104,14 +132,18 @@ export const callbacks = {
     guarded(() => {
       const run = registered.callbacks.get(`${provider}/${callback}`);
       if (!run) throw refusal(`there is no callback \`${callback}\` for \`${provider}\``);
-      return JSON.stringify(run(JSON.parse(message)) ?? null);
-    }),
+      return check.json(run(JSON.parse(message)), `the answer of ${callback}`);
+    }, failWithLine),
 
-  /** @type {(ticket: bigint, outcome: {tag: "ok", val: string} | {tag: "err", val: Refused}) => void} */
+  /** @type {(ticket: bigint, outcome: {tag: "ok", val: string} | {tag: "err", val: Failure}) => void} */
   reply(ticket, outcome) {
-    const then = registered.replies.get(ticket);
+    // A request made through the raw import has none.
+    const reply = registered.replies.get(ticket);
     registered.replies.delete(ticket);
-    if (outcome.tag === "err") logUnlessGone(outcome.val);
-    else guarded(() => then?.(JSON.parse(outcome.val)), logUnlessGone);
+    guarded(() => {
+      if (outcome.tag === "ok") reply?.then?.(JSON.parse(outcome.val));
+      else if (reply) reply.otherwise(outcome.val);
+      else logUnlessGone({ payload: outcome.val });
+    }, logUnlessGone);
   },
 };

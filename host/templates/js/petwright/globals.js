@@ -1,32 +1,26 @@
 // QuickJS has no console, and the build freezes its random state.
 
-import log from "petwright:plugin/log@1.0.0";
-import world from "petwright:plugin/world@1.0.0";
-
-let isRunning = false;
-
-/** Until this is called the code is running in the build, where there is no host. */
-export function connectToHost() {
-  isRunning = true;
-  Math.random = () => world.random();
-}
+import * as host from "./host.js";
 
 /** @param {unknown} value */
 function show(value) {
   if (typeof value !== "object" || value instanceof Error) return String(value);
   try {
-    return JSON.stringify(value, (_, inner) => (typeof inner === "bigint" ? String(inner) : inner));
+    return JSON.stringify(value, (_, inner) => {
+      if (inner instanceof Map) return Object.fromEntries(inner);
+      return typeof inner === "bigint" ? String(inner) : inner;
+    });
   } catch {
     return String(value);
   }
 }
 
-/** @type {(level: string) => (...values: unknown[]) => void} */
+/** @type {(level: Wit.Level) => (...values: unknown[]) => void} */
 const writer =
   (level) =>
   (...values) => {
-    if (!isRunning) return;
-    for (const line of values.map(show).join(" ").split("\n")) if (line) log.write(level, line);
+    if (!host.isConnected) return;
+    for (const line of values.map(show).join(" ").toWellFormed().split("\n")) if (line) host.log.write(level, line);
   };
 
 globalThis.console = {
@@ -36,3 +30,9 @@ globalThis.console = {
   warn: writer("warn"),
   error: writer("error"),
 };
+
+const frozenRandom = Math.random;
+Math.random = () => (host.isConnected ? host.world.random() : frozenRandom());
+
+// The helper's own frames could fill the default of 10.
+Error.stackTraceLimit = 24;

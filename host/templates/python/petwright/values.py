@@ -1,0 +1,36 @@
+"""The types that the other files share."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+Json = Any
+"""In it, an `Entity` is written as its label and a `World` as its name."""
+
+Pattern = Mapping[str, Json]
+"""Matches entities, such as `{"kind": "wolf", "health": {"max": 5}}`."""
+
+
+class Vec3(NamedTuple):
+    """A position. One block is one unit, and y is up."""
+
+    x: float
+    y: float
+    z: float
+
+    def distance(self, other: "Vec3") -> float:
+        return math.dist(self, other)
+
+    def offset(self, x: float = 0, y: float = 0, z: float = 0) -> "Vec3":
+        return Vec3(self.x + x, self.y + y, self.z + z)
+
+
+class Handle(int):
+    """The host's number for something, which the raw imports take. JSON has its name instead."""
+
+    def to_json(self) -> str:
+        raise NotImplementedError
+
+
+Value = None | bool | float | str | Vec3 | list[str] | dict[str, int]
+"""What an attribute holds. An `Entity` is one too, being a number."""
