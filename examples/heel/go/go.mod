@@ -1,0 +1,3 @@
+module heel
+
+go 1.26
