@@ -34,7 +34,7 @@ local function start()
   local pets = pw.table(PET, { driver = "follow" })
   local intents = pw.Intents.new()
   pw.on_tick(function()
-    for pet in pets:rows() do
+    for pet in pets() do
       follow(pet, intents)
     end
     intents:finish()

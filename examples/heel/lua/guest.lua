@@ -41,7 +41,7 @@ end
 local function start()
   local wolves = pw.table(WOLF, { driver = "heel" })
   pw.on_tick(function()
-    for wolf in wolves:rows() do
+    for wolf in wolves() do
       keep_up(wolf)
     end
   end)

@@ -10,8 +10,7 @@ if ! cmp -s requirements.txt .venv/installed.txt; then
   cp requirements.txt .venv/installed.txt
 fi
 
-# The exception flags turn Lua's longjmp, and so `error` and `pcall`, into wasm exceptions. A fixed seed for string
-# hashes and for `table.sort` keeps every run alike.
+# The exception flags turn Lua's longjmp, and so `error` and `pcall`, into wasm exceptions.
 compile_runtime() {
   echo "Compiling Lua. Later builds reuse it." >&2
   mkdir -p .build
@@ -21,8 +20,7 @@ compile_runtime() {
   done
   python -m ziglang cc -target wasm32-wasi -mexec-model=reactor -Os -s -Wall -Wno-return-type \
     -mexception-handling -mllvm -wasm-enable-sjlj -mllvm -wasm-use-legacy-eh=false \
-    -D_WASI_EMULATED_SIGNAL -DLUA_USE_JUMPTABLE=0 '-Dluai_makeseed(L)=0' '-Dl_randomizePivot()=~0u' \
-    -Wl,-z,stack-size=524288 -I bindings -I runtime/lua \
+    -D_WASI_EMULATED_SIGNAL -include runtime/settings.h -I bindings -I runtime/lua -Wl,-z,stack-size=524288 \
     "$@" bindings/plugin.c bindings/plugin_component_type.o -o .build/linked.wasm
   mv .build/linked.wasm .build/runtime.wasm
 }

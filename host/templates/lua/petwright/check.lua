@@ -12,10 +12,15 @@ local function of_type(expected)
   end
 end
 
-check.text = of_type("string")
 check.flag = of_type("boolean")
 check.table = of_type("table")
 check.callable = of_type("function")
+
+function check.text(value, name)
+  if type(value) ~= "string" then host.wrong_type(value, name, "a string") end
+  if not utf8.len(value) then host.raise(("`%s` must be valid UTF-8"):format(name)) end
+  return value
+end
 
 function check.entity(value, name)
   if getmetatable(value) ~= host.Entity then host.wrong_type(value, name, "an Entity") end
@@ -31,6 +36,12 @@ function check.position(value, name)
   if type(value) ~= "table" or not (math.type(value.x) and math.type(value.y) and math.type(value.z)) then
     host.wrong_type(value, name, "a position { x = …, y = …, z = … }")
   end
+  return value
+end
+
+---For a table that goes on under another name, so that an error in it has this one.
+function check.json_table(value, name)
+  host.json_encode(check.table(value, name), name)
   return value
 end
 

@@ -32,7 +32,6 @@ end
 ---@return pw.Refusal
 function errors.refusal(message, code)
   message, code = check.text(message, "message"), check.text(code or "failed", "code")
-  if not utf8.len(code) then host.raise("`code` must be valid UTF-8") end
   return setmetatable({ code = code, message = message, where = host.location(), is_own = true }, Refusal)
 end
 
@@ -69,12 +68,16 @@ end
 local function log_traceback()
   local lines, last_in_script = {}, 0
   for line in debug.traceback():gmatch("\n\t([^\n]*)") do
-    local is_in_script = line:find("^[^[]") and not line:find("^%(") and not is_in_helper(line)
-    if is_in_script or (#lines > 0 and line:find("^%(")) then lines[#lines + 1] = line end
-    if is_in_script then last_in_script = #lines end
+    local gap = line:match("%(skipping.*") or line:match("^%(%.%.%.tail calls.*")
+    if gap and #lines > 0 then
+      table.insert(lines, gap)
+    elseif not gap and not line:find("^%[C%]") and not is_in_helper(line) then
+      table.insert(lines, "at " .. line)
+      last_in_script = #lines
+    end
   end
   for index = 1, last_in_script do
-    host.log_write("warn", errors.printable("at " .. lines[index]))
+    host.log_write("warn", errors.printable(lines[index]))
   end
 end
 
@@ -103,10 +106,10 @@ local function settle(handler, succeeded, outcome)
   if errors.is_refusal(outcome) then return outcome end
   -- Lua doesn't run `inspect` when it is out of memory, or when `inspect` itself fails.
   if type(outcome) ~= "table" then outcome = { message = tostring(outcome) } end
-  host.fault(errors.printable(located(outcome.message, outcome.where or definition_of(handler))))
+  error(errors.printable(located(outcome.message, outcome.where or definition_of(handler))), 0)
 end
 
----Runs a handler, and returns its refusal or else nil and its result. Any other error is a fault, which never returns.
+---Runs a handler, and returns its refusal or else nil and its result. Any other error is raised again, for a fault.
 ---@return pw.Refusal?, any
 function errors.guarded(handler, ...)
   return settle(handler, xpcall(handler, inspect, ...))

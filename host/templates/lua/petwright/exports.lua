@@ -1,5 +1,5 @@
 -- The WIT's exports, which runtime/exports.c calls. They hand each of the host's calls to what guest.lua registered.
--- Each returns its refusal, or else nil and its result.
+-- Each returns its refusal, or else nil and its result. An error that one raises is a fault.
 
 require("petwright")
 local errors = require("petwright.errors")
@@ -60,7 +60,7 @@ end
 
 function exports.declare()
   local refusal, manifest = errors.guarded(manifest_text)
-  if refusal then host.fault(for_the_log(refusal).message) end
+  if refusal then error(for_the_log(refusal).message, 0) end
   return nil, manifest
 end
 

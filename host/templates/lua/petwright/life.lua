@@ -94,7 +94,7 @@ end
 ---@param need pw.Need
 ---@param on_result? fun(result: pw.Json)
 function life.add_need(need, on_result)
-  requests.request(LIFE, "add-need", check.table(need, "need"), on_result)
+  requests.request(LIFE, "add-need", check.json_table(need, "need"), on_result)
 end
 
 ---@return pw.Occasion
@@ -126,21 +126,21 @@ function life.add_activity(activity, on_result)
       end)
     end
   end
-  requests.request(LIFE, "add-activity", args, on_result)
+  requests.request(LIFE, "add-activity", check.json_table(args, "activity"), on_result)
 end
 
 ---Makes a kind of block a bed, a bowl or a toilet.
 ---@param furniture pw.Furniture
 ---@param on_result? fun(result: pw.Json)
 function life.add_furniture(furniture, on_result)
-  requests.request(LIFE, "add-furniture", check.table(furniture, "furniture"), on_result)
+  requests.request(LIFE, "add-furniture", check.json_table(furniture, "furniture"), on_result)
 end
 
 ---Makes an item a food or a treat.
 ---@param food pw.Food
 ---@param on_result? fun(result: pw.Json)
 function life.add_food(food, on_result)
-  requests.request(LIFE, "add-food", check.table(food, "food"), on_result)
+  requests.request(LIFE, "add-food", check.json_table(food, "food"), on_result)
 end
 
 ---Takes back one of this guest's additions.
@@ -197,7 +197,7 @@ end
 ---@param needs pw.Levels
 ---@param on_result? fun(status: pw.Status)
 function life.adjust(pet, needs, on_result)
-  tell("adjust", pet, { needs = check.table(needs, "needs") }, on_result)
+  tell("adjust", pet, { needs = check.json_table(needs, "needs") }, on_result)
 end
 
 ---Says what a pet that this guest has borrowed is doing.
@@ -205,7 +205,7 @@ end
 ---@param doing { activity: string, why?: string, pose?: string, story?: string }
 ---@param on_result? fun(result: pw.Json)
 function life.doing(pet, doing, on_result)
-  tell("doing", pet, copy(check.table(doing, "doing")), on_result)
+  tell("doing", pet, copy(check.json_table(doing, "doing")), on_result)
 end
 
 return life

@@ -84,7 +84,7 @@ local function check_terms(options)
 end
 
 local function check_predicate(predicate, name)
-  return type(predicate) == "function" and predicate or check.table(predicate, name)
+  return type(predicate) == "function" and predicate or check.json_table(predicate, name)
 end
 
 ---Makes an entry, with its predicate as the entry's condition or as a callback.
@@ -177,7 +177,7 @@ end
 ---@param reason string
 function petting.refuse(key, pattern, reason)
   local handler = { cancel = check.text(reason, "reason") }
-  put(hook_topic("CanPet"), key, { handler = handler }, HIGH_PRIORITY, check.table(pattern, "pattern"))
+  put(hook_topic("CanPet"), key, { handler = handler }, HIGH_PRIORITY, check.json_table(pattern, "pattern"))
 end
 
 ---Removes all of this guest's kinds, rules and hooks.
@@ -206,7 +206,7 @@ end
 ---@param args pw.Json[]
 ---@param on_result? fun(result: pw.Json)
 function petting.request(command, args, on_result)
-  requests.request_now(ENGINE, command, { API_VERSION, table.unpack(check.table(args, "args")) }, on_result)
+  requests.request_now(ENGINE, command, { API_VERSION, table.unpack(check.json_table(args, "args")) }, on_result)
 end
 
 ---A hold is checked only for a living target: ask `may_hold` first, and apply it again every 10 ticks.

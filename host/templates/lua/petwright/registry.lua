@@ -120,7 +120,7 @@ end
 ---@param keys? table<string, pw.Json>
 ---@return pw.Recipient
 function registry.traced(event, keys)
-  return { event = check.text(event, "event"), keys = keys or {} }
+  return { event = check.text(event, "event"), keys = check.json_table(keys or {}, "keys") }
 end
 
 ---Tells the recipients, in order, once this call has returned.

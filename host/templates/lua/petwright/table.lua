@@ -73,21 +73,19 @@ local function plan_row(shape, prefix, columns)
   return plan
 end
 
----Asks for a row for each matching entity, on each tick. Read them with `for row in the_table:rows() do`.
+---Asks for a row for each matching entity, on each tick. If it returns `wolves`, write `for wolf in wolves() do`.
 ---@generic Row
 ---@param shape Row A `column` under each key.
 ---@param pattern pw.Pattern For the entities that this guest drives, `{ driver = manifest.name }`.
----@return { rows: fun(): (fun(): Row) }
+---@return fun(): (fun(): Row)
 local function open(shape, pattern)
   local columns = {}
   local plan = plan_row(check.table(shape, "shape"), "", columns)
   if #columns == 0 then host.raise("`shape` must have a column") end
   local index = host.tables_open(pattern, columns)
-  return {
-    rows = function()
-      return host.table_rows(index, #columns, plan)
-    end,
-  }
+  return function()
+    return host.table_rows(index, #columns, plan)
+  end
 end
 
 return { column = column, open = open }

@@ -11,7 +11,7 @@ local DEFAULT_LIMIT = 16
 ---@field time integer From 0 to 23999.
 ---@field night boolean
 ---@field cycle boolean
----@field moon pw.Json
+---@field moon string
 ---@field rain boolean
 ---@field difficulty string
 ---@field temperature number

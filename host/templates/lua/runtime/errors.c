@@ -97,14 +97,9 @@ static int wrong_type(lua_State *L) {
     raise_wrong_type(L, 1, luaL_checkstring(L, 2), luaL_checkstring(L, 3));
 }
 
-static int fault_with_message(lua_State *L) {
-    fault(luaL_checkstring(L, 1));
-}
-
 void open_errors(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"location", push_location}, {"keep_caller", keep_caller},  {"raise", raise_message},
-        {"wrong_type", wrong_type},  {"fault", fault_with_message}, {0},
+        {"location", push_location}, {"keep_caller", keep_caller}, {"raise", raise_message}, {"wrong_type", wrong_type}, {0},
     };
     luaL_setfuncs(L, FUNCTIONS, 0);
 }

@@ -16,8 +16,9 @@ static lua_State *begin(const char *function) {
     return L;
 }
 
+// The helper raises a script's uncaught error again as the words for the fault.
 static void call(lua_State *L) {
-    lua_call(L, lua_gettop(L) - MODULE - 1, RESULT - MODULE);
+    if (lua_pcall(L, lua_gettop(L) - MODULE - 1, RESULT - MODULE, 0) != LUA_OK) fault(L);
 }
 
 static void copy_text(lua_State *L, int index, Text *copy) {

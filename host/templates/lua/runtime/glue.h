@@ -17,7 +17,7 @@ typedef enum { CLASS_ENTITY, CLASS_WORLD, CLASS_VEC3, CLASS_ARRAY, CLASS_REFUSAL
 
 // interpreter.c
 lua_State *interpreter(void);
-_Noreturn void fault(const char *message);
+_Noreturn int fault(lua_State *L);
 
 // classes.c. Each `open_` function adds its file's part to the module, which is on top of the stack.
 void open_classes(lua_State *L);

@@ -19,17 +19,14 @@ static const luaL_Reg LIBRARIES[] = {
     {LUA_UTF8LIBNAME, luaopen_utf8}, {LUA_OSLIBNAME, luaopen_os},        {LUA_DBLIBNAME, luaopen_debug},
 };
 
-_Noreturn void fault(const char *message) {
+// Traps, with the error on top of the stack as its last words.
+_Noreturn int fault(lua_State *L) {
+    const char *message = lua_isstring(L, -1) ? lua_tostring(L, -1) : "the helper raised an error";
     Text words = {(uint8_t *)message, strlen(message)};
     // The host takes only UTF-8, and a syntax error may quote any byte.
     while (!is_utf8(words.ptr, words.len)) words.len--;
     petwright_plugin_log_last_words(&words);
     __builtin_trap();
-}
-
-// The helper catches a script's errors, so this is for syntax errors and for running out of memory.
-static int panic(lua_State *L) {
-    fault(lua_isstring(L, -1) ? lua_tostring(L, -1) : "the helper raised an error");
 }
 
 // Pushes a table of each script's function by its path. All are compiled now, so that no syntax error lies in wait.
@@ -42,7 +39,7 @@ static void push_scripts(lua_State *L) {
         const char *text = after_path + sizeof length;
 
         const char *chunk_name = lua_pushfstring(L, "@%s", path);
-        if (luaL_loadbufferx(L, text, length, chunk_name, "t") != LUA_OK) panic(L);
+        if (luaL_loadbufferx(L, text, length, chunk_name, "t") != LUA_OK) fault(L);
         lua_setfield(L, -3, path);
         lua_pop(L, 1);
         path = text + length;
@@ -65,7 +62,7 @@ static int open_host(lua_State *L) {
 static void load_helper(lua_State *L) {
     luaL_requiref(L, "petwright.host", open_host, false);
     lua_getfield(L, -1, "scripts");
-    if (lua_getfield(L, -1, "petwright/stdlib.lua") == LUA_TNIL) fault("petwright/stdlib.lua is missing");
+    if (lua_getfield(L, -1, "petwright/stdlib.lua") == LUA_TNIL) luaL_error(L, "petwright/stdlib.lua is missing");
     lua_call(L, 0, 0);
     lua_settop(L, 0);
 
@@ -78,8 +75,8 @@ lua_State *interpreter(void) {
     static lua_State *L;
     if (L) return L;
     L = luaL_newstate();
-    if (!L) fault("there is no memory for Lua");
-    lua_atpanic(L, panic);
+    if (!L) __builtin_trap();
+    lua_atpanic(L, fault);
     for (size_t library = 0; library < sizeof LIBRARIES / sizeof *LIBRARIES; library++) {
         luaL_requiref(L, LIBRARIES[library].name, LIBRARIES[library].func, true);
         lua_pop(L, 1);

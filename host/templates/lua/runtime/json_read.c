@@ -16,8 +16,9 @@ static _Noreturn void fail(Reader *reader, const char *expected) {
     raise_at_caller(reader->L, "this isn't JSON: expected %s at byte %d", expected, (int)(reader->next - reader->start) + 1);
 }
 
+// Not `strspn`, which in this libc first measures all of the text that is left.
 static void skip_space(Reader *reader) {
-    reader->next += strspn(reader->next, " \t\r\n");
+    for (char byte; (byte = *reader->next) == ' ' || byte == '\n' || byte == '\t' || byte == '\r';) reader->next++;
 }
 
 static bool accept(Reader *reader, const char *word) {

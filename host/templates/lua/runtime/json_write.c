@@ -121,21 +121,28 @@ static int compare_keys(const void *first, const void *second) {
     return order ? order : (a->length > b->length) - (a->length < b->length);
 }
 
-// Leaves a table's keys on the stack, so that they outlive whatever a `__tojson` does to the table.
-static void push_keys(lua_State *L, int table) {
-    for (lua_pushnil(L); lua_next(L, table); lua_copy(L, -2, -1)) luaL_checkstack(L, LUA_MINSTACK, "too many keys");
+// Adds a table's keys to a list, where they outlive whatever a `__tojson` does to the table. Returns the new length.
+static size_t list_keys(lua_State *L, int table, int list, size_t length) {
+    for (lua_pushnil(L); lua_next(L, table);) {
+        lua_copy(L, -2, -1);
+        lua_rawseti(L, list, ++length);
+    }
+    return length;
 }
 
 static void write_object(Writer *writer, int table) {
     lua_State *L = writer->L;
-    bool had_nulls = luaL_getmetafield(L, table, JSON_NULL_KEYS) == LUA_TTABLE;
-    int first_key = lua_gettop(L) + 1;
-    push_keys(L, table);
-    if (had_nulls) push_keys(L, first_key - 1);
+    lua_newtable(L);
+    int list = lua_gettop(L);
+    size_t count = list_keys(L, table, list, 0);
+    if (luaL_getmetafield(L, table, JSON_NULL_KEYS) == LUA_TTABLE) count = list_keys(L, list + 1, list, count);
 
-    size_t count = lua_gettop(L) + 1 - first_key;
     Key *keys = lua_newuserdatauv(L, count * sizeof(Key), 0);
-    for (size_t key = 0; key < count; key++) keys[key].bytes = lua_tolstring(L, first_key + key, &keys[key].length);
+    for (size_t key = 0; key < count; key++) {
+        lua_rawgeti(L, list, key + 1);
+        keys[key].bytes = lua_tolstring(L, -1, &keys[key].length);
+        lua_pop(L, 1);
+    }
     qsort(keys, count, sizeof(Key), compare_keys);
 
     write_text(writer, "{");
