@@ -170,4 +170,15 @@ function commands.order()
   return text == first
 end
 
+commands["forget-return"] = function()
+  return select(2, pcall(pw.store.update, "key", function() end))
+end
+
+-- While the manifest is asked for there is no host, so each full batch is an error. It must be emptied all the same.
+local too_early, errors = pw.Intents.new(), 0
+for _ = 1, 512 do
+  if not pcall(too_early.halt, too_early, pw.Entity.from_id(1)) then errors = errors + 1 end
+end
+assert(errors == 2 or pcall(pw.now), "a batch has overflowed")
+
 return commands

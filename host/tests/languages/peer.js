@@ -19,6 +19,7 @@ export const manifest = {
 
 export function start() {
   rows.set("menu/lunch", '{"dish":"hay"}');
+  rows.set("menu/supper", "not JSON");
   registry.put("own", "probe/news", "sub", 7, '{"kind":"cow"}', '{"paper":"daily"}');
   callback("probe", "double", (number) => 2 * number);
   callback("probe", "hear", (notice) => emit("heard", { what: notice }));

@@ -196,6 +196,8 @@ local CONFORMANCE = {
     petting.subscribe("PetStart", "tell", function(pet)
       tell({ "PetStart", pet.patter, pet.target, pet.mode })
     end, { target_kind = "Npc" })
+    -- What it returns isn't JSON, and must be dropped.
+    petting.subscribe("PetStart", "careless", function() return 0 / 0 end)
     petting.subscribe("PetEnd", "tell", function(pet)
       tell({ "PetEnd", pet.patter_label, pet.target_label, pet.reason })
     end, { filter = function(target) return target:kind() == "pig" end })

@@ -159,7 +159,9 @@ function petting.subscribe(hook, key, run, options)
   if options.target_kind ~= nil then check.one_of(options.target_kind, "target_kind", { "Player", "Npc" }) end
   check.optional(check_predicate, options.filter, "filter")
   local handler = handlers.callback(ENGINE, hook .. " " .. check.text(key, "key"), function(message)
-    return run(petting_of(message))
+    local answer = run(petting_of(message))
+    if hook == "CanPet" or hook == "ReachAngle" then return answer end
+    return nil
   end)
   put(topic, key, { handler = handler, target_kind = options.target_kind }, options.priority, options.filter)
 end

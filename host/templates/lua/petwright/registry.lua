@@ -3,6 +3,7 @@
 
 local check = require("petwright.check")
 local host = require("petwright.host")
+local requests = require("petwright.requests")
 
 local DEFAULT_PRIORITY = 100
 
@@ -49,7 +50,8 @@ end
 ---@param question pw.Json
 ---@return pw.Json answer
 function Entry:ask(callback, question)
-  return host.registry_ask(id_of(self), callback, question)
+  local answer = host.registry_ask(id_of(self), callback, question)
+  return answer and requests.decode_theirs(answer, "the answer of `" .. self.owner .. "`")
 end
 
 ---Its owner's callback, for `registry.notify`.

@@ -35,12 +35,26 @@ function requests.request_now(guest, command, args, on_result, on_failure)
   send(host.requests_send, guest, command, args, on_result, on_failure)
 end
 
+---What another guest wrote is no reason for this one to fault.
+---@param text string
+---@param what string
+---@return pw.Json
+function requests.decode_theirs(text, what)
+  local is_json, value = pcall(host.json_decode, text)
+  if is_json then return value end
+  error(setmetatable({ code = "invalid", message = what .. " isn't JSON", where = host.location() }, host.Refusal))
+end
+
 ---The rows with this prefix, of those that a loaded guest publishes.
 ---@param guest string
 ---@param prefix string
 ---@return pw.KeyedRow[]
 function requests.query(guest, prefix)
-  return host.requests_query(guest, prefix)
+  local found = host.requests_query(guest, prefix)
+  for _, row in ipairs(found) do
+    row[2] = requests.decode_theirs(row[2], "the row `" .. row[1] .. "` of `" .. guest .. "`")
+  end
+  return found
 end
 
 return requests

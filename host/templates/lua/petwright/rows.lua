@@ -24,7 +24,11 @@ end
 ---@param prefix string
 ---@return pw.KeyedRow[]
 function rows.scan(prefix)
-  return host.rows_scan(prefix)
+  local found = host.rows_scan(prefix)
+  for _, row in ipairs(found) do
+    row[2] = host.json_decode(row[2])
+  end
+  return found
 end
 
 return rows

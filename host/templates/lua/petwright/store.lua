@@ -39,7 +39,10 @@ end
 function store.update(key, change)
   check.callable(change, "change")
   local stored = store.get(key)
-  store.put(key, change(stored.value), stored.version)
+  local returned = table.pack(change(stored.value))
+  -- A forgotten `return` would otherwise delete the value.
+  if returned.n == 0 then host.raise("`change` must return the new value, or nil to remove it") end
+  store.put(key, returned[1], stored.version)
 end
 
 ---Stops watching a key. Its writes are still saved.

@@ -29,9 +29,10 @@ static Batch *check_batch(lua_State *L) {
 
 // Pushes the list of those refused so far.
 static void send(lua_State *L, Batch *batch) {
-    require_started(L);
     plugin_list_u8_t bytes = {(uint8_t *)batch->intents, batch->count * sizeof(Intent)};
+    // Before any error, which a script may catch: `add` needs room.
     batch->count = 0;
+    require_started(L);
     petwright_plugin_motion_list_tuple2_u32_error_t refused;
     HostError error;
     if (!petwright_plugin_motion_steer(&bytes, &refused, &error)) raise_refusal(L, &error);

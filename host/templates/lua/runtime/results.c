@@ -64,11 +64,12 @@ static void take_cell(lua_State *L, Cell *cell) {
     push_vec3(L, (Vec3){cell->x, cell->y, cell->z});
 }
 
+// The value stays text. It may not be JSON, and an error here would leak the rest of the list.
 static void take_row(lua_State *L, plugin_tuple2_string_string_t *row) {
     push_array(L, 2);
     take_text(L, &row->f0);
     lua_rawseti(L, -2, 1);
-    take_json(L, &row->f1);
+    take_text(L, &row->f1);
     lua_rawseti(L, -2, 2);
 }
 
@@ -92,7 +93,7 @@ static void take_entry(lua_State *L, petwright_plugin_registry_entry_t *entry) {
     }
 
 OPTION_TAKER(take_maybe_json, plugin_option_string_t, take_json)
-OPTION_TAKER(take_maybe_answer, petwright_plugin_registry_option_json_t, take_json)
+OPTION_TAKER(take_maybe_answer, petwright_plugin_registry_option_json_t, take_text)
 OPTION_TAKER(take_maybe_u32, plugin_option_u32_t, take_u32)
 OPTION_TAKER(take_maybe_entity, petwright_plugin_entity_option_entity_id_t, take_entity)
 OPTION_TAKER(take_maybe_vec3, petwright_plugin_motion_option_vec3_t, take_vec3)
