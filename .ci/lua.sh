@@ -55,6 +55,13 @@ printf '\nlocal = 1\n' >checks/unused.lua
 check_load_fails "checks/unused.lua:2: <name> expected"
 rm checks/unused.lua
 
+# A file from another machine: a byte order mark, a shebang line and CRLF. Its lines must keep their numbers.
+printf '\xef\xbb\xbf#!/usr/bin/env lua\r\n\r\nerror("from afar")\r\n' >"checks/my dög.lua"
+echo 'require("checks.my dög")' >guest.lua
+check_load_fails "from afar (checks/my dög.lua:3)"
+rm "checks/my dög.lua"
+cp first.lua guest.lua
+
 # The annotations must catch what a modder gets wrong, in a row's fields too.
 cat >mistyped.lua <<'LUA'
 local pw = require("petwright")

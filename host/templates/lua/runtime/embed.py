@@ -30,6 +30,9 @@ def pack(scripts: list[Path]) -> bytes:
     packed = bytearray()
     for path in scripts:
         text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        # Lua skips a first line such as `#!/usr/bin/env lua` only when it reads the file itself.
+        if text.startswith(b"#"):
+            text = b"-- " + text
         is_for_the_editor = text.startswith(b"---@meta")
         if not is_for_the_editor:
             packed += path.as_posix().encode() + b"\0" + struct.pack("<I", len(text)) + text
