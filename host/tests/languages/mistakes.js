@@ -143,5 +143,6 @@ export function sweep(pet, part, parts) {
       }
     }
   }
+  if (!typeErrorOf(() => store.merge("a", { coins: NaN })).includes("NaN, under `coins`")) unnamed.push("NaN was taken for null");
   return { tried, unnamed };
 }

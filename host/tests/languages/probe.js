@@ -155,6 +155,8 @@ const CONFORMANCE = {
       filter: { kind: "pig" },
     });
     petting.subscribe("PetStart", "tell", (pet) => tell(["PetStart", pet.patter, pet.target, pet.mode]), { targetKind: "Npc" });
+    // What it returns isn't JSON, and must be dropped.
+    petting.subscribe("PetStart", "careless", (pet) => pet.target.id);
     petting.subscribe("PetEnd", "tell", (pet) => tell(["PetEnd", pet.patterLabel, pet.targetLabel, pet.reason]), {
       filter: (target) => target.kind() === "pig",
     });

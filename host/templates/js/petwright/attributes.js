@@ -47,7 +47,7 @@ export function fromWit(value) {
 /** @type {(numbers: Record<string, number>, name: string) => Wit.Value} */
 export function numbersToWit(numbers, name) {
   for (const [key, number] of Object.entries(check.object(numbers, name))) check.number(number, `${name}.${key}`);
-  return { tag: "text", val: JSON.stringify(numbers) };
+  return { tag: "text", val: check.json(numbers, name) };
 }
 
 /**

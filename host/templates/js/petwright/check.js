@@ -93,16 +93,21 @@ export function options(value, name, known) {
 }
 
 /**
- * Left to itself, `JSON.stringify` would drop a function, which nothing would then call, and empty a `Map`.
+ * Left to itself, `JSON.stringify` would drop a function, which nothing would then call, and empty a `Map` or a `Set`.
+ * It would write NaN as null, which removes a row or a stored key.
  * @type {(value: unknown, name: string) => Wit.Json}
  */
 export function json(value, name) {
   return JSON.stringify(value ?? null, (key, inner) => {
-    if (typeof inner === "object") return inner instanceof Map ? Object.fromEntries(inner) : inner;
-    if (typeof inner !== "function" && typeof inner !== "bigint" && typeof inner !== "symbol") return inner;
+    if (typeof inner === "object") {
+      if (inner instanceof Map) return Object.fromEntries(inner);
+      return inner instanceof Set ? Array.from(inner) : inner;
+    }
+    if (typeof inner === "string" || Number.isFinite(inner) || typeof inner === "boolean" || inner === undefined) return inner;
+    const what = typeof inner === "number" ? inner : `a ${typeof inner}`;
     const where = key ? `, under \`${key}\`` : "";
     const advice = typeof inner === "function" ? ": wrap it in callback(guest, name, run)" : "";
-    throw new TypeError(`\`${name}\` must be JSON, but holds a ${typeof inner}${where}${advice}`);
+    throw new TypeError(`\`${name}\` must be JSON, but holds ${what}${where}${advice}`);
   });
 }
 

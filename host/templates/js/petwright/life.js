@@ -109,7 +109,9 @@ export function addActivity(activity, then) {
     if (typeof run !== "function") continue;
     args[key] = callback(LIFE, `${activity.name} ${key}`, (message) => {
       const answer = run(occasionOf(message));
-      return key === "wants" ? answer || false : null;
+      if (key !== "wants") return null;
+      // As in an `if`, so that `pet.get("owner")` means yes.
+      return answer?.why || answer?.entity ? answer : Boolean(answer);
     });
   }
   request(LIFE, "add-activity", args, then);

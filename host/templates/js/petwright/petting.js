@@ -146,7 +146,10 @@ export function subscribe(hook, key, run, options = {}) {
   const { priority, targetKind, filter } = check.options(options, "options", ["priority", "targetKind", "filter"]);
   if (targetKind !== undefined) check.oneOf(targetKind, "targetKind", ["Player", "Npc"]);
   if (filter !== undefined) checkedPredicate(filter, "filter");
-  const handler = callback(ENGINE, `${hook} ${check.text(key, "key")}`, (message) => run(pettingOf(message)));
+  const handler = callback(ENGINE, `${hook} ${check.text(key, "key")}`, (message) => {
+    const answer = run(pettingOf(message));
+    return hook === "CanPet" || hook === "ReachAngle" ? answer : null;
+  });
   put(topic, key, { handler, target_kind: targetKind }, priority, filter);
 }
 
