@@ -14,7 +14,9 @@ function originsOf(text, line) {
   for (let column = 0; column < text.length; column++) {
     const { generatedLine, originalSource, originalLine } = map.findEntry(line, column);
     if (generatedLine !== line) continue;
-    const place = `${originalSource.replace(/^\.\.\//, "")}:${originalLine + 1}`;
+    // A source map names each file by a URL.
+    const file = decodeURIComponent(originalSource).replace(/^\.\.\//, "");
+    const place = `${file}:${originalLine + 1}`;
     if (place !== origins.at(-1)?.[1]) origins.push([column, place]);
   }
   return origins;
