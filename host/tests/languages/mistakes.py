@@ -32,7 +32,7 @@ def calls(pet: Entity) -> list[tuple[Callable[..., object], dict[str, Any]]]:
         (pet.get_numbers, {"attribute": "probe:numbers"}),
         (pet.set_numbers, {"attribute": "probe:numbers", "numbers": {}}),
         (pet.matches, {"pattern": {}}),
-        (pet.nearest, {"distance": 1, "pattern": {}, "limit": 1}),
+        (pet.nearest, {"range": 1, "pattern": {}, "limit": 1}),
         (pet.in_line, {"range": 1}),
         (pet.has_permission, {"permission": "a"}),
         (pet.give, {"item": "a", "count": 1}),

@@ -83,10 +83,10 @@ class Entity(Handle):
     def matches(self, pattern: Pattern) -> bool:
         return host.entity.matches(self, check.json_object(pattern, "pattern"))
 
-    def nearest(self, distance: float, pattern: Pattern, limit: int = 16) -> list[Entity]:
-        """The matching entities within this distance of it, nearest first. It is among them if it matches."""
+    def nearest(self, range: float, pattern: Pattern, limit: int = 16) -> list[Entity]:
+        """The matching entities within `range` of it, nearest first. It is among them if it matches."""
         body = self.body()
-        return body.world.nearest(body.at, check.number(distance, "distance"), pattern, limit)
+        return body.world.nearest(body.at, range, pattern, limit)
 
     def in_line(self, range: float) -> list[Entity]:
         """The entities that its line of sight meets before any block, nearest first."""
