@@ -16,7 +16,7 @@ const STYLE: &str = "text { font: 13px system-ui, sans-serif; fill: #24292f; dom
 pub fn draw(results: &Results) -> String {
     let variants = results.variants();
     // On a scale that held the interpreted guests, every other bar would be a sliver.
-    let to_scale = variants.iter().filter(|(variant, ..)| !matches!(variant, Workload::Python | Workload::Js));
+    let to_scale = variants.iter().filter(|(variant, ..)| !variant.is_script());
     let most = to_scale.map(|(.., time)| time.high).fold(0.0, f64::max);
     let x = |time: f64| LEFT + LONGEST_BAR * (time / most).min(1.04);
 

@@ -48,7 +48,7 @@ impl Results {
 }
 
 pub fn follow_plan(rounds: usize) -> Plan {
-    let ticks = |variant| if matches!(variant, Python | Js) { 1 } else { 20 };
+    let ticks = |variant: Workload| if variant.is_script() { 1 } else { 20 };
     Workload::VARIANTS.map(|(workload, _)| (Job { workload, size: PETS, ticks: ticks(workload) }, rounds)).into()
 }
 

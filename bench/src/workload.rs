@@ -26,6 +26,7 @@ pub enum Workload {
     C,
     Python,
     Js,
+    LuaGuest,
     Luajit,
     Luau,
     Extism,
@@ -34,7 +35,7 @@ pub enum Workload {
 
 impl Workload {
     /// The variants of the follow rule, and what the tables call them.
-    pub const VARIANTS: [(Self, &str); 10] = [
+    pub const VARIANTS: [(Self, &str); 11] = [
         (Self::Native, "Native Rust"),
         (Self::Rust, "petwright, Rust"),
         (Self::RustCanonical, "petwright, Rust, canonical NaNs"),
@@ -43,9 +44,15 @@ impl Workload {
         (Self::Luau, "Luau, JIT and interrupts"),
         (Self::Extism, "Extism, Rust, raw bytes"),
         (Self::Lua, "Lua 5.4, a call for each pet"),
+        (Self::LuaGuest, "petwright, Lua"),
         (Self::Js, "petwright, JavaScript"),
         (Self::Python, "petwright, Python"),
     ];
+
+    /// Whether it is an interpreter inside wasm, and so far slower than the rest.
+    pub fn is_script(self) -> bool {
+        matches!(self, Self::LuaGuest | Self::Js | Self::Python)
+    }
 
     pub fn is_peer(self) -> bool {
         matches!(self, Self::Luajit | Self::Luau | Self::Extism | Self::Lua)
@@ -85,6 +92,7 @@ impl Job {
             Workload::Scenario => scenario::prepare(size, ticks),
             Workload::Native => contest::enter(size, ticks, Native::new),
             Workload::RustCanonical => guest(Compiler::with_cache(None)?, Workload::Rust),
+            Workload::LuaGuest => guest(Compiler::with_cache(None)?.without_canonical_nans()?, Workload::Lua),
             Workload::Rust | Workload::C | Workload::Python | Workload::Js => {
                 guest(Compiler::with_cache(None)?.without_canonical_nans()?, workload)
             }

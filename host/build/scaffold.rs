@@ -20,7 +20,11 @@ const LUA_FOLDER: &str = "runtime/lua";
 
 pub fn gather(source: &Source, out: &Path) -> Result<()> {
     write_c_bindings(&source.file("wit"), &out.join("bindings"))?;
-    let lua = find_lua_source(out)?;
+    // `new` embeds these folders whole, and cargo wouldn't otherwise notice a new file in one.
+    for folder in [PathBuf::from("templates"), source.file("examples/heel")] {
+        println!("cargo::rerun-if-changed={}", folder.display());
+    }
+    let lua = find_lua_source(source, out)?;
     let tables: [(&str, Locate, &[&str]); 3] = [
         ("sdk.rs", &|path| source.file(path), &["sdk/Cargo.toml", "sdk/src"]),
         ("c_bindings.rs", &|path| out.join(path), &["bindings"]),
@@ -45,10 +49,12 @@ fn write_c_bindings(wit: &Path, folder: &Path) -> Result<()> {
 }
 
 /// The crate `lua-src` has no call that gives its source, so this asks cargo where it put the crate.
-fn find_lua_source(out: &Path) -> Result<PathBuf> {
+fn find_lua_source(source: &Source, out: &Path) -> Result<PathBuf> {
     let package = out.join("find-lua");
     fs::create_dir_all(&package)?;
     fs::write(package.join("Cargo.toml"), include_str!("find-lua.toml"))?;
+    // Without it, cargo would refuse a version that has since been yanked.
+    fs::write(package.join("Cargo.lock"), fs::read(source.file("Cargo.lock"))?)?;
     let asked = Command::new(env::var("CARGO")?)
         .args(["metadata", "--format-version=1", "--offline", "--manifest-path"])
         .arg(package.join("Cargo.toml"))

@@ -1,11 +1,10 @@
 //! The `petwright` command. It is a crate of its own, so it can use only the library's public API and `internal`.
 
-mod check;
+mod authoring;
 mod compiling;
 mod feed;
 mod mods;
 mod narrate;
-mod new;
 mod old_files;
 mod output;
 mod page;
@@ -19,7 +18,6 @@ mod terminal;
 mod tour;
 mod trace;
 mod watch;
-mod wit;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
@@ -29,6 +27,8 @@ use clap_complete::Shell;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
+
+use crate::authoring::{check, new, wit};
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (WIT ", env!("PETWRIGHT_WIT"), ")");
 /// The stack of a thread that runs a world.

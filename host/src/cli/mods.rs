@@ -11,7 +11,7 @@ use petwright::internal::{GRANTS, meaning_of, needed_grants, plain};
 use serde_json::Value;
 
 use crate::ExitStatus;
-use crate::check::requirements;
+use crate::authoring::check::requirements;
 use crate::compiling::{compiler, with_spinner};
 use crate::terminal::ignore_closed_pipe;
 

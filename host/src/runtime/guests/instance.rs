@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wasmtime::{Store, ThrownException, Trap, UpdateDeadline, WasmBacktrace};
+use wasmtime::{GcHeapOutOfMemory, Store, ThrownException, Trap, UpdateDeadline, WasmBacktrace};
 
 use super::compiler::LinkedCode;
 use super::manifest::FuelRequest;
@@ -21,6 +21,10 @@ use crate::world::GuestId;
 
 /// The most bytes that a guest can hand the host in one go.
 const MAX_TRANSFER: usize = 16 << 20;
+/// So many epochs that they never pass.
+const NEVER: u64 = u64::MAX / 2;
+/// How far past its time limit a call may return, which is several looks at the clock.
+const GRACE: Duration = Duration::from_millis(100);
 
 /// What a guest's imports work on.
 pub(crate) struct Context {
@@ -119,9 +123,6 @@ impl Fault {
         if let Some(&limit) = error.downcast_ref() {
             return Self { backtrace, ..Self::out_of_time(limit) };
         }
-        if let Err(excess) = context.memory.check() {
-            return Self { backtrace, ..Self::new(excess.to_string()) };
-        }
         let trap = error.downcast_ref::<Trap>();
         // Most languages abort when memory won't grow.
         let has_given_up = context.memory.was_refused_by_system && trap != Some(&Trap::OutOfFuel);
@@ -132,6 +133,7 @@ impl Fault {
             (Some(Trap::OutOfFuel), _) => format!("it used up its fuel limit of {fuel}"),
             (Some(_), Some(words)) => words,
             (Some(Trap::StackOverflow), _) => "it went over its stack limit".into(),
+            _ if error.is::<GcHeapOutOfMemory<()>>() => context.memory.describe_excess(),
             _ if error.is::<ThrownException>() => "it threw an exception, and didn't catch it".into(),
             _ if error.root_cause().to_string().contains("hostcall") => {
                 "it went over its limit of 16 MiB handed to the host at once".into()
@@ -157,7 +159,7 @@ pub(super) fn run_within<T>(
     if budget.time.is_some() {
         store.data().epochs.ensure_running(store.engine());
     }
-    store.set_epoch_deadline(if budget.time.is_some() { 0 } else { 1 });
+    store.set_epoch_deadline(if budget.time.is_some() { 0 } else { NEVER });
     let context = store.data_mut();
     let stopwatch = Stopwatch::start(context.runtime.quotas.time_counted());
     context.deadline = budget.time.map(|(limit, time_allowed)| Deadline { limit, time_allowed, stopwatch });
@@ -168,7 +170,6 @@ pub(super) fn run_within<T>(
     let (outcome, host_work) = work::measure(budget.fuel, || {
         store.data().set_deadline_for_imports();
         let outcome = store.set_fuel(budget.fuel).and_then(|()| stack::with_room(|| run(store)));
-        let outcome = outcome.and_then(|value| store.data().memory.check().map(|()| value));
         store.data_mut().finish_output(outcome)
     });
     let spent = Spent {
@@ -176,7 +177,14 @@ pub(super) fn run_within<T>(
         host_work,
         time: stopwatch.read(store.data().runtime.quotas.time_counted()),
     };
-    (outcome.map_err(|error| Fault::of(&error, store.data_mut(), budget.fuel)), spent)
+    let outcome = outcome.map_err(|error| Fault::of(&error, store.data_mut(), budget.fuel));
+    match budget.time {
+        // Wasm looks at the clock only in loops and calls, and can do much on its way back out of a recursion.
+        Some((limit, allowed)) if outcome.is_ok() && spent.time > allowed.saturating_add(GRACE) => {
+            (Err(Fault::out_of_time(limit)), spent)
+        }
+        _ => (outcome, spent),
+    }
 }
 
 impl Instance {
@@ -195,7 +203,7 @@ impl Instance {
             outbox: Vec::new(),
             bytes_to_hold: 0,
             journal_mark: 0,
-            memory: MemoryMeter::new(memory_mib, code.pre.engine().clone()),
+            memory: MemoryMeter::new(memory_mib),
             epochs: code.epochs.clone(),
         };
         let mut store = Store::new(code.pre.engine(), context);
@@ -203,7 +211,7 @@ impl Instance {
         store.set_hostcall_fuel(MAX_TRANSFER);
         store.epoch_deadline_callback(|store| match &store.data().deadline {
             Some(deadline) if store.data().time_left() == Some(Duration::ZERO) => Err(deadline.limit.into()),
-            _ => store.data().memory.check().map(|()| UpdateDeadline::Continue(1)),
+            _ => Ok(UpdateDeadline::Continue(1)),
         });
         let (exports, spent) = run_within(&mut store, budget, |store| {
             let instance = code.pre.instantiate(&mut *store)?;
@@ -220,8 +228,8 @@ impl Instance {
 }
 
 /// Asks a throwaway instance for the manifest.
-pub(crate) fn declare(code: &LinkedCode) -> Result<String, Fault> {
-    let budget = Budget { fuel: FuelRequest::default().base, time: None };
+pub(crate) fn declare(code: &LinkedCode, time_limit: Option<TimeLimit>) -> Result<String, Fault> {
+    let budget = Budget { fuel: FuelRequest::default().base, time: time_limit.map(|limit| (limit, limit.length())) };
     let Instance { mut store, exports } = Instance::new(code, Limits::usual().memory_mib, budget).0?;
     run_within(&mut store, budget, |store| exports.lifecycle.call_declare(store)).0
 }

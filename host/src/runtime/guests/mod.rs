@@ -1,13 +1,9 @@
 //! A guest from its file to its end: compiling it, starting it, calling it, and what follows a fault.
 
 mod admission;
-mod cache;
 mod calls;
 mod compiler;
-mod core_module;
 mod faults;
-mod features;
-mod function_cache;
 mod inspection;
 mod instance;
 mod lifecycle;

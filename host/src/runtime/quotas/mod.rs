@@ -1,5 +1,6 @@
 //! What an operator lets each guest use, and what it has used.
 
+pub(crate) mod collector;
 mod limits;
 mod memory;
 mod profile;

@@ -16,6 +16,9 @@ const EPOCH_LENGTH: Duration = Duration::from_millis(10);
 pub(crate) struct TimeLimit(u64);
 
 impl TimeLimit {
+    /// For a guest to declare itself in, if fuel is a poor measure of its time.
+    pub(crate) const TO_DECLARE: Self = Self(10_000);
+
     pub(crate) fn of(limits: &Limits) -> Option<Self> {
         limits.time_ms.filter(|&limit| limit > 0).map(Self)
     }

@@ -42,60 +42,52 @@ impl Timers {
     }
 }
 
-impl Context {
-    fn game_time(&self) -> u64 {
-        self.runtime.world.now().saturating_mul(NANOS_PER_TICK)
-    }
+fn game_time(context: &Context) -> u64 {
+    context.runtime.world.now().saturating_mul(NANOS_PER_TICK)
+}
 
-    /// It is never 0, which Go takes for a broken clock.
-    fn monotonic_time(&self) -> u64 {
-        self.game_time().saturating_add(self.wasi.timers.slept).saturating_add(1)
-    }
+/// It is never 0, which Go takes for a broken clock.
+fn monotonic_time(context: &Context) -> u64 {
+    game_time(context).saturating_add(context.wasi.timers.slept).saturating_add(1)
+}
 
-    fn set_timer(&mut self, deadline: u64) -> Result<(Handle,)> {
-        let timers = &mut self.wasi.timers;
-        let number = FIRST_TIMER + timers.count % (u32::MAX - FIRST_TIMER);
-        timers.count = timers.count.wrapping_add(1);
-        timers.deadlines.insert(number, deadline);
-        Ok((self.open_handle(number)?,))
-    }
+fn set_timer(context: &mut Context, deadline: u64) -> Result<(Handle,)> {
+    let timers = &mut context.wasi.timers;
+    let number = FIRST_TIMER + timers.count % (u32::MAX - FIRST_TIMER);
+    timers.count = timers.count.wrapping_add(1);
+    timers.deadlines.insert(number, deadline);
+    Ok((context.open_handle(number)?,))
+}
 
-    fn deadline_of(&self, pollable: &Handle) -> u64 {
-        self.wasi.timers.deadlines.get(&pollable.rep()).copied().unwrap_or(0)
-    }
-
-    fn sleep_until(&mut self, deadline: u64) {
-        self.wasi.timers.slept += deadline.saturating_sub(self.monotonic_time());
-    }
-
-    /// Waits for the first of them, and returns the indexes of all that are then ready.
-    fn poll(&mut self, pollables: &[Handle]) -> Result<Vec<u32>> {
-        self.pay(CALL_COST * pollables.len())?;
-        let deadlines: Vec<_> = pollables.iter().map(|pollable| self.deadline_of(pollable)).collect();
-        let Some(&first) = deadlines.iter().min() else { bail!("it polled nothing, which would wait for ever") };
-        self.sleep_until(first);
-        let now = self.monotonic_time();
-        Ok((0..).zip(deadlines).filter(|(_, deadline)| *deadline <= now).map(|(index, _)| index).collect())
-    }
+/// Waits for the first of them, and returns the indexes of all that are then ready.
+fn poll(context: &mut Context, pollables: &[Handle]) -> Result<Vec<u32>> {
+    context.pay(CALL_COST * pollables.len())?;
+    let before = monotonic_time(context);
+    let timers = &mut context.wasi.timers;
+    let deadlines: Vec<_> = pollables.iter().map(|it| timers.deadlines.get(&it.rep()).copied().unwrap_or(0)).collect();
+    let Some(&first) = deadlines.iter().min() else { bail!("it polled nothing, which would wait for ever") };
+    let now = before.max(first);
+    timers.slept += now - before;
+    Ok((0..).zip(deadlines).filter(|(_, deadline)| *deadline <= now).map(|(index, _)| index).collect())
 }
 
 pub(super) fn define(import: Import<'_, '_>) -> Result<()> {
     match (import.interface, import.function) {
-        ("clocks/wall-clock", "now") => import.define(|context, ()| Ok((Datetime::after(context.game_time()),))),
+        ("clocks/wall-clock", "now") => import.define(|context, ()| Ok((Datetime::after(game_time(context)),))),
         ("clocks/wall-clock", "resolution") => import.define(|_, ()| Ok((Datetime::after(NANOS_PER_TICK),))),
-        (_, "now") => import.define(|context, ()| Ok((context.monotonic_time(),))),
+        (_, "now") => import.define(|context, ()| Ok((monotonic_time(context),))),
         (_, "resolution") => import.define(|_, ()| Ok((NANOS_PER_TICK,))),
-        (_, "subscribe-instant") => import.define(|context, (deadline,): (u64,)| context.set_timer(deadline)),
+        (_, "subscribe-instant") => import.define(|context, (deadline,): (u64,)| set_timer(context, deadline)),
         (_, "subscribe-duration") => import
-            .define(|context, (length,): (u64,)| context.set_timer(context.monotonic_time().saturating_add(length))),
+            .define(|context, (length,): (u64,)| set_timer(context, monotonic_time(context).saturating_add(length))),
         // Asking counts as waiting, or a guest that asked until the answer was yes would never get there.
         (_, "[method]pollable.ready") => {
-            import.define(|context, (pollable,): (Handle,)| context.poll(&[pollable]).map(|_| (true,)))
+            import.define(|context, (pollable,): (Handle,)| poll(context, &[pollable]).map(|_| (true,)))
         }
         (_, "[method]pollable.block") => {
-            import.define(|context, (pollable,): (Handle,)| context.poll(&[pollable]).map(drop))
+            import.define(|context, (pollable,): (Handle,)| poll(context, &[pollable]).map(drop))
         }
-        (_, "poll") => import.define(|context, (pollables,): (Vec<Handle>,)| Ok((context.poll(&pollables)?,))),
+        (_, "poll") => import.define(|context, (pollables,): (Vec<Handle>,)| Ok((poll(context, &pollables)?,))),
         _ => refusals::trap(import),
     }
 }

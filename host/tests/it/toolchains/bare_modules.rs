@@ -11,7 +11,8 @@ fn a_module_with_no_wit_calls_the_host_and_wasi_and_is_called() {
     let tick = "(drop (call $clock (i32.const 1) (i64.const 0) (i32.const 128)))
         (if (i64.ne (i64.load (i32.const 128)) (i64.const 50000001)) (then unreachable))
         (call $log (i32.const 1) (i32.const 74) (i32.const 4))";
-    let free = r#"(func (export "cabi_post_petwright:plugin/ticker@1.0.0#tick") (param i32)) (func (export "other"))"#;
+    let free =
+        r#"(func (export "cabi_post_petwright:plugin/ticker@1.0.0#tick") (param i32)) (func (export "Dog#bark"))"#;
     let guest = compile(&module(&format!("{LOG} {wasi} {free}"), tick)).unwrap();
     let exports = json!(["petwright:plugin/lifecycle@1.0.0", "petwright:plugin/ticker@1.0.0"]);
     assert_eq!(guest.describe()["exports"], exports);
@@ -33,6 +34,11 @@ fn a_wrong_name_or_signature_gets_the_right_one() {
             "must be `(func (param i32 i32 i32))`, and is `(func (param i32 i64) (result f64))`",
         ),
         ("(func $log (param i32 i32 i32))", "(global i32)", "and is no function"),
+        (
+            r#""petwright:plugin/log@1.0.0" "write""#,
+            r#""wasi_snapshot_preview1" "fd_write""#,
+            "must be `(func (param i32 i32 i32 i32) (result i32))`",
+        ),
         ("#tick", "#tock", "did you mean `petwright:plugin/ticker@1.0.0#tick`?"),
         ("(param i64 i32 i32)", "(param i32 i32 i32)", "#tick` must be `(func (param i64 i32 i32) (result i32))`"),
         (

@@ -9,7 +9,7 @@ const LITTER: &str = "(local.set $litter (struct.new_default $node))";
 
 fn fault_in_4_mib(tick: &str) -> Option<String> {
     let mut limits = Limits::default();
-    (limits.memory_mib, limits.fuel) = (4, 15_000_000);
+    (limits.memory_mib, limits.fuel) = (4, 40_000_000);
     fault_with(limits, NODES, &format!("(local $litter (ref null $node)) (local $count i32) {tick}"))
 }
 
@@ -28,11 +28,14 @@ fn garbage_is_collected_and_making_it_without_end_runs_out_of_fuel() {
 
 #[test]
 fn the_collectors_heap_counts_against_the_memory_limit() {
+    // The heap is 2 MiB, and a growth that is refused only has it collected.
+    assert_eq!(fault_in_4_mib(&format!("{} {}", repeat(35_000, KEEP), repeat(100_000, LITTER))), None);
+
     let over = Some("it went over its memory limit of 4 MiB".to_owned());
     assert_eq!(fault_in_4_mib(&format!("(loop {KEEP} (br 0))")), over);
     assert_eq!(fault_in_4_mib("(drop (array.new_default $bytes (i32.const 10000000)))"), over);
 
-    let (heap, memory) = (repeat(20_000, KEEP), "(drop (memory.grow (i32.const 50)))");
+    let (heap, memory) = (repeat(40_000, KEEP), "(drop (memory.grow (i32.const 35)))");
     assert_eq!([fault_in_4_mib(&heap), fault_in_4_mib(memory)], [None, None]);
     assert_eq!(fault_in_4_mib(&format!("{heap} {memory}")), over);
 }
@@ -48,4 +51,23 @@ fn a_long_chain_is_freed_without_overflowing_the_hosts_stack() {
     let drop_chain = format!("{} (global.set $kept (ref.null $node))", repeat(20_000, KEEP));
     let tick = format!("{drop_chain} {}", repeat(100_000, LITTER));
     assert_eq!(fault_in_4_mib(&tick), None);
+}
+
+#[test]
+fn a_new_object_and_a_throw_cost_more_fuel_than_an_instruction() {
+    let mut limits = Limits::default();
+    limits.fuel = 1_000_000;
+    let items = format!("{NODES} (tag $oops)");
+    let fault = |body| fault_with(limits.clone(), &items, &format!("(local $count i32) {}", repeat(20_000, body)));
+    assert_eq!(fault("(drop (i32.const 0))"), None);
+    for body in ["(drop (struct.new_default $node))", "(block (try_table (catch $oops 0) (throw $oops)))"] {
+        assert!(fault(body).unwrap().contains("fuel limit"), "{body}");
+    }
+}
+
+#[test]
+fn a_struct_that_is_too_large_is_refused() {
+    let with_fields = |count| compile(&module(&format!("(type (struct {}))", "(field i8)".repeat(count)), ""));
+    with_fields(1024).unwrap();
+    assert_fails(with_fields(1025), "a struct of 1025 fields, over the limit of 1024");
 }

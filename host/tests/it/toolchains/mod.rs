@@ -83,3 +83,17 @@ fn the_features_that_the_manual_lists_are_on() {
     sim.wait(1);
     assert_eq!(sim.events().count(json!({"state": "faulted"})), 0);
 }
+
+#[test]
+fn work_on_the_way_out_of_a_recursion_counts_against_the_time_limit() {
+    let work = format!("global.get $number {} global.set $number", "f64.sqrt ".repeat(20_000));
+    let items = format!(
+        "(global $number (mut f64) (f64.const 2))
+        (func $down (param $depth i32)
+            (if (local.get $depth) (then (call $down (i32.sub (local.get $depth) (i32.const 1))))) {work})"
+    );
+    let mut limits = Limits::default();
+    limits.time_ms = Some(100);
+    let fault = fault_with(limits, &items, "(call $down (i32.const 10000))").unwrap();
+    assert!(fault.contains("time limit of 100 ms"), "{fault}");
+}

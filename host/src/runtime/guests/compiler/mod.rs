@@ -1,24 +1,29 @@
 //! From the bytes of a `.wasm` file to a guest that is ready to load.
 
+mod cache;
+mod core_module;
+mod features;
+mod function_cache;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use wasmtime::component::{Component, InstancePre, Linker};
-use wasmtime::{Collector, Config, Engine, Module};
+use wasmtime::{Config, Engine, Module};
 
-use super::cache::{CompileCache, Rebuilds};
-use super::features::explain_failed_compile;
+use self::cache::{CompileCache, Rebuilds};
+use self::features::explain_failed_compile;
 use super::instance::{self, Context, FaultCause};
 use super::manifest::Manifest;
 use super::ticker::TickerIndices;
-use super::{core_module, inspection, stack};
+use super::{inspection, stack};
 use crate::InputError;
 use crate::error::{Error, Result, bail, error};
 use crate::model::name;
 use crate::runtime::bindings::{self, callbacks, commands, lifecycle, listener};
 use crate::runtime::imports::MeteredImports;
-use crate::runtime::quotas::{EpochThread, system_memory};
+use crate::runtime::quotas::{EpochThread, TimeLimit, collector, system_memory};
 use crate::runtime::wasi;
 
 /// The name and bytes of each guest that `build.rs` compiled.
@@ -133,9 +138,8 @@ impl Compiler {
                 .epoch_interruption(true)
                 .cranelift_nan_canonicalization(has_canonical_nans)
                 .relaxed_simd_deterministic(true)
-                // The copying collector frees cycles too, but a guest can have it copy its whole heap for each object.
-                .collector(Collector::DeferredReferenceCounting)
                 .max_wasm_stack(stack::GUEST_BYTES);
+            collector::configure(&mut config);
             system_memory::fit_address_space(&mut config);
             let mut linker = Linker::new(&Engine::new(&config)?);
             bindings::Plugin::add_to_linker::<_, MeteredImports>(&mut linker, MeteredImports::of)?;
@@ -204,14 +208,15 @@ impl Compiler {
             _ => bail!(Invalid, "this is not a WebAssembly file"),
         };
         inspection::refuse_own_resources(component)?;
+        let time_to_declare = collector::check_use(component)?.then_some(TimeLimit::TO_DECLARE);
         let component = self.machine_code(component, rebuilds).map_err(explain)?;
         let code = self.link(&component).map_err(|cause| inspection::explain_misfit(&component, &cause))?;
-        let declared = instance::declare(&code).map_err(|fault| {
-            if fault.cause == FaultCause::HostMemory {
-                error!(Unavailable, "{fault}")
-            } else {
-                error!(Invalid, "the guest faulted while declaring itself: {fault}")
+        let declared = instance::declare(&code, time_to_declare).map_err(|fault| match fault.cause {
+            FaultCause::HostMemory => error!(Unavailable, "{fault}"),
+            FaultCause::Time => {
+                error!(Invalid, "the guest took over {:?} to declare itself", TimeLimit::TO_DECLARE.length())
             }
+            FaultCause::Guest => error!(Invalid, "the guest faulted while declaring itself: {fault}"),
         })?;
         let manifest = Manifest::parse(&declared).map_err(|error| error.context("in the guest's manifest"))?;
         tracing::debug!(guest = manifest.name, bytes = bytes.len(), "compiled");

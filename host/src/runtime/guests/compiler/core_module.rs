@@ -9,10 +9,10 @@ use wit_component::{ComponentEncoder, StringEncoding};
 use wit_parser::abi::{AbiVariant, WasmType};
 use wit_parser::{Resolve, SourceMap, WorldId, WorldItem};
 
-use super::inspection::explain_if_newer;
 use crate::error::{Error, Result, bail, error};
 use crate::model::name;
 use crate::runtime::bindings::{WIT_FILES, WIT_PACKAGE};
+use crate::runtime::guests::inspection::explain_if_newer;
 use crate::runtime::wasi;
 
 const PREFIX: &str = "petwright:plugin";
@@ -54,7 +54,9 @@ fn add_wit(module: &[u8]) -> Result<Vec<u8>> {
     let is_exported = |interface: &&str| exports.keys().any(|name| name.starts_with(&format!("{PREFIX}/{interface}@")));
     let world = wit.add_world("guest", OPTIONAL_EXPORTS.into_iter().filter(is_exported))?;
     require_exports(&exports, &wit.exports_of(world))?;
-    check_imports(&types, &wit.imports_of(world)).map_err(explain)?;
+    let mut imports = wit.imports_of(world);
+    imports.insert(wasi::PREVIEW1.into(), preview1_functions()?);
+    check_imports(&types, &imports).map_err(explain)?;
 
     let mut module = module.to_vec();
     wit_component::embed_component_metadata(&mut module, &wit.resolve, world, StringEncoding::UTF8)
@@ -180,9 +182,15 @@ fn core_type(flat: &WasmType) -> ValType {
     }
 }
 
+fn preview1_functions() -> Result<Functions> {
+    let types = types_of(wasi::PREVIEW1_ADAPTER)?;
+    let exports = types.as_ref().core_exports().into_iter().flatten();
+    Ok(exports.filter_map(|(name, item)| Some((name.into(), Signature::of(&types, item)?))).collect())
+}
+
 /// A module may export other things too, so only a name that is meant for the host must be right.
 fn check_exports(types: &Types, exports: &BTreeMap<&str, EntityType>, known: &Functions) -> Result<()> {
-    let is_meant_for_host = |name: &str| name == REALLOC || name.contains("petwright:") || name.contains('#');
+    let is_meant_for_host = |name: &str| name == REALLOC || name.contains("petwright:") || name.contains(":plugin/");
     for (&name, &item) in exports.iter().filter(|(name, _)| is_meant_for_host(name)) {
         let freed = name.strip_prefix(POST_RETURN);
         let Some(wanted) = known.get(freed.unwrap_or(name)) else {
@@ -207,8 +215,7 @@ fn require_exports(exports: &BTreeMap<&str, EntityType>, wanted: &Functions) -> 
 }
 
 fn check_imports(types: &Types, known: &BTreeMap<String, Functions>) -> Result<()> {
-    let imports = types.as_ref().core_imports().into_iter().flatten();
-    for (from, name, item) in imports.filter(|(from, ..)| *from != wasi::PREVIEW1) {
+    for (from, name, item) in types.as_ref().core_imports().into_iter().flatten() {
         let short = name::shorten(name, 60);
         let Some(functions) = known.get(from) else {
             let callable = known.iter().filter(|(_, functions)| !functions.is_empty()).map(|(module, _)| module);

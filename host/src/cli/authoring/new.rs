@@ -97,14 +97,17 @@ impl Language {
     }
 }
 
-/// Every file under a folder, by its path from there, but for what an editor or a linter may have left.
+/// Every file under a folder, by its path from there, but for what an editor or a build may have left.
 fn files_in(root: &'static Dir, folder: &'static str) -> impl Iterator<Item = (&'static Path, &'static [u8])> {
     let (mut files, mut folders) = (Vec::new(), Vec::from_iter(root.get_dir(folder)));
     while let Some(next) = folders.pop() {
         files.extend(next.files());
         folders.extend(next.dirs());
     }
-    let is_stray = |part: &OsStr| part.as_encoded_bytes().starts_with(b".") || part == "__pycache__";
+    let is_stray = |part: &OsStr| {
+        let is_made = ["__pycache__", "node_modules", "guest.wasm"].iter().any(|made| part == *made);
+        is_made || part.as_encoded_bytes().starts_with(b".")
+    };
     let files =
         files.into_iter().filter_map(move |file| Some((file.path().strip_prefix(folder).ok()?, file.contents())));
     files.filter(move |(path, _)| !path.iter().any(is_stray))
