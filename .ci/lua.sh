@@ -34,7 +34,8 @@ lint
 
 touch before-build
 sh build.sh
-[ .build/runtime.wasm -ot before-build ] || { echo "error: an edit compiled the runtime again" >&2 && exit 1; }
+[[ -f .build/runtime.wasm && .build/runtime.wasm -ot before-build ]] ||
+  { echo "error: an edit compiled the runtime again" >&2 && exit 1; }
 check_probe guest.lua mistakes.json lua.json
 
 echo '{"guests": ["guest.wasm"], "steps": [], "config": {"probe": {"word": "refuse"}}}' >refused.json
