@@ -6,10 +6,13 @@ local host = require("petwright.host")
 local NUMBER, FLAG, ENTITY, WORLD, POSITION, LINKED = 1, 2, 3, 4, 5, 6
 
 local Field = {}
+local fields_made = 0
 
 ---@return any # Each column is annotated as what it becomes in a row, so that an editor knows a row's fields.
 local function field(kind, name, shape)
-  return setmetatable({ kind = kind, name = check.optional(check.text, name, "name"), shape = shape }, Field)
+  fields_made = fields_made + 1
+  name = check.optional(check.text, name, "name")
+  return setmetatable({ kind = kind, name = name, shape = shape, serial = fields_made }, Field)
 end
 
 ---The fields of a row. Each reads the column named by its key, or by `name` if that is given.
@@ -56,13 +59,24 @@ function column.linked(shape, name)
   return field(LINKED, name, check.table(shape, "shape"))
 end
 
----Adds the columns that a shape needs. Returns each field's key, kind, first column and own plan, end to end.
-local function plan_row(shape, prefix, columns)
-  local plan = {}
+---A shape's keys in the order in which they were written, which `pairs` doesn't keep.
+local function keys_of(shape, prefix)
+  local keys = {}
   for key, wanted in pairs(shape) do
     if getmetatable(wanted) ~= Field then
       host.wrong_type(wanted, "shape." .. prefix .. tostring(key), "a column, such as `column.number()`")
     end
+    table.insert(keys, key)
+  end
+  table.sort(keys, function(a, b) return shape[a].serial < shape[b].serial end)
+  return keys
+end
+
+---Adds the columns that a shape needs. Returns each field's key, kind, first column and own plan, end to end.
+local function plan_row(shape, prefix, columns)
+  local plan = {}
+  for _, key in ipairs(keys_of(shape, prefix)) do
+    local wanted = shape[key]
     local name, first_column = prefix .. (wanted.name or key), #columns
     for _, suffix in ipairs(wanted.kind == POSITION and { ".x", ".y", ".z" } or { "" }) do
       table.insert(columns, name .. suffix)
