@@ -1,6 +1,7 @@
 -- Entities one at a time. For many on every tick, use a table.
 
 local attributes = require("petwright.attributes")
+local check = require("petwright.check")
 local host = require("petwright.host")
 
 local DEFAULT_LIMIT = 16
@@ -79,23 +80,18 @@ function Entity:world()
   return host.entity_body_of(self).world
 end
 
-local function require_self(self)
-  if getmetatable(self) ~= Entity then host.wrong_type(self, "self", "an Entity") end
-  return self
-end
-
 ---Reads an attribute.
 ---@param attribute string
 ---@return any value One of `pw.Value`, as the attribute's type has it.
 function Entity:get(attribute)
-  return host.entity_get(require_self(self), attributes.id_of(attribute))
+  return host.entity_get(check.entity(self, "self"), attributes.id_of(attribute))
 end
 
 ---Writes one of the host's attributes, or one that this guest declared.
 ---@param attribute string
 ---@param value pw.Value Nil restores the default.
 function Entity:set(attribute, value)
-  host.entity_set(require_self(self), attributes.id_of(attribute), value)
+  host.entity_set(check.entity(self, "self"), attributes.id_of(attribute), value)
 end
 
 ---Reads an attribute that holds `numbers`.
@@ -109,7 +105,7 @@ end
 ---@param attribute string
 ---@param numbers table<string, number>
 function Entity:set_numbers(attribute, numbers)
-  require_self(self):set(attribute, attributes.numbers_text(numbers, "numbers"))
+  check.entity(self, "self"):set(attribute, attributes.numbers_text(numbers, "numbers"))
 end
 
 ---@param pattern pw.Pattern
