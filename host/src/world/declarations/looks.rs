@@ -19,23 +19,22 @@ pub(super) fn names(declarations: &Declarations) -> impl Iterator<Item = (Noun, 
 
 /// Refuses a look for a name that has the guest's prefix, or nearly is one that it declares, but is nobody's.
 pub(super) fn check(world: &World, guest: &str, declarations: &Declarations) -> Result<()> {
-    for (noun, name) in names(declarations) {
-        let (word, section) = match noun {
-            Noun::Species => ("species", "species"),
-            Noun::Block => ("block", "blocks"),
-            Noun::Item | Noun::Attribute => ("item", "items"),
-        };
-        let folded = name::check_and_fold(word, name).at(section).at("looks")?;
-        let is_known = match noun {
-            Noun::Species => world.entities.species.get(name).is_some(),
-            _ => is_common_name(&folded),
-        };
-        let declared = declarations.names().filter(|(other, _)| *other == noun).map(|(_, declared)| declared);
-        let declared: Vec<_> = declared.collect();
-        let is_meant_as_own =
-            has_prefix_of(guest, name) || (!is_known && name::one_slip_from(name, &declared).is_some());
-        if is_meant_as_own && !declared.iter().any(|declared| name::fold(declared) == folded) {
-            return Err(name::unknown(word, name, declared).at(section).at("looks"));
+    for (noun, word, section) in
+        [(Noun::Species, "species", "species"), (Noun::Block, "block", "blocks"), (Noun::Item, "item", "items")]
+    {
+        let of_this_noun = |(other, name)| (other == noun).then_some(name);
+        let declared: Vec<_> = declarations.names().filter_map(of_this_noun).collect();
+        for name in names(declarations).filter_map(of_this_noun) {
+            let folded = name::check_and_fold(word, name).at(section).at("looks")?;
+            let is_known = match noun {
+                Noun::Species => world.entities.species.get(name).is_some(),
+                _ => is_common_name(&folded),
+            };
+            let is_meant_as_own =
+                has_prefix_of(guest, name) || (!is_known && name::one_slip_from(name, &declared).is_some());
+            if is_meant_as_own && !declared.iter().any(|declared| name::fold(declared) == folded) {
+                return Err(name::unknown(word, name, declared).at(section).at("looks"));
+            }
         }
     }
     Ok(())
