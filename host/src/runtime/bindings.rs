@@ -1,7 +1,8 @@
 //! Generated from `wit/`.
 
-/// The package that this host was built with, and after an `@` its version.
-pub(super) const WIT_PACKAGE: &str = env!("PETWRIGHT_WIT");
+pub(super) const PACKAGE: &str = "petwright:plugin";
+/// The version of it that this host was built with.
+pub(super) const VERSION: &str = env!("PETWRIGHT_WIT").split_at(PACKAGE.len() + "@".len()).1;
 /// The name and text of each file.
 pub const WIT_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/wit.rs"));
 

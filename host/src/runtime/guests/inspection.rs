@@ -13,10 +13,8 @@ use crate::SpeciesTable;
 use crate::error::{Error, bail, error};
 use crate::json::{Json, Object};
 use crate::model::{name, pattern};
-use crate::runtime::bindings::WIT_PACKAGE;
+use crate::runtime::bindings::{PACKAGE, VERSION};
 use crate::world::{EntityPattern, PatternAuthor, World};
-
-const PACKAGE: &str = "petwright:plugin/";
 
 impl Plugin {
     /// Its `imports` and `exports`, by interface, and the `manifest` that it declares, with the fuel filled in.
@@ -125,7 +123,10 @@ pub(crate) fn refuse_own_resources(component: &[u8]) -> Result<(), Error> {
 /// Says in plain words why a component can't be linked.
 pub(crate) fn explain_misfit(component: &Component, cause: &wasmtime::Error) -> Error {
     let (imports, exports) = interfaces(component);
-    let mut versions = imports.iter().chain(&exports).filter_map(|name| name.strip_prefix(PACKAGE)?.split('@').nth(1));
+    let mut versions = imports
+        .iter()
+        .chain(&exports)
+        .filter_map(|name| name.strip_prefix(PACKAGE)?.strip_prefix('/')?.split('@').nth(1));
     let cause = format!("{cause:#}");
     match versions.find_map(explain_if_newer) {
         Some(error) => error,
@@ -142,11 +143,10 @@ pub(crate) fn explain_misfit(component: &Component, cause: &wasmtime::Error) -> 
 /// A guest for a later WIT loads if the host has all that it uses, so this is only for one that doesn't.
 pub(super) fn explain_if_newer(version: &str) -> Option<Error> {
     let numbers = |version: &str| version.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>();
-    let ours = WIT_PACKAGE.rsplit('@').next().unwrap_or_default();
-    (numbers(version) > numbers(ours)).then(|| {
+    (numbers(version) > numbers(VERSION)).then(|| {
         error!(
             Invalid,
-            "this guest was built for WIT {version}, which is newer than this host's {ours}; update petwright"
+            "this guest was built for WIT {version}, which is newer than this host's {VERSION}; update petwright"
         )
     })
 }

@@ -11,11 +11,10 @@ use wit_parser::{Resolve, SourceMap, WorldId, WorldItem};
 
 use crate::error::{Error, Result, bail, error};
 use crate::model::name;
-use crate::runtime::bindings::{WIT_FILES, WIT_PACKAGE};
+use crate::runtime::bindings::{PACKAGE, VERSION, WIT_FILES};
 use crate::runtime::guests::inspection::explain_if_newer;
 use crate::runtime::wasi;
 
-const PREFIX: &str = "petwright:plugin";
 /// What comes before an export's name, in that of the function which frees its result.
 const POST_RETURN: &str = "cabi_post_";
 const REALLOC: &str = "cabi_realloc";
@@ -51,7 +50,8 @@ fn add_wit(module: &[u8]) -> Result<Vec<u8>> {
 
     let everything = wit.add_world("everything", OPTIONAL_EXPORTS.into_iter())?;
     check_exports(&types, &exports, &wit.exports_of(everything)).map_err(explain)?;
-    let is_exported = |interface: &&str| exports.keys().any(|name| name.starts_with(&format!("{PREFIX}/{interface}@")));
+    let is_exported =
+        |interface: &&str| exports.keys().any(|name| name.starts_with(&format!("{PACKAGE}/{interface}@")));
     let world = wit.add_world("guest", OPTIONAL_EXPORTS.into_iter().filter(is_exported))?;
     require_exports(&exports, &wit.exports_of(world))?;
     let mut imports = wit.imports_of(world);
@@ -77,9 +77,9 @@ fn types_of(module: &[u8]) -> Result<Types> {
 
 /// A module keeps the version that it was written for, and is then linked as a component of that version would be.
 fn version_named_in<'a>(mut exports: impl Iterator<Item = &'a str>) -> &'a str {
-    let version_in = |export: &'a str| Some(export.strip_prefix(PREFIX)?.split_once('@')?.1.split_once('#')?.0);
+    let version_in = |export: &'a str| Some(export.strip_prefix(PACKAGE)?.split_once('@')?.1.split_once('#')?.0);
     let named = exports.find_map(|export| version_in(export).filter(|it| semver::Version::parse(it).is_ok()));
-    named.unwrap_or(&WIT_PACKAGE[PREFIX.len() + 1..])
+    named.unwrap_or(VERSION)
 }
 
 /// The parameters and results of a core function.
@@ -128,7 +128,7 @@ impl<'a> Wit<'a> {
     fn at_version(version: &'a str) -> Result<Self> {
         let mut sources = SourceMap::new();
         for (file, text) in WIT_FILES {
-            sources.push_str(file, text.replace(WIT_PACKAGE, &format!("{PREFIX}@{version}")));
+            sources.push_str(file, text.replace(&format!("{PACKAGE}@{VERSION}"), &format!("{PACKAGE}@{version}")));
         }
         let mut resolve = Resolve::default();
         let parsed = sources.parse().map_err(|(_, cause)| cant_be_a_guest(cause))?;
@@ -139,8 +139,8 @@ impl<'a> Wit<'a> {
     /// A world of every import, `lifecycle`, and these other exports.
     fn add_world<'b>(&mut self, name: &str, others: impl Iterator<Item = &'b str>) -> Result<WorldId> {
         let version = self.version;
-        let exports = ["lifecycle"].into_iter().chain(others).map(|it| format!("export {PREFIX}/{it}@{version};"));
-        let items = format!("include {PREFIX}/imports@{version}; {}", exports.collect::<String>());
+        let exports = ["lifecycle"].into_iter().chain(others).map(|it| format!("export {PACKAGE}/{it}@{version};"));
+        let items = format!("include {PACKAGE}/imports@{version}; {}", exports.collect::<String>());
         let source = format!("package petwright:{name}; world {name} {{ {items} }}");
         let package = self.resolve.push_source(name, &source).map_err(cant_be_a_guest)?;
         self.resolve.select_world(&[package], None).map_err(cant_be_a_guest)
