@@ -205,3 +205,29 @@ fn a_rebuilt_guest_reuses_the_functions_of_its_last_build_unless_they_are_damage
     }
     assert_eq!(check("six"), [0, compiled]);
 }
+
+#[test]
+fn a_rebuilt_component_reuses_a_large_module_that_has_no_data() {
+    let interpreter =
+        format!(r#"(module (func (export "seven") (result i32) {} i32.const 7))"#, "nop ".repeat(300_000));
+    let interpreter = wat::parse_str(interpreter).unwrap();
+    let folder = folder_of(&[]);
+    let is_reused = |name: &str| {
+        let check = "(if (i32.ne (call $seven) (i32.const 7)) (then unreachable))";
+        let import = r#"(import "interpreter" "seven" (func $seven (result i32)))"#;
+        let script = bare_guest(import, check, &json!({"name": name}).to_string());
+        let encoder = wit_component::ComponentEncoder::default().module(&script).unwrap();
+        let component = encoder.adapter("interpreter", &interpreter).unwrap().encode().unwrap();
+        fs::write(folder.path().join("g.wasm"), component).unwrap();
+        let ran = command(folder.path(), &["-v", "check", "g.wasm"]).env("PETWRIGHT_CACHE", ".").output().unwrap();
+        let report = String::from_utf8_lossy(&ran.stdout);
+        assert!(ran.status.success() && report.contains(name) && !report.contains("shared-module"), "{ran:?}");
+        String::from_utf8_lossy(&ran.stderr).contains("reused a module")
+    };
+    assert_eq!([is_reused("one"), is_reused("two")], [false, true]);
+
+    for entry in files_in(&folder.path().join(SUBFOLDER)) {
+        fs::write(entry, "damaged").unwrap();
+    }
+    assert_eq!([is_reused("two"), is_reused("six")], [false, true]);
+}

@@ -194,8 +194,9 @@ fn a_scenario_sets_limits_and_withholds_grants() {
 
 /// A core module whose `declare` has this body and returns this manifest, with the WIT of a guest that exports only `lifecycle`.
 pub fn bare_guest(extra: &str, body: &str, manifest: &str) -> Vec<u8> {
+    let (imports, extra) = if extra.starts_with("(import") { (extra, "") } else { ("", extra) };
     let text = format!(
-        r#"(module (memory (export "memory") 9) (data (i32.const 64) "{}") {extra}
+        r#"(module {imports} (memory (export "memory") 9) (data (i32.const 64) "{}") {extra}
             (func (export "cabi_realloc") (param i32 i32 i32 i32) (result i32) i32.const 32)
             (func (export "petwright:plugin/lifecycle@1.0.0#declare") (result i32)
                 {body} (i32.store (i32.const 0) (i32.const 64)) (i32.store (i32.const 4) (i32.const {})) i32.const 0)

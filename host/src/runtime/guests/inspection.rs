@@ -16,6 +16,8 @@ use crate::model::{name, pattern};
 use crate::runtime::bindings::{PACKAGE, VERSION};
 use crate::world::{EntityPattern, PatternAuthor, World};
 
+const MAX_DEPTH: usize = 100;
+
 impl Plugin {
     /// Its `imports` and `exports`, by interface, and the `manifest` that it declares, with the fuel filled in.
     pub fn describe(&self) -> Json {
@@ -115,6 +117,27 @@ pub(crate) fn refuse_own_resources(component: &[u8]) -> Result<(), Error> {
                 Invalid,
                 "this component makes resources of its own, which the memory limit can't count"
             ));
+        }
+    }
+    Ok(())
+}
+
+/// The library that rewrites a component recurses into each part, and panics on one that is cut short.
+pub(crate) fn check_nesting(component: &[u8]) -> Result<(), Error> {
+    let mut depth = 0;
+    for payload in Parser::new(0).parse_all(component).map_while(Result::ok) {
+        match payload {
+            Payload::ModuleSection { unchecked_range, .. } | Payload::ComponentSection { unchecked_range, .. }
+                if unchecked_range.end > component.len() =>
+            {
+                bail!(Invalid, "this wasm is damaged or cut short: a part of it ends after the file does")
+            }
+            Payload::Version { .. } if depth == MAX_DEPTH => {
+                bail!(Limit, "this wasm has components inside components, over the limit of {MAX_DEPTH} deep")
+            }
+            Payload::Version { .. } => depth += 1,
+            Payload::End(_) => depth -= 1,
+            _ => {}
         }
     }
     Ok(())

@@ -71,3 +71,39 @@ fn a_struct_that_is_too_large_is_refused() {
     with_fields(1024).unwrap();
     assert_fails(with_fields(1025), "a struct of 1025 fields, over the limit of 1024");
 }
+
+#[test]
+fn objects_and_throws_on_the_way_out_of_a_recursion_are_stopped_at_the_fuel_limit() {
+    let mut limits = Limits::default();
+    limits.fuel = 500_000;
+    for work in ["(drop (struct.new_default $node))", "(block (try_table (catch $oops 0) (throw $oops)))"] {
+        let items = format!(
+            "{NODES} (tag $oops) (func $down (param $depth i32)
+                (if (local.get $depth) (then (call $down (i32.sub (local.get $depth) (i32.const 1))))) {})",
+            work.repeat(20)
+        );
+        // The way down costs little, so a guest that gets as far as the trap was never checked on its way out.
+        let fault = fault_with(limits.clone(), &items, "(call $down (i32.const 1000)) unreachable").unwrap();
+        assert!(fault.contains("fuel limit"), "{work}: {fault}");
+    }
+}
+
+#[test]
+fn a_component_with_objects_that_is_cut_short_or_nested_too_deep_is_refused() {
+    let whole =
+        wat::parse_str(format!("(component (component (core module {NODES} (func (local i32) nop))))")).unwrap();
+    for length in 0..whole.len() {
+        assert_eq!(COMPILER.compile(&whole[..length]).unwrap_err().kind(), petwright::ErrorKind::Invalid);
+    }
+    let nest = |inner: Vec<u8>| {
+        let mut outer = wasm_encoder::Component::new();
+        outer.section(&wasm_encoder::RawSection {
+            id: wasm_encoder::ComponentSectionId::Component.into(),
+            data: &inner,
+        });
+        outer.finish()
+    };
+    let nested = |depth| COMPILER.compile(&(3..depth).fold(whole.clone(), |inner, _| nest(inner)));
+    assert_fails(nested(100), "this component is no guest");
+    assert_fails(nested(101), "over the limit of 100 deep");
+}

@@ -10,10 +10,12 @@ use std::time::SystemTime;
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use sha2::{Digest, Sha256};
-use wasmtime::Engine;
 use wasmtime::component::Component;
+use wasmtime::{Engine, Module};
 
+use super::MachineCode;
 use super::function_cache::{self, FunctionCache};
+use super::shared_modules::{self, Split};
 use crate::error::{Result, error};
 
 const SUBFOLDER: &str = "petwright-compiled";
@@ -23,7 +25,7 @@ const DRAFT_MARK: &str = "-draft-";
 const KEY_DIGITS: usize = 64;
 const MAX_BYTES: u64 = 512 << 20;
 
-/// Whether other builds of a guest are to be expected, which would be worth keeping its functions for.
+/// Whether other builds of a guest are to be expected, which could share some of its machine code.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Rebuilds {
     Likely,
@@ -55,9 +57,35 @@ impl CompileCache {
         engine: &Engine,
         wasm: &[u8],
         rebuilds: Rebuilds,
-    ) -> wasmtime::Result<Component> {
+    ) -> wasmtime::Result<MachineCode> {
+        let split = (rebuilds == Rebuilds::Likely).then(|| shared_modules::split(wasm)).flatten();
+        // If the parts fail, the whole is tried, so that any error is about the file as it was written.
+        match split.and_then(|split| self.parts(engine, split).ok()) {
+            Some(code) => Ok(code),
+            None => self.component(engine, wasm, rebuilds).map(MachineCode::from),
+        }
+    }
+
+    fn parts(&self, engine: &Engine, split: Split) -> wasmtime::Result<MachineCode> {
+        let modules = split.modules.into_iter().map(|(name, wasm)| Ok((name, self.module(engine, wasm)?)));
+        let modules = modules.collect::<wasmtime::Result<_>>()?;
+        Ok(MachineCode { component: self.component(engine, &split.rest, Rebuilds::Likely)?, modules })
+    }
+
+    fn module(&self, engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Module> {
         let key = key_of(engine, wasm);
-        if let Some(component) = self.load(&key).and_then(|code| load_code(engine, &code).ok()) {
+        if let Some(module) = self.load(&key).and_then(|code| load_module(engine, &code).ok()) {
+            tracing::debug!(bytes = wasm.len(), "reused a module");
+            return Ok(module);
+        }
+        let code = engine.precompile_module(wasm)?;
+        self.store(&key, &code);
+        load_module(engine, &code)
+    }
+
+    fn component(&self, engine: &Engine, wasm: &[u8], rebuilds: Rebuilds) -> wasmtime::Result<Component> {
+        let key = key_of(engine, wasm);
+        if let Some(component) = self.load(&key).and_then(|code| load_component(engine, &code).ok()) {
             return Ok(component);
         }
         let code = match function_cache::shared_code(wasm).filter(|_| rebuilds == Rebuilds::Likely) {
@@ -65,7 +93,7 @@ impl CompileCache {
             None => engine.precompile_component(wasm)?,
         };
         self.store(&key, &code);
-        load_code(engine, &code)
+        load_component(engine, &code)
     }
 
     fn compile_reusing_functions(&self, engine: &Engine, wasm: &[u8], key: &str) -> wasmtime::Result<Vec<u8>> {
@@ -157,12 +185,20 @@ impl CompileCache {
     }
 }
 
-fn load_code(engine: &Engine, code: &[u8]) -> wasmtime::Result<Component> {
+fn load_component(engine: &Engine, code: &[u8]) -> wasmtime::Result<Component> {
     // SAFETY: wasmtime has just made these bytes, or an entry's header shows that it made them for this wasm and these
     // settings. They are our own copy. A forged header takes write access to the folder, which `with_cache` says to guard.
     #[allow(unsafe_code)]
     unsafe {
         Component::deserialize(engine, code)
+    }
+}
+
+fn load_module(engine: &Engine, code: &[u8]) -> wasmtime::Result<Module> {
+    // SAFETY: as for a component.
+    #[allow(unsafe_code)]
+    unsafe {
+        Module::deserialize(engine, code)
     }
 }
 

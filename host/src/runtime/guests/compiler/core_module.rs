@@ -42,7 +42,7 @@ fn has_wit(module: &[u8]) -> bool {
 }
 
 fn add_wit(module: &[u8]) -> Result<Vec<u8>> {
-    let types = types_of(module)?;
+    let types = types_of(module, WasmFeatures::all())?;
     let exports: BTreeMap<_, _> = types.as_ref().core_exports().into_iter().flatten().collect();
     let version = version_named_in(exports.keys().copied());
     let mut wit = Wit::at_version(version)?;
@@ -65,8 +65,8 @@ fn add_wit(module: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// Passes over the functions' bodies.
-fn types_of(module: &[u8]) -> Result<Types> {
-    let mut validator = Validator::new_with_features(WasmFeatures::all());
+pub(super) fn types_of(module: &[u8], features: WasmFeatures) -> Result<Types> {
+    let mut validator = Validator::new_with_features(features);
     for payload in Parser::new(0).parse_all(module) {
         if let ValidPayload::End(types) = payload.and_then(|it| validator.payload(&it)).map_err(cant_be_a_guest)? {
             return Ok(types);
@@ -183,7 +183,7 @@ fn core_type(flat: &WasmType) -> ValType {
 }
 
 fn preview1_functions() -> Result<Functions> {
-    let types = types_of(wasi::PREVIEW1_ADAPTER)?;
+    let types = types_of(wasi::PREVIEW1_ADAPTER, WasmFeatures::all())?;
     let exports = types.as_ref().core_exports().into_iter().flatten();
     Ok(exports.filter_map(|(name, item)| Some((name.into(), Signature::of(&types, item)?))).collect())
 }

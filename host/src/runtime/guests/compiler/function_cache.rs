@@ -1,6 +1,7 @@
 //! The machine code of each function in a guest, for the next build of it to reuse.
 //!
-//! A guest in a scripting language is mostly its interpreter, which is the same in every build.
+//! This is for an interpreter that is in one module with its script, as Lua's is. It finds only about seven in eight
+//! functions, because Cranelift's key for one also depends on what was compiled before it.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -11,7 +12,7 @@ use wasmparser::{Parser, Payload};
 use wasmtime::{CacheStore, Engine};
 
 /// Less code than this compiles quickly anyway.
-const LEAST_CODE: usize = 200 << 10;
+pub(super) const LEAST_CODE: usize = 200 << 10;
 
 /// What builds that can share their functions have in common: the code of the largest module, if that is large.
 pub(super) fn shared_code(wasm: &[u8]) -> Option<&[u8]> {

@@ -1,9 +1,11 @@
 //! From the bytes of a `.wasm` file to a guest that is ready to load.
 
 mod cache;
+mod checkpoints;
 mod core_module;
 mod features;
 mod function_cache;
+mod shared_modules;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -78,6 +80,18 @@ pub struct Plugin {
 pub(crate) struct Origin {
     pub(crate) file: PathBuf,
     pub(crate) wasm: Vec<u8>,
+}
+
+/// A compiled component, and the modules that were taken out of it, under the names that it imports them by.
+struct MachineCode {
+    component: Component,
+    modules: Vec<(String, Module)>,
+}
+
+impl From<Component> for MachineCode {
+    fn from(component: Component) -> Self {
+        Self { component, modules: Vec::new() }
+    }
 }
 
 /// Linked code, and where its exports are.
@@ -208,9 +222,15 @@ impl Compiler {
             _ => bail!(Invalid, "this is not a WebAssembly file"),
         };
         inspection::refuse_own_resources(component)?;
-        let time_to_declare = collector::check_use(component)?.then_some(TimeLimit::TO_DECLARE);
-        let component = self.machine_code(component, rebuilds).map_err(explain)?;
-        let code = self.link(&component).map_err(|cause| inspection::explain_misfit(&component, &cause))?;
+        inspection::check_nesting(component)?;
+        let collects = collector::check_use(component)?;
+        let compiled = match collects {
+            true => checkpoints::add(component).and_then(|component| self.machine_code(&component, rebuilds)),
+            false => self.machine_code(component, rebuilds),
+        };
+        let compiled = compiled.map_err(explain)?;
+        let code = self.link(&compiled).map_err(|cause| inspection::explain_misfit(&compiled.component, &cause))?;
+        let time_to_declare = collects.then_some(TimeLimit::TO_DECLARE);
         let declared = instance::declare(&code, time_to_declare).map_err(|fault| match fault.cause {
             FaultCause::HostMemory => error!(Unavailable, "{fault}"),
             FaultCause::Time => {
@@ -223,15 +243,19 @@ impl Compiler {
         Ok(Plugin { code: code.into(), manifest: manifest.into(), origin: None })
     }
 
-    fn machine_code(&self, component: &[u8], rebuilds: Rebuilds) -> wasmtime::Result<Component> {
+    fn machine_code(&self, component: &[u8], rebuilds: Rebuilds) -> wasmtime::Result<MachineCode> {
         match &self.cache {
             Some(cache) => cache.load_or_compile(self.linker.engine(), component, rebuilds),
-            None => Component::new(self.linker.engine(), component),
+            None => Component::new(self.linker.engine(), component).map(MachineCode::from),
         }
     }
 
-    fn link(&self, component: &Component) -> wasmtime::Result<LinkedCode> {
-        let pre = wasi::link(&self.linker, component)?.instantiate_pre(component)?;
+    fn link(&self, MachineCode { component, modules }: &MachineCode) -> wasmtime::Result<LinkedCode> {
+        let mut linker = wasi::link(&self.linker, component)?;
+        for (name, module) in modules {
+            linker.root().module(name, module)?;
+        }
+        let pre = linker.instantiate_pre(component)?;
         // Asking first tells an export that was left out from one of the wrong shape. Any 1.x answers to this version.
         let has = |interface: &str| {
             component.get_export_index(None, &*format!("petwright:plugin/{interface}@1.0.0")).is_some()
