@@ -174,6 +174,22 @@ commands["forget-return"] = function()
   return select(2, pcall(pw.store.update, "key", function() end))
 end
 
+commands["forget-brackets"] = function()
+  local wolves = pw.table({ id = pw.column.entity() }, {})
+  return select(2, pcall(function()
+    for wolf in wolves do
+      assert(wolf)
+    end
+  end))
+end
+
+---Lua hands these two errors of `load` to the message handler of the call around it.
+commands["load-badly"] = function()
+  local _, too_deep = load(("("):rep(1000) .. "1" .. (")"):rep(1000))
+  local _, unread = load(function() error("torn", 0) end)
+  return { too_deep, unread, select(2, pcall(load)), load("return x", "own", "t", { x = 7 })() }
+end
+
 -- While the manifest is asked for there is no host, so each full batch is an error. It must be emptied all the same.
 local too_early, errors = pw.Intents.new(), 0
 for _ = 1, 512 do

@@ -15,6 +15,15 @@ rawset(os, "clock", function()
   return host.world_now() / TICKS_PER_SECOND
 end)
 
+-- `load` hands some errors to the message handler of the call around it, which would take them for faults.
+local bare_load = load
+rawset(_G, "load", host.keep_caller(function(...)
+  local succeeded, chunk, message = pcall(bare_load, ...)
+  if not succeeded then host.raise((tostring(chunk):gsub("'%?'", "'load'"))) end
+  if chunk then return chunk end
+  return nil, message
+end))
+
 -- Else an error in a finalizer would pass unseen.
 warn("@on")
 

@@ -97,7 +97,9 @@ local function open(shape, pattern)
   local plan = plan_row(check.table(shape, "shape"), "", columns)
   if #columns == 0 then host.raise("`shape` must have a column") end
   local index = host.tables_open(pattern, columns)
-  return function()
+  return function(...)
+    -- Only a `for` passes arguments, and it would go round for ever.
+    if select("#", ...) > 0 then host.raise("call the table to get its rows, as in `for wolf in wolves() do`") end
     return host.table_rows(index, #columns, plan)
   end
 end
