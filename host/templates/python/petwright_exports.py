@@ -14,8 +14,8 @@ from wit_world.imports import log
 
 import guest
 from petwright import Call, Entity, Event, Failure, Refusal, Start, check, host, refusal
-from petwright.errors import OwnRefusal, place_of, print_traceback
-from petwright.handlers import registered
+from petwright.errors import OwnRefusal, place_of, place_of_definition, print_traceback
+from petwright.handlers import handler, registered
 from petwright.requests import log_unless_gone
 
 Params = ParamSpec("Params")
@@ -43,13 +43,15 @@ def guarded(
     def decorate(export: Callable[Params, Returned]) -> Callable[Params, Returned]:
         @wraps(export)
         def run(*args: Params.args, **kwargs: Params.kwargs) -> Returned:
+            registered.running = ""
             try:
                 return export(*args, **kwargs)
             except Refusal as refused:
                 raise Err(wit_error(refused)) from None
             except BaseException as error:
                 print_traceback(error)
-                log.last_words(check.text(f"{type(error).__name__}: {error}{place_of(error)}", "error"))
+                place = place_of(error) or registered.running
+                log.last_words(check.text(f"{type(error).__name__}: {error}{place}", "error"))
                 os.abort()
 
         return run
@@ -67,7 +69,7 @@ class Lifecycle(exports.Lifecycle):
         host.connect()
         # The build froze the generator's state. This seeds it from the run's seed.
         random.seed(os.urandom(16))
-        guest.start(Start(cause, json.loads(config)))
+        handler(guest.start, "start", place_of_definition(guest.start))(Start(cause, json.loads(config)))
 
     @guarded()
     def stop(self, cause: str) -> None:

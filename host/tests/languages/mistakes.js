@@ -1,6 +1,7 @@
 // Gives each parameter of each helper every sort of wrong value. mistakes.json holds the expectations.
 
 import * as helper from "./petwright/index.js";
+import { registered } from "./petwright/handlers.js";
 
 const { Entity, Intents, Refusal, World, column, life, log, petting, registry, rows, store } = helper;
 
@@ -144,5 +145,73 @@ export function sweep(pet, part, parts) {
     }
   }
   if (!typeErrorOf(() => store.merge("a", { coins: NaN })).includes("NaN, under `coins`")) unnamed.push("NaN was taken for null");
+  if (part === 0) unnamed.push(...asyncHandlersThatPass(pet));
   return { tried, unnamed };
+}
+
+/**
+ * Gives an async function wherever one is taken, and calls it as the host would.
+ * @param {helper.Entity} pet
+ */
+function asyncHandlersThatPass(pet) {
+  /** @type {any} */
+  const late = async () => {};
+  /** @type {any} */
+  const message = { id: pet.id, pet, patter: pet, target: pet };
+  /** @type {<Key, Run>(handlers: Map<Key, Run>) => Run | undefined} */
+  const take = (handlers) => {
+    const [key, last] = [...handlers].at(-1) ?? [];
+    if (key !== undefined) handlers.delete(key);
+    return last;
+  };
+  const callBack = () => take(registered.callbacks)?.(message);
+  /** @type {Record<string, [() => void, () => void]>} */
+  const ways = {
+    onTick: [() => helper.onTick(late), () => registered.tickers.pop()?.(0)],
+    onStop: [() => helper.onStop(late), () => registered.stoppers.pop()?.("unload")],
+    onEvent: [() => helper.onEvent("sky", {}, late), () => take(registered.listeners)?.(message)],
+    callback: [() => helper.callback("a", "late", late), callBack],
+    then: [() => helper.request("a", "a", 1, late), () => take(registered.replies)?.then?.(1)],
+    otherwise: [() => helper.request("a", "a", 1, run, late), () => take(registered.replies)?.otherwise(message)],
+    hook: [() => petting.subscribe("PetHold", "late", late), callBack],
+    predicate: [() => petting.addRule("Player", "late", late), callBack],
+    wants: [() => life.addActivity({ name: "late", wants: late }), () => (take(registered.replies), callBack())],
+    change: [run, () => store.update("a", late)],
+    nested: [run, () => rows.set("a", [late()])],
+  };
+  return Object.keys(ways).filter((name) => {
+    const [give, call] = ways[name];
+    give();
+    return !/async|Promise/.test(typeErrorOf(call));
+  });
+}
+
+/** @type {Record<string, () => any>} */
+const FAULTS = {
+  async: async () => {},
+  unwritable: () => 1n,
+  "throw-value": () => {
+    throw { reason: "odd" };
+  },
+  parse: () => JSON.parse("{"),
+  recurse: () => FAULTS.recurse(),
+};
+
+/** The handler is given here, so each fault but the last must name this file. */
+export function giveFault() {
+  helper.onCommand("fault", ({ args: name }) => FAULTS[name]());
+}
+
+/**
+ * An entity and a world as they are printed, and the error for an entity in place of a whole number.
+ * @param {any} pet
+ */
+export const shown = (pet) => [pet, pet.world(), typeErrorOf(() => pet.give("bone", pet))];
+
+/** Tells whether columns that are unset give null. */
+export function tellUnset() {
+  const cows = helper.table({ mount: column.entity("riding"), where: column.world("riding.world") }, { kind: "cow" });
+  helper.onTick(() => {
+    for (const { mount, where } of cows) helper.emit("probed", { what: [mount === null, where === null] });
+  });
 }

@@ -116,7 +116,7 @@ local function mistake_in(call, place, wrong)
 end
 
 ---Returns how many parameters were tried, and each mistake that passed or wasn't named, for one part of the calls.
-return function(pet, part, parts)
+local function sweep(pet, part, parts)
   local tried, unnamed, all = 0, pw.list(), calls(pet)
   for index = part + 1, #all, parts do
     local call, place = all[index], 0
@@ -133,3 +133,35 @@ return function(pet, part, parts)
   end
   return { tried = tried, unnamed = unnamed }
 end
+
+local FAULTS = {
+  async = function() coroutine.yield() end,
+  unwritable = function() return run end,
+  ["throw-value"] = function() error({ reason = "odd" }) end,
+  parse = function() pw.json.decode("{") end,
+}
+
+function FAULTS.recurse()
+  return 1 + FAULTS.recurse()
+end
+
+local function fault(call)
+  return FAULTS[call.args]()
+end
+
+---An entity and a world as they are printed, and the error for an entity in place of a whole number.
+local function shown(pet)
+  return { tostring(pet), tostring(pet:world()), (select(2, pcall(pet.give, pet, "bone", pet))) }
+end
+
+---Tells whether columns that are unset give nil.
+local function tell_unset()
+  local cows = pw.table({ mount = pw.column.entity("riding"), where = pw.column.world("riding.world") }, { kind = "cow" })
+  pw.on_tick(function()
+    for cow in cows() do
+      pw.emit("probed", { what = { cow.mount == nil, cow.where == nil } })
+    end
+  end)
+end
+
+return { sweep = sweep, fault = fault, shown = shown, tell_unset = tell_unset }

@@ -1,11 +1,13 @@
 """Gives each parameter of each helper every sort of wrong value. mistakes.json holds the expectations."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import petwright as helper
 from petwright import Entity, Intents, Refusal, Table, Vec3, World, life, log, petting, registry, rows, store
+from petwright.handlers import registered
 
 AT = Vec3(1, 0, 1)
 NEVER_RIGHT = object()
@@ -121,6 +123,14 @@ def sweep(pet: Entity, part: int, parts: int) -> dict[str, object]:
                 outcome = type_error_of(function, {**arguments, name: wrong})
                 if f"`{name}" not in outcome and (outcome or wrong is NEVER_RIGHT):
                     unnamed.append(f"{function.__qualname__}({name}={wrong!a}): {outcome!a}")
+            # To Python, an entity and a world are numbers.
+            if type(arguments[name]) is int and name not in ("value", "args", "data", "notice", "question"):
+                if f"`{name}" not in type_error_of(function, {**arguments, name: pet}):
+                    unnamed.append(f"{function.__qualname__}({name}=an entity)")
+    if "`value" not in type_error_of(pet.set, {"attribute": "health", "value": pet.world()}):
+        unnamed.append("a world was taken for a number")
+    if part == 0:
+        unnamed += async_handlers_that_pass(pet)
     return {"tried": tried, "unnamed": unnamed}
 
 
@@ -132,3 +142,84 @@ def type_error_of(function: Callable[..., object], arguments: dict[str, Any]) ->
     except TypeError as error:
         return str(error)
     return ""
+
+
+async def late(*_: object) -> None:
+    pass
+
+
+def async_handlers_that_pass(pet: Entity) -> list[str]:
+    """Gives an async function wherever one is taken, and calls it as the host would."""
+    run: Any = late
+    handlers: Any = registered
+    who = {"id": int(pet), "label": "daisy"}
+    message = {**who, "pet": who, "patter": who, "target": who, "activity": "", "source": "", "tick": 0, "issuer": ""}
+
+    def call_back() -> object:
+        return handlers.callbacks.popitem()[1](message)
+
+    ways: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
+        "on_tick": (lambda: helper.on_tick(run), lambda: handlers.tickers.pop()(0)),
+        "on_stop": (lambda: helper.on_stop(run), lambda: handlers.stoppers.pop()("unload")),
+        "on_event": (lambda: helper.on_event("sky", {}, run), lambda: handlers.listeners.popitem()[1](None)),
+        "callback": (lambda: helper.callback("a", "late", run), call_back),
+        "then": (lambda: helper.request("a", "a", 1, run), lambda: handlers.replies.popitem()[1].then(1)),
+        "otherwise": (lambda: helper.request("a", "a", 1, id, run), lambda: handlers.replies.popitem()[1].otherwise(1)),
+        "hook": (lambda: petting.subscribe("PetHold", "late", run), call_back),
+        "predicate": (lambda: petting.add_rule("Player", "late", run), call_back),
+        "wants": (lambda: life.add_activity(name="late", wants=run), lambda: (handlers.replies.popitem(), call_back())),
+        "change": (lambda: None, lambda: store.update("a", run)),
+    }
+    passed = []
+    for name, (give, call) in ways.items():
+        give()
+        if "can't be async" not in type_error_of(call, {}):
+            passed.append(name)
+    return passed
+
+
+def throw_value() -> None:
+    raise KeyError({"reason": "odd"})
+
+
+class Bottomless:
+    def __getattr__(self, name: str) -> object:
+        """It recurses through the interpreter's C code."""
+        return self.missing
+
+
+FAULTS: dict[str, Callable[[], object]] = {
+    "async": late,
+    "unwritable": lambda: {1},
+    "throw-value": throw_value,
+    "parse": lambda: json.loads("{"),
+    "recurse": lambda: Bottomless().missing,
+}
+
+
+def give_fault() -> None:
+    """The handler is given here, so each fault but the last must name this file."""
+    helper.on_command("fault", lambda call: FAULTS[call.args]())
+
+
+def shown(pet: Entity) -> list[str]:
+    """An entity and a world as they are printed, and the error for an entity in place of a whole number."""
+    assert (str(Entity(999)), f"{pet:>6}", repr([pet])) == ("entity 999", " daisy", "[<Entity daisy>]")
+    return [str(pet), f"{pet.world()}", type_error_of(pet.give, {"item": "bone", "count": pet})]
+
+
+@dataclass
+class Unset:
+    mount: Annotated[Entity, "riding"]
+    where: Annotated[World, "riding.world"]
+
+
+def tell_unset() -> None:
+    """Tells whether columns that are unset give `None`."""
+    cows = Table(Unset, {"kind": "cow"})
+
+    def tell(_: int) -> None:
+        for cow in cows:
+            helper.emit("probed", what=[cow.mount is None, cow.where is None])
+
+    helper.on_tick(tell)

@@ -4,7 +4,7 @@ import {
   Entity, Intents, Refusal, World, attempt, callback, column, consume, emit, guard, life, log, now, onCommand, onEvent,
   onStop, onTick, petting, query, random, refusal, registry, request, requestNow, rows, species, store, table, unguard,
 } from "./petwright/index.js";
-import { sweep } from "./mistakes.js";
+import { giveFault, shown, sweep, tellUnset } from "./mistakes.js";
 
 const COPIES = {
   "probe:flag": "sneaking",
@@ -203,7 +203,7 @@ const CONFORMANCE = {
 };
 
 const OTHERS = `entity.label print sleep random copy rows nearest find form steer skip
-  refuse stale crash forgotten mistakes stale-tick`.split(/\s+/);
+  refuse stale crash forgotten mistakes stale-tick fault shown unset`.split(/\s+/);
 
 export const manifest = {
   name: "probe",
@@ -261,6 +261,9 @@ export function start(begun) {
   onCommand("stale", () => new Entity(999).label());
   onCommand("crash", crash);
   onCommand("mistakes", ({ args: [part, parts] }) => sweep(entity("daisy"), part, parts));
+  onCommand("shown", () => shown(entity("daisy")));
+  onCommand("unset", tellUnset);
+  giveFault();
   onCommand("stale-tick", () => onTick(() => new Entity(999).label()));
 }
 

@@ -2,7 +2,7 @@
 
 local pw = require("petwright")
 local language = require("checks.language")
-local sweep = require("checks.mistakes")
+local mistakes = require("checks.mistakes")
 local Entity, World, column, life, petting, registry = pw.Entity, pw.World, pw.column, pw.life, pw.petting, pw.registry
 
 local COPIES = {
@@ -299,7 +299,10 @@ local OTHERS = {
   form = function(call) call.player:dialog({ title = "Hello", fields = { { text = "There" } } }) end,
   stale = function() return Entity.from_id(999):label() end,
   crash = function() crash() end,
-  mistakes = function(call) return sweep(entity("daisy"), table.unpack(call.args)) end,
+  mistakes = function(call) return mistakes.sweep(entity("daisy"), table.unpack(call.args)) end,
+  fault = mistakes.fault,
+  shown = function() return mistakes.shown(entity("daisy")) end,
+  unset = mistakes.tell_unset,
   ["stale-tick"] = function() pw.on_tick(function() Entity.from_id(999):label() end) end,
 }
 

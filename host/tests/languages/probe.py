@@ -281,7 +281,7 @@ CONFORMANCE: dict[str, Callable[..., Json]] = {
 
 OTHERS = """
     entity.label print sleep random copy rows nearest find form steer skip
-    refuse stale crash forgotten mistakes stale-tick open connect
+    refuse stale crash forgotten mistakes stale-tick open connect fault shown unset
 """
 MANIFEST = {
     "name": "probe",
@@ -341,6 +341,9 @@ def start(begun: Start) -> None:
     on_command("skip", lambda call: skip([cow.id for cow in cows], call.args))
     on_command("refuse", refuse)
     on_command("mistakes", lambda call: mistakes.sweep(entity("daisy"), *call.args))
+    on_command("shown", lambda _: mistakes.shown(entity("daisy")))
+    on_command("unset", lambda _: mistakes.tell_unset())
+    mistakes.give_fault()
     on_command("stale-tick", lambda _: on_tick(lambda _: Entity(999).label()))
     on_command("stale", lambda _: Entity(999).label())
     on_command("crash", lambda _: crash())

@@ -2,7 +2,7 @@
 
 import entity from "petwright:plugin/entity@1.0.0";
 
-import { Entity, type Start, life, onCommand, petting, store } from "./petwright/index.js";
+import { Entity, type Start, column, life, onCommand, onTick, petting, store, table } from "./petwright/index.js";
 import { start as startInJavaScript } from "./probe.js";
 
 export { manifest } from "./probe.js";
@@ -41,4 +41,17 @@ export function mistyped(pet: Entity): void {
   petting.subscribe("ReachAngle", "key", () => "steep");
   // @ts-expect-error A hand rule is given an item's name.
   petting.addRule("Hand", "key", (item) => item.kind() === "brush");
+  // @ts-expect-error A handler can't be async.
+  onTick(async () => {});
+  // @ts-expect-error Nor can a command's.
+  onCommand("late", async () => 1);
+  // @ts-expect-error Nor can a hook's.
+  petting.subscribe("PetStart", "key", async () => {});
+  // @ts-expect-error Nor can a reply's.
+  life.status(pet, async () => {});
+  for (const row of table({ id: column.entity(), pet: column.entity("id"), owner: column.entity() }, {})) {
+    row.id.equals(row.pet.id);
+    // @ts-expect-error It may have no owner.
+    row.owner.label();
+  }
 }

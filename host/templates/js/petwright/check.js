@@ -13,8 +13,14 @@ function describe(value) {
   if (typeof value === "bigint") return `${value}n`;
   if (Array.isArray(value)) return "an array";
   if (typeof value !== "object" || value === null) return String(value);
-  return isPlain(value) ? `{${Object.keys(value).slice(0, 8).join(", ")}}` : `a ${value.constructor?.name} object`;
+  return isPlain(value) ? `{${Object.keys(value).slice(0, 8).join(", ")}}` : instanceOf(value.constructor);
 }
+
+/**
+ * TypeScript's bundler puts `_` before the name of a class that refers to itself.
+ * @param {{name: string} | undefined} type
+ */
+const instanceOf = (type) => `an instance of ${type?.name?.replace(/^_/, "")}`;
 
 /** @param {unknown} value */
 function isPlain(value) {
@@ -73,11 +79,21 @@ export function oneOf(value, name, words) {
 
 /** @type {<T>(value: unknown, name: string, type: {name: string, prototype: T} & Function) => T} */
 export function instance(value, name, type) {
-  return value instanceof type ? /** @type {any} */ (value) : fail(value, name, `an instance of ${type.name}`);
+  return value instanceof type ? /** @type {any} */ (value) : fail(value, name, instanceOf(type));
 }
 
 /** @type {<Run>(value: Run, name: string) => Run} */
 export const callable = (value, name) => (typeof value === "function" ? value : fail(value, name, "a function"));
+
+/**
+ * What a handler returned. Nothing waits for a promise, so its result and its errors would be lost.
+ * @type {<Result>(result: Result) => Result}
+ */
+export function notAsync(result) {
+  const isAsync = result instanceof Promise || /** @type {any} */ (result)?.[Symbol.asyncIterator];
+  if (isAsync) throw new TypeError("a handler can't be async, or return a promise");
+  return result;
+}
 
 /** @type {<T>(value: T, name: string) => T} */
 export const object = (value, name) => (isPlain(value) ? value : fail(value, name, "an object"));
@@ -93,18 +109,18 @@ export function options(value, name, known) {
 }
 
 /**
- * Left to itself, `JSON.stringify` would drop a function, which nothing would then call, and empty a `Map` or a `Set`.
- * It would write NaN as null, which removes a row or a stored key.
+ * Left to itself, `JSON.stringify` would drop a function, which nothing would then call, and empty a `Map`, a `Set` or
+ * a promise. It would write NaN as null, which removes a row or a stored key.
  * @type {(value: unknown, name: string) => Wit.Json}
  */
 export function json(value, name) {
   return JSON.stringify(value ?? null, (key, inner) => {
-    if (typeof inner === "object") {
+    if (typeof inner === "object" && !(inner instanceof Promise)) {
       if (inner instanceof Map) return Object.fromEntries(inner);
       return inner instanceof Set ? Array.from(inner) : inner;
     }
     if (typeof inner === "string" || Number.isFinite(inner) || typeof inner === "boolean" || inner === undefined) return inner;
-    const what = typeof inner === "number" ? inner : `a ${typeof inner}`;
+    const what = typeof inner === "number" ? inner : `a ${inner instanceof Promise ? "Promise" : typeof inner}`;
     const where = key ? `, under \`${key}\`` : "";
     const advice = typeof inner === "function" ? ": wrap it in callback(guest, name, run)" : "";
     throw new TypeError(`\`${name}\` must be JSON, but holds ${what}${where}${advice}`);

@@ -38,7 +38,8 @@ export function* framesOf(error) {
   for (const text of String(error?.stack).split("\n")) {
     if (text.includes("(/petwright/")) continue;
     const [, name = "<anonymous>", file, line, column] = FRAME.exec(text) ?? [];
-    if (!file) continue;
+    // `<input>` is the text given to `JSON.parse` or `eval`.
+    if (!file || file === "<input>") continue;
     const place = originOf(Number(line), Number(column)) ?? `${file}:${line}`;
     if (!place.startsWith("petwright/")) yield { place, name };
   }
@@ -54,8 +55,15 @@ function originOf(line, column) {
  * Adds the guest's file and line to a message.
  * @param {string} message
  * @param {unknown} error
+ * @param {unknown} [fallback] Its place is used if the error has none.
  */
-export function located(message, error) {
-  const [frame] = framesOf(error);
+export function located(message, error, fallback) {
+  const frame = framesOf(error).next().value ?? framesOf(fallback).next().value;
   return frame ? `${message} (${frame.place})` : message;
 }
+
+/**
+ * Stands in for an error made where a function is defined, which QuickJS records.
+ * @type {(run: any) => {stack: string}}
+ */
+export const definitionOf = (run) => ({ stack: `at ${run?.fileName}:${run?.lineNumber}:${run?.columnNumber}` });

@@ -1,16 +1,16 @@
 // The WIT's exports. They hand each of the host's calls to what the guest registered.
 
 // First, so that the guest's top level has a console.
-import "./globals.js";
+import { show } from "./globals.js";
 
 import * as guest from "../guest.js";
 import * as check from "./check.js";
 import { Entity } from "./entity.js";
-import { OwnRefusal, framesOf, located, refusal } from "./errors.js";
-import { registered } from "./handlers.js";
+import { OwnRefusal, definitionOf, framesOf, located, refusal } from "./errors.js";
+import { handler, registered, running } from "./handlers.js";
 import * as host from "./host.js";
 
-/** @import { Failure, Start } from "./types.js" */
+/** @import { Failure, NotAsync, Start } from "./types.js" */
 
 /**
  * Hands a refusal to `onRefusal`. Reports any other exception and then traps, so that the host starts a
@@ -20,12 +20,13 @@ import * as host from "./host.js";
  * @param {(error: {payload: Failure}) => T} onRefusal
  */
 function guarded(run, onRefusal) {
+  running.origin = undefined;
   try {
     return run();
   } catch (/** @type {any} */ error) {
     if (typeof error?.payload?.code === "string") return onRefusal(error);
     for (const { place, name } of framesOf(error)) console.warn(`${place} in ${name}`);
-    host.log.lastWords(located(String(error), error).toWellFormed());
+    host.log.lastWords(located(show(error), error, running.origin).toWellFormed());
     // This fits no WIT error, so the runtime traps.
     throw null;
   }
@@ -83,10 +84,10 @@ export const lifecycle = {
   /** @type {(cause: Start["cause"], config: string) => void} */
   start(cause, config) {
     host.connect();
-    /** @type {(start: Start) => void} */
+    /** @type {(start: Start) => NotAsync} */
     const start = guest.start;
     guarded(
-      () => void exported(start, "start")({ cause, config: JSON.parse(config) }),
+      () => void handler(exported(start, "start"), "start", definitionOf(start))({ cause, config: JSON.parse(config) }),
       (error) => fail({ message: forCaller(error).message, configPath: null }),
     );
   },

@@ -3,7 +3,7 @@
 import * as host from "./host.js";
 
 /** @param {unknown} value */
-function show(value) {
+export function show(value) {
   if (typeof value !== "object" || value instanceof Error) return String(value);
   try {
     return JSON.stringify(value, (_, inner) => {

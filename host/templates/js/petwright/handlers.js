@@ -3,7 +3,7 @@
 import * as check from "./check.js";
 import * as host from "./host.js";
 
-/** @import { Call, Event, Failure, Json, Pattern } from "./types.js" */
+/** @import { Call, Event, Failure, Json, NotAsync, Pattern } from "./types.js" */
 
 /** What exports.js hands the host's calls to. */
 export const registered = {
@@ -23,44 +23,67 @@ export const registered = {
   replies: new Map(),
 };
 
-/** @param {(now: number) => void} run Runs on each tick, with the clock. There are 20 ticks in a second. */
-export function onTick(run) {
-  registered.tickers.push(check.callable(run, "run"));
+/**
+ * Where the running handler was given, for a fault that has no line of its own.
+ * @type {{origin?: {stack?: string}}}
+ */
+export const running = {};
+
+/**
+ * Checks a function that the guest gives, and wraps it to note its origin and to refuse a promise.
+ * @template {unknown[]} Args
+ * @template Result
+ * @param {(...args: Args) => Result} run
+ * @param {string} name
+ * @param {{stack?: string}} origin
+ * @returns {(...args: Args) => Result}
+ */
+export function handler(run, name, origin = new Error()) {
+  check.callable(run, name);
+  return (...args) => {
+    running.origin = origin;
+    return check.notAsync(run(...args));
+  };
 }
 
-/** @param {(cause: string) => void} run Runs last, except after a fault or a crash. */
+/** @param {(now: number) => NotAsync} run Runs on each tick, with the clock. There are 20 ticks in a second. */
+export function onTick(run) {
+  registered.tickers.push(handler(run, "run"));
+}
+
+/** @param {(cause: string) => NotAsync} run Runs last, except after a fault or a crash. */
 export function onStop(run) {
-  registered.stoppers.push(check.callable(run, "run"));
+  registered.stoppers.push(handler(run, "run"));
 }
 
 /**
  * Runs for each such event whose subject matches the pattern.
  * @param {string} event
  * @param {Pattern} pattern
- * @param {(event: Event) => void} run
+ * @param {(event: Event) => NotAsync} run
  */
 export function onEvent(event, pattern, run) {
   const subscription = host.events.listen(check.text(event, "event"), check.jsonObject(pattern, "pattern"));
-  registered.listeners.set(subscription, check.callable(run, "run"));
+  registered.listeners.set(subscription, handler(run, "run"));
 }
 
 /**
  * Implements a command that the manifest declares.
  * @param {string} command
- * @param {(call: Call) => Json} run
+ * @param {(call: Call) => NotAsync} run
  */
 export function onCommand(command, run) {
-  registered.commands.set(check.text(command, "command"), check.callable(run, "run"));
+  registered.commands.set(check.text(command, "command"), handler(run, "run"));
 }
 
 /**
  * Lets another guest call `run`. Returns the handler to put in a request to that guest.
  * @param {string} provider
  * @param {string} name
- * @param {(message: Json) => Json} run
+ * @param {(message: Json) => NotAsync} run
  */
 export function callback(provider, name, run) {
-  registered.callbacks.set(`${check.text(provider, "provider")}/${check.text(name, "name")}`, check.callable(run, "run"));
+  registered.callbacks.set(`${check.text(provider, "provider")}/${check.text(name, "name")}`, handler(run, "run"));
   return { callback: name };
 }
 

@@ -6,13 +6,13 @@ import { Entity } from "./entity.js";
 import { callback } from "./handlers.js";
 import { request, requestNow } from "./requests.js";
 
-/** @import { Json, Pattern, Vec3 } from "./types.js" */
+/** @import { Json, NotAsync, Pattern, Vec3 } from "./types.js" */
 
 /** @typedef {number | string} Time Ticks, or text such as `"6s"`. */
 /** @typedef {Record<string, number>} Levels Points, by need. */
 /** @typedef {"roam" | "follow" | "stay"} Order */
 /** @typedef {{name: string, owner: string, priority: number}} Addition */
-/** @typedef {(result: Json) => void} Then */
+/** @typedef {(result: Json) => NotAsync} Then */
 
 /**
  * @typedef {object} Need
@@ -57,8 +57,8 @@ import { request, requestNow } from "./requests.js";
  * @property {string} [sound]
  * @property {string} [why]
  * @property {string} [story]
- * @property {(occasion: Occasion) => void} [on_start]
- * @property {(occasion: Occasion) => void} [on_end]
+ * @property {(occasion: Occasion) => NotAsync} [on_start]
+ * @property {(occasion: Occasion) => NotAsync} [on_end]
  */
 
 /**
@@ -108,7 +108,7 @@ export function addActivity(activity, then) {
     const run = args[key];
     if (typeof run !== "function") continue;
     args[key] = callback(LIFE, `${activity.name} ${key}`, (message) => {
-      const answer = run(occasionOf(message));
+      const answer = check.notAsync(run(occasionOf(message)));
       if (key !== "wants") return null;
       // As in an `if`, so that `pet.get("owner")` means yes.
       return answer?.why || answer?.entity ? answer : Boolean(answer);
@@ -138,14 +138,14 @@ export const addFurniture = (furniture, then) => request(LIFE, "add-furniture", 
 /** @type {(food: Food, then?: Then) => void} */
 export const addFood = (food, then) => request(LIFE, "add-food", check.object(food, "food"), then);
 
-/** @type {(what: "need" | "activity" | "furniture" | "food", name: string, then?: (wasAdded: boolean) => void) => void} */
+/** @type {(what: "need" | "activity" | "furniture" | "food", name: string, then?: (wasAdded: boolean) => NotAsync) => void} */
 export function remove(what, name, then) {
   check.oneOf(what, "what", ["need", "activity", "furniture", "food"]);
   // It waits as an addition does, or it would overtake one.
   request(LIFE, "remove", { what, name: check.text(name, "name") }, then);
 }
 
-/** @type {(then: (additions: Record<"needs" | "activities" | "furniture" | "foods", Addition[]>) => void) => void} */
+/** @type {(then: (additions: Record<"needs" | "activities" | "furniture" | "foods", Addition[]>) => NotAsync) => void} */
 export const additions = (then) => requestNow(LIFE, "additions", {}, then);
 
 /**
@@ -157,15 +157,15 @@ export const needs = (pet) => check.instance(pet, "pet", Entity).getNumbers("lif
 /** @type {(command: string, pet: Entity, args: object, then?: Then) => void} */
 const tell = (command, pet, args, then) => requestNow(LIFE, command, { ...args, pet: check.instance(pet, "pet", Entity) }, then);
 
-/** @type {(pet: Entity, then: (status: Status) => void) => void} */
+/** @type {(pet: Entity, then: (status: Status) => NotAsync) => void} */
 export const status = (pet, then) => tell("status", pet, {}, then);
 
-/** @type {(pet: Entity, order: Order, then?: (status: Status) => void) => void} */
+/** @type {(pet: Entity, order: Order, then?: (status: Status) => NotAsync) => void} */
 export function order(pet, order, then) {
   tell("order", pet, { order: check.oneOf(order, "order", ["roam", "follow", "stay"]) }, then);
 }
 
-/** @type {(pet: Entity, at: Vec3 | null, then?: (status: Status) => void) => void} */
+/** @type {(pet: Entity, at: Vec3 | null, then?: (status: Status) => NotAsync) => void} */
 export function restSpot(pet, at, then) {
   if (at !== null) check.position(at, "at");
   tell("rest-spot", pet, { at: at && [at.x, at.y, at.z] }, then);
@@ -173,7 +173,7 @@ export function restSpot(pet, at, then) {
 
 /**
  * Adds to its needs.
- * @type {(pet: Entity, needs: Levels, then?: (status: Status) => void) => void}
+ * @type {(pet: Entity, needs: Levels, then?: (status: Status) => NotAsync) => void}
  */
 export const adjust = (pet, needs, then) => tell("adjust", pet, { needs: check.object(needs, "needs") }, then);
 

@@ -3,11 +3,11 @@
 
 import * as check from "./check.js";
 import { Entity } from "./entity.js";
-import { callback } from "./handlers.js";
+import { callback, handler } from "./handlers.js";
 import * as registry from "./registry.js";
 import { query, requestNow } from "./requests.js";
 
-/** @import { Json, Pattern } from "./types.js" */
+/** @import { Json, NotAsync, Pattern } from "./types.js" */
 
 /** @typedef {"Tap" | "Hold"} Mode */
 /** @typedef {"Local" | "Synced" | "Manual"} Source */
@@ -32,7 +32,7 @@ import { query, requestNow } from "./requests.js";
 
 /**
  * What each hook's function answers. Those that answer may only read.
- * @typedef {{CanPet: boolean | {cancel: string}, ReachAngle: number | null, PetStart: void, PetHold: void, PetEnd: void}} Hooks
+ * @typedef {{CanPet: boolean | {cancel: string}, ReachAngle: number | null} & Record<"PetStart" | "PetHold" | "PetEnd", NotAsync>} Hooks
  */
 
 /**
@@ -96,7 +96,7 @@ function checkedDefinition(definition = {}) {
 function put(topic, key, data, priority, predicate) {
   if (typeof predicate !== "function") return registry.put(topic, key, data, { priority, condition: predicate });
   const name = `${topic} ${key} predicate`;
-  callback(ENGINE, name, (subject) => Boolean(predicate(subject.item ?? new Entity(subject.id))));
+  callback(ENGINE, name, (subject) => Boolean(check.notAsync(predicate(subject.item ?? new Entity(subject.id)))));
   registry.put(topic, key, { ...data, predicate: name }, { priority });
 }
 
@@ -146,11 +146,11 @@ export function subscribe(hook, key, run, options = {}) {
   const { priority, targetKind, filter } = check.options(options, "options", ["priority", "targetKind", "filter"]);
   if (targetKind !== undefined) check.oneOf(targetKind, "targetKind", ["Player", "Npc"]);
   if (filter !== undefined) checkedPredicate(filter, "filter");
-  const handler = callback(ENGINE, `${hook} ${check.text(key, "key")}`, (message) => {
-    const answer = run(pettingOf(message));
+  const called = callback(ENGINE, `${hook} ${check.text(key, "key")}`, (message) => {
+    const answer = check.notAsync(run(pettingOf(message)));
     return hook === "CanPet" || hook === "ReachAngle" ? answer : null;
   });
-  put(topic, key, { handler, target_kind: targetKind }, priority, filter);
+  put(topic, key, { handler: called, target_kind: targetKind }, priority, filter);
 }
 
 /** @type {(message: Json) => Petting} */
@@ -167,8 +167,8 @@ export const unsubscribe = (hook, key) => registry.remove(hookTopic(hook), key);
  * @type {(key: string, pattern: Pattern, reason: string) => void}
  */
 export function refuse(key, pattern, reason) {
-  const handler = { cancel: check.text(reason, "reason") };
-  put(hookTopic("CanPet"), key, { handler }, HIGH_PRIORITY, check.object(pattern, "pattern"));
+  const data = { handler: { cancel: check.text(reason, "reason") } };
+  put(hookTopic("CanPet"), key, data, HIGH_PRIORITY, check.object(pattern, "pattern"));
 }
 
 /** Removes all of this guest's kinds, rules and hooks. Returns how many there were. */
@@ -194,7 +194,7 @@ export function sessions(target) {
 
 /**
  * Runs one of the engine's commands, with the version put in front of `args`.
- * @type {(command: string, args: Json[], then?: (result: Json) => void) => void}
+ * @type {(command: string, args: Json[], then?: (result: Json) => NotAsync) => void}
  */
 export function request(command, args, then) {
   requestNow(ENGINE, command, [API_VERSION, ...check.list(args, "args", (arg) => arg)], then);
@@ -205,7 +205,7 @@ const pair = (patter, target) => [check.instance(patter, "patter", Entity), chec
 
 /**
  * A hold is checked only for a living target: ask `mayHold` first, and apply it again every 10 ticks.
- * @type {(patter: Entity, target: Entity, options?: {mode?: Mode, source?: Source}, then?: (outcome: Outcome) => void) => void}
+ * @type {(patter: Entity, target: Entity, options?: {mode?: Mode, source?: Source}, then?: (outcome: Outcome) => NotAsync) => void}
  */
 export function apply(patter, target, options = {}, then = undefined) {
   const { mode = "Tap", source = "Local" } = check.options(options, "options", ["mode", "source"]);
@@ -213,7 +213,7 @@ export function apply(patter, target, options = {}, then = undefined) {
   request("ApplyPet", [...pair(patter, target), ...how], then);
 }
 
-/** @type {(patter: Entity, target: Entity, options?: {source?: Source}, then?: (wasOpen: boolean) => void) => void} */
+/** @type {(patter: Entity, target: Entity, options?: {source?: Source}, then?: (wasOpen: boolean) => NotAsync) => void} */
 export function release(patter, target, options = {}, then = undefined) {
   const { source = "Local" } = check.options(options, "options", ["source"]);
   request("EndPet", [...pair(patter, target), "Released", check.oneOf(source, "source", SOURCES)], then);
@@ -222,22 +222,22 @@ export function release(patter, target, options = {}, then = undefined) {
 /**
  * Runs `then` if the patter can pet with what they hold, and the target's definition has `allow_world_pet`. The engine
  * leaves both checks to its consumers. With no engine loaded, nothing runs.
- * @type {(patter: Entity, target: Entity, then: () => void) => void}
+ * @type {(patter: Entity, target: Entity, then: () => NotAsync) => void}
  */
 export function mayTouch(patter, target, then) {
   pair(patter, target);
-  check.callable(then, "then");
+  const run = handler(then, "then");
   if (!registry.isLoaded(ENGINE)) return;
   request("IsPetHand", [patter], (isPetHand) => {
-    if (isPetHand) request("GetDefinition", [target], (definition) => definition?.allow_world_pet && then());
+    if (isPetHand) request("GetDefinition", [target], (definition) => definition?.allow_world_pet && run());
   });
 }
 
 /**
  * As `mayTouch`, but it must also pass every check that the engine makes of a tap, except the cooldown.
- * @type {(patter: Entity, target: Entity, then: () => void) => void}
+ * @type {(patter: Entity, target: Entity, then: () => NotAsync) => void}
  */
 export function mayHold(patter, target, then) {
-  check.callable(then, "then");
-  mayTouch(patter, target, () => request("CanPet", [patter, target], (canPet) => canPet && then()));
+  const run = handler(then, "then");
+  mayTouch(patter, target, () => request("CanPet", [patter, target], (canPet) => canPet && run()));
 }

@@ -2,36 +2,34 @@
 
 import * as check from "./check.js";
 import { Refusal, located } from "./errors.js";
-import { registered } from "./handlers.js";
+import { handler, registered } from "./handlers.js";
 import * as host from "./host.js";
 
-/** @import { Failure, Json } from "./types.js" */
+/** @import { Failure, Json, NotAsync } from "./types.js" */
 
 /**
  * @callback Send
  * @param {string} guest
  * @param {string} command
  * @param {Json} [args]
- * @param {(result: Json) => void} [then]
- * @param {(failure: Failure) => void} [otherwise] Without it, a failure is logged.
+ * @param {(result: Json) => NotAsync} [then]
+ * @param {(failure: Failure) => NotAsync} [otherwise] Without it, a failure is logged.
  * @returns {void}
  */
 
 /** @type {(send: typeof host.requests.send) => Send} */
 const sender = (send) => (guest, command, args, then, otherwise) => {
+  // By the time of the reply, the line that made the request is no longer on the stack.
+  const origin = new Error();
   const reply = {
-    then: then ? check.callable(then, "then") : undefined,
-    otherwise: otherwise ? check.callable(otherwise, "otherwise") : logFromHere(),
+    then: then ? handler(then, "then", origin) : undefined,
+    otherwise: otherwise ? handler(otherwise, "otherwise", origin) : logFrom(origin),
   };
   registered.replies.set(send(check.text(guest, "guest"), check.text(command, "command"), check.json(args, "args")), reply);
 };
 
-/**
- * By the time of the reply, the line that made the request is no longer on the stack.
- * @returns {(failure: Failure) => void}
- */
-function logFromHere() {
-  const origin = new Error();
+/** @type {(origin: Error) => (failure: Failure) => void} */
+function logFrom(origin) {
   return ({ code, message }) => {
     if (code !== "gone") host.log.write("error", located(message, origin));
   };

@@ -4,7 +4,7 @@
 import * as check from "./check.js";
 import * as host from "./host.js";
 
-/** @import { Json } from "./types.js" */
+/** @import { Json, NotAsync } from "./types.js" */
 
 /**
  * While it is `loading`, `value` holds only what has been merged here.
@@ -39,11 +39,11 @@ export function put(key, value, expected) {
 /**
  * Replaces a value with one worked out from it. It is refused as `put` is.
  * @param {string} key
- * @param {(value: Json) => Json} change
+ * @param {(value: Json) => NotAsync} change
  */
 export function update(key, change) {
   const { value, version } = get(key);
-  const changed = check.callable(change, "change")(value);
+  const changed = check.notAsync(check.callable(change, "change")(value));
   // A forgotten `return` would otherwise delete the value.
   if (changed === undefined) throw new TypeError("`change` must return the new value, or null to remove it");
   put(key, changed, version);

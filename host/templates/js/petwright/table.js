@@ -44,14 +44,21 @@ function rowReader(shape, columns, prefix) {
   };
 }
 
+/**
+ * Makes a field that may be null, unless it reads the column `Always`.
+ * @template T, Always
+ * @typedef {{(name: Always): Field<T>, (name?: string): Field<T | null>}} Nullable
+ */
+
 /** The fields of a table's row. Each reads the column named by its key, or by `name` if that is given. */
 export const column = {
   /** NaN if it is absent. */
   number: single((number) => number),
   flag: single((number) => number === 1),
-  /** For `id`. For an attribute that may be unset, use `linked`. */
-  entity: single((number) => new Entity(BigInt(number || 0))),
-  world: single((number) => World.fromId(number || 0)),
+  /** For `id`, or an attribute that names an entity. Null if that is unset. */
+  entity: /** @type {Nullable<Entity, "id">} */ (single((number) => (number > 0 ? new Entity(BigInt(number)) : null))),
+  /** Null if it is absent, as `owner.world` is with no owner. */
+  world: /** @type {Nullable<World, "world">} */ (single((number) => (number >= 0 ? World.fromId(number) : null))),
 
   /** @type {(name?: string) => Field<Vec3>} */
   position: (name) => (columns, prefix, key) => {

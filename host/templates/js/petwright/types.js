@@ -4,6 +4,7 @@
 /** @import { World } from "./world.js" */
 
 /** @typedef {any} Json In it, an `Entity` is written as its label and a `World` as its name. */
+/** @typedef {void | null | boolean | number | bigint | string | (object & {then?: never})} NotAsync Anything but a promise. */
 /** @typedef {Record<string, Json>} Pattern Matches entities, such as `{ kind: "wolf", health: { max: 5 } }`. */
 /** @typedef {{x: number, y: number, z: number}} Vec3 A position. One block is one unit, and y is up. */
 /** @typedef {null | boolean | number | string | Entity | Vec3 | string[] | Map<string, number>} Value */
@@ -73,8 +74,9 @@
  * @typedef {(numbers: Float64Array, rows: number, row: number) => T} Reader
  */
 /**
+ * Every entity has an `id` and a `world`, so those are never null.
  * @template {Record<string, Field<unknown>>} Shape
- * @typedef {{[Key in keyof Shape]: ReturnType<ReturnType<Shape[Key]>>}} Row
+ * @typedef {{[Key in keyof Shape]: Exclude<ReturnType<ReturnType<Shape[Key]>>, Key extends "id" | "world" ? null : never>}} Row
  */
 
 export {};

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from wit_world.imports import types
 
 from . import check, entity, host
-from .values import Value, Vec3
+from .values import Handle, Value, Vec3
 
 _handles: dict[str, int] = {}
 
@@ -26,7 +26,7 @@ def to_wit(value: Value, name: str) -> types.Value:
             return types.Value_Flag(value)
         case entity.Entity():
             return types.Value_Entity(value)
-        case int() | float():
+        case int() | float() if not isinstance(value, Handle):
             return types.Value_Number(float(value))
         case str():
             return types.Value_Text(check.text(value, name))

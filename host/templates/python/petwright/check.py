@@ -6,6 +6,7 @@ Each takes a value and its parameter's name, and returns the value as the WIT ta
 import math
 from collections.abc import Callable, Collection, Mapping
 from json import JSONEncoder
+from types import AsyncGeneratorType, CoroutineType
 from typing import Any, NoReturn, TypeVar
 
 from wit_world.imports import types
@@ -41,7 +42,7 @@ def _whole(least: int, most: int) -> Callable[[object, str], int]:
         # Number attributes and columns are floats, even when they are whole.
         if (
             isinstance(value, (int, float))
-            and not isinstance(value, bool)
+            and not isinstance(value, (bool, Handle))
             and least <= value <= most
             and value % 1 == 0
         ):
@@ -89,6 +90,15 @@ def instance(value: object, name: str, kind: type[T]) -> T:
 
 def function(value: T, name: str) -> T:
     return value if callable(value) else fail(value, name, "a function")
+
+
+def not_async(result: T) -> T:
+    """What a handler returned. Nothing runs a coroutine, so its work would never be done."""
+    if isinstance(result, (CoroutineType, AsyncGeneratorType)):
+        if isinstance(result, CoroutineType):
+            result.close()  # Else Python warns of it too.
+        raise TypeError("a handler can't be async, or return a coroutine")
+    return result
 
 
 def mapping(value: object, name: str) -> Mapping[str, Any]:

@@ -4,7 +4,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterable
-from types import FrameType
+from types import CodeType, FrameType
 from typing import TYPE_CHECKING
 
 from componentize_py_types import Err
@@ -41,9 +41,9 @@ def refusal(message: str, code: str = "failed") -> Refusal:
 _PROJECT = os.path.dirname(os.path.dirname(__file__)) + "/"
 
 
-def _file_of(frame: FrameType) -> str:
+def _file_of(code: CodeType) -> str:
     """From the project's folder. The standard library's files keep their whole paths."""
-    return frame.f_code.co_filename.removeprefix(_PROJECT)
+    return code.co_filename.removeprefix(_PROJECT)
 
 
 def _is_helper(file: str) -> bool:
@@ -52,7 +52,7 @@ def _is_helper(file: str) -> bool:
 
 def _place(innermost_first: Iterable[tuple[FrameType, int]]) -> str:
     for frame, line in innermost_first:
-        file = _file_of(frame)
+        file = _file_of(frame.f_code)
         if not file.startswith(("/", "<")) and not _is_helper(file):
             return f" ({file}:{line})"
     return ""
@@ -67,8 +67,13 @@ def place_of_caller() -> str:
     return _place(traceback.walk_stack(sys._getframe(1)))
 
 
+def place_of_definition(run: object) -> str:
+    code = getattr(run, "__code__", None)
+    return f" ({_file_of(code)}:{code.co_firstlineno})" if code else ""
+
+
 def print_traceback(error: BaseException) -> None:
     # `traceback.print_exc` would import modules and open the source, and there are no files.
     for frame, line in traceback.walk_tb(error.__traceback__):
-        if not _is_helper(_file_of(frame)):
-            print(f"{_file_of(frame)}:{line} in {frame.f_code.co_qualname}", file=sys.stderr)
+        if not _is_helper(_file_of(frame.f_code)):
+            print(f"{_file_of(frame.f_code)}:{line} in {frame.f_code.co_qualname}", file=sys.stderr)

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import ParamSpec, TypeVar
 
 from . import check, host
 from .entity import Entity
-from .errors import Failure
+from .errors import Failure, place_of_caller
 from .values import Json, Pattern
+
+Params = ParamSpec("Params")
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -51,35 +55,49 @@ class Registered:
     commands: dict[str, Callable[[Call], Json]] = field(default_factory=dict)
     callbacks: dict[tuple[str, str], Callable[[Json], Json]] = field(default_factory=dict)
     replies: dict[int, Reply] = field(default_factory=dict)
+    running: str = ""
+    """Where the running handler was given, for a fault that has no line of its own."""
 
 
 registered = Registered()
 
 
+def handler(run: Callable[Params, Result], name: str, place: str | None = None) -> Callable[Params, Result]:
+    """Checks a function that the guest gives, and wraps it to note its place and to refuse a coroutine."""
+    check.function(run, name)
+    given = place_of_caller() if place is None else place
+
+    def handle(*args: Params.args, **kwargs: Params.kwargs) -> Result:
+        registered.running = given
+        return check.not_async(run(*args, **kwargs))
+
+    return handle
+
+
 def on_tick(run: Callable[[int], object]) -> None:
     """Runs on each tick, with the clock. There are 20 ticks in a second."""
-    registered.tickers.append(check.function(run, "run"))
+    registered.tickers.append(handler(run, "run"))
 
 
 def on_stop(run: Callable[[str], object]) -> None:
     """Runs last, except after a fault or a crash, with `unload`, `reload` or `shutdown`."""
-    registered.stoppers.append(check.function(run, "run"))
+    registered.stoppers.append(handler(run, "run"))
 
 
 def on_event(event: str, pattern: Pattern, run: Callable[[Event], object]) -> None:
     """Runs for each such event whose subject matches the pattern."""
     subscription = host.events.listen(check.text(event, "event"), check.json_object(pattern, "pattern"))
-    registered.listeners[subscription] = check.function(run, "run")
+    registered.listeners[subscription] = handler(run, "run")
 
 
 def on_command(command: str, run: Callable[[Call], Json]) -> None:
     """Implements a command that the manifest declares."""
-    registered.commands[check.text(command, "command")] = check.function(run, "run")
+    registered.commands[check.text(command, "command")] = handler(run, "run")
 
 
 def callback(provider: str, name: str, run: Callable[[Json], Json]) -> Json:
     """Lets another guest call `run`. Returns the handler to put in a request to that guest."""
-    registered.callbacks[check.text(provider, "provider"), check.text(name, "name")] = check.function(run, "run")
+    registered.callbacks[check.text(provider, "provider"), check.text(name, "name")] = handler(run, "run")
     return {"callback": name}
 
 

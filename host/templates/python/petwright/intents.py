@@ -5,7 +5,7 @@ from array import array
 from . import check, host
 from .entity import Entity
 from .errors import Failure
-from .values import Vec3
+from .values import Handle, Vec3
 
 _GO, _HALT, _LOOK, _PLACE, _SKIP = range(5)
 _NUMBERS_PER_INTENT = 7
@@ -36,6 +36,8 @@ class Intents:
     def go(self, who: Entity, to: Vec3, speed: float, within: float = 0) -> None:
         try:
             x, y, z = to
+            if isinstance(speed, Handle) or isinstance(within, Handle):
+                raise TypeError
             self._waiting.fromlist([_GO, who, x, y, z, speed, within])
         except (TypeError, ValueError):
             _name_the_mistake(who, {"to": to}, {"speed": speed, "within": within})
@@ -56,6 +58,8 @@ class Intents:
         """Puts it somewhere, with no path and no event."""
         try:
             x, y, z = at
+            if isinstance(yaw, Handle):
+                raise TypeError
             self._waiting.fromlist([_PLACE, who, x, y, z, yaw, 0])
         except (TypeError, ValueError):
             _name_the_mistake(who, {"at": at}, {"yaw": yaw})
@@ -66,7 +70,7 @@ class Intents:
 
 
 def _name_the_mistake(who: object, positions: dict[str, object], numbers: dict[str, object]) -> None:
-    """Checking only after the array has refused something keeps the usual case quick."""
+    """Checking only after a refusal keeps the usual case quick. The array would take a `Handle` for a number."""
     check.instance(who, "who", Entity)
     for name, value in positions.items():
         check.position(value, name)

@@ -162,7 +162,7 @@ def _handler(key: str, run: Callable[[Occasion], Json]) -> Callable[[Json], Json
             Vec3(*block) if block else None,
             message.get("finished", False),
         )
-        answer = run(occasion)
+        answer = check.not_async(run(occasion))
         if key != "wants":
             return None
         return answer if isinstance(answer, dict) else bool(answer)

@@ -10,7 +10,7 @@ from typing import Any, Literal, NotRequired, TypedDict, get_args
 
 from . import check, registry
 from .entity import Entity
-from .handlers import callback
+from .handlers import callback, handler
 from .requests import Then, query, request_now
 from .values import Json, Pattern
 
@@ -99,7 +99,8 @@ def _put(topic: str, key: str, data: Json, priority: int, predicate: Pattern | C
     if not callable(predicate):
         return registry.put(topic, key, data, priority=priority, condition=predicate)
     name = f"{topic} {key} predicate"
-    callback(_ENGINE, name, lambda subject: bool(predicate(subject.get("item") or Entity(subject["id"]))))
+    holds = handler(predicate, "predicate")
+    callback(_ENGINE, name, lambda subject: bool(holds(subject.get("item") or Entity(subject["id"]))))
     registry.put(topic, key, {**data, "predicate": name}, priority=priority)
 
 
@@ -151,11 +152,11 @@ def subscribe(
         check.mapping(filter, "filter")
 
     def handle(message: Json) -> Json:
-        answer = run(_petting_of(message))
+        answer = check.not_async(run(_petting_of(message)))
         return answer if hook in ("CanPet", "ReachAngle") else None
 
-    handler = callback(_ENGINE, f"{hook} {check.text(key, 'key')}", handle)
-    _put(topic, key, {"handler": handler, "target_kind": target_kind}, priority, filter)
+    called = callback(_ENGINE, f"{hook} {check.text(key, 'key')}", handle)
+    _put(topic, key, {"handler": called, "target_kind": target_kind}, priority, filter)
 
 
 def _petting_of(message: Json) -> Petting:
@@ -241,7 +242,7 @@ def may_touch(patter: Entity, target: Entity, then: Callable[[], object]) -> Non
     The engine leaves both checks to its consumers. With no engine loaded, nothing runs.
     """
     _pair(patter, target)
-    check.function(then, "then")
+    then = handler(then, "then")
 
     def with_hand(is_pet_hand: bool) -> None:
         if is_pet_hand:
@@ -253,5 +254,5 @@ def may_touch(patter: Entity, target: Entity, then: Callable[[], object]) -> Non
 
 def may_hold(patter: Entity, target: Entity, then: Callable[[], object]) -> None:
     """As `may_touch`, but it must also pass every check that the engine makes of a tap, except the cooldown."""
-    check.function(then, "then")
+    then = handler(then, "then")
     may_touch(patter, target, lambda: request("CanPet", [patter, target], lambda can_pet: can_pet and then()))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from . import check, host, log
 from .errors import Failure, Refusal, place_of_caller
-from .handlers import Reply, registered
+from .handlers import Reply, handler, registered
 from .values import Json
 
 Then = Callable[[Json], object] | None
@@ -28,12 +28,12 @@ def _send(send: Callable[[str, str, str], int], guest: str, command: str, args: 
 
 
 def _reply(then: Then, otherwise: Otherwise) -> Reply:
-    if then is not None:
-        check.function(then, "then")
-    if otherwise is not None:
-        return Reply(then, check.function(otherwise, "otherwise"))
     # By the time of the reply, the line that made the request is no longer on the stack.
     place = place_of_caller()
+    if then is not None:
+        then = handler(then, "then", place)
+    if otherwise is not None:
+        return Reply(then, handler(otherwise, "otherwise", place))
     return Reply(then, lambda failure: log_unless_gone(failure, place))
 
 

@@ -41,7 +41,7 @@ def put(key: str, value: Json, expected: int) -> None:
 def update(key: str, change: Callable[[Json], Json]) -> None:
     """Puts what `change` returns for the present value. If that is `None`, the value is removed."""
     stored = get(key)
-    put(key, check.function(change, "change")(stored.value), stored.version)
+    put(key, check.not_async(check.function(change, "change")(stored.value)), stored.version)
 
 
 def unwatch(key: str) -> None:

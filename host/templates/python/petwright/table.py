@@ -63,8 +63,11 @@ class Table(Generic[Row]):
         if hint is bool:
             return lambda columns: [number == 1 for number in columns[first]]
         if hint in (int, Entity, World):
+            unset = 0 if hint is int else None
             # The host's own numbers needn't pass the constructors' checks.
-            return lambda columns: [int.__new__(hint, 0 if math.isnan(number) else number) for number in columns[first]]
+            return lambda columns: [
+                unset if math.isnan(number) else int.__new__(hint, number) for number in columns[first]
+            ]
         raise TypeError(f"`{path}` can't be a {hint}: a column holds only numbers")
 
     def _field_reader(self, hint: Any, path: str, name: str) -> _Reader:

@@ -26,10 +26,26 @@ class Vec3(NamedTuple):
 
 
 class Handle(int):
-    """The host's number for something, which the raw imports take. JSON has its name instead."""
+    """The host's number for something, which the raw imports take. JSON and text have its name instead."""
 
     def to_json(self) -> str:
         raise NotImplementedError
+
+    def _name(self) -> str | None:
+        try:
+            return self.to_json()
+        except Exception:
+            # It has gone, or there is no host yet.
+            return None
+
+    def __str__(self) -> str:
+        return self._name() or f"{type(self).__name__.lower()} {int(self)}"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._name() or int(self)}>"
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self) if spec.endswith("d") else str(self), spec)
 
 
 Value = None | bool | float | str | Vec3 | list[str] | dict[str, int]
