@@ -39,6 +39,13 @@ fn a_wrong_name_or_signature_gets_the_right_one() {
             r#""wasi_snapshot_preview1" "fd_write""#,
             "must be `(func (param i32 i32 i32 i32) (result i32))`",
         ),
+        (r#""write""#, r#""go""#, "has no function `go`; did you mean the one in `petwright:plugin/motion@1.0.0`?"),
+        ("petwright:plugin/ticker@1.0.0#tick", "tick", "or `petwright:plugin/ticker@1.0.0#tick`"),
+        (
+            "(memory (export",
+            r#"(func (export "cabi_post_declare") (param i32)) (memory (export"#,
+            "must be named `cabi_post_petwright:plugin/lifecycle@1.0.0#declare`",
+        ),
         ("#tick", "#tock", "did you mean `petwright:plugin/ticker@1.0.0#tick`?"),
         ("(param i64 i32 i32)", "(param i32 i32 i32)", "#tick` must be `(func (param i64 i32 i32) (result i32))`"),
         (

@@ -60,7 +60,8 @@ impl CompileCache {
     ) -> wasmtime::Result<MachineCode> {
         let split = (rebuilds == Rebuilds::Likely).then(|| shared_modules::split(wasm)).flatten();
         // If the parts fail, the whole is tried, so that any error is about the file as it was written.
-        match split.and_then(|split| self.parts(engine, split).ok()) {
+        let parts = split.map(|split| self.parts(engine, split));
+        match parts.and_then(|parts| parts.inspect_err(|cause| tracing::debug!("not split: {cause:#}")).ok()) {
             Some(code) => Ok(code),
             None => self.component(engine, wasm, rebuilds).map(MachineCode::from),
         }

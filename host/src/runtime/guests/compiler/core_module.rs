@@ -191,6 +191,15 @@ fn preview1_functions() -> Result<Functions> {
 /// A module may export other things too, so only a name that is meant for the host must be right.
 fn check_exports(types: &Types, exports: &BTreeMap<&str, EntityType>, known: &Functions) -> Result<()> {
     let is_meant_for_host = |name: &str| name == REALLOC || name.contains("petwright:") || name.contains(":plugin/");
+    for name in exports.keys().filter(|name| !is_meant_for_host(name)) {
+        // A bare `tick`, with no full name beside it, would never be called.
+        let (prefix, bare) = name.strip_prefix(POST_RETURN).map_or(("", *name), |bare| (POST_RETURN, bare));
+        let full_names = known.keys().filter(|full| full.ends_with(&format!("#{bare}")));
+        let full_names: Vec<_> = full_names.map(|full| format!("{prefix}{full}")).collect();
+        if !full_names.is_empty() && full_names.iter().all(|full| !exports.contains_key(full.as_str())) {
+            bail!(Invalid, "the export `{name}` must be named `{}`", full_names.join("` or `"));
+        }
+    }
     for (&name, &item) in exports.iter().filter(|(name, _)| is_meant_for_host(name)) {
         let freed = name.strip_prefix(POST_RETURN);
         let Some(wanted) = known.get(freed.unwrap_or(name)) else {
@@ -222,6 +231,9 @@ fn check_imports(types: &Types, known: &BTreeMap<String, Functions>) -> Result<(
             return Err(name::unknown("module", from, callable).context(format_args!("the import `{short}`")));
         };
         let Some(wanted) = functions.get(name) else {
+            if let Some((home, _)) = known.iter().find(|(_, functions)| functions.contains_key(name)) {
+                bail!(Invalid, "`{from}` has no function `{short}`; did you mean the one in `{home}`?");
+            }
             return Err(
                 name::unknown("function", name, functions.keys()).context(format_args!("an import from `{from}`"))
             );

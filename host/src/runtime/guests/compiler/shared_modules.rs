@@ -59,9 +59,10 @@ fn is_worth_sharing(module: &[u8]) -> bool {
     module.len() >= LEAST_CODE && !Parser::new(0).parse_all(module).any(has_data)
 }
 
-/// Nothing for a module whose types need more than WebAssembly 2.0.
+/// Nothing for a module with exceptions or typed references, whose types are harder to copy.
 fn type_of(module: &[u8]) -> Option<ModuleType> {
-    let types = types_of(module, WasmFeatures::WASM2).ok()?;
+    let types =
+        types_of(module, WasmFeatures::WASM2 | WasmFeatures::EXTENDED_CONST | WasmFeatures::MULTI_MEMORY).ok()?;
     let (mut described, mut signatures) = (ModuleType::new(), HashMap::new());
     let mut convert = |described: &mut ModuleType, item| {
         Some(match item {
