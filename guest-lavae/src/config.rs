@@ -177,7 +177,7 @@ pub struct Heating {
     /// The heat at which a block catches fire, or melts.
     #[schemars(range(min = 0.01, max = 1_000_000))]
     pub threshold: f64,
-    /// The blocks that catch fire.
+    /// The blocks that catch fire, by name or by trait.
     #[schemars(length(max = 256), extend("items" = {"type": "string", "format": "name"}))]
     pub flammable: Vec<String>,
     /// The blocks that melt, and what each turns into.
@@ -296,7 +296,7 @@ impl Default for Heating {
             least_share: 0.1,
             shed: 0.5,
             threshold: 10.0,
-            flammable: names(&["wood", "log", "planks", "leaves", "wool", "hay", "hay_block"]),
+            flammable: names(&["#flammable"]),
             melts: melts.into_iter().map(|(solid, melted)| (solid.into(), melted.into())).collect(),
         }
     }

@@ -40,8 +40,11 @@ row! {
 }
 
 row! {
-    pub struct Leader { world: World, pub at: Vec3, pub moving: bool, online: bool, health: f64 }
+    pub struct Leader { world: World, pub at: Vec3, pub moving: bool, online: bool, health: f64, vanished: bool, mode: usize }
 }
+
+/// Its place among the choices of `mode`.
+const SPECTATOR: usize = 3;
 
 impl Lavae {
     /// False for one that another guest spawned earlier in this tick.
@@ -63,9 +66,10 @@ impl Lavae {
         age > 0 && age.is_multiple_of(period.0)
     }
 
-    /// Its owner, unless they are offline, dead or in another world.
+    /// Its owner, unless they are offline, dead, hidden or in another world.
     pub fn leader(&self) -> Option<Leader> {
-        self.owner.filter(|owner| owner.online && owner.health > 0.0 && owner.world == self.world)
+        let is_hidden = |owner: &Leader| owner.vanished || owner.mode == SPECTATOR;
+        self.owner.filter(|owner| owner.online && owner.health > 0.0 && owner.world == self.world && !is_hidden(owner))
     }
 
     pub fn leader_within(&self, distance: f64) -> bool {

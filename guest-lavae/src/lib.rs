@@ -18,8 +18,8 @@ mod warmth;
 
 use petwright_sdk::petting::{self, Definition, Mode, Source};
 use petwright_sdk::{
-    Button, Call, Click, Entity, EntityMap, Event, Grant, Guest, Json, Manifest, On, Result, Start, Table, Tick, Ticks,
-    json, log,
+    Button, Call, Click, Entity, EntityMap, Event, Grant, Guest, Json, Manifest, On, Result, Start, StopCause, Table,
+    Tick, Ticks, json, log,
 };
 
 use crate::attributes::{ASLEEP, HUNGER};
@@ -132,6 +132,18 @@ impl Guest for Keeper {
 
     fn command(&mut self, call: &Call) -> Result<Json> {
         commands::run(call, &self.config)
+    }
+
+    /// With no guest to end them, a sleep or a panic would last for ever, and so would a player's warmth.
+    fn stop(&mut self, cause: StopCause) -> Result<()> {
+        if cause != StopCause::Unload {
+            return Ok(());
+        }
+        for pet in Entity::all(&ours())? {
+            sleep::set(pet, false)?;
+            fright::calm_down(pet)?;
+        }
+        warmth::cool_everyone()
     }
 }
 

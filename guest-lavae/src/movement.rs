@@ -1,19 +1,22 @@
-//! Where a Lavae goes. From most to least urgent: sleep, panic, food, and its leader or else its home.
+//! Where a Lavae goes. From most to least urgent: safety, sleep, panic, food, and its leader or else its home.
 
-use petwright_sdk::{Entity, Result, Ticks, Vec3, world};
+use petwright_sdk::{Entity, Hazard, Result, Ticks, Vec3, world};
 
 use crate::config::{Config, Movement};
 use crate::lavae::{Lavae, Leader};
-use crate::{fetch, home};
+use crate::{fetch, home, sleep};
 
 /// How often it aims again at something that is moving.
 const AIM_EVERY: Ticks = Ticks(5);
 /// How much nearer than it means to stop it aims at a moving leader, so as not to pause between aims.
 const LEAD: f64 = 1.5;
+/// How far it looks for air, or a way out of a block.
+const ESCAPE_RANGE: f64 = 32.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Errand {
     None,
+    Escape,
     Panic,
     Fetch(Entity),
     Follow,
@@ -38,7 +41,9 @@ impl Mind {
     }
 
     pub fn step(&mut self, pet: &Lavae, config: &Config, now: u64) -> Result<()> {
-        if pet.asleep {
+        if self.escape(pet, &config.movement, now)? {
+            Ok(())
+        } else if pet.asleep {
             self.take_up(Errand::None, pet)
         } else if pet.panicking {
             self.run_about(pet, config, now)
@@ -57,8 +62,22 @@ impl Mind {
             // Forgetting the food lets the next search find some that it can reach.
             Errand::Fetch(_) => (self.errand, self.next_food_search) = (Errand::None, later),
             Errand::Follow | Errand::Home => self.next_aim = later,
-            Errand::None | Errand::Panic => {}
+            Errand::None | Errand::Escape | Errand::Panic => {}
         }
+    }
+
+    /// Returns whether it is busy with that.
+    fn escape(&mut self, pet: &Lavae, config: &Movement, now: u64) -> Result<bool> {
+        if self.errand == Errand::Escape && pet.moving {
+            return Ok(true);
+        }
+        if !pet.is_due(Ticks::SECOND, now) || pet.id.is_safe_at(pet.at)? {
+            return Ok(false);
+        }
+        let Some(refuge) = nearest_safe(pet, pet.at, ESCAPE_RANGE)? else { return Ok(false) };
+        self.take_up(Errand::Escape, pet)?;
+        sleep::set(pet.id, false)?;
+        pet.id.go(refuge, pet.speed(config)).map(|()| true)
     }
 
     fn run_about(&mut self, pet: &Lavae, config: &Config, now: u64) -> Result<()> {
@@ -71,7 +90,7 @@ impl Mind {
         let way = Vec3::facing(world::random(0.0, 360.0)) * config.fright.dash;
         self.next_aim = now + Ticks(2);
         for to in [1.0, 0.5, 0.25].map(|share| pet.at + way * share) {
-            if pet.id.has_clear_way(to)? {
+            if pet.id.has_clear_way(to)? && pet.id.is_safe_at(to)? {
                 return pet.id.go(to, pet.speed(&config.movement));
             }
         }
@@ -119,7 +138,14 @@ impl Mind {
     fn follow(&mut self, pet: &Lavae, leader: &Leader, config: &Movement, now: u64) -> Result<()> {
         let slack = if self.errand == Errand::Follow { config.stop_within } else { config.follow_beyond };
         if pet.leader_within(slack) {
+            let has_arrived = self.errand == Errand::Follow && !leader.moving;
             self.take_up(Errand::None, pet)?;
+            // It makes room, if it has stopped inside someone.
+            if has_arrived
+                && let Some(spot) = nearest_safe(pet, leader.at, config.follow_beyond)?.filter(|&spot| spot != pet.at)
+            {
+                pet.id.go(spot, pet.speed(config))?;
+            }
         } else {
             self.take_up(Errand::Follow, pet)?;
             let within = if leader.moving { (config.stop_within - LEAD).max(1.0) } else { config.stop_within };
@@ -157,6 +183,16 @@ impl Mind {
             return Ok(());
         }
         (self.aimed_at, self.next_aim) = (Some(goal), now + AIM_EVERY);
+        if pet.id.hazard(goal)? == Some(Hazard::Drowning) {
+            return Ok(());
+        }
         pet.id.go_within(goal, pet.speed(config), within)
     }
+}
+
+/// Nothing, too, if this tick's searches are spent.
+fn nearest_safe(pet: &Lavae, around: Vec3, range: f64) -> Result<Option<Vec3>> {
+    pet.id
+        .nearest_safe(around, range.min(64.0), true)
+        .or_else(|error| if error.is_limit() { Ok(None) } else { Err(error) })
 }

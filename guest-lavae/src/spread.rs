@@ -27,7 +27,7 @@ impl HotBlocks {
         let kinds: Vec<_> = config.flammable.iter().chain(config.melts.keys()).cloned().collect();
         let mut with_tender_ground = BTreeSet::new();
         for (world, _) in World::all()? {
-            if kinds.contains(&world.block(DEPTHS)?.kind) {
+            if world.block_matches(DEPTHS, &kinds)? {
                 with_tender_ground.insert(world);
             }
         }
@@ -73,7 +73,7 @@ impl HotBlocks {
         let offsets = || -reach..=reach;
         let cube = offsets().flat_map(|x| offsets().flat_map(move |y| offsets().map(move |z| (x, y, z))));
         let cells = cube.map(|(x, y, z)| pet.at.cell().offset(x, y, z));
-        let is_tender = |cell: &Cell| pet.world.block(*cell).is_ok_and(|block| self.kinds.contains(&block.kind));
+        let is_tender = |cell: &Cell| pet.world.block_matches(*cell, &self.kinds) == Ok(true);
         Ok(cells.filter(|cell| cell.floor().distance(pet.at) <= range).filter(is_tender).collect())
     }
 

@@ -15,6 +15,14 @@ pub fn pass_second(any_lavae: bool, skies: &mut Skies, config: &Warmth) -> Resul
     Entity::all(&players)?.into_iter().try_for_each(|player| warm(player, skies, config))
 }
 
+pub fn cool_everyone() -> Result<()> {
+    for player in Entity::all(&json!({WARMED.name(): true}))? {
+        player.set(&TEMPERATURE, player.body()?.world.sky()?.temperature)?;
+        player.set(&WARMED, None)?;
+    }
+    Ok(())
+}
+
 fn warm(player: Entity, skies: &mut Skies, config: &Warmth) -> Result<()> {
     let body = player.body()?;
     let air = skies.of(body.world)?.temperature;

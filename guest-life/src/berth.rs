@@ -35,7 +35,7 @@ impl Berth {
             None => {
                 let side = owner.at + Vec3::facing((pet.at - owner.at).yaw()) * (1.0 + pet.size.width / 2.0);
                 let on_foot = Footprint { airborne: false, ..pet.size };
-                owner.id.spot_beside(side, on_foot)?.map(|spot| Self::Spot(Trip::new(pet, spot, 0.0)))
+                owner.id.spot_beside(side, on_foot)?.map(|spot| Self::spot(pet, spot)).transpose()?.flatten()
             }
         };
         berth.map_or_else(|| Self::on_the_spot(pet), |berth| Ok(berth.with_patience(pet)))
@@ -43,29 +43,41 @@ impl Berth {
 
     pub fn close_by(pet: &Pet) -> Result<Self> {
         match pet.random_spot(pet.config.sleep.fallback_range)? {
-            Some(spot) => Ok(Self::Anywhere(Trip::new(pet, spot, 0.0)).with_patience(pet)),
+            Some(spot) => Ok(Self::anywhere(pet, spot)),
             None => Self::on_the_spot(pet),
         }
     }
 
-    /// Where it is, or for one that flies, the floor beneath. It moves off a bed that another has.
+    fn spot(pet: &Pet, at: Vec3) -> Result<Option<Self>> {
+        Ok(pet.id.hazard(at)?.is_none().then(|| Self::Spot(Trip::new(pet, at, 0.0).making_room())))
+    }
+
+    fn anywhere(pet: &Pet, at: Vec3) -> Self {
+        Self::Anywhere(Trip::new(pet, at, 0.0).making_room()).with_patience(pet)
+    }
+
+    /// Where it is, or for one that flies, the floor beneath. It moves off a bed that another has, and out of water.
     fn on_the_spot(pet: &Pet) -> Result<Self> {
         let mut places = vec![pet.at];
         places.extend([0.0, 90.0, 180.0, 270.0].map(|yaw| pet.at + Vec3::facing(yaw)));
         for place in places {
-            let Some(floor) = pet.id.foothold(place)? else { continue };
+            let Some(floor) = pet.dry_foothold(place)? else { continue };
             if Piece::under(pet, floor)?.is_none() {
-                return Ok(Self::Anywhere(Trip::new(pet, floor, 0.0)).with_patience(pet));
+                return Ok(Self::anywhere(pet, floor));
             }
         }
-        Ok(Self::Here)
+        if pet.id.hazard(pet.at)?.is_none() {
+            return Ok(Self::Here);
+        }
+        let (centre, radius) = pet.range();
+        Ok(pet.id.nearest_safe(centre, radius, false)?.map_or(Self::Here, |shore| Self::anywhere(pet, shore)))
     }
 
-    /// Whatever is at this point: furniture, or the floor. `None` if another pet has it.
+    /// Whatever is at this point: furniture, or the floor. `None` if another pet has it, or it is no place to sleep.
     pub fn at(pet: &Pet, point: Vec3) -> Result<Option<Self>> {
         Ok(match Piece::under(pet, point)? {
             Some(piece) => Visit::to(pet, piece).map(Self::Furniture),
-            None => Some(Self::Spot(Trip::new(pet, pet.id.foothold(point)?.unwrap_or(point), 0.0))),
+            None => Self::spot(pet, pet.id.foothold(point)?.unwrap_or(point))?,
         })
     }
 
@@ -140,7 +152,10 @@ impl Berth {
     }
 
     pub fn is_spoilt(&self, pet: &Pet) -> Result<bool> {
-        if let Self::Furniture(visit) = self { visit.is_spoilt(pet) } else { Ok(false) }
+        match self {
+            Self::Furniture(visit) => visit.is_spoilt(pet),
+            _ => Ok(pet.sees_change() && pet.id.hazard(pet.at)?.is_some()),
+        }
     }
 
     pub fn leave(&self, pet: Entity) -> Result<()> {

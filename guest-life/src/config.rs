@@ -100,7 +100,7 @@ settings! {
         #[schemars(range(min = 1, max = 64))]
         trough: u32 = 12,
         /// The items that make a serving of food.
-        foods: Names = Names::of(FOODS),
+        foods: Names = Names::of(&[FOODS, &["#food", "wheat_seeds", "hay_block"]].concat()),
     }
 
     struct Movement {
@@ -110,12 +110,19 @@ settings! {
         /// Beyond this, it snaps to its owner.
         #[schemars(range(min = 2, max = 256))]
         snap_radius: f64 = 24.0,
+        /// Beyond this, it also snaps once it has found no path for this long.
+        #[schemars(range(min = 2, max = 256))]
+        cut_off_radius: f64 = 8.0,
+        cut_off_time: Ticks = seconds(10.0),
         /// How far its owner may stray before it drops what it is doing to follow.
         #[schemars(range(min = 0, max = 64))]
         leeway: f64 = 3.0,
         /// The fastest that it runs to keep up. A sprinting player does 5.6.
         #[schemars(range(min = 1, max = 100))]
         top_speed: f64 = 8.0,
+        /// How fast it jumps clear of a fire.
+        #[schemars(range(min = 1, max = 100))]
+        bolt_speed: f64 = 16.0,
         /// How far from home a pet on `roam` idles.
         #[schemars(range(min = 1, max = 64))]
         roam_radius: f64 = 8.0,
@@ -222,7 +229,7 @@ settings! {
         squat_time: Period = every(3.0),
         scratch_time: Ticks = seconds(2.0),
         /// The floors that will do outside, and the chance of a mess there.
-        floors: Names = Names::of(&["grass", "dirt", "moss", "mud", "sand"]),
+        floors: Names = Names::of(&["#soil"]),
         mess_chance: Share = Share(0.5),
         /// How many uses fill a litter box, and a pad.
         #[schemars(range(min = 1, max = 64))]
@@ -252,7 +259,7 @@ settings! {
         mood_rate: PerMinute = PerMinute(30.0),
         /// The usual time between toilet stops, and the floors that it stops on.
         stop_every: Period = every(15.0),
-        floors: Names = Names::of(&["grass", "dirt", "sand"]),
+        floors: Names = Names::of(&["#soil"]),
         /// A stop is brief, so that it is over before the lead runs out.
         squat_time: Period = every(1.0),
         scratch_time: Ticks = seconds(0.5),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use petwright_sdk::world::Block;
-use petwright_sdk::{Json, Manifest, Result, json};
+use petwright_sdk::{Cell, Json, Manifest, Result, World, json};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -83,10 +83,11 @@ pub fn with_counts(block: &Block, counts: &[(&str, u32)]) -> Json {
 
 impl Furniture {
     pub fn named(block: &str) -> Option<Self> {
-        let all = [FoodBowl, WaterBowl, Trough, PetBed, BirdPerch, CatTree, LitterBox, PeePad, Door];
+        let all = [FoodBowl, WaterBowl, Trough, PetBed, BirdPerch, CatTree, LitterBox, PeePad];
         all.into_iter().find(|furniture| furniture.name() == block)
     }
 
+    /// Its block, or for a door the trait that they all have.
     pub fn name(self) -> &'static str {
         match self {
             FoodBowl => "food_bowl",
@@ -97,7 +98,7 @@ impl Furniture {
             CatTree => "cat_tree",
             LitterBox => "litter_box",
             PeePad => "pee_pad",
-            Door => "door",
+            Door => "#door",
         }
     }
 
@@ -203,8 +204,14 @@ impl Kind {
         self.role() == Some(furniture)
     }
 
-    pub fn is_usable(&self, block: &Block, config: &Config) -> bool {
-        block.kind == self.block() && self.role().is_none_or(|role| role.is_usable(block, config))
+    pub fn is_at(&self, world: World, cell: Cell) -> Result<bool> {
+        world.block_matches(cell, &[self.block().into()])
+    }
+
+    pub fn is_usable(&self, pet: &Pet, cell: Cell, block: &Block) -> bool {
+        let is_it =
+            block.kind == self.block() || (self.block().starts_with('#') && self.is_at(pet.world, cell) == Ok(true));
+        is_it && self.role().is_none_or(|role| role.is_usable(block, pet.config))
     }
 
     /// Whether it is for one pet at a time.

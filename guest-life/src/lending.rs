@@ -88,9 +88,9 @@ pub fn call_back(pet: Entity) -> Result<()> {
     pet.insist(Some(PRESSED))
 }
 
-pub fn hold_if_pressed(pet: &mut Pet) -> Result<()> {
+pub fn hold_if_pressed(pet: &mut Pet, is_in_peril: bool) -> Result<()> {
     let is_bound = pet.order == Order::Stay || pet.is_led || pet.tied_to.is_some() || pet.doing == Doing::Sleep;
-    let is_pressed = is_bound || pet.is_hungry() || pet.is_thirsty() || pet.needs_toilet();
+    let is_pressed = is_bound || is_in_peril || pet.is_hungry() || pet.is_thirsty() || pet.needs_toilet();
     let is_news = pet.memory.is_held.replace(is_pressed) != Some(is_pressed);
     if is_news { pet.id.insist(is_pressed.then_some(PRESSED)) } else { Ok(()) }
 }
@@ -147,7 +147,7 @@ impl Life {
                 needs::pass_a_second(pet);
                 log::unless_gone(pet.needs.save(&as_read, pet.id));
             }
-            log::unless_gone(hold_if_pressed(pet));
+            log::unless_gone(pet.id.is_safe_at(pet.at).and_then(|is_safe| hold_if_pressed(pet, !is_safe)));
         }
     }
 }

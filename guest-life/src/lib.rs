@@ -6,6 +6,7 @@
 
 mod activity;
 mod additions;
+mod alarms;
 mod berth;
 mod care;
 mod commands;
@@ -106,6 +107,8 @@ impl Guest for Life {
         for event in [On::Changed("owner"), On::Changed("kind"), On::Teleported] {
             start.listen(event, ours())?;
         }
+        start.listen(On::Changed("burning"), ours())?;
+        start.listen(On::Teleported, json!({"kind": "player"}))?;
         start.listen(On::Attempted("damage"), living())?;
         start.listen(On::Attempted("target"), json!({"kind": "player"}))?;
         for event in [On::Gained, On::Lost, On::Used, On::Block, On::Sky, On::Species, On::Entries] {
@@ -146,7 +149,10 @@ impl Guest for Life {
             Event::Changed { entity: pet, attribute: "rest_spot", .. } => {
                 orders::set_rest_spot(pet, pet.body()?.world, pet.get(&REST_SPOT)?)
             }
-            Event::Changed { entity: pet, .. } | Event::Teleported { entity: pet, .. } => self.start_afresh(pet),
+            Event::Changed { entity: pet, attribute: "burning", .. } => self.note_burning(pet),
+            Event::Changed { entity: pet, .. } => self.start_afresh(pet),
+            Event::Teleported { entity: player, .. } if player.kind()? == "player" => self.bring_followers(player),
+            Event::Teleported { entity: pet, .. } => self.start_afresh(pet),
             Event::Attempted { what: "damage", subject: pet, who, .. } => self.hurt(pet, who),
             Event::Attempted { subject: player, who: Some(hunter), .. } => self.warn_of(hunter, player),
             Event::Gained(pet) => {
@@ -157,6 +163,7 @@ impl Guest for Life {
             Event::Entries => self.refresh_additions(),
             Event::Block { world, at, to, was, who, .. } => {
                 self.surroundings.note_change(at, to);
+                self.alert_between(world, at, to)?;
                 self.surroundings.puddles.watch_between(world, at, to, &self.config)?;
                 if at == to { care::pad::salvage(world, at, &was, who) } else { Ok(()) }
             }
@@ -222,7 +229,8 @@ impl Life {
         if !pet.matches(&ours())? {
             return lending::call_back(pet);
         }
-        self.minds.get_or_insert_with(pet, Mind::default).rouse(pet, &self.config)
+        self.minds.get_or_insert_with(pet, Mind::default).rouse(pet, &self.config)?;
+        self.bolt_if_in_peril(pet)
     }
 
     fn hurt(&mut self, pet: Entity, by: Option<Entity>) -> Result<()> {
@@ -231,11 +239,14 @@ impl Life {
             return Ok(());
         }
         let mind = self.minds.get_or_insert_with(pet, Mind::default);
-        if mind.is_flinching() {
+        if mind.is_escaping() {
             return Ok(());
         }
-        mind.memory.hurt_from = Some(by.filter(|by| by.exists()).unwrap_or(pet).body()?.at);
-        mind.rouse(pet, &self.config)
+        if !mind.is_flinching() {
+            mind.memory.hurt_from = Some(by.filter(|by| by.exists()).unwrap_or(pet).body()?.at);
+            mind.rouse(pet, &self.config)?;
+        }
+        self.bolt_if_in_peril(pet)
     }
 
     /// Tells the parrot on a player's shoulder, if there is one, that they have been targeted.

@@ -8,8 +8,10 @@ use petwright_sdk::{Cell, Result, Vec3, World, json, rows};
 use crate::config::Config;
 use crate::pet::Pet;
 use crate::surroundings::Surroundings;
+use crate::visit::is_in;
 
 pub const MESS: &str = "pet_mess";
+const EMPTY: [&str; 3] = ["air", "cave_air", "void_air"];
 const ROW_PREFIX: &str = "puddle/";
 /// How far off a free cell is looked for.
 const REACH: i32 = 3;
@@ -89,7 +91,9 @@ pub fn leave(pet: &mut Pet) -> Result<()> {
         span().flat_map(|x| span().flat_map(move |y| span().map(move |z| here.offset(x, y, z)))).collect();
     cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
     for cell in cells {
-        if pet.world.block(cell)?.kind == "air" && pet.id.foothold(cell.floor())?.map(Vec3::cell) == Some(cell) {
+        if EMPTY.contains(&&*pet.world.block(cell)?.kind)
+            && pet.id.foothold(cell.floor())?.is_some_and(|floor| is_in(cell, floor))
+        {
             let form = if pet.config.toilet.puddle_chance.happens() { "puddle" } else { "solid" };
             pet.surroundings.set_block(pet.world, cell, MESS, &json!({"type": form}))?;
             return pet.surroundings.puddles.watch(pet.world, cell, pet.config);
@@ -110,8 +114,8 @@ pub fn watch_step(pet: &mut Pet) -> Result<()> {
     let (way, length) = (pet.at - from, from.distance(pet.at));
     let samples = (length * 4.0).ceil().max(1.0);
     let was_entered = |mess: Cell| {
-        mess != before.cell()
-            && (1..=samples as u32).any(|step| (from + way * (f64::from(step) / samples)).cell() == mess)
+        let is_in_it = |at: Vec3| at.cell() == mess || is_in(mess, at);
+        !is_in_it(before) && (1..=samples as u32).any(|step| is_in_it(from + way * (f64::from(step) / samples)))
     };
     // A puddle that the world began with was never announced.
     for mess in pet.surroundings.puddles.look_round(pet.world, pet.at, length + 1.0, pet.config)? {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use petwright_sdk::attribute::{POSE, RIDING};
+use petwright_sdk::attribute::{BURNING, POSE, RIDING};
 use petwright_sdk::{Entity, Result, Ticks};
 
 use crate::activity::added::Added;
@@ -66,6 +66,7 @@ impl Will {
             orders::leave_here(pet.id)?;
         }
         pet.id.halt()?;
+        pet.memory.is_alight = pet.id.get(&BURNING)?;
         pet.memory.has_asked_out = pet.doing == Doing::WaitAtDoor;
         activity::tied::check_post(pet)?;
         for (urge, resume) in URGES.iter().enumerate().filter_map(|(index, urge)| Some((index, urge.resume?))) {
@@ -82,6 +83,10 @@ impl Will {
 
     fn urgency(&self) -> Option<Urgency> {
         self.current.as_ref().map(|current| URGES[current.urge].urgency)
+    }
+
+    pub fn is_escaping(&self) -> bool {
+        self.urgency() == Some(Urgency::Peril)
     }
 
     /// The most urgent thing that it wants to do and can, if that outranks what it is doing.
@@ -160,6 +165,10 @@ impl Mind {
         self.memory.performing = None;
         self.will.stop(pet)?;
         stand_up(pet)
+    }
+
+    pub fn is_escaping(&self) -> bool {
+        self.memory.bolted_from.is_some() || self.will.is_escaping()
     }
 
     pub fn is_flinching(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A pet as its activities see it, for the length of one turn.
 
 use petwright_sdk::world::{self, SpeciesIndex};
-use petwright_sdk::{Cell, Entity, Footprint, Result, Ticks, Vec3, World, attribute, row};
+use petwright_sdk::{Cell, Entity, Footprint, Hazard, Result, Ticks, Vec3, World, attribute, row};
 
 use crate::TURN;
 use crate::activity::added::Pauses;
@@ -53,7 +53,26 @@ row! {
         pub is_sneaking: bool = "sneaking",
         online: bool,
         health: f64,
+        vanished: bool,
+        mode: usize,
     }
+}
+
+/// Its place among the choices of `mode`.
+const SPECTATOR: usize = 3;
+
+impl Owner {
+    /// A pet that trailed them would give them away.
+    fn is_hidden(&self) -> bool {
+        self.vanished || self.mode == SPECTATOR
+    }
+}
+
+/// False for a player who is offline or hidden.
+pub fn is_in_view(someone: Entity) -> Result<bool> {
+    Ok(someone.get(&attribute::ONLINE)?
+        && !someone.get(&attribute::VANISHED)?
+        && someone.get(&attribute::MODE)? != "spectator")
 }
 
 /// What a pet carries from one activity to the next. Losing it costs no more than a moment's hesitation.
@@ -76,6 +95,9 @@ pub struct Memory {
     pub next_purr: u64,
     /// Where a blow came from, until it has flinched.
     pub hurt_from: Option<Vec3>,
+    /// What it set off from between turns, until its next.
+    pub bolted_from: Option<Hazard>,
+    pub is_alight: bool,
     /// Hostiles that have targeted its owner, until it has given warning.
     pub hunters: Vec<Entity>,
     /// When it will have finished a treat.
@@ -99,10 +121,11 @@ pub struct Pet<'a> {
     pub needs: Needs,
     pub order: Order,
     pub doing: Doing,
-    /// Its owner, while they are online and alive.
+    /// Its owner, while they are online, alive and not hidden.
     pub owner: Option<Owner>,
     /// Whether its owner has it on a lead.
     pub is_led: bool,
+    pub is_led_by_hidden_owner: bool,
     pub tied_to: Option<Vec3>,
     pub riding: Option<Entity>,
     /// Whether it has nothing in particular to do.
@@ -127,7 +150,7 @@ impl<'a> Pet<'a> {
         memory: &'a mut Memory,
         surroundings: &'a mut Surroundings,
     ) -> Self {
-        let owner = row.owner.filter(|owner| owner.online && owner.health > 0.0);
+        let owner = row.owner.filter(|owner| owner.online && owner.health > 0.0 && !owner.is_hidden());
         Self {
             id: row.id,
             world: row.world,
@@ -149,6 +172,7 @@ impl<'a> Pet<'a> {
             doing: Doing::from_index(row.activity),
             owner,
             is_led: owner.is_some_and(|owner| row.leash == Some(owner.id)),
+            is_led_by_hidden_owner: row.owner.is_some_and(|owner| row.leash == Some(owner.id) && owner.is_hidden()),
             tied_to: row.tied_to,
             riding: row.riding,
             is_idle: false,
@@ -217,7 +241,8 @@ impl<'a> Pet<'a> {
 
     /// The middle and the radius of the space in which it idles, unless it is on `follow`.
     pub fn home(&self) -> Result<Option<(Vec3, f64)>> {
-        const ON_THE_SPOT: f64 = 1.0;
+        // Less than the step that takes it out of a fire.
+        const ON_THE_SPOT: f64 = 0.9;
         Ok(match self.order {
             _ if self.is_led || self.tied_to.is_some() => None,
             Order::Follow => None,
@@ -231,7 +256,32 @@ impl<'a> Pet<'a> {
 
     /// Somewhere to stand in a random direction, up to this far off.
     pub fn random_spot(&self, distance: f64) -> Result<Option<Vec3>> {
-        self.id.foothold(self.at + Vec3::facing(world::random(0.0, 360.0)) * (distance * world::random(0.4, 1.0)))
+        self.dry_foothold(self.at + Vec3::facing(world::random(0.0, 360.0)) * (distance * world::random(0.4, 1.0)))
+    }
+
+    /// Where it could stand near a point, unless that is in water.
+    pub fn dry_foothold(&self, near: Vec3) -> Result<Option<Vec3>> {
+        let Some(floor) = self.id.foothold(near)? else { return Ok(None) };
+        Ok(self.id.hazard(floor)?.is_none().then_some(floor))
+    }
+
+    /// The block that it is standing on.
+    pub fn floor(&self) -> Cell {
+        (self.at - Vec3::UP * 0.01).cell()
+    }
+
+    /// If it stands inside someone, sets off for a free place close by, and returns that.
+    pub fn step_aside(&self, may_swim: bool) -> Result<Option<Vec3>> {
+        const SIDESTEP: f64 = 3.0;
+        let by_leader = self.leader().map(|leader| (leader.at, self.config.movement.idle_radius));
+        let bounds = self.tied_to.map(|post| (post, self.config.search.tied_range)).or(by_leader);
+        let (around, range) =
+            bounds.filter(|(at, range)| at.distance(self.at) <= *range).unwrap_or((self.at, SIDESTEP));
+        match self.id.nearest_safe(around, range, may_swim) {
+            Ok(Some(spot)) if spot != self.at => self.id.go(spot, self.speed).map(|()| Some(spot)),
+            Err(error) if !error.is_limit() => Err(error),
+            _ => Ok(None),
+        }
     }
 
     pub fn reserve(&self, thing: Thing) -> Option<Reservation> {

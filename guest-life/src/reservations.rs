@@ -11,6 +11,8 @@ use petwright_sdk::{Cell, Entity, World};
 pub enum Thing {
     Place(World, Cell),
     Shoulder(Entity),
+    /// One of the places round an owner that their followers keep to.
+    Heel(Entity, usize),
     Playmate(Entity),
     Toy(Entity),
     /// One pet's use of the addition with this entry id, so that it can be stopped if the addition goes.

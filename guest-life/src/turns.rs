@@ -1,11 +1,12 @@
 //! Whose turn it is. A crowd is spread over the ticks, so that none of them is much slower than the rest.
 
+use petwright_sdk::attribute::LEASH;
 use petwright_sdk::{Entity, Intents, Result, Tick, Ticks, log};
 
 use crate::mind::{Mind, Will};
 use crate::pet::{Pet, Row};
 use crate::searches::Searches;
-use crate::{Life, activity, lending, mess, mimicry, needs};
+use crate::{Life, activity, lending, mess, mimicry, needs, orders};
 
 /// The time between a pet's turns.
 pub const TURN: Ticks = Ticks(5);
@@ -61,7 +62,7 @@ impl Life {
 }
 
 fn take_turn(will: &mut Will, pet: &mut Pet) -> Result<()> {
-    lending::hold_if_pressed(pet)?;
+    lending::hold_if_pressed(pet, will.is_escaping())?;
     let outcome = notice_things(pet).and_then(|()| will.take_turn(pet));
     if pet.is_new_second() {
         needs::pass_a_second(pet);
@@ -72,6 +73,10 @@ fn take_turn(will: &mut Will, pet: &mut Pet) -> Result<()> {
 /// What goes on whatever a pet is doing.
 fn notice_things(pet: &mut Pet) -> Result<()> {
     mess::watch_step(pet)?;
+    if pet.is_led_by_hidden_owner {
+        pet.id.set(&LEASH, None)?;
+        orders::leave_here(pet.id)?;
+    }
     if pet.sees_change() {
         activity::tied::check_post(pet)?;
     }

@@ -77,7 +77,7 @@ impl Period {
 #[derive(Clone, Deserialize, JsonSchema)]
 pub struct Name(#[schemars(extend("format" = "name"))] pub String);
 
-/// Names of blocks or items.
+/// Names of blocks or items, or traits such as `#soil`.
 #[derive(Deserialize, JsonSchema)]
 pub struct Names(
     #[schemars(length(max = 256), extend("items" = {"type": "string", "format": "name"}))] pub Vec<String>,
@@ -86,9 +86,5 @@ pub struct Names(
 impl Names {
     pub fn of(names: &[&str]) -> Self {
         Self(names.iter().map(ToString::to_string).collect())
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|listed| listed == name)
     }
 }

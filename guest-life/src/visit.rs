@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use petwright_sdk::{Cell, Entity, Result, Vec3};
+use petwright_sdk::{Cell, Entity, Hazard, Result, Vec3};
 
 use crate::furniture::{Furniture, Kind};
 use crate::pet::Pet;
@@ -34,7 +34,7 @@ impl Piece {
             let mut end = cell;
             while stacks
                 && (end.y - cell.y).abs() < TALLEST_STACK
-                && pet.world.block(end.offset(0, direction, 0))?.kind == kind.block()
+                && kind.is_at(pet.world, end.offset(0, direction, 0))?
             {
                 end.y += direction;
             }
@@ -43,7 +43,7 @@ impl Piece {
         let is_walked_into = match kind {
             Kind::BuiltIn(furniture) => furniture.is_walked_into(),
             // It may be of any shape.
-            Kind::Added(_) => pet.id.foothold(cell.floor())?.map(Vec3::cell) == Some(cell),
+            Kind::Added(_) => pet.id.foothold(cell.floor())?.is_some_and(|floor| is_in(cell, floor)),
             Kind::Toy(_) => false,
         };
         let seat = if is_walked_into { cell } else { end(1)?.offset(0, 1, 0) };
@@ -52,7 +52,9 @@ impl Piece {
 
     /// The bed, perch or tree that a pet at this point would be resting on.
     pub fn under(pet: &Pet, at: Vec3) -> Result<Option<Self>> {
-        for cell in [at.cell(), at.cell().offset(0, -1, 0)] {
+        // A bed that is over a slab is in the cell above the pet's feet.
+        let middle = at.with_y(at.y.ceil()).cell();
+        for cell in [middle, middle.offset(0, -1, 0)] {
             if let Some(kind) = Kind::of(&pet.world.block(cell)?, pet).filter(Kind::is_exclusive) {
                 return Self::holding(pet, cell, kind).map(Some);
             }
@@ -77,6 +79,10 @@ impl Piece {
 
     pub fn is_out_of_reach(&self, pet: &Pet) -> bool {
         pet.memory.out_of_reach.iter().any(|&(cell, when)| cell == self.cell && is_still_news(pet, when))
+    }
+
+    fn is_flooded(&self, pet: &Pet) -> Result<bool> {
+        Ok(pet.id.hazard(self.approach(pet).0)? == Some(Hazard::Drowning))
     }
 
     /// Has a pet that is on top of a tree jump off it.
@@ -115,6 +121,11 @@ impl Visit {
         Some(Self { piece, trip: Trip::new(pet, goal, within), has_leapt: false, _reservations: [reservation, in_use] })
     }
 
+    /// For a piece that several may use at once, standing round it.
+    pub fn making_room(self) -> Self {
+        Self { trip: self.trip.making_room(), ..self }
+    }
+
     /// The usable piece that is, or is like, one of these, within its range, that it has the shortest path to.
     pub fn nearest(pet: &Pet, kinds: &[Furniture]) -> Result<Option<Self>> {
         Self::nearest_in(pet, kinds, pet.range())
@@ -140,7 +151,7 @@ impl Visit {
         let toy = kinds.iter().find(|kind| kind.role().is_none());
         if toy.is_some() {
             // A search finds only placed blocks, and a pet may want to graze or dig in the world's own ground.
-            cells.push(pet.at.cell().offset(0, -1, 0));
+            cells.push(pet.floor());
         }
         cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
         let mut options = Vec::new();
@@ -164,9 +175,9 @@ impl Visit {
 
     fn if_usable(pet: &Pet, cell: Cell, kinds: &[Kind]) -> Result<Option<Self>> {
         let block = pet.world.block(cell)?;
-        let Some(kind) = kinds.iter().find(|kind| kind.is_usable(&block, pet.config)) else { return Ok(None) };
+        let Some(kind) = kinds.iter().find(|kind| kind.is_usable(pet, cell, &block)) else { return Ok(None) };
         let piece = Piece::holding(pet, cell, kind.clone())?;
-        Ok(if piece.is_out_of_reach(pet) { None } else { Self::to(pet, piece) })
+        Ok(if piece.is_out_of_reach(pet) || piece.is_flooded(pet)? { None } else { Self::to(pet, piece) })
     }
 
     /// Whether the piece has been broken, rebuilt or used up.
@@ -176,7 +187,9 @@ impl Visit {
 
     fn is_usable(&self, pet: &Pet) -> Result<bool> {
         let Piece { ref kind, cell, seat, .. } = self.piece;
-        Ok(kind.is_usable(&pet.world.block(cell)?, pet.config) && Piece::holding(pet, cell, kind.clone())?.seat == seat)
+        Ok(kind.is_usable(pet, cell, &pet.world.block(cell)?)
+            && !self.piece.is_flooded(pet)?
+            && Piece::holding(pet, cell, kind.clone())?.seat == seat)
     }
 
     /// Heads for the piece. It has arrived only if the piece is usable at that moment.
@@ -242,6 +255,11 @@ fn find_blocks(pet: &Pet, kinds: &[Kind], centre: Vec3, radius: f64) -> Result<V
         }
     }
     Ok(cells)
+}
+
+/// Whether something that stands here has its feet in a cell, or on the slab or the like beneath it.
+pub fn is_in(cell: Cell, floor: Vec3) -> bool {
+    floor.with_y(floor.y.ceil()).cell() == cell
 }
 
 /// Whether a failure to get somewhere still says anything about now.

@@ -77,6 +77,8 @@ pub struct Movement {
     /// Beyond this, it snaps to its owner.
     #[schemars(range(min = 2, max = 256))]
     pub snap_radius: f64,
+    /// Whether it also snaps from beyond 8 blocks, once it has found no path for 10 seconds.
+    pub snap_when_cut_off: bool,
     /// The fastest that it runs. A sprinting player does 5.6.
     #[schemars(range(min = 1, max = 100))]
     pub top_speed: f64,
@@ -124,6 +126,7 @@ impl Default for Movement {
         Self {
             idle_radius: 4.0,
             snap_radius: 24.0,
+            snap_when_cut_off: false,
             top_speed: 8.0,
             stroll_length: 2.0,
             stroll_every: Ticks::seconds(10.0),

@@ -9,6 +9,7 @@ mod orbit;
 mod presence;
 mod profile;
 mod safeguards;
+mod zones;
 
 use std::collections::BTreeMap;
 
@@ -20,8 +21,9 @@ use petwright_sdk::{
 use crate::catalogue::Catalogue;
 use crate::config::Config;
 use crate::follow::{Mind, Pet, Turn};
-use crate::presence::{NoPetZones, Player};
+use crate::presence::Player;
 use crate::profile::Profile;
+use crate::zones::NoPetZones;
 
 const NAME: &str = "pets";
 
@@ -93,7 +95,8 @@ impl Guest for Pets {
     fn tick(&mut self, tick: &Tick) -> Result<()> {
         self.watch_regions(tick);
         self.retry_waiting(tick.now());
-        let mut turn = Turn { config: &self.config.movement, now: tick.now(), intents: Intents::new() };
+        let mut turn =
+            Turn { config: &self.config.movement, zones: &self.zones, now: tick.now(), intents: Intents::new() };
         for pet in tick.rows(&self.pets) {
             let mind = self.minds.get_or_insert_with(pet.id, Mind::default);
             if let Some(species) = self.catalogue.species(pet.species) {

@@ -21,12 +21,14 @@ pub fn point(owner: &Owner, width: f64, height: f64, config: &Movement, now: u64
     owner.at + Vec3::facing(360.0 * turn) * (MARGIN * clearance(owner, width)) + Vec3::UP * lift
 }
 
-pub fn step(pet: &Pet, owner: &Owner, Turn { config, now, intents }: &mut Turn) {
+pub fn step(pet: &Pet, owner: &Owner, Turn { config, zones, now, intents }: &mut Turn) {
     let mut stride = (point(owner, pet.width, pet.height, config, *now) - pet.at) * config.orbit_easing;
     if let Some(longest) = pet.own_speed().map(|speed| speed * Ticks(1).as_seconds())
         && stride.length() > longest
     {
         stride = stride * (longest / stride.length());
     }
-    intents.place(pet.id, pet.at + stride, stride.yaw());
+    // Its owner's own place is never banned.
+    let to = Some(pet.at + stride).filter(|&to| !zones.contain(owner.world, to)).unwrap_or(owner.at);
+    intents.place(pet.id, to, stride.yaw());
 }

@@ -3,9 +3,8 @@
 
 use petwright_sdk::attribute::*;
 use petwright_sdk::world::{self, Species};
-use petwright_sdk::{Cell, Entity, EntityMap, Error, Result, Spawn, Tick, Ticks, Vec3, World, json, log, row, rows};
+use petwright_sdk::{Entity, Error, Result, Spawn, Tick, Ticks, Vec3, World, json, log, row, rows};
 
-use crate::config::{Config, nearest};
 use crate::profile::Profile;
 use crate::{Pets, follow, ours, safeguards};
 
@@ -14,56 +13,6 @@ const RETRY: Ticks = Ticks::SECOND;
 
 row! {
     pub struct Player { id: Entity, world: World, at: Vec3 }
-}
-
-/// The worlds and boxes in which a player has no pet.
-pub struct NoPetZones {
-    worlds: Vec<World>,
-    boxes: Vec<(Option<World>, Cell, Cell)>,
-    /// Whether each player was in one, when last seen.
-    was_inside: EntityMap<bool>,
-}
-
-impl NoPetZones {
-    pub fn new(config: &Config) -> Result<Self> {
-        let all = World::all()?;
-        let worlds =
-            (0..).zip(&config.disabled_worlds).map(|(index, name)| (name, format!("/disabled_worlds/{index}")));
-        let regions = (0..)
-            .zip(&config.disabled_regions)
-            .filter_map(|(index, region)| Some((region.world.as_ref()?, format!("/disabled_regions/{index}/world"))));
-        // Servers share one config but not their worlds, so only a near miss is known to be a mistake.
-        for (name, path) in worlds.chain(regions).filter(|(name, _)| all.iter().all(|(_, known)| known != *name)) {
-            let is_slip =
-                |known: &&str| name.trim_end_matches(char::is_numeric) != known.trim_end_matches(char::is_numeric);
-            if let Some(known) = nearest(name, all.iter().map(|(_, known)| &**known)).filter(is_slip) {
-                return Err(Error::in_config(path, format!("unknown world `{name}`; did you mean `{known}`?")));
-            }
-        }
-        let mut zones = Self { worlds: Vec::new(), boxes: Vec::new(), was_inside: EntityMap::default() };
-        zones.locate(config).map(|()| zones)
-    }
-
-    /// Finds the zones among the worlds that there are now. A game may add more.
-    pub fn locate(&mut self, config: &Config) -> Result<()> {
-        let all = World::all()?;
-        let find = |name: &String| all.iter().find(|(_, known)| known == name).map(|(world, _)| *world);
-        self.worlds = config.disabled_worlds.iter().filter_map(find).collect();
-        let boxes = config.disabled_regions.iter().filter_map(|region| {
-            let world = region.world.as_ref().map_or(Some(None), |name| find(name).map(Some))?;
-            Some((world, region.at.cell(), region.to.cell()))
-        });
-        self.boxes = boxes.collect();
-        Ok(())
-    }
-
-    fn contain(&self, world: World, at: Vec3) -> bool {
-        self.worlds.contains(&world)
-            || self
-                .boxes
-                .iter()
-                .any(|&(only, a, b)| only.is_none_or(|only| only == world) && at.cell().is_between(a, b))
-    }
 }
 
 pub fn find_player(label: &str) -> Result<Option<Entity>> {
@@ -188,7 +137,7 @@ impl Pets {
             stray.remove("stray")?;
         }
         let scale = self.scale_for(player, profile)?;
-        let (world, at) = follow::place_of_arrival(player, species, scale, &self.config.movement)?;
+        let (world, at) = follow::place_of_arrival(player, species, scale, &self.config.movement, &self.zones)?;
         let pet = Spawn::new(&label, &species.id)
             .driven()
             .bound()
@@ -218,7 +167,7 @@ impl Pets {
         pet.set(&VISIBLE_TO_OTHERS, profile.visible_to_others)?;
         pet.set(&GLOWING, profile.glowing)?;
         if pet.body()?.world != player.body()?.world {
-            let (world, at) = follow::place_of_arrival(player, species, scale, &self.config.movement)?;
+            let (world, at) = follow::place_of_arrival(player, species, scale, &self.config.movement, &self.zones)?;
             pet.teleport(world, at)?;
         }
         Ok(())
@@ -229,7 +178,8 @@ impl Pets {
         let label = player.label()?;
         let pet = pet_of(&label)?.ok_or_else(|| Error::new(format!("`{label}` has no pet out")))?;
         let species = self.catalogue.allow(&pet.kind()?, player, &self.config)?;
-        let (world, at) = follow::place_of_arrival(player, species, pet.get(&SCALE)?, &self.config.movement)?;
+        let (world, at) =
+            follow::place_of_arrival(player, species, pet.get(&SCALE)?, &self.config.movement, &self.zones)?;
         pet.teleport(world, at)
     }
 

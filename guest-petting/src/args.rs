@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use petwright_sdk::petting::protocol::Handler;
 use petwright_sdk::petting::{Definition, HIGH, Hook, LOW, NORMAL, TargetKind};
-use petwright_sdk::{Entity, Error, Json, Result, fold_name, json};
+use petwright_sdk::{Call, Entity, Error, Json, Result, fold_name, json};
 
 use crate::target::Named;
 
@@ -16,6 +16,8 @@ pub struct Args {
     usage: String,
     /// Only a guest has callbacks to name.
     is_from_guest: bool,
+    /// The player who asks, if one does.
+    asker: Option<Entity>,
 }
 
 /// A test that is a pattern, or the name of a callback.
@@ -66,8 +68,8 @@ fn case_of<T: Copy>(value: &Json, cases: &[(T, &str)]) -> Option<T> {
 }
 
 impl Args {
-    pub fn new(args: Vec<Json>, usage: String, is_from_guest: bool) -> Self {
-        Self { rest: args.into(), usage, is_from_guest }
+    pub fn new(args: Vec<Json>, usage: String, call: &Call) -> Self {
+        Self { rest: args.into(), usage, is_from_guest: call.is_from_guest(), asker: call.player() }
     }
 
     pub fn wrong(&self, problem: &str) -> Error {
@@ -124,13 +126,13 @@ impl Args {
     }
 
     pub fn patter(&mut self) -> Result<Named> {
-        Named::find(self.text("the patter's id")?, None)
+        Named::find(self.text("the patter's id")?, None, self.asker)
     }
 
     pub fn target(&mut self) -> Result<Named> {
         let kind = self.is_kind_next().then(|| self.rest.pop_front()).flatten();
         let kind = kind.map(|kind| whole(&kind).ok_or_else(|| self.expected("a target's kind", &kind))).transpose()?;
-        Named::find(self.text("the target's id")?, kind)
+        Named::find(self.text("the target's id")?, kind, self.asker)
     }
 
     pub fn tick(&mut self) -> Result<Option<i64>> {

@@ -127,7 +127,7 @@ pub fn run(engine: &mut Engine, call: &Call) -> Result<Json> {
         [version_slot, schema].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
     );
     let rest = given.as_array().into_iter().flatten().skip(version.iter().len()).cloned().collect();
-    let mut args = Args::new(rest, usage, call.is_from_guest());
+    let mut args = Args::new(rest, usage, call);
     match (versions, version) {
         _ if !given.is_array() && !given.is_null() && given != json!({}) => {
             Err(args.wrong("the arguments must be an array"))

@@ -3,7 +3,7 @@
 use petwright_sdk::petting::{Code, Mode, Outcome, Party, Petting, RANGE, Reason, Source, TAP_COOLDOWN};
 use petwright_sdk::{Entity, Result, rows, world};
 
-use crate::target::{Named, is_alive};
+use crate::target::{Named, is_alive, is_there};
 use crate::{Engine, hooks, rules};
 
 const COOLDOWNS: &str = "last-pet/";
@@ -38,7 +38,7 @@ impl Engine {
         if !target.is_supported {
             return Ok(outcome(Code::RejectedUnsupported));
         }
-        let Some((entity, party)) = target.found.as_ref().filter(|(entity, _)| is_alive(*entity)) else {
+        let Some((entity, party)) = target.found.as_ref().filter(|(entity, _)| is_there(*entity)) else {
             if !is_local_tap {
                 self.sessions.end(patter, target, Reason::TargetLost, None)?;
             }
@@ -63,7 +63,7 @@ impl Engine {
 
     pub fn can_pet(&self, patter: &Named, target: &Named, issuer: &str) -> Result<bool> {
         match (&patter.found, &target.found) {
-            (Some((patter, by)), Some((target, on))) if is_alive(*patter) && is_alive(*target) => {
+            (Some((patter, by)), Some((target, on))) if is_alive(*patter) && is_there(*target) => {
                 Ok(self.refusal(&petting(by, on, Source::Local, issuer))?.is_none())
             }
             _ => Ok(false),

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use petwright_sdk::attribute::VANISHED;
 use petwright_sdk::petting::protocol::{Terms, kind_topic};
 use petwright_sdk::petting::{Definition, Party, RANGE, Rule, TargetKind};
 use petwright_sdk::service::{Entry, entries};
@@ -90,7 +89,7 @@ pub fn find_target(patter: Entity, table: &[Species]) -> Result<Option<String>> 
         .collect::<Result<Vec<_>>>()?;
     seen.sort_by_key(|(_, party)| party.kind != TargetKind::Player);
     for (entity, party) in seen {
-        if !entity.get(&VANISHED)? && definition(entity, &party, table)?.is_some() {
+        if !target::is_hidden(entity) && definition(entity, &party, table)?.is_some() {
             return Ok(Some(party.label));
         }
     }

@@ -120,7 +120,7 @@ impl Sessions {
     }
 
     pub fn expire(&mut self, now: u64) -> Result<()> {
-        let is_there = |target: &Party| target.entity().is_ok_and(target::is_alive);
+        let is_there = |target: &Party| target.entity().is_ok_and(target::is_there);
         while let Some((_, label)) = self.alarms.pop_front_if(|(last_tick, _)| *last_tick < now) {
             for open in self.take(&label, |session| session.last_refresh_tick + TIMEOUT < now) {
                 let reason = if is_there(&open.session.target) { Reason::Timeout } else { Reason::TargetLost };

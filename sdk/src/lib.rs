@@ -69,7 +69,7 @@ pub use event::{Button, Click, Event, On, emit};
 pub use guest::{Call, Guest, Start, StartCause, StopCause};
 pub use intents::Intents;
 pub use manifest::{Command, Declared, Grant, Manifest};
-pub use motion::Footprint;
+pub use motion::{Footprint, Hazard};
 pub use name::fold_name;
 pub use serde_json::{Value as Json, json};
 pub use space::{Cell, Vec3};

@@ -67,6 +67,25 @@ impl Manifest {
         self
     }
 
+    /// Says how much of its cell a [block](Self::block) fills: `0.0..0.5` for a slab. It may reach up to 1.5.
+    pub fn block_heights(mut self, kind: &str, heights: std::ops::Range<f64>) -> Self {
+        self.0["blocks"][kind]["bottom"] = heights.start.into();
+        self.0["blocks"][kind]["top"] = heights.end.into();
+        self
+    }
+
+    /// Says what a [block](Self::block) is: any of `door`, `fence`, `soil`, `flammable` and `harmful`.
+    pub fn block_traits(mut self, kind: &str, traits: &[&str]) -> Self {
+        self.0["blocks"][kind]["traits"] = json!(traits);
+        self
+    }
+
+    /// Adds an item, and says what it is: `food`.
+    pub fn item_traits(mut self, item: &str, traits: &[&str]) -> Self {
+        self.0["item_traits"][item] = json!(traits);
+        self
+    }
+
     /// Has the host refuse a [block](Self::block) whose state has a number outside this range under `key`.
     pub fn block_range(mut self, kind: &str, key: &str, range: std::ops::RangeInclusive<f64>) -> Self {
         self.0["blocks"][kind]["ranges"][key] = json!({"min": range.start(), "max": range.end()});

@@ -12,6 +12,22 @@ pub struct Footprint {
     pub airborne: bool,
 }
 
+/// What is wrong with a place, for some entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hazard {
+    /// It would be afloat, which does no harm.
+    Swimming,
+    /// Its head would be under water.
+    Drowning,
+    /// It would be inside a block.
+    Buried,
+    /// It would be in fire or lava, or over it.
+    Fire,
+    /// It would be in or on some other harmful block.
+    Harmful,
+}
+
 /// Moving an entity, which only its driver may do. An intent holds until it is done or replaced.
 impl Entity {
     /// Sets off along a path, at `speed` blocks a second. [`Arrived`](crate::Event::Arrived) or
@@ -82,5 +98,27 @@ impl Entity {
     /// and is within `range` of `around`. It can fail as [`Self::nearest_reachable`] does.
     pub fn nearest_outdoors(self, floors: &[String], around: Vec3, range: f64) -> Result<Option<Vec3>> {
         Ok(wit::nearest_outdoors(self.0, floors, around.into(), range)?.map(Vec3::from))
+    }
+
+    /// What would be wrong with a place for it. Any guest may ask.
+    pub fn hazard(self, at: Vec3) -> Result<Option<Hazard>> {
+        Ok(wit::hazard(self.0, at.into())?.map(|name| match name.as_str() {
+            "swimming" => Hazard::Swimming,
+            "drowning" => Hazard::Drowning,
+            "buried" => Hazard::Buried,
+            "fire" => Hazard::Fire,
+            _ => Hazard::Harmful,
+        }))
+    }
+
+    /// Whether it would come to no harm in a place, though it might have to swim.
+    pub fn is_safe_at(self, at: Vec3) -> Result<bool> {
+        Ok(matches!(self.hazard(at)?, None | Some(Hazard::Swimming)))
+    }
+
+    /// The safe place with the shortest path, within `range` of `around`. If someone stands there, it is a free place
+    /// close by. It may be where the entity is. It can fail as [`Self::nearest_reachable`] does.
+    pub fn nearest_safe(self, around: Vec3, range: f64, may_swim: bool) -> Result<Option<Vec3>> {
+        Ok(wit::nearest_safe(self.0, around.into(), range, may_swim)?.map(Vec3::from))
     }
 }

@@ -26,6 +26,11 @@ pub fn attempt(what: &str, who: Option<Entity>, target: Option<Entity>, details:
     Ok(wit::attempt(what, who.map(|who| who.0), target.map(|target| target.0), &details.to_string())?)
 }
 
+/// Whether an item is of one of these kinds, which may include the trait `#food`.
+pub fn item_matches(item: &str, kinds: &[String]) -> Result<bool> {
+    Ok(wit::item_matches(item, kinds)?)
+}
+
 /// One of the host's named worlds.
 ///
 #[doc = example!("gardener")]
@@ -56,6 +61,12 @@ impl World {
     /// Places a block. `state` is an object that overlays the kind's defaults.
     pub fn set_block(self, at: Cell, kind: &str, state: &Json) -> Result<()> {
         Ok(wit::set_block(self.0, at.into(), kind, &state.to_string())?)
+    }
+
+    /// Whether the block in a cell is of one of these kinds. Wherever kinds are listed, one may be a trait that many
+    /// names have: `#door`, `#fence`, `#soil`, `#flammable` or `#harmful`.
+    pub fn block_matches(self, at: Cell, kinds: &[String]) -> Result<bool> {
+        Ok(wit::block_matches(self.0, at.into(), kinds)?)
     }
 
     /// Up to `limit` placed blocks of these kinds within `range` (64 at most), nearest first.

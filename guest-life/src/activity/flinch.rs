@@ -26,7 +26,7 @@ impl Activity for Flinch {
             let (away, length) = ((pet.at - blow).with_y(0.0), pet.config.movement.flinch_length);
             let refuge = match away.length() {
                 0.0 => pet.random_spot(length)?,
-                apart => pet.id.foothold(pet.at + away * (length / apart))?,
+                apart => pet.dry_foothold(pet.at + away * (length / apart))?,
             };
             if let Some(refuge) = refuge {
                 pet.id.go(refuge, pet.speed)?;

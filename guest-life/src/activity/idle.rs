@@ -11,28 +11,38 @@ pub const URGE: Urge = Urge::new("idle", Urgency::Idle, wants);
 
 fn wants(pet: &Pet) -> Result<Want> {
     let why = if pet.order == Order::Stay { "it was told to stay" } else { "it has nothing else to do" };
-    Ok(Want::to(Idle { next_stroll: None }, why))
+    Ok(Want::to(Idle { next_stroll: None, has_room: false }, why))
 }
 
 struct Idle {
     next_stroll: Option<u64>,
+    /// Whether it has seen to that since it last set off.
+    has_room: bool,
 }
 
 impl Activity for Idle {
     fn step(&mut self, pet: &mut Pet) -> Result<Step> {
+        if self.next_stroll.is_some()
+            && !pet.is_moving
+            && !std::mem::replace(&mut self.has_room, true)
+            && pet.order != Order::Stay
+        {
+            pet.step_aside(true)?;
+        }
         match self.next_stroll {
             Some(due) if pet.now < due => return Ok(Step::Do(Doing::Idle)),
             Some(_) if pet.may_wander() => stroll(pet)?,
             None if pet.nature.flies => land(pet)?,
             _ => {}
         }
+        self.has_room = false;
         self.next_stroll = Some(pet.now + pet.config.movement.stroll_every.roughly());
         Ok(Step::Do(Doing::Idle))
     }
 }
 
 pub fn land(pet: &Pet) -> Result<()> {
-    pet.id.foothold(pet.at)?.map_or(Ok(()), |floor| pet.id.go(floor, pet.amble()))
+    pet.dry_foothold(pet.at)?.map_or(Ok(()), |floor| pet.id.go(floor, pet.amble()))
 }
 
 /// It strolls only in a straight line, which takes no search.

@@ -18,7 +18,10 @@ fn wants_food(pet: &Pet) -> Result<Want> {
         return Ok(Want::No);
     }
     let bowl = Visit::nearest(pet, &[FoodBowl, Trough])?;
-    Ok(Want::if_able(bowl.map(|bowl| Meal { bowl, doing: Doing::Eat, until: None }), "it is hungry"))
+    Ok(Want::if_able(
+        bowl.map(|bowl| Meal { bowl: bowl.making_room(), doing: Doing::Eat, until: None }),
+        "it is hungry",
+    ))
 }
 
 fn wants_water(pet: &Pet) -> Result<Want> {
@@ -26,7 +29,10 @@ fn wants_water(pet: &Pet) -> Result<Want> {
         return Ok(Want::No);
     }
     let bowl = Visit::nearest(pet, &[WaterBowl, Trough])?;
-    Ok(Want::if_able(bowl.map(|bowl| Meal { bowl, doing: Doing::Drink, until: None }), "it is thirsty"))
+    Ok(Want::if_able(
+        bowl.map(|bowl| Meal { bowl: bowl.making_room(), doing: Doing::Drink, until: None }),
+        "it is thirsty",
+    ))
 }
 
 struct Meal {

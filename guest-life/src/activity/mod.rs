@@ -5,8 +5,9 @@ mod accident;
 pub mod added;
 mod bedtime;
 mod chase_tail;
+pub mod escape;
 mod flinch;
-mod follow;
+pub mod follow;
 mod go_home;
 mod groom;
 mod idle;
@@ -32,6 +33,7 @@ use crate::pet::Pet;
 
 /// From most to least urgent. Among equals the earlier is tried first, and neither interrupts the other.
 pub const URGES: &[Urge] = &[
+    escape::URGE,
     accident::URGE,
     flinch::URGE,
     walk::URGE,
@@ -76,6 +78,7 @@ pub enum Urgency {
     Lead,
     Pain,
     Emergency,
+    Peril,
 }
 
 type Wants = fn(&Pet) -> Result<Want>;

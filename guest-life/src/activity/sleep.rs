@@ -66,6 +66,7 @@ impl Sleep {
     fn go(&mut self, pet: &mut Pet) -> Result<Step> {
         match self.berth.step(pet)? {
             Progress::Underway => {}
+            Progress::Arrived if pet.id.hazard(pet.at)?.is_some() => return Ok(Step::Stuck),
             Progress::Arrived => return self.settle(pet),
             Progress::Blocked => return Ok(Step::Done),
             Progress::Late => self.berth = Berth::close_by(pet)?,

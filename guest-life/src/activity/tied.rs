@@ -4,7 +4,7 @@ use petwright_sdk::Result;
 use petwright_sdk::attribute::TIED_TO;
 
 use super::{Activity, Step, Urge, Urgency, Want};
-use crate::care::lead::POST;
+use crate::care::lead::is_post;
 use crate::doing::Doing;
 use crate::orders;
 use crate::pet::Pet;
@@ -16,7 +16,9 @@ pub const URGE: Urge = Urge::new("tied", Urgency::Idle, wants);
 const BESIDE: f64 = 3.0;
 
 fn wants(pet: &Pet) -> Result<Want> {
-    Ok(pet.tied_to.map_or(Want::No, |post| Want::to(Tied(Some(Trip::new(pet, post, BESIDE))), "it is tied to a post")))
+    Ok(pet.tied_to.map_or(Want::No, |post| {
+        Want::to(Tied(Some(Trip::new(pet, post, BESIDE).making_room())), "it is tied to a post")
+    }))
 }
 
 /// Holds the way back to the post, until it is there.
@@ -38,7 +40,7 @@ impl Activity for Tied {
 /// Frees a pet whose post has gone.
 pub fn check_post(pet: &mut Pet) -> Result<()> {
     if let Some(post) = pet.tied_to
-        && pet.world.block(post.cell())?.kind != POST
+        && !is_post(pet.world, post.cell())?
     {
         pet.tied_to = None;
         pet.id.set(&TIED_TO, None)?;

@@ -18,7 +18,10 @@ fn wants(pet: &Pet) -> Result<Want> {
         return Ok(Want::No);
     }
     let door = Visit::nearest(pet, &[Furniture::Door])?;
-    Ok(Want::if_able(door.map(|door| Wait { door, next_whine: None }), "it needs the toilet, and can't get outside"))
+    Ok(Want::if_able(
+        door.map(|door| Wait { door: door.making_room(), next_whine: None }),
+        "it needs the toilet, and can't get outside",
+    ))
 }
 
 struct Wait {

@@ -57,7 +57,7 @@ impl Walk {
             && pet.is_new_second()
             && pet.nature.has_bladder()
             && pet.gap_to(leader) <= AHEAD
-            && pet.config.walks.floors.has(&pet.world.block(pet.at.cell().offset(0, -1, 0))?.kind))
+            && pet.world.block_matches(pet.floor(), &pet.config.walks.floors.0)?)
     }
 
     fn make_a_stop(&mut self, pet: &mut Pet) -> Result<Step> {

@@ -1,6 +1,6 @@
 //! Filling bowls and troughs.
 
-use petwright_sdk::Result;
+use petwright_sdk::{Result, world};
 
 use super::Chore;
 use crate::Life;
@@ -14,7 +14,7 @@ impl Life {
         let servings = chore.block.count("servings");
         let servings_in = |item: &str| {
             let added = self.additions.foods.named(item).map_or(0, |food| food.servings());
-            added.max(config.foods.has(item).into())
+            added.max((world::item_matches(item, &config.foods.0) == Ok(true)).into())
         };
         let (item, filled, left_over) = match chore.item {
             Some(item @ "water_bucket") if bowl != Furniture::FoodBowl => (item, capacity, Some("bucket")),

@@ -1,13 +1,16 @@
 //! Leads and hitching posts. The host does the holding.
 
 use petwright_sdk::attribute::{LEASH, TIED_TO};
-use petwright_sdk::{Entity, Result, json, world};
+use petwright_sdk::{Cell, Entity, Result, World, json, world};
 
 use super::Chore;
 use crate::{Life, NAME};
 
 pub const LEAD: &str = "lead";
-pub const POST: &str = "fence";
+
+pub fn is_post(world: World, cell: Cell) -> Result<bool> {
+    world.block_matches(cell, &["#fence".into()])
+}
 
 impl Life {
     pub(super) fn clip_or_unclip(&mut self, pet: Entity, owner: Entity) -> Result<()> {

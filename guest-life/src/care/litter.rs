@@ -1,6 +1,6 @@
 //! Litter boxes, and what comes out of them.
 
-use petwright_sdk::{Cell, Result};
+use petwright_sdk::{Cell, Result, world};
 
 use super::Chore;
 use crate::Life;
@@ -31,7 +31,7 @@ impl Life {
                 chore.player.give(WASTE_BAG, 1)?;
                 self.restate(chore, &with_counts(&chore.block, &[("waste", 0), ("litter", litter.saturating_sub(1))]))?;
             }
-            Some(item) if config.litters.has(item) && litter < FULL_LITTER => {
+            Some(item) if world::item_matches(item, &config.litters.0)? && litter < FULL_LITTER => {
                 chore.player.give(item, -1)?;
                 self.restate(chore, &with_counts(&chore.block, &[("waste", waste), ("litter", FULL_LITTER)]))?;
             }
@@ -43,7 +43,7 @@ impl Life {
     /// A waste bag acts as bone meal.
     pub(super) fn fertilise(&mut self, chore: &Chore) -> Result<bool> {
         let (config, age) = (&self.config.toilet, chore.block.count("age"));
-        if !config.crops.has(&chore.block.kind) || age >= config.ripe_age {
+        if !chore.world.block_matches(chore.cell, &config.crops.0)? || age >= config.ripe_age {
             return Ok(false);
         }
         let mut state = chore.block.state.clone();

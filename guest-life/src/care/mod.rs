@@ -74,7 +74,7 @@ impl Life {
             }
             (Some(Furniture::LitterBox), _) => self.tend_litter_box(chore),
             (Some(Furniture::PeePad), _) => pad::inspect(chore, &self.config).map(|()| true),
-            _ if chore.block.kind == lead::POST => self.hitch_or_unhitch(chore),
+            (None, _) if lead::is_post(chore.world, chore.cell)? => self.hitch_or_unhitch(chore),
             (_, Some(litter::WASTE_BAG)) => self.fertilise(chore),
             _ => Ok(false),
         }

@@ -1,6 +1,7 @@
 //! The vocabulary that every other part speaks. It holds no logic of the world.
 
 pub(crate) mod action;
+pub(crate) mod block;
 pub(crate) mod event;
 pub(crate) mod form;
 pub(crate) mod look;

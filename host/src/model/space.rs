@@ -19,6 +19,12 @@ pub(crate) struct HitBox {
     pub(crate) height: f64,
 }
 
+impl HitBox {
+    pub(crate) fn eye_height(self) -> f64 {
+        self.height * 0.9
+    }
+}
+
 /// A box of cells. Both corners are inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Region {

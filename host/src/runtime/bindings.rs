@@ -25,7 +25,7 @@ bindgen!({
 /// The one export that the world `plugin` lacks.
 mod packed {
     bindgen!({
-        inline: "package petwright:host; world packed { export petwright:plugin/packed-ticker@1.0.0; }",
+        inline: "package petwright:host; world packed { export petwright:plugin/packed-ticker@1.1.0; }",
         world: "petwright:host/packed",
         imports: { default: trappable },
         with: { "petwright:plugin/types": super::petwright::plugin::types },

@@ -17,6 +17,7 @@ use crate::model::pattern::Pattern;
 use crate::model::space::{Region, check_fill};
 use crate::world::control::ResolvedAttempt;
 use crate::world::entity::{MAX_ENTITIES, SpeciesId};
+use crate::world::terrain::minecraft;
 use crate::world::{World, actions, declarations, lifetime, mirror, terrain};
 use crate::{Action, Place, Plugin, Spawn};
 
@@ -82,6 +83,9 @@ impl<'a> ScenarioChecker<'a> {
                 && !name::same(ground, "none")
             {
                 self.check_block_spelling(ground);
+            }
+            for (index, build) in world.builds.iter().enumerate() {
+                self.count_filled_blocks(build.region()).at(index).at("builds").at(name).at("worlds")?;
             }
             for (index, place) in world.places(name).enumerate() {
                 self.check_place(&place).at(index).at("blocks").at(name).at("worlds")?;
@@ -379,8 +383,10 @@ impl<'a> ScenarioChecker<'a> {
     }
 
     fn check_block_spelling(&mut self, block: &str) {
+        let block = minecraft::split_state(block).0;
         if self.needs_spelling_check("block", block)
-            && let Some(warning) = misspelling_warning("block", block, self.world.worlds.blocks.names())
+            && let known = self.world.worlds.blocks.names().chain(minecraft::block_names())
+            && let Some(warning) = misspelling_warning("block", block, known)
         {
             self.warnings.push(warning);
         }

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
+use super::builds::Build;
 use crate::json::{self, Json, Object};
 use crate::model::species::SpeciesDefinitions;
 use crate::world::entity::MAX_ENTITIES;
@@ -98,6 +99,9 @@ pub(super) struct WorldSetup {
     /// In degrees. The default is 20.
     #[schemars(range(min = -1000, max = 1000))]
     temperature: Option<f64>,
+    /// Minecraft builds, which are placed before `blocks`.
+    #[serde(default)]
+    pub(super) builds: Vec<Build>,
     /// Later entries overwrite earlier ones.
     #[serde(default)]
     blocks: Vec<BlockFill>,

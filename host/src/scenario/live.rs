@@ -95,7 +95,7 @@ impl Live {
         }
         // A path that a short search finds, the replay's longer one finds too.
         run.host.limit_walk_searches();
-        let mut recording = Recording::new(&opening, &run.guests.at_start, run.snapshot);
+        let mut recording = Recording::new(&opening, &run.guests.at_start, run.snapshot, run.build_files);
         recording.note_time_limit(run.host.now(), run.host.first_out_of_time());
         Ok(Self {
             name: run.name,

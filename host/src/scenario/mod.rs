@@ -3,6 +3,7 @@
 //! A [`Runner`] checks a whole file before anything runs, and gives a [`Run`] to play. A [`Live`] session starts
 //! from the same file, takes its steps as they come, and keeps a [`Recording`] of them.
 
+mod builds;
 mod check;
 mod expect;
 mod expect_event;

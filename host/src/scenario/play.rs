@@ -37,6 +37,8 @@ pub struct Run {
     pub(super) guests: ScenarioGuests,
     pub(super) mods: Option<ModChoice>,
     pub(crate) snapshot: Option<Snapshot>,
+    /// The bytes of each of its worlds' `builds`, in order.
+    pub(super) build_files: Vec<Vec<u8>>,
     pub(super) states: Option<NonZeroU64>,
 }
 

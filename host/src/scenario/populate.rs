@@ -21,6 +21,12 @@ pub(super) fn populate(host: &mut UnstartedHost, scenario: &Scenario, snapshot: 
             continue;
         }
         host.apply(&Action::World(setup.sky(name))).at(name).at("worlds")?;
+        for (index, build) in setup.builds.iter().enumerate() {
+            for place in build.places(name) {
+                let placed = host.apply(&Action::Place(place)).map_err(|error| build.explain(error));
+                placed.at(index).at("builds").at(name).at("worlds")?;
+            }
+        }
         for (index, place) in setup.places(name).enumerate() {
             host.apply(&Action::Place(place)).at(index).at("blocks").at(name).at("worlds")?;
         }

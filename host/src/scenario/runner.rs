@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::TimeLimits;
+use super::builds;
 use super::check::ScenarioChecker;
 use super::format::{Inexact, Scenario, Step, StoreMode};
 use super::guests::{GuestFinder, ScenarioGuests};
@@ -162,6 +163,7 @@ impl Runner {
         // The rest may be large, and isn't needed again.
         let source = json!({"config": source["config"], "limits": source["limits"]});
         let folder = file.parent().unwrap_or(Path::new(""));
+        let build_files = builds::read_all(&mut scenario, folder)?;
         let listed = self.guest_finder.find_listed(&scenario, folder)?;
         let snapshot = self.snapshot_to_restore(&scenario, folder)?;
 
@@ -182,7 +184,7 @@ impl Runner {
 
         let name =
             scenario.name.take().unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        Ok(Run { name, host, scenario, guests, mods, snapshot, states: self.states })
+        Ok(Run { name, host, scenario, guests, mods, snapshot, build_files, states: self.states })
     }
 
     /// Checks the scenario with these mods, and fills its world. No guest has run yet.

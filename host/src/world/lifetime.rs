@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::death::Blows;
-use super::entity::{AttributeChanges, AttributeId, Body, EntityId, NewBody, SpeciesId};
+use super::entity::{AttributeChanges, AttributeId, AttributeValue, Body, EntityId, NewBody, SpeciesId};
 use super::terrain::WorldId;
 use super::{Details, GuestId, SubscriptionEvent, SubscriptionKind, World, control, death, motion, sim, state};
 use crate::error::{Result, bail};
@@ -142,6 +142,7 @@ pub(super) fn unload_if_stranded(world: &mut World, id: EntityId) {
         return;
     }
     if world.entities.is(id, AttributeId::PERSISTENT) {
+        world.motions[id].last_driver = world.entities[id].driver;
         disappear(world, id, "unloaded");
         world.entities.set_dormant(id, true);
     } else {
@@ -160,6 +161,10 @@ fn wake(world: &mut World, id: EntityId) {
         world.entities.set_dormant(id, false);
         world.motions.unsettle(id);
         appear(world, id, true);
+        // A guest that was unloaded meanwhile had no chance to stand it up.
+        if world.motions[id].last_driver.take().is_some_and(|guest| !world.declarations.has_guest(guest)) {
+            state::set_attribute(world, id, AttributeId::POSE, AttributeValue::None);
+        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! Where a pet goes for an added activity, and getting there.
 
-use petwright_sdk::attribute::{ONLINE, VANISHED};
 use petwright_sdk::{Entity, Json, Result, Vec3};
 
 use super::{Added, LOOK_FOR_ENTITY_AFTER, may_leave_for};
 use crate::activity::idle;
 use crate::additions::activity::Target;
 use crate::furniture::Kind;
-use crate::pet::Pet;
+use crate::pet::{Pet, is_in_view};
 use crate::reservations::{Reservation, Thing};
 use crate::trip::{Progress, SLACK, Trip};
 use crate::visit::Visit;
@@ -113,7 +112,7 @@ impl Chase {
         let body = quarry.body()?;
         let (centre, radius) = pet.range();
         let is_in_range = body.world == pet.world && body.at.distance(centre) <= radius;
-        if quarry == pet.id || !is_in_range || !quarry.get(&ONLINE)? || quarry.get(&VANISHED)? {
+        if quarry == pet.id || !is_in_range || !is_in_view(quarry)? {
             return Ok(None);
         }
         let is_shared = activity.shared || pet.owner.is_some_and(|owner| owner.id == quarry);
@@ -133,7 +132,7 @@ impl Chase {
 
     fn locate(&self, pet: &Pet) -> Option<Vec3> {
         let body = self.quarry.body().ok().filter(|body| body.world == pet.world)?;
-        (self.quarry.get(&ONLINE) == Ok(true)).then_some(body.at)
+        (is_in_view(self.quarry) == Ok(true)).then_some(body.at)
     }
 
     fn keep_up(&self, pet: &Pet) -> Result<bool> {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Position;
+use crate::model::block::{BlockForm, ItemTrait};
 use crate::model::shape::Shape;
 use crate::model::species::{SpeciesDefinition, SpeciesDefinitions};
 
@@ -65,7 +66,7 @@ impl Move {
 
 /// Teaches the host a game's own blocks, species and worlds.
 ///
-/// Declaring one again is harmless. A block that is never declared is solid.
+/// Declaring one again is harmless. A block that is never declared is solid, unless it is one of Minecraft's.
 ///
 /// ```
 /// use petwright::{Declare, Host, Mirror, Shape};
@@ -83,18 +84,37 @@ impl Move {
 #[must_use]
 #[schemars(description = "Teaches the host a game's own blocks, species and worlds. Declaring one again is harmless.")]
 pub struct Declare {
-    /// The shape of each kind of block. One that is never declared is solid.
-    pub(crate) blocks: IndexMap<String, Shape>,
+    /// The shape of each kind of block, alone or with its heights and traits.
+    pub(crate) blocks: IndexMap<String, GameBlock>,
+    /// What each kind of item is.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) item_traits: IndexMap<String, Vec<ItemTrait>>,
     /// Species to add to the table, or to change.
     pub(crate) species: SpeciesDefinitions,
     /// Worlds to add, with all their terrain unknown.
     pub(crate) worlds: Vec<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum GameBlock {
+    Shape(Shape),
+    Form(BlockForm),
+}
+
+impl GameBlock {
+    pub(crate) fn form(&self) -> BlockForm {
+        match self {
+            Self::Shape(shape) => (*shape).into(),
+            Self::Form(form) => form.clone(),
+        }
+    }
+}
+
 impl Declare {
-    /// Gives a kind of block its shape.
+    /// Gives a kind of block its shape. [`Action::from_json`](crate::Action::from_json) can give it heights and traits too.
     pub fn block(mut self, name: impl Into<String>, shape: Shape) -> Self {
-        self.blocks.insert(name.into(), shape);
+        self.blocks.insert(name.into(), GameBlock::Shape(shape));
         self
     }
 

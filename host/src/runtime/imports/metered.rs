@@ -97,6 +97,8 @@ metered! {
         nearest_reachable(id: u64, goals: Vec<Vec3>, within: f64) -> ImportResult<Option<u32>>;
         spot_beside(anchor: u64, preferred: Vec3, needs: wit::motion::Footprint) -> ImportResult<Option<Vec3>>;
         foothold(id: u64, near: Vec3) -> ImportResult<Option<Vec3>>;
+        hazard(id: u64, at: Vec3) -> ImportResult<Option<String>>;
+        nearest_safe(id: u64, around: Vec3, range: f64, may_swim: bool) -> ImportResult<Option<Vec3>>;
         leap(id: u64, to: Vec3) -> ImportResult<bool>;
         nearest_outdoors(id: u64, floors: Vec<String>, around: Vec3, range: f64) -> ImportResult<Option<Vec3>>;
     }
@@ -150,6 +152,8 @@ metered! {
         block(world: u32, at: Cell) -> ImportResult<String>;
         set_block(world: u32, at: Cell, kind: String, state: String) -> ImportResult<()>;
         find_blocks(world: u32, near: Vec3, range: f64, kinds: Vec<String>, limit: u32) -> ImportResult<Vec<Cell>>;
+        block_matches(world: u32, at: Cell, kinds: Vec<String>) -> ImportResult<bool>;
+        item_matches(item: String, kinds: Vec<String>) -> ImportResult<bool>;
         is_under_sky(world: u32, at: Cell) -> ImportResult<bool>;
         attempt(what: String, who: Option<u64>, target: Option<u64>, details: String) -> ImportResult<bool>;
     }

@@ -4,7 +4,6 @@ use super::{ImportFailure, ImportResult, cost};
 use crate::error::{At, Result, bail};
 use crate::json::in_range;
 use crate::model::action::{MAX_SPEED, MIN_SPEED};
-use crate::model::name;
 use crate::model::space::HitBox;
 use crate::runtime::bindings::wit::motion::{Footprint, Host};
 use crate::runtime::bindings::wit::tables;
@@ -12,10 +11,11 @@ use crate::runtime::bindings::wit::types::{self as wit, Vec3};
 use crate::runtime::guests::Context;
 use crate::world::motion::{self, Gaze};
 use crate::world::nav;
+use crate::world::terrain::BlockFilter;
 
 const MAX_WITHIN: f64 = 256.0;
 const MAX_GOALS: usize = 64;
-const MAX_OUTDOORS_RANGE: f64 = 64.0;
+const MAX_RANGE: f64 = 64.0;
 const MAX_SIZE: f64 = 128.0;
 const MAX_INTENTS: usize = 4096;
 const NUMBERS_PER_INTENT: usize = 7;
@@ -152,6 +152,18 @@ impl Host for Context {
         Ok(motion::leap(self.world(), id, to.checked()?))
     }
 
+    fn hazard(&mut self, id: u64, at: Vec3) -> ImportResult<Option<String>> {
+        let id = self.entity(id, cost::WRITE)?;
+        Ok(motion::hazard(self.world(), id, at.checked()?).map(|hazard| hazard.name().into()))
+    }
+
+    fn nearest_safe(&mut self, id: u64, around: Vec3, range: f64, may_swim: bool) -> ImportResult<Option<Vec3>> {
+        let guest = self.charge(0)?;
+        let id = self.driven(id, cost::EVENT)?;
+        let range = in_range(range, 0.0, MAX_RANGE).at("range")?;
+        Ok(motion::nearest_safe(self.world(), guest, id, around.checked()?, range, may_swim)?.map(Vec3::from))
+    }
+
     fn nearest_outdoors(
         &mut self,
         id: u64,
@@ -161,8 +173,8 @@ impl Host for Context {
     ) -> ImportResult<Option<Vec3>> {
         let guest = self.charge(cost::EVENT * floors.len())?;
         let id = self.driven(id, cost::EVENT)?;
-        let floors: Vec<_> = floors.iter().map(|floor| name::fold(floor)).collect();
-        let range = in_range(range, 0.0, MAX_OUTDOORS_RANGE).at("range")?;
+        let floors = BlockFilter::new(&floors);
+        let range = in_range(range, 0.0, MAX_RANGE).at("range")?;
         Ok(motion::nearest_outdoors(self.world(), guest, id, &floors, around.checked()?, range)?.map(Vec3::from))
     }
 }

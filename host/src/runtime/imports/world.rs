@@ -3,13 +3,13 @@
 use super::{ImportResult, cost, permissions};
 use crate::json::{self, Json};
 use crate::model::action::Attempt;
-use crate::model::name;
 use crate::model::space::Region;
 use crate::runtime::bindings::wit::types::{Cell, Vec3};
 use crate::runtime::bindings::wit::world;
 use crate::runtime::guests::Context;
 use crate::world::control::ResolvedAttempt;
-use crate::world::{sim, terrain};
+use crate::world::terrain::BlockFilter;
+use crate::world::{declarations, sim, terrain};
 
 const MAX_RANGE: f64 = 64.0;
 
@@ -62,6 +62,17 @@ impl world::Host for Context {
         })
     }
 
+    fn block_matches(&mut self, world_id: u32, at: Cell, kinds: Vec<String>) -> ImportResult<bool> {
+        self.charge(cost::WRITE + cost::ALLOCATION * kinds.len())?;
+        let worlds = &self.world().worlds;
+        Ok(BlockFilter::new(&kinds).admits(worlds.terrain(worlds.resolve(world_id)?).entry_at(at.checked()?)))
+    }
+
+    fn item_matches(&mut self, item: String, kinds: Vec<String>) -> ImportResult<bool> {
+        self.charge(cost::WRITE + cost::LOOKUP * kinds.len())?;
+        Ok(declarations::items::item_matches(self.world(), &item, &kinds))
+    }
+
     fn find_blocks(
         &mut self,
         world_id: u32,
@@ -71,8 +82,8 @@ impl world::Host for Context {
         limit: u32,
     ) -> ImportResult<Vec<Cell>> {
         let range = json::in_range(range, 0.0, MAX_RANGE)?;
-        self.charge(cost::EVENT)?;
-        let kinds: Vec<_> = kinds.iter().map(|kind| name::fold(kind)).collect();
+        self.charge(cost::EVENT + cost::ALLOCATION * kinds.len())?;
+        let kinds = BlockFilter::new(&kinds);
         let world = self.world();
         let found = world.worlds.terrain(world.worlds.resolve(world_id)?).find_near(near.checked()?, range, &kinds);
         Ok(found.into_iter().take(limit as usize).map(Cell::from).collect())

@@ -1,6 +1,7 @@
 //! A live run, written out as the scenario that replays it.
 
 mod layout;
+mod worlds;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use self::layout::{LINE_WIDTH, lay_out, on_one_line};
+use self::worlds::WorldsWithFiles;
 use super::format::{Inexact, MAX_TICKS};
 use crate::json::Json;
 use crate::model::name;
@@ -45,8 +47,9 @@ const MAX_BUILD_BYTES: usize = 512 << 20;
 /// ```
 #[derive(Clone)]
 pub struct Recording {
-    /// Every key but `restore`, `inexact`, `guests` and `steps`, laid out.
+    /// Every key but `restore`, `inexact`, `guests`, `steps` and any `worlds` that name files, laid out.
     header: Arc<str>,
+    worlds: Option<Arc<WorldsWithFiles>>,
     snapshot: Option<Snapshot>,
     guests: Vec<RecordedGuest>,
     steps: Vec<RecordedStep>,
@@ -85,19 +88,21 @@ enum RecordedStep {
 }
 
 impl Recording {
-    pub(super) fn new(opening: &Json, guests: &[Plugin], snapshot: Option<Snapshot>) -> Self {
+    pub(super) fn new(opening: &Json, guests: &[Plugin], snapshot: Option<Snapshot>, files: Vec<Vec<u8>>) -> Self {
+        let worlds = WorldsWithFiles::of(opening, files).map(Arc::new);
         let mut header = String::new();
         if let Json::Object(keys) = opening {
             for (key, value) in keys {
                 let is_written_later =
                     ["restore", "inexact", "guests", "steps"].iter().any(|later| name::same(key, later));
-                if !is_written_later {
+                if !is_written_later && !(worlds.is_some() && name::same(key, "worlds")) {
                     header += &format!("  {}: {},\n", json!(key), lay_out(value, 1));
                 }
             }
         }
         let mut recording = Self {
             text_bytes: header.len(),
+            worlds,
             snapshot,
             guests: Vec::new(),
             steps: Vec::new(),
@@ -198,7 +203,7 @@ impl Recording {
         RecordedGuest::Build(self.builds.len() - 1)
     }
 
-    /// Writes the scenario, whole or not at all. For `walk.json`, the builds and snapshot that it needs go in `walk.files/`.
+    /// Writes the scenario, whole or not at all. For `walk.json`, the files that it needs go in `walk.files/`.
     pub fn save(&self, file: impl AsRef<Path>) -> io::Result<()> {
         let file = file.as_ref();
         let mut build_paths = Vec::new();
@@ -206,6 +211,9 @@ impl Recording {
             build_paths.push(attach(file, &build.guest, "wasm", &build.origin.wasm)?);
         }
         let mut header = self.header.to_string();
+        if let Some(worlds) = &self.worlds {
+            header += &format!("  \"worlds\": {},\n", lay_out(&worlds.attached_to(file)?, 1));
+        }
         if let Some(snapshot) = &self.snapshot {
             // A copy, since the session may well save over the file that it was restored from.
             let path = attach(file, "start", "snapshot", &snapshot.to_bytes()?)?;

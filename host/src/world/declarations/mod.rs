@@ -1,6 +1,7 @@
 //! What guests and games add to the world's vocabulary: attributes, species, blocks, items, looks, claims and worlds.
 
 mod authors;
+pub(crate) mod items;
 mod looks;
 mod powers;
 
@@ -14,6 +15,7 @@ use serde::Deserialize;
 
 use self::authors::Authors;
 pub(crate) use self::authors::{Noun, SavedAuthors, finish_restoring_authors, restore_authors, save_authors};
+use self::items::{DeclaredItemTraits, ItemTraits};
 pub(crate) use self::looks::looks_in_force;
 pub(crate) use self::powers::{Powers, reach_of};
 use super::control::{self, RankedGuest};
@@ -43,6 +45,8 @@ pub(crate) struct Declarations {
     blocks: IndexMap<String, BlockDeclaration>,
     #[schemars(length(max = 4096))]
     items: Vec<String>,
+    #[schemars(extend("maxProperties" = 4096))]
+    item_traits: DeclaredItemTraits,
     looks: Looks,
 }
 
@@ -74,7 +78,11 @@ impl Declarations {
         let attributes = self.attributes.keys().map(|name| (Noun::Attribute, name));
         let species = self.species.keys().map(|name| (Noun::Species, name));
         let blocks = self.blocks.keys().map(|name| (Noun::Block, name));
-        attributes.chain(species).chain(blocks).chain(self.items.iter().map(|name| (Noun::Item, name)))
+        attributes.chain(species).chain(blocks).chain(self.item_names().map(|name| (Noun::Item, name)))
+    }
+
+    fn item_names(&self) -> impl Iterator<Item = &String> {
+        self.items.iter().chain(self.item_traits.keys())
     }
 
     /// The first thing that both declare, and differently: what sort of thing it is, and its name.
@@ -119,6 +127,7 @@ pub(crate) struct LoadedDeclarations {
     guests: IndexMap<GuestId, GuestDeclarations, FxBuildHasher>,
     powers: BTreeMap<GuestId, Powers>,
     authors: Authors,
+    items: ItemTraits,
 }
 
 impl LoadedDeclarations {
@@ -128,7 +137,7 @@ impl LoadedDeclarations {
 
     /// The guests' items, and then the host's.
     pub(crate) fn item_names(&self) -> impl Iterator<Item = &str> {
-        let declared = self.guests.values().flat_map(|loaded| &loaded.asked.items);
+        let declared = self.guests.values().flat_map(|loaded| loaded.asked.item_names());
         declared.map(String::as_str).chain(sim::ITEMS_WITH_A_USE.iter().copied())
     }
 
@@ -179,7 +188,7 @@ pub(crate) fn check(world: &World, guest: &str, new: &Arc<Declarations>, powers:
             bail!(Conflict, "the guests `{guest}` and `{other}` declare the {noun} `{name}` differently");
         }
     }
-    for name in new.blocks.keys().chain(&new.items) {
+    for name in new.blocks.keys().chain(new.item_names()) {
         name::refuse_nul("name of a block or an item", name)?;
     }
     let hosts_blocks = Blocks::of_host();
@@ -187,6 +196,11 @@ pub(crate) fn check(world: &World, guest: &str, new: &Arc<Declarations>, powers:
         bail!(Conflict, "the block `{name}` is the host's");
     }
     for (name, block) in &new.blocks {
+        block
+            .kind()
+            .form()
+            .check()
+            .map_err(|error| error.with_path_spelt_out().context(format_args!("the block `{name}`")))?;
         block.check_ranges().map_err(|error| error.context(format_args!("the ranges of the block `{name}`")))?;
     }
     looks::check(world, guest, new)?;
@@ -278,7 +292,7 @@ fn update_authors(world: &mut World) {
     world.declarations.authors.update(authors);
 }
 
-/// Works out, from all the loaded guests, what is each one's own, and the ranges of block states.
+/// Works out, from all the loaded guests, what is each one's own, the ranges of block states, and items' traits.
 fn combine_ownership(world: &mut World) {
     let mut ranged_blocks = Vec::new();
     let guests: Vec<_> = world.declarations.guests.iter().map(|(&id, loaded)| (id, loaded.in_force.clone())).collect();
@@ -304,6 +318,7 @@ fn combine_ownership(world: &mut World) {
         loaded.own_attributes = own_attributes;
     }
     world.worlds.blocks.set_ranges(ranged_blocks.into_iter());
+    items::combine(world);
 }
 
 /// Works out, from all the loaded guests, the claims, whom each attribute is for, and what is each guest's own.
@@ -364,9 +379,12 @@ fn give_to_game<'a>(world: &mut World, noun: Noun, names: impl Iterator<Item = &
 }
 
 /// Does a `declare` action: all of it, or none.
-pub(crate) fn declare_for_game(world: &mut World, Declare { blocks, species, worlds }: &Declare) -> Result<()> {
+pub(crate) fn declare_for_game(world: &mut World, declare: &Declare) -> Result<()> {
+    let Declare { blocks, item_traits, species, worlds } = declare;
+    items::check_games(world, item_traits)?;
     let mut kind_count = world.worlds.blocks.kinds().count();
-    for name in blocks.keys() {
+    for (name, block) in blocks {
+        block.form().check().at(name).at("blocks")?;
         let is_new = world.worlds.blocks.check_reshape(name).map_err(|error| error.at_key(name)).at("blocks")?;
         kind_count += usize::from(is_new);
     }
@@ -389,9 +407,10 @@ pub(crate) fn declare_for_game(world: &mut World, Declare { blocks, species, wor
         }
         world.journal.publish(SubscriptionEvent::general(SubscriptionKind::Species));
     }
-    for (name, &shape) in blocks {
-        world.worlds.blocks.reshape(name, shape);
+    for (name, block) in blocks {
+        world.worlds.blocks.reshape(name, block.form());
     }
+    items::add_games(world, item_traits)?;
     world.worlds.note_reshaped_blocks();
     give_to_game(world, Noun::Species, species.keys());
     give_to_game(world, Noun::Block, blocks.keys());

@@ -30,7 +30,7 @@ impl Powers {
 pub(crate) struct Reach {
     /// Whether a claim could match an entity that isn't of its own species.
     pub(crate) claims_others: bool,
-    /// The species and blocks that it declares, and the names that it gives a look, but that aren't its own.
+    /// The species and blocks that it declares, and the names that it gives a look or traits, but that aren't its own.
     pub(crate) redefined: Vec<String>,
 }
 
@@ -42,7 +42,8 @@ pub(crate) fn reach_of(world: &World, guest: &str, declarations: &Declarations) 
             redefined.push(name.clone());
         }
     }
-    for (noun, name) in looks::names(declarations) {
+    let with_traits = declarations.item_traits.keys().map(|name| (Noun::Item, name));
+    for (noun, name) in looks::names(declarations).chain(with_traits) {
         if !authors.is_by(guest, noun, name) && !redefined.contains(name) {
             redefined.push(name.clone());
         }

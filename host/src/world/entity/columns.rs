@@ -86,6 +86,11 @@ impl Entities {
         matches!(self.stored(id, AttributeId::MODE).text(), Some("creative" | "spectator"))
     }
 
+    /// Whether it is a player who has vanished or is a spectator.
+    pub(crate) fn is_hidden(&self, id: EntityId) -> bool {
+        self.is(id, AttributeId::VANISHED) || self.stored(id, AttributeId::MODE).text() == Some("spectator")
+    }
+
     /// Whether it belongs in a saved game. What is bound to a guest is that guest's to make again.
     pub(crate) fn is_worth_saving(&self, body: &Body) -> bool {
         body.is_player() || (body.bound_to.is_none() && self.is(body.id, AttributeId::PERSISTENT))

@@ -70,7 +70,7 @@ impl Body {
     }
 
     pub(crate) fn eyes(&self) -> DVec3 {
-        self.at + DVec3::Y * (self.size.height * 0.9)
+        self.at + DVec3::Y * self.size.eye_height()
     }
 }
 

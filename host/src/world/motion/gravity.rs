@@ -36,7 +36,14 @@ pub(super) fn apply_gravity(world: &mut World, id: EntityId) -> bool {
     let footing = footing(world, id);
     let terrain = world.worlds.terrain(world_id);
     let stops_at = |at: DVec3| footing.is_held_up(at) || terrain.is_in_void(at);
-    if footing.is_airborne || is_weightless(world, id) || stops_at(at) {
+    let is_free_of_the_ground = footing.is_airborne || is_weightless(world, id);
+    // It has been put inside a carpet or the like, or one has been put under it.
+    let on_top = footing.settle(at);
+    if !is_free_of_the_ground && on_top.y > at.y && !footing.fits(at) && footing.fits(on_top) {
+        relocate(world, id, world_id, on_top);
+        return false;
+    }
+    if is_free_of_the_ground || stops_at(at) {
         let revision = terrain_revision(world, id);
         let motion = &mut world.motions[id];
         motion.settled_at = Some(revision);
@@ -48,8 +55,7 @@ pub(super) fn apply_gravity(world: &mut World, id: EntityId) -> bool {
         Some(fall) => Fall { speed: (fall.speed + GRAVITY).min(TERMINAL_SPEED), ..fall },
         None => Fall { from_height: at.y, speed: GRAVITY },
     };
-    let levels_passed = ((at.y - fall.speed).ceil() as i32..=at.y.floor() as i32).rev();
-    let Some(landing) = levels_passed.map(|level| at.with_y(level.into())).find(|&at| stops_at(at)) else {
+    let Some(landing) = footing.ledges(at, at.y - fall.speed).find(|&at| stops_at(at)) else {
         world.motions[id].fall = Some(Box::new(fall));
         relocate(world, id, world_id, at - DVec3::Y * fall.speed);
         return true;

@@ -7,7 +7,7 @@ use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::intents::{cancel_intent, send_intent};
-use super::routes::{NODES_FOR_A_WALK_STEP, searched_route, set_route, straight_route};
+use super::routes::{NODES_FOR_A_WALK_STEP, searched_route, set_route, straight_route, take_remembered_route};
 use super::{footing, moves_directly};
 use crate::error::{Result, bail};
 use crate::json;
@@ -101,6 +101,9 @@ pub(crate) fn go(world: &mut World, id: EntityId, goal: DVec3, speed: f64, withi
         send_intent(world, id);
     } else if reachable.is_none() {
         end_journey(world, id, JourneyEnd::Blocked);
+    } else {
+        // At once, so that one whose floor has just gone can still jump clear.
+        take_remembered_route(world, id);
     }
 }
 

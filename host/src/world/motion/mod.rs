@@ -8,6 +8,7 @@ mod journey;
 mod links;
 mod placement;
 mod routes;
+mod safety;
 mod searches;
 mod state;
 mod travel;
@@ -19,6 +20,7 @@ pub(crate) use self::intents::{cancel_intent, end_intent};
 pub(crate) use self::journey::{fly, go, halt, leap, send_flying, walk};
 pub(crate) use self::links::hold_links;
 pub(crate) use self::placement::{put, take_reported_move, teleport};
+pub(crate) use self::safety::{hazard, nearest_safe};
 pub(crate) use self::searches::{nearest_outdoors, nearest_reachable, run_searches};
 pub(crate) use self::state::Motions;
 use crate::model::species::Movement;
@@ -29,9 +31,10 @@ use crate::world::nav::Footing;
 /// The terrain as this entity meets it.
 pub(crate) fn footing(world: &World, id: EntityId) -> Footing<'_> {
     let body = &world.entities[id];
-    let is_airborne = world.entities.species_of(id).movement != Movement::Walks;
+    let species = world.entities.species_of(id);
+    let is_airborne = species.movement != Movement::Walks;
     let footing = Footing::new(world.worlds.terrain(body.world), body.size, is_airborne);
-    if body.is_player() { footing.beyond_loaded_chunks() } else { footing }
+    if body.is_player() { footing.beyond_loaded_chunks() } else { footing.needing_air(species.drowns) }
 }
 
 /// Whether it goes straight to its goal, through anything.

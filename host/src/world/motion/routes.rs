@@ -57,14 +57,22 @@ pub(super) fn plan_route(world: &mut World, id: EntityId) {
     if let Some(route) = straight_route(world, id, journey) {
         set_route(world, id, route);
     } else if has_just_searched(world, id, journey) {
-        match world.motions[id].last_search.take_if(|search| search.found.is_some()) {
-            Some(search) => set_route(world, id, search.found.unwrap_or_default().into()),
-            None => end_journey(world, id, JourneyEnd::Blocked),
+        if !take_remembered_route(world, id) {
+            end_journey(world, id, JourneyEnd::Blocked);
         }
     } else if !world.motions[id].is_queued_for_search {
         world.motions[id].is_queued_for_search = true;
         world.motions.searches.enqueue(id, world.entities[id].driver);
     }
+}
+
+/// Sets out on the route that a search has just found for this journey. Returns whether there was one.
+pub(super) fn take_remembered_route(world: &mut World, id: EntityId) -> bool {
+    if !world.motions[id].journey.as_ref().is_some_and(|journey| has_just_searched(world, id, journey)) {
+        return false;
+    }
+    let route = world.motions[id].last_search.take_if(|search| search.found.is_some()).and_then(|search| search.found);
+    route.map(|route| set_route(world, id, route.into())).is_some()
 }
 
 pub(super) fn straight_route(world: &World, id: EntityId, journey: &Journey) -> Option<Route> {

@@ -11,20 +11,28 @@ use crate::error::{Result, bail};
 use crate::model::space::cell_of;
 use crate::work;
 use crate::world::entity::EntityId;
-use crate::world::nav::NODES_PER_SEARCH;
+use crate::world::nav::{NODES_PER_SEARCH, level_under};
+use crate::world::terrain::BlockFilter;
 use crate::world::{GuestId, World};
 
 /// For each guest, so that how busy one is never changes when another's pet sets off.
 const NODES_PER_TICK: usize = 7_000;
-/// How far past its range the way outdoors may lead, as it does through a door on the far side.
-const LONGEST_DETOUR: f64 = 8.0;
+/// How far past its range the way to a place may lead, as it does through a door on the far side.
+pub(super) const LONGEST_DETOUR: f64 = 8.0;
 
 #[derive(Default)]
 pub(super) struct SearchQueues {
     /// By driver, so that one guest's crowd can't keep another's pet waiting.
     waiting: BTreeMap<Option<GuestId>, VecDeque<EntityId>>,
     /// How many nodes each guest's own questions have taken in this tick.
-    nodes_asked_for: BTreeMap<GuestId, usize>,
+    nodes_asked_for: BTreeMap<(GuestId, Question), usize>,
+}
+
+/// Each has a share of its own, so that no hunt for a bowl holds up the way out of a fire.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Question {
+    Errand,
+    Safety,
 }
 
 impl SearchQueues {
@@ -32,15 +40,15 @@ impl SearchQueues {
         self.waiting.entry(driver).or_default().push_back(id);
     }
 
-    fn check_share(&self, guest: GuestId) -> Result<()> {
-        if self.nodes_asked_for.get(&guest).is_some_and(|&spent| spent >= NODES_PER_TICK) {
+    pub(super) fn check_share(&self, guest: GuestId, question: Question) -> Result<()> {
+        if self.nodes_asked_for.get(&(guest, question)).is_some_and(|&spent| spent >= NODES_PER_TICK) {
             bail!(Limit, "this tick's share of path searches is spent");
         }
         Ok(())
     }
 
-    fn charge(&mut self, guest: GuestId, nodes: usize) {
-        *self.nodes_asked_for.entry(guest).or_default() += nodes + 1;
+    pub(super) fn charge(&mut self, guest: GuestId, question: Question, nodes: usize) {
+        *self.nodes_asked_for.entry((guest, question)).or_default() += nodes + 1;
     }
 }
 
@@ -67,7 +75,7 @@ pub(crate) fn nearest_reachable(
     goals: &[DVec3],
     within: f64,
 ) -> Result<Option<usize>> {
-    world.motions.searches.check_share(guest)?;
+    world.motions.searches.check_share(guest, Question::Errand)?;
     let mut indexes = Vec::new();
     let mut usable = Vec::new();
     for (index, &goal) in goals.iter().enumerate() {
@@ -86,7 +94,7 @@ pub(crate) fn nearest_reachable(
     }
 
     let (path, nodes) = footing.search(from, &usable, within, NODES_PER_SEARCH);
-    world.motions.searches.charge(guest, nodes);
+    world.motions.searches.charge(guest, Question::Errand, nodes);
     let Some(path) = path else { return Ok(None) };
     // It is about to be sent there, most likely.
     remember_search(world, id, usable[path.goal], within, Some(path.waypoints));
@@ -98,24 +106,23 @@ pub(crate) fn nearest_outdoors(
     world: &mut World,
     guest: GuestId,
     id: EntityId,
-    floors: &[impl AsRef<str>],
+    floors: &BlockFilter,
     around: DVec3,
     range: f64,
 ) -> Result<Option<DVec3>> {
-    world.motions.searches.check_share(guest)?;
+    world.motions.searches.check_share(guest, Question::Errand)?;
     let body = &world.entities[id];
     let terrain = world.worlds.terrain(body.world);
     let is_outdoors = |at: DVec3| {
-        let floor = terrain.kind_at(cell_of(at) - IVec3::Y);
-        work::spend(5 * floors.len());
+        let floor = cell_of(at).with_y(level_under(at));
         at.distance(around) <= range
             && !work::is_overspent()
-            && floors.iter().any(|wanted| wanted.as_ref() == floor)
-            && terrain.is_air(cell_of(at))
-            && terrain.is_under_sky(cell_of(at))
+            && floors.admits(terrain.entry_at(floor))
+            && terrain.entry_at(floor + IVec3::Y).is_vacant
+            && terrain.is_under_sky(floor + IVec3::Y)
     };
     let radius = body.at.distance(around) + range + LONGEST_DETOUR;
     let (found, nodes) = footing(world, id).flood(body.at, radius, is_outdoors);
-    world.motions.searches.charge(guest, nodes);
-    Ok(found)
+    world.motions.searches.charge(guest, Question::Errand, nodes);
+    Ok(found.map(|path| path.end()))
 }

@@ -11,6 +11,7 @@ use super::gravity::Fall;
 use super::journey::Journey;
 use super::routes::RecentSearch;
 use super::searches::SearchQueues;
+use crate::world::GuestId;
 use crate::world::entity::{EntityId, NotedColumn};
 
 #[derive(Debug, Default)]
@@ -29,6 +30,8 @@ pub(crate) struct Motion {
     pub(super) moving_for: u8,
     pub(super) is_queued_for_search: bool,
     pub(super) last_search: Option<Box<RecentSearch>>,
+    /// Who was driving it when it was put away with its chunk.
+    pub(crate) last_driver: Option<GuestId>,
 }
 
 /// To index this for writing drops the entity's [`Coast`], so that it is moved with care on the next tick.

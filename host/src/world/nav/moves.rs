@@ -2,12 +2,16 @@
 
 use std::cell::Cell;
 
-use glam::IVec3;
+use glam::{DVec3, IVec3};
 
-use super::footing::Footing;
+use super::danger::Danger;
+use super::footing::{Footing, SKIN};
 use crate::model::shape::Shape;
 
+/// These three are in blocks. A step is what needs no jump.
 const LONGEST_DROP: i32 = 3;
+const HIGHEST_JUMP: f64 = 1.25;
+const HIGHEST_STEP: f64 = 0.6;
 
 /// Costs are in hundredths of a block.
 pub(super) const STRAIGHT: u32 = 100;
@@ -15,6 +19,7 @@ const DIAGONAL: u32 = 142;
 const STAIR: u32 = 20;
 const JUMP: u32 = 100;
 const SWIM: u32 = 200;
+const THROUGH_HARM: u32 = 1000;
 
 const SIDES: [IVec3; 4] = [IVec3::X, IVec3::Z, IVec3::NEG_X, IVec3::NEG_Z];
 
@@ -26,66 +31,107 @@ enum Room {
     ToStand,
 }
 
+/// What a body finds at a node.
+#[derive(Clone, Copy)]
+struct Place {
+    node: IVec3,
+    height: f64,
+    room: Room,
+    danger: Danger,
+}
+
 pub(super) struct MoveFinder<'a> {
     footing: Footing<'a>,
+    /// What it may go into from anywhere, as it must to reach a goal that is under water.
+    accepted: Danger,
     /// Nodes 16 apart, or 2 levels, share a place.
-    known: [Cell<Option<(IVec3, Room)>>; 512],
+    known: [Cell<Option<Place>>; 512],
 }
 
 impl<'a> MoveFinder<'a> {
-    pub(super) fn of(footing: Footing<'a>) -> Self {
-        Self { footing, known: [const { Cell::new(None) }; 512] }
+    pub(super) fn of(footing: Footing<'a>, accepted: Danger) -> Self {
+        Self { footing: footing.braving_harm(), accepted, known: [const { Cell::new(None) }; 512] }
     }
 
-    fn room(&self, node: IVec3) -> Room {
-        let place = &self.known[((node.y & 1) << 8 | (node.z & 15) << 4 | node.x & 15) as usize];
-        match place.get() {
-            Some((known, room)) if known == node => room,
-            _ => {
-                let at = self.footing.stance(node);
-                let room = if !self.footing.fits(at) {
-                    Room::None
-                } else if self.footing.has_floor(at) {
-                    Room::ToStand
-                } else {
-                    Room::InTheAir
-                };
-                place.set(Some((node, room)));
-                room
-            }
-        }
+    fn place(&self, node: IVec3) -> Place {
+        let known = &self.known[((node.y & 1) << 8 | (node.z & 15) << 4 | node.x & 15) as usize];
+        known.get().filter(|place| place.node == node).unwrap_or_else(|| {
+            let at = self.footing.stance(node);
+            let (room, danger) = if !self.footing.fits(at) {
+                (Room::None, Danger::None)
+            } else {
+                (if self.footing.has_floor(at) { Room::ToStand } else { Room::InTheAir }, self.footing.danger(at))
+            };
+            let place = Place { node, height: at.y, room, danger };
+            known.set(Some(place));
+            place
+        })
+    }
+
+    pub(super) fn stance(&self, node: IVec3) -> DVec3 {
+        self.footing.cell_stance(node).with_y(self.place(node).height)
+    }
+
+    /// Whether nothing thin is in the way between a node's place and another height. Cubes never are.
+    fn has_shaft(&self, place: Place, height: f64) -> bool {
+        let at = self.footing.cell_stance(place.node);
+        !self.footing.terrain.variety().has_parts || self.footing.can_sweep(at.with_y(place.height), at.with_y(height))
     }
 
     pub(super) fn for_each_move(&self, node: IVec3, mut offer: impl FnMut(IVec3, u32)) {
         let footing = &self.footing;
-        let can_stand = |node| self.room(node) == Room::ToStand;
-        let is_swimming = footing.is_swimming(footing.stance(node));
+        let here = self.place(node);
+        let place = |node| match self.place(node) {
+            worse if worse.danger > here.danger.max(self.accepted) => Place { room: Room::None, ..worse },
+            place => place,
+        };
+        let can_stand = |place: &Place| place.room == Room::ToStand;
+        let is_swimming = footing.is_swimming(self.stance(node));
         let drag = if is_swimming { SWIM } else { 0 };
+        let mut offer =
+            |to: Place, cost| offer(to.node, cost + if to.danger >= Danger::Harm { THROUGH_HARM } else { 0 });
+
         let mut is_level = [false; 4];
         for (side, &direction) in SIDES.iter().enumerate() {
-            let next = node + direction;
-            let above = next + IVec3::Y;
-            if self.room(next) != Room::None {
-                let end_of_fall = (0..=LONGEST_DROP).find(|&drop| self.room(next - IVec3::Y * drop) != Room::InTheAir);
-                if let Some(drop) = end_of_fall.filter(|&drop| can_stand(next - IVec3::Y * drop)) {
-                    is_level[side] = drop == 0;
-                    offer(next - IVec3::Y * drop, STRAIGHT + drag + drop as u32 * JUMP / 2);
-                }
-            } else if !footing.is_airborne && can_stand(above) && self.room(node + IVec3::Y) != Room::None {
-                offer(above, STRAIGHT + if footing.shape(next) == Shape::Stairs { STAIR } else { JUMP });
+            let next = place(node + direction);
+            let landing = if next.room != Room::None {
+                (0..=LONGEST_DROP)
+                    .map(|drop| place(next.node - IVec3::Y * drop))
+                    .find(|below| below.room != Room::InTheAir)
+            } else if !footing.is_airborne && (here.height > f64::from(node.y) || self.has_headroom(node)) {
+                Some(place(next.node + IVec3::Y))
+            } else {
+                None
+            };
+            let Some(to) = landing.filter(can_stand) else { continue };
+            let rise = to.height - here.height;
+            if rise == 0.0 {
+                is_level[side] = true;
+                offer(to, STRAIGHT + drag);
+            } else if rise < 0.0 && -rise <= f64::from(LONGEST_DROP) + SKIN && self.has_shaft(to, here.height) {
+                offer(to, STRAIGHT + drag + (-rise * f64::from(JUMP / 2)) as u32);
+            } else if rise > 0.0 && rise <= HIGHEST_JUMP && self.has_shaft(here, to.height) {
+                let is_easy = rise <= HIGHEST_STEP || footing.shape(next.node) == Shape::Stairs;
+                offer(to, STRAIGHT + if is_easy { STAIR } else { JUMP });
             }
         }
         // A diagonal needs both of its sides, so no corner is cut.
         for side in (0..4).filter(|&side| is_level[side] && is_level[(side + 1) % 4]) {
-            let next = node + SIDES[side] + SIDES[(side + 1) % 4];
-            if can_stand(next) {
+            let next = place(node + SIDES[side] + SIDES[(side + 1) % 4]);
+            if can_stand(&next) && next.height == here.height {
                 offer(next, DIAGONAL + drag);
             }
         }
         if footing.is_airborne || is_swimming {
-            for next in [node + IVec3::Y, node - IVec3::Y].into_iter().filter(|&next| can_stand(next)) {
-                offer(next, STRAIGHT + drag);
+            for next in [node + IVec3::Y, node - IVec3::Y].map(place).into_iter().filter(can_stand) {
+                if self.has_shaft(here, next.height) {
+                    offer(next, STRAIGHT + drag);
+                }
             }
         }
+    }
+
+    fn has_headroom(&self, node: IVec3) -> bool {
+        self.place(node + IVec3::Y).room != Room::None
     }
 }

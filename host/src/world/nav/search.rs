@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{DVec3, IVec3};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::danger::Danger;
 use super::footing::{Footing, SKIN};
 use super::moves::{MoveFinder, STRAIGHT};
 use crate::model::space::Region;
@@ -26,6 +27,23 @@ pub(crate) struct FoundPath {
     pub(crate) goal: usize,
 }
 
+impl FoundPath {
+    pub(crate) fn end(&self) -> DVec3 {
+        self.waypoints[0]
+    }
+}
+
+/// What a search makes of a place.
+enum Verdict {
+    /// `last` is a point to go on to, off the grid.
+    Found {
+        goal: usize,
+        last: Option<DVec3>,
+    },
+    GoOn,
+    TooFar,
+}
+
 struct Visit {
     cost: u32,
     from: Option<IVec3>,
@@ -41,21 +59,58 @@ impl Footing<'_> {
         max_nodes: usize,
     ) -> (Option<FoundPath>, usize) {
         let estimate = |node: IVec3| {
-            let here = self.stance(node);
+            let here = self.cell_stance(node);
             let left = goals.iter().map(|goal| self.distance_by_grid(here, *goal)).fold(f64::MAX, f64::min);
             (left * f64::from(STRAIGHT)) as u32
         };
+        let judge = |here: DVec3| {
+            work::spend(WORK_PER_NODE_AND_GOAL * goals.len());
+            let is_last_step = |goal: DVec3| here.distance(goal) <= 1.0 && self.is_clear(here, goal);
+            match goals.iter().position(|&goal| here.distance(goal) <= within || is_last_step(goal)) {
+                Some(goal) => {
+                    Verdict::Found { goal, last: (here.distance(goals[goal]) > within).then_some(goals[goal]) }
+                }
+                None => Verdict::GoOn,
+            }
+        };
+        let must_dive = goals.iter().any(|&goal| self.is_submerged(goal));
+        self.explore(from, if must_dive { Danger::Drowning } else { Danger::None }, max_nodes, estimate, judge)
+    }
+
+    /// The shortest path to a place that passes a test, and how many nodes it took to tell.
+    pub(crate) fn flood(
+        &self,
+        from: DVec3,
+        radius: f64,
+        is_goal: impl Fn(DVec3) -> bool,
+    ) -> (Option<FoundPath>, usize) {
+        let judge = |here: DVec3| match here.distance(from) <= radius {
+            true if is_goal(here) => Verdict::Found { goal: 0, last: None },
+            true => Verdict::GoOn,
+            false => Verdict::TooFar,
+        };
+        self.explore(from, Danger::None, NODES_PER_SEARCH, |_| 0, judge)
+    }
+
+    fn explore(
+        &self,
+        from: DVec3,
+        accepted: Danger,
+        max_nodes: usize,
+        estimate: impl Fn(IVec3) -> u32,
+        judge: impl Fn(DVec3) -> Verdict,
+    ) -> (Option<FoundPath>, usize) {
         let mut visits = FxHashMap::with_capacity_and_hasher(USUAL_NODES, Default::default());
         let mut frontier = BinaryHeap::with_capacity(USUAL_NODES);
         // Ties go to the node that is nearer the goal, which keeps open ground from being flooded.
         let entry =
             |node: IVec3, cost: u32| Reverse((cost.saturating_add(estimate(node)), Reverse(cost), node.to_array()));
-        for node in self.first_nodes(from) {
+        for node in self.first_nodes(from, accepted) {
             let cost = (self.stance(node).distance(from) * f64::from(STRAIGHT)) as u32;
             visits.insert(node, Visit { cost, from: None });
             frontier.push(entry(node, cost));
         }
-        let moves = MoveFinder::of(*self);
+        let moves = MoveFinder::of(*self, accepted);
         let mut expanded = 0;
         while expanded < max_nodes
             && let Some(Reverse((_, Reverse(cost), node))) = frontier.pop()
@@ -65,44 +120,22 @@ impl Footing<'_> {
                 continue;
             }
             expanded += 1;
-            work::spend(WORK_PER_NODE + WORK_PER_NODE_AND_GOAL * goals.len());
-            let here = self.stance(node);
-            let is_last_step = |goal: DVec3| here.distance(goal) <= 1.0 && self.is_clear(here, goal);
-            if let Some(goal) = goals.iter().position(|&goal| here.distance(goal) <= within || is_last_step(goal)) {
-                let last = (here.distance(goals[goal]) > within).then_some(goals[goal]);
-                return (Some(FoundPath { waypoints: self.waypoints(last, node, &visits), goal }), expanded);
-            }
-            moves.for_each_move(node, |next, price| {
-                let cost = cost + price;
-                if visits.get(&next).is_none_or(|visit| cost < visit.cost) {
-                    visits.insert(next, Visit { cost, from: Some(node) });
-                    frontier.push(entry(next, cost));
+            work::spend(WORK_PER_NODE);
+            match judge(moves.stance(node)) {
+                Verdict::Found { goal, last } => {
+                    return (Some(FoundPath { waypoints: self.waypoints(last, node, &visits), goal }), expanded);
                 }
-            });
+                Verdict::TooFar => {}
+                Verdict::GoOn => moves.for_each_move(node, |next, price| {
+                    let cost = cost + price;
+                    if visits.get(&next).is_none_or(|visit| cost < visit.cost) {
+                        visits.insert(next, Visit { cost, from: Some(node) });
+                        frontier.push(entry(next, cost));
+                    }
+                }),
+            }
         }
         (None, expanded)
-    }
-
-    /// The place with the shortest path that passes a test, and how many nodes it took to tell.
-    pub(crate) fn flood(&self, from: DVec3, radius: f64, is_goal: impl Fn(DVec3) -> bool) -> (Option<DVec3>, usize) {
-        let start = |node: IVec3| ((self.stance(node).distance(from) * f64::from(STRAIGHT)) as u32, node.to_array());
-        let mut frontier: BinaryHeap<_> = self.first_nodes(from).into_iter().map(start).map(Reverse).collect();
-        let moves = MoveFinder::of(*self);
-        let mut seen = FxHashSet::default();
-        while seen.len() < NODES_PER_SEARCH
-            && let Some(Reverse((cost, node))) = frontier.pop()
-        {
-            let here = self.stance(node.into());
-            if here.distance(from) > radius || !seen.insert(node) {
-                continue;
-            }
-            work::spend(WORK_PER_NODE);
-            if is_goal(here) {
-                return (Some(here), seen.len());
-            }
-            moves.for_each_move(node.into(), |next, price| frontier.push(Reverse((cost + price, next.to_array()))));
-        }
-        (None, seen.len())
     }
 
     fn distance_by_grid(&self, a: DVec3, b: DVec3) -> f64 {
@@ -111,15 +144,19 @@ impl Footing<'_> {
     }
 
     /// The nodes that the body can step to from where it is. One that is stuck in a block may climb out.
-    fn first_nodes(&self, from: DVec3) -> Vec<IVec3> {
-        let is_stuck = !self.fits(from);
+    fn first_nodes(&self, from: DVec3, accepted: Danger) -> Vec<IVec3> {
+        let danger = self.danger(from);
+        let footing = if danger >= Danger::Harm { self.braving_harm() } else { *self };
+        let is_stuck = !footing.fits(from);
         let nearest = self.node_at(from);
         let around =
             Region { min: nearest - IVec3::new(1, 0, 1), max: nearest + IVec3::new(1, i32::from(is_stuck), 1) };
         let can_start = |&node: &IVec3| {
             let stance = self.stance(node);
-            let is_atop = || node == nearest && self.can_sweep(from, stance);
-            if is_stuck { self.can_stand(stance) } else { self.is_clear(from, stance) || is_atop() }
+            let is_atop = || node == nearest && footing.can_sweep(from, stance);
+            let can_get_there =
+                if is_stuck { footing.can_stand(stance) } else { footing.is_clear(from, stance) || is_atop() };
+            can_get_there && self.danger(stance) <= danger.max(accepted)
         };
         around.cells().filter(can_start).collect()
     }

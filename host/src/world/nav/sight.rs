@@ -3,15 +3,14 @@
 use glam::DVec3;
 
 use super::footing::points_along;
-use crate::model::shape::Shape;
 use crate::model::space::{Region, cell_of};
 use crate::world::entity::Body;
 use crate::world::terrain::TerrainView;
 
 /// Whether no block stands between two points.
 pub(crate) fn can_see(terrain: TerrainView, from: DVec3, to: DVec3) -> bool {
-    !terrain.has_shape_in(Region::between(cell_of(from), cell_of(to)), Shape::blocks_sight)
-        || !points_along(from, to).any(|at| terrain.shape_at(cell_of(at)).blocks_sight())
+    !terrain.has_in(Region::between(cell_of(from), cell_of(to)), |block| block.shape.blocks_sight())
+        || !points_along(from, to).any(|at| terrain.shape_at_point(at).blocks_sight())
 }
 
 /// How far a ray goes before it enters a body's hit box, if it does.

@@ -20,7 +20,7 @@ const LEAP_CLEARANCE: f64 = 0.25;
 /// Where a body could stand on a floor at or below a point, even one that flies.
 pub(crate) fn foothold(terrain: TerrainView, size: HitBox, near: DVec3) -> Option<DVec3> {
     let footing = Footing::new(terrain, size, false);
-    let below = (0..=DEEPEST_LANDING).map(|drop| near.with_y(near.y.floor() - f64::from(drop)));
+    let below = (0..=DEEPEST_LANDING).map(|drop| footing.settle(near.with_y(near.y.floor() - f64::from(drop))));
     footing.ground(near).or_else(|| below.take_while(|&at| footing.fits(at)).find(|&at| footing.has_floor(at)))
 }
 
@@ -37,9 +37,14 @@ pub(crate) fn spot_beside(
     let middle = DVec3::Y * (size.height / 2.0).min(anchor.size.height);
     let is_good = |at: DVec3| footing.can_stand(at) && can_see(terrain, anchor.eyes(), at + middle);
     let preferred = anchor.at + (preferred - anchor.at).clamp_length_max(size.width + anchor.size.width + 8.0);
-    let exact = if is_airborne { preferred } else { preferred.with_y(preferred.y.floor()) };
-    if !overlaps(anchor, exact, size) && is_good(exact) {
-        return Some(exact);
+    // On a path that is a little lower than the grass beside it, the floor may be in the next level up or down.
+    let on_floor = [0.0, 1.0, -1.0].into_iter().map(|rise| (rise, footing.settle(preferred + DVec3::Y * rise)));
+    let mut on_floor =
+        on_floor.filter(|(rise, at)| *rise == 0.0 || (at.y - preferred.y).abs() < 0.25).map(|(_, at)| at);
+    let is_clear_and_good = |&at: &DVec3| !overlaps(anchor.at, anchor.size, at, size) && is_good(at);
+    let exact = if is_airborne { Some(preferred).filter(is_clear_and_good) } else { on_floor.find(is_clear_and_good) };
+    if exact.is_some() {
+        return exact;
     }
 
     let mut options = Vec::new();
@@ -53,14 +58,17 @@ pub(crate) fn spot_beside(
         }
     }
     work::spend_on_sort(options.len());
-    options.sort_by_cached_key(|&at| (overlaps(anchor, at, size), at.distance_squared(preferred).to_bits()));
+    options.sort_by_cached_key(|&at| {
+        (overlaps(anchor.at, anchor.size, at, size), at.distance_squared(preferred).to_bits())
+    });
     options.into_iter().find(|&at| work::is_overspent() || is_good(at))
 }
 
-fn overlaps(anchor: &Body, at: DVec3, size: HitBox) -> bool {
-    let apart = at - anchor.at;
-    apart.x.abs().max(apart.z.abs()) < (anchor.size.width + size.width) / 2.0
-        && (-size.height..anchor.size.height).contains(&apart.y)
+/// Whether two bodies in these places would be inside each other.
+pub(crate) fn overlaps(one: DVec3, one_size: HitBox, other: DVec3, other_size: HitBox) -> bool {
+    let apart = other - one;
+    apart.x.abs().max(apart.z.abs()) < (one_size.width + other_size.width) / 2.0
+        && (-other_size.height..one_size.height).contains(&apart.y)
 }
 
 /// The points that a short jump passes through after it leaves `from`, if there is room for it.

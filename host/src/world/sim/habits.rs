@@ -116,9 +116,9 @@ fn chance_to_break(world: &World, id: EntityId, only: Option<&[String]>) -> Opti
         cell_of(body.at + DVec3::new(-margin, 0.0, -margin)),
         cell_of(body.at + DVec3::new(margin, body.size.height.min(8.0), margin)),
     );
-    let found = world.worlds.terrain(body.world).find_in(touching, |kind, shape| match only {
-        Some(kinds) => kinds.iter().any(|wanted| name::same(wanted, kind)),
-        None => shape.obstructs(),
+    let found = world.worlds.terrain(body.world).find_in(touching, |block| match only {
+        Some(kinds) => kinds.iter().any(|wanted| name::same(wanted, &block.kind)),
+        None => block.shape.obstructs(),
     });
     Some(ResolvedAttempt::by(body, Deed::BreakBlock).at(found.first()?.as_dvec3()))
 }

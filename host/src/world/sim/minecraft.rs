@@ -1,17 +1,18 @@
 //! The names that the host's own world borrows from Minecraft. No other rule spells one.
 
 use crate::model::action::Deed;
+use crate::world::terrain::minecraft;
 
 pub(super) const FIRE: &str = "fire";
-pub(super) const LAVA: &str = "lava";
+pub(crate) const LAVA: &str = "lava";
 /// What shearing drops.
 pub(super) const WOOL: &str = "wool";
 
 pub(crate) const ITEMS_WITH_A_USE: &[&str] = &["lead", "shears", "saddle", "bucket", "water_bucket", "emerald"];
 
-/// Every block and item of Minecraft 26.1, as the package `minecraft-data` lists them, and the names here.
+/// Every block and item of Minecraft, and the names here.
 pub(crate) fn minecraft_names() -> impl Iterator<Item = &'static str> {
-    include_str!("minecraft_names.txt").split_whitespace().chain([WOOL])
+    minecraft::block_names().chain(minecraft::item_names()).chain([WOOL])
 }
 
 /// What clicking an entity with this item tries to do, when no guest takes the click.

@@ -17,6 +17,6 @@ pub(crate) use self::combat::land_projectile;
 pub(crate) use self::effects::{attempt, play_sound};
 pub(crate) use self::fire::{Fire, burn_out_fires};
 pub(crate) use self::items::{drop_everything, empty_hand_if_spent, give, note_new_inventory, supply_held_item};
-pub(crate) use self::minecraft::{ITEMS_WITH_A_USE, minecraft_names};
+pub(crate) use self::minecraft::{ITEMS_WITH_A_USE, LAVA, minecraft_names};
 pub(crate) use self::surroundings::hurt_by_fall;
 pub(crate) use self::timers::{Simulation, learn_changed_habits, learn_habits, run_timers};

@@ -1,7 +1,5 @@
 //! What the surroundings do to an entity: peace, the void, walls, water, fire and hard ground.
 
-use glam::DVec3;
-
 use super::effects::attempt;
 use super::fire::suffer_fire;
 use crate::model::action::{Deed, Difficulty};
@@ -11,7 +9,7 @@ use crate::model::species::Movement;
 use crate::model::time::seconds;
 use crate::world::control::ResolvedAttempt;
 use crate::world::entity::{EntityId, SpeciesId};
-use crate::world::{World, lifetime};
+use crate::world::{World, lifetime, motion};
 
 const BREATH_SECONDS: u32 = 15;
 /// In blocks.
@@ -53,7 +51,7 @@ fn despawn_if_hostile_in_peace(world: &mut World, id: EntityId) {
 fn is_in_a_wall(world: &World, id: EntityId) -> bool {
     let body = &world.entities[id];
     world.entities.species_of(id).movement != Movement::Direct
-        && world.worlds.terrain(body.world).shape_at(cell_of(body.eyes())) == Shape::Solid
+        && world.worlds.terrain(body.world).shape_at_point(body.eyes()) == Shape::Solid
 }
 
 fn hold_breath(world: &mut World, id: EntityId) {
@@ -79,10 +77,8 @@ pub(super) fn harm(world: &mut World, id: EntityId, cause: &str, amount: f64) {
     attempt(world, ResolvedAttempt::by_surroundings(&world.entities[id], Deed::Damage, cause).amount(amount));
 }
 
-/// A swimmer keeps its head above the top block of water, however short it is.
 pub(super) fn is_submerged(world: &World, id: EntityId) -> bool {
-    let body = &world.entities[id];
-    world.worlds.terrain(body.world).shape_at(cell_of(body.eyes().max(body.at + DVec3::Y))) == Shape::Water
+    motion::footing(world, id).is_submerged(world.entities[id].at)
 }
 
 pub(super) fn is_rained_on(world: &World, id: EntityId) -> bool {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::restore::{restore_entities, restore_terrain};
 pub(crate) use self::save::save;
 use super::declarations::SavedAuthors;
+use super::declarations::items::DeclaredItemTraits;
 use super::entity::AttributeType;
 use super::terrain::BlockKind;
 use crate::json::{Json, Object};
@@ -26,6 +27,9 @@ pub(crate) struct SavedWorld {
     /// Those that guests declared.
     attributes: IndexMap<String, AttributeType>,
     block_kinds: IndexMap<String, BlockKind>,
+    /// Those that the game declared.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    item_traits: DeclaredItemTraits,
     /// Whose the species, blocks and attributes are, so that no guest can take over those of one that isn't there.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     authors: SavedAuthors,

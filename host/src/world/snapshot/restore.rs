@@ -21,11 +21,13 @@ use crate::world::{World, declarations, lifetime, state};
 pub(crate) fn restore_terrain(world: &mut World, saved: &SavedWorld) -> Result<()> {
     world.clock = json::in_range(saved.clock as f64, 0.0, LATEST_CLOCK as f64).at("clock")? as u64;
     declarations::restore_authors(world, &saved.authors, &saved.attributes);
+    declarations::items::add_games(world, &saved.item_traits)?;
     let blocks = &mut world.worlds.blocks;
     for (name, kind) in &saved.block_kinds {
+        kind.form().check().at(name).at("block_kinds")?;
         match blocks.check_reshape(name) {
             Ok(true) => blocks.declare(name, kind),
-            Ok(false) => blocks.reshape(name, kind.shape),
+            Ok(false) => blocks.reshape(name, kind.form()),
             Err(_) => {}
         }
     }

@@ -20,6 +20,7 @@ pub(crate) fn save(world: &World) -> SavedWorld {
         species: serde_json::json!(entities.species.definitions_of(&kinds)),
         attributes: from_guests.map(|(_, attribute)| (attribute.name.clone(), attribute.kind.clone())).collect(),
         block_kinds: blocks.kinds().map(|(name, kind)| (name.clone(), kind.clone())).collect(),
+        item_traits: declarations::items::games(world),
         authors: declarations::save_authors(world),
         palette: blocks.palette().map(|block| (block.kind.to_string(), Object::clone(&block.given))).collect(),
         worlds: world.worlds.ids().map(|id| save_named_world(world, id)).collect(),

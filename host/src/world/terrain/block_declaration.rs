@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::blocks::BlockKind;
 use crate::error::{Result, bail};
 use crate::json::{self, Object};
+use crate::model::block::{BlockForm, BlockTrait};
 use crate::model::name;
 use crate::model::shape::Shape;
 
@@ -14,6 +15,13 @@ use crate::model::shape::Shape;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct BlockDeclaration {
     shape: Shape,
+    /// How far above the floor of its cell it starts. The default is 0.
+    bottom: Option<f64>,
+    /// How far above the floor of its cell it ends, up to 1.5. The default is 1.
+    top: Option<f64>,
+    /// What it is, besides what follows from its shape.
+    #[schemars(length(max = 16))]
+    traits: Option<Vec<BlockTrait>>,
     /// The keys that its state has, with their defaults.
     state: Object,
     /// What the numbers in its state may be, by key.
@@ -32,7 +40,8 @@ pub(super) struct StateRange {
 impl BlockDeclaration {
     /// What guests must agree on to share it, and what a snapshot keeps.
     pub(crate) fn kind(&self) -> BlockKind {
-        BlockKind { shape: self.shape, state: self.state.clone().into() }
+        let form = BlockForm { shape: self.shape, bottom: self.bottom, top: self.top, traits: self.traits.clone() };
+        BlockKind::new(form, self.state.clone().into())
     }
 
     /// Refuses a range that isn't for a number of its state, or doesn't hold that number's default.

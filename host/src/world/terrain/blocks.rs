@@ -7,14 +7,17 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::block_declaration::{BlockDeclaration, StateRange};
+use super::minecraft;
+use super::palette_entry::PaletteEntry;
 use crate::error::{At, Result, bail, error};
 use crate::json::{self, Json, Object};
+use crate::model::block::{BlockForm, BlockTrait};
 use crate::model::event::{BlockSummary, COMMON_KEYS};
 use crate::model::shape::Shape;
 use crate::model::{name, pattern};
 
-/// Names that the world itself uses or that are common as ground. Each is a plain solid cube.
-const PLAIN: &[&str] = &["grass", "dirt", "stone", "sand", "planks", "glass", "leaves", "bed"];
+/// Names that the world itself uses or that are common as ground. None needs a declaration.
+const PLAIN: &[&str] = &["snow", "grass", "dirt", "stone", "sand", "planks", "glass", "leaves", "bed"];
 
 /// All of a world whose ground it is, until blocks are placed.
 pub(crate) const UNKNOWN: &str = "unknown";
@@ -26,10 +29,26 @@ const FIXED: [&str; 2] = ["air", UNKNOWN];
 #[serde(deny_unknown_fields)]
 pub(crate) struct BlockKind {
     #[serde(default)]
-    pub(crate) shape: Shape,
+    shape: Shape,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bottom: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    top: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    traits: Option<Vec<BlockTrait>>,
     /// The keys that its state has, with their defaults.
     #[serde(default)]
     pub(super) state: Arc<Object>,
+}
+
+impl BlockKind {
+    pub(super) fn new(BlockForm { shape, bottom, top, traits }: BlockForm, state: Arc<Object>) -> Self {
+        Self { shape, bottom, top, traits, state }
+    }
+
+    pub(crate) fn form(&self) -> BlockForm {
+        BlockForm { shape: self.shape, bottom: self.bottom, top: self.top, traits: self.traits.clone() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,25 +63,25 @@ impl BlockId {
     }
 }
 
-/// A kind of block, in one state.
-pub(crate) struct PaletteEntry {
-    pub(crate) kind: Arc<str>,
-    /// What was given, without the kind's defaults: its guest may load later.
-    pub(crate) given: Arc<Object>,
-    /// Shared with its kind, since they may be large.
-    defaults: Arc<Object>,
-    /// With the state taken into account: an open door is `Open`.
-    pub(super) shape: Shape,
+/// What some block of the palette is, so that no time goes on looking for what no world has.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Variety {
+    /// Less or more than a cube.
+    pub(crate) has_parts: bool,
+    /// Reaching into the cell above.
+    pub(crate) has_tall: bool,
+    pub(crate) has_water: bool,
+    pub(crate) has_harm: bool,
 }
 
-impl PaletteEntry {
-    fn new(kind: Arc<str>, declared: Option<&BlockKind>, given: Arc<Object>) -> Self {
-        let defaults = declared.map(|declared| declared.state.clone()).unwrap_or_default();
-        let shape = match declared.map_or(Shape::Solid, |declared| declared.shape) {
-            Shape::Door if given.get("open").or(defaults.get("open")) == Some(&Json::Bool(true)) => Shape::Open,
-            shape => shape,
-        };
-        Self { kind, given, defaults, shape }
+impl Variety {
+    fn with(self, block: &PaletteEntry) -> Self {
+        Self {
+            has_parts: self.has_parts || !block.fills_its_cell(),
+            has_tall: self.has_tall || block.top > 1.0,
+            has_water: self.has_water || block.shape == Shape::Water,
+            has_harm: self.has_harm || block.is_harmful(),
+        }
     }
 }
 
@@ -72,6 +91,7 @@ pub(crate) struct Blocks {
     /// By kind: the keys that the loaded guests give a range. A snapshot holds none of these.
     ranges: FxHashMap<String, Vec<(String, StateRange)>>,
     palette: Vec<PaletteEntry>,
+    pub(super) variety: Variety,
     by_spelling: FxHashMap<(Arc<str>, String), BlockId>,
 }
 
@@ -81,16 +101,15 @@ impl Blocks {
         for (kind, shape) in [
             ("air", Shape::Open),
             (UNKNOWN, Shape::Unknown),
-            ("snow", Shape::Open),
             ("water", Shape::Water),
             ("lava", Shape::Burning),
             ("fire", Shape::Burning),
             ("fence", Shape::Fence),
             ("stairs", Shape::Stairs),
         ] {
-            blocks.declare(kind, &BlockKind { shape, state: Arc::default() });
+            blocks.declare(kind, &BlockKind::new(shape.into(), Arc::default()));
         }
-        blocks.declare("door", &BlockKind { shape: Shape::Door, state: json::object([("open", false.into())]).into() });
+        blocks.declare("door", &BlockKind::new(Shape::Door.into(), json::object([("open", false.into())]).into()));
         for kind in FIXED {
             blocks.intern(kind, &Object::new()).expect("the palette has room");
         }
@@ -100,9 +119,10 @@ impl Blocks {
     pub(crate) fn declare(&mut self, kind: &str, definition: &BlockKind) {
         let kind = name::fold(kind);
         let state = definition.state.iter().map(|(key, value)| (name::fold(key).into_owned(), value.clone())).collect();
-        let definition = BlockKind { shape: definition.shape, state: Arc::new(state) };
+        let definition = BlockKind::new(definition.form(), Arc::new(state));
         for block in self.palette.iter_mut().filter(|block| *block.kind == *kind) {
             *block = PaletteEntry::new(block.kind.clone(), Some(&definition), block.given.clone());
+            self.variety = self.variety.with(block);
         }
         self.kinds.insert(kind.into_owned(), definition);
     }
@@ -126,11 +146,12 @@ impl Blocks {
         }
     }
 
-    /// Declares a kind's shape, and leaves its state as it was declared.
-    pub(crate) fn reshape(&mut self, kind: &str, shape: Shape) {
-        match self.kinds.get(&*name::fold(kind)) {
-            Some(known) if known.shape == shape => {}
-            known => self.declare(kind, &BlockKind { shape, ..known.cloned().unwrap_or_default() }),
+    /// Declares a kind's form. It keeps the state that it was declared with, and its traits if the form names none.
+    pub(crate) fn reshape(&mut self, kind: &str, mut form: BlockForm) {
+        let known = self.kinds.get(&*name::fold(kind));
+        form.traits = form.traits.or_else(|| known?.traits.clone());
+        if known.is_none_or(|known| known.form() != form) {
+            self.declare(kind, &BlockKind::new(form, known.map(|known| known.state.clone()).unwrap_or_default()));
         }
     }
 
@@ -150,6 +171,7 @@ impl Blocks {
     /// Forgets the later entries of the palette, which nothing may be using.
     pub(super) fn keep_first(&mut self, count: usize) {
         self.palette.truncate(count);
+        self.variety = self.palette.iter().fold(Variety::default(), Variety::with);
         self.by_spelling.retain(|_, id| id.index() < count);
     }
 
@@ -174,6 +196,14 @@ impl Blocks {
     }
 
     pub(crate) fn intern(&mut self, kind: &str, state: &Object) -> Result<BlockId> {
+        if kind.ends_with(']')
+            && let (bare, mut written) = minecraft::split_state(kind)
+            && minecraft::is_block(&name::fold(bare))
+            && !self.is_declared(kind)
+        {
+            written.extend(state.clone());
+            return self.intern(bare, &written);
+        }
         let folded = name::fold(kind);
         let given = read_state(self.kinds.get(&*folded), state).at("state")?;
         for (key, range) in self.ranges.get(&*folded).into_iter().flatten() {
@@ -199,21 +229,19 @@ impl Blocks {
             bail!(Limit, "the world is at its limit of 65,536 different blocks and states");
         };
         self.palette.push(PaletteEntry::new(kind, declared, given.into()));
+        self.variety = self.variety.with(&self[id]);
         self.by_spelling.insert(spelling, id);
         Ok(id)
     }
 
-    /// The same door, swung the other way. `None` if the block is no door.
-    pub(super) fn swung(&mut self, id: BlockId) -> Option<Result<BlockId>> {
-        let PaletteEntry { kind, given, shape, .. } = &self[id];
-        self.kinds.get(&**kind).filter(|declared| declared.shape == Shape::Door)?;
-        let kind = kind.clone();
-        let mut state = Object::clone(given);
-        state.insert("open".into(), (*shape == Shape::Door).into());
+    /// The same door, open or shut.
+    pub(super) fn swung(&mut self, id: BlockId, is_open: bool) -> Result<BlockId> {
+        let kind = self[id].kind.clone();
+        let mut state = Object::clone(&self[id].given);
+        state.insert("open".into(), is_open.into());
         // The rest of its state may be from before its ranges were declared.
-        Some(
-            read_state(self.kinds.get(&*kind), &state).at("state").and_then(|given| self.intern_as_given(&kind, given)),
-        )
+        let given = read_state(self.kinds.get(&*kind), &state).at("state")?;
+        self.intern_as_given(&kind, given)
     }
 
     pub(crate) fn summary(&self, id: BlockId) -> BlockSummary {

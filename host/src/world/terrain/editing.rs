@@ -6,8 +6,10 @@ use super::blocks::BlockId;
 use super::fills::fills_of_runs;
 use super::worlds::{WorldId, Worlds};
 use crate::error::Result;
-use crate::json::Object;
+use crate::json::{Json, Object};
 use crate::model::action::{Sky, Terrain};
+use crate::model::block::BlockTrait;
+use crate::model::shape::Shape;
 use crate::model::space::Region;
 use crate::world::entity::EntityId;
 use crate::world::{Details, GuestId, SubscriptionEvent, SubscriptionKind, World};
@@ -15,7 +17,7 @@ use crate::world::{Details, GuestId, SubscriptionEvent, SubscriptionKind, World}
 pub(crate) fn place(world: &mut World, world_id: WorldId, region: Region, block: BlockId, who: Option<EntityId>) {
     let was = world.worlds.terrain(world_id).block_at(region.min);
     let blocks = &world.worlds.blocks;
-    if region.min != region.max || blocks[was].shape != blocks[block].shape {
+    if region.min != region.max || !blocks[was].is_shaped_like(&blocks[block]) {
         world.worlds.world_mut(world_id).map.note_change();
     }
     fill(world, world_id, region, block);
@@ -47,12 +49,28 @@ pub(crate) fn break_block(world: &mut World, world_id: WorldId, at: IVec3, who: 
 
 /// Swings a door, with its other half. Any other block is left alone.
 pub(crate) fn swing_door(world: &mut World, world_id: WorldId, at: IVec3, who: EntityId) -> Result<()> {
-    let door = world.worlds.terrain(world_id).block_at(at);
-    let Some(swung) = world.worlds.blocks.swung(door).transpose()? else { return Ok(()) };
     let terrain = world.worlds.terrain(world_id);
-    let other_half =
-        [at - IVec3::Y, at + IVec3::Y].into_iter().find(|&cell| terrain.kind_at(cell) == terrain.kind_at(at));
-    place(world, world_id, Region::between(at, other_half.unwrap_or(at)), swung, Some(who));
+    let door = terrain.entry_at(at);
+    if !door.swings {
+        return Ok(());
+    }
+    let sides = match door.given.get("half").and_then(Json::as_str) {
+        _ if !door.traits.has(BlockTrait::Door) => &[][..],
+        Some("lower") => &[IVec3::Y],
+        Some("upper") => &[IVec3::NEG_Y],
+        _ => &[IVec3::NEG_Y, IVec3::Y],
+    };
+    let other = sides.iter().map(|&side| at + side).find(|&cell| terrain.kind_at(cell) == &*door.kind).unwrap_or(at);
+    let is_open = door.shape == Shape::Door;
+    let [this_half, other_half] = [at, other].map(|cell| terrain.block_at(cell));
+    let this_half = world.worlds.blocks.swung(this_half, is_open)?;
+    let other_half = world.worlds.blocks.swung(other_half, is_open)?;
+    if this_half == other_half {
+        place(world, world_id, Region::between(at, other), this_half, Some(who));
+    } else {
+        place(world, world_id, Region::cell(at), this_half, Some(who));
+        place(world, world_id, Region::cell(other), other_half, Some(who));
+    }
     Ok(())
 }
 

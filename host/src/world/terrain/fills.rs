@@ -7,11 +7,11 @@ use super::map::TerrainMap;
 use super::section::{LAST, Section};
 use crate::model::space::{Region, SIDE_BITS};
 
-struct LayeredFill {
+struct LayeredFill<Block = BlockId> {
     /// Fills of one layer never overlap, and lie over those of the layers before.
     layer: usize,
     region: Region,
-    block: BlockId,
+    block: Block,
 }
 
 impl TerrainMap {
@@ -54,10 +54,10 @@ impl TerrainMap {
 }
 
 /// Fills that cover a region as these runs do, in the order of [`Region::cells`].
-pub(super) fn fills_of_runs(
+pub(crate) fn fills_of_runs<Block: Copy + Ord>(
     region: Region,
-    runs: impl Iterator<Item = (u32, BlockId)>,
-) -> impl Iterator<Item = (Region, BlockId)> {
+    runs: impl Iterator<Item = (u32, Block)>,
+) -> impl Iterator<Item = (Region, Block)> {
     let size = region.max - region.min + 1;
     let mut done = 0;
     let mut strips = Vec::new();
@@ -74,9 +74,9 @@ pub(super) fn fills_of_runs(
 }
 
 /// Joins like fills that meet face to face, along each axis in turn. The result is in order of layer.
-fn merged(mut fills: Vec<LayeredFill>) -> Vec<LayeredFill> {
+fn merged<Block: Copy + Ord>(mut fills: Vec<LayeredFill<Block>>) -> Vec<LayeredFill<Block>> {
     for axis in [0, 2, 1] {
-        let profile = |LayeredFill { layer, region, block }: &LayeredFill| {
+        let profile = |LayeredFill { layer, region, block }: &LayeredFill<Block>| {
             (*layer, *block, [1, 2].map(|turn| (region.min[(axis + turn) % 3], region.max[(axis + turn) % 3])))
         };
         fills.sort_unstable_by_key(|fill| (profile(fill), fill.region.min[axis]));

@@ -5,6 +5,8 @@ mod blocks;
 mod editing;
 mod fills;
 mod map;
+pub(crate) mod minecraft;
+mod palette_entry;
 mod section;
 mod view;
 mod weather;
@@ -15,6 +17,8 @@ pub(crate) use self::blocks::{BlockId, BlockKind, Blocks, UNKNOWN};
 pub(crate) use self::editing::{
     break_block, build_for_guest, change_sky, fill_runs, place, place_default, read_runs, swing_door,
 };
+pub(crate) use self::fills::fills_of_runs;
 pub(crate) use self::map::is_in_one_section;
+pub(crate) use self::palette_entry::{BlockFilter, PaletteEntry};
 pub(crate) use self::view::TerrainView;
 pub(crate) use self::worlds::{MAX_WORLDS, WorldId, Worlds};

@@ -158,6 +158,12 @@ fn moving(cases: &mut Cases, Stage { cow, giant, .. }: Stage) {
     cases.add("motion.is-clear: a giant", move |_| motion::is_clear(giant, Vec3 { x: 3040.5, ..UNDER_LATTICE }));
     cases.add("motion.foothold", move |_| motion::foothold(cow, Vec3 { y: 99.0, ..FIELD }));
     cases.add("motion.foothold: a giant", move |_| motion::foothold(giant, over(40.0)));
+    cases.add("motion.hazard", move |_| motion::hazard(cow, IN_ROCK));
+    cases.add("motion.hazard: a giant", move |_| motion::hazard(giant, UNDER_LATTICE));
+    cases.add("motion.nearest-safe: where it is", move |_| motion::nearest_safe(cow, FIELD, 64.0, true));
+    cases.add("motion.nearest-safe: in the sky", move |_| {
+        motion::nearest_safe(cow, Vec3 { y: 50.0, ..FIELD }, 1.0, true)
+    });
     cases.add("motion.leap: a giant", move |_| motion::leap(giant, over(3.0)));
     for (name, anchor, size) in [("motion.spot-beside", cow, 1.0), ("motion.spot-beside: a giant", giant, 128.0)] {
         let needs = motion::Footprint { width: size, height: size, airborne: false };
@@ -187,6 +193,10 @@ fn terrain(cases: &mut Cases, Stage { cow, .. }: Stage) {
     cases.add("world.set-block: new sections", |round| {
         world::set_block(0, Cell { y: 16 * round as i32, ..CELL }, "stone", "")
     });
+    cases.add("world.block-matches", |_| world::block_matches(0, CELL, stone));
+    cases.add("world.block-matches: many kinds", |_| world::block_matches(0, CELL, kinds));
+    cases.add("world.item-matches", |_| world::item_matches("beef", stone));
+    cases.add("world.item-matches: many kinds", |_| world::item_matches("beef", kinds));
     cases.add("world.find-blocks: nothing", |_| world::find_blocks(0, FIELD, 64.0, stone, 1));
     cases.add("world.find-blocks: in rock", |_| world::find_blocks(0, IN_ROCK, 64.0, stone, 1));
     cases.add("world.find-blocks: many kinds", |_| world::find_blocks(0, IN_ROCK, 64.0, kinds, 1));

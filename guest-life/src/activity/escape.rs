@@ -1,0 +1,72 @@
+//! Getting clear of fire, deep water or a block, whatever it has been told, and putting out its coat.
+
+use petwright_sdk::attribute::{BURNING, LEASH, RIDING, TIED_TO};
+use petwright_sdk::{Entity, Hazard, Result, Ticks};
+
+use super::{Activity, Step, Urge, Urgency, Want};
+use crate::config::Config;
+use crate::doing::Doing;
+use crate::orders;
+use crate::pet::Pet;
+
+pub const URGE: Urge = Urge::new("escape", Urgency::Peril, wants);
+
+/// How far it looks for somewhere safe.
+const RANGE: f64 = 32.0;
+/// Less than the second between one burn and the next.
+const ROLL_TIME: Ticks = Ticks::seconds(0.5);
+
+fn wants(pet: &Pet) -> Result<Want> {
+    let why = match pet.id.hazard(pet.at)?.filter(|hazard| *hazard != Hazard::Swimming).or(pet.memory.bolted_from) {
+        Some(Hazard::Drowning) => "it needs air",
+        Some(Hazard::Buried) => "it is inside a block",
+        Some(Hazard::Fire) => "it is getting clear of a fire",
+        Some(_) => "it is on something that hurts",
+        None if pet.memory.is_alight => "it is on fire",
+        None => return Ok(Want::No),
+    };
+    Ok(Want::to(Escape { rolls_until: None }, why))
+}
+
+struct Escape {
+    rolls_until: Option<u64>,
+}
+
+impl Activity for Escape {
+    fn step(&mut self, pet: &mut Pet) -> Result<Step> {
+        let has_just_bolted = pet.memory.bolted_from.take().is_some();
+        // Whatever it was doing before has been halted, though its row doesn't say so yet.
+        let is_on_its_way = pet.is_moving && pet.memory.began < pet.now;
+        if is_on_its_way {
+            return Ok(Step::Do(Doing::Go));
+        }
+        if let Some(hazard) = pet.id.hazard(pet.at)?.filter(|hazard| *hazard != Hazard::Swimming) {
+            return Ok(if bolt(pet.id, hazard, pet.config)? { Step::Do(Doing::Go) } else { Step::Stuck });
+        }
+        if !pet.memory.is_alight {
+            return Ok(if has_just_bolted { Step::Do(Doing::Go) } else { Step::Done });
+        }
+        if pet.now < *self.rolls_until.get_or_insert(pet.now + ROLL_TIME) {
+            return Ok(Step::Do(Doing::Tumble));
+        }
+        pet.memory.is_alight = false;
+        pet.id.set(&BURNING, false).map(|()| Step::Done)
+    }
+}
+
+/// Sets off for the nearest safe place, and returns whether there is one. It slips a lead only if it must.
+pub fn bolt(pet: Entity, hazard: Hazard, config: &Config) -> Result<bool> {
+    pet.set(&RIDING, None)?;
+    let holder = pet.get(&LEASH)?.and_then(|holder| holder.body().ok()).map(|holder| holder.at);
+    let anchor = pet.get(&TIED_TO)?.or(holder);
+    let in_reach = anchor.map(|anchor| pet.nearest_safe(anchor, config.search.tied_range, true)).transpose()?.flatten();
+    let refuge = if in_reach.is_some() { in_reach } else { pet.nearest_safe(pet.body()?.at, RANGE, true)? };
+    let Some(refuge) = refuge else { return Ok(false) };
+    if anchor.is_some() && in_reach.is_none() {
+        pet.set(&TIED_TO, None)?;
+        pet.set(&LEASH, None)?;
+        orders::leave_here(pet)?;
+    }
+    let speed = if hazard == Hazard::Drowning { config.movement.top_speed } else { config.movement.bolt_speed };
+    pet.go(refuge, speed).map(|()| true)
+}
