@@ -1,8 +1,8 @@
 // A guest with one of everything that the mod must show. It tells players what it is sent, so that the play can check.
 
-import entity from "petwright:plugin/entity@1.0.0";
-import events from "petwright:plugin/events@1.0.0";
-import world from "petwright:plugin/world@1.0.0";
+import entity from "petwright:plugin/entity@1.1.0";
+import events from "petwright:plugin/events@1.1.0";
+import world from "petwright:plugin/world@1.1.0";
 import { Entity, onCommand, onEvent, refusal } from "./petwright/index.js";
 
 /** It tries to be a formspec's element, a colour, a translation and a texture modifier. `modded.py` has it too. */

@@ -1,10 +1,10 @@
 // The second guest of conformance.json: a guest can't ask itself, nor borrow from itself. Whatever the probe's
 // language, this one is JavaScript. It uses the raw imports, so that it can't share a helper's mistake.
 
-import entity from "petwright:plugin/entity@1.0.0";
-import leases from "petwright:plugin/leases@1.0.0";
-import registry from "petwright:plugin/registry@1.0.0";
-import rows from "petwright:plugin/rows@1.0.0";
+import entity from "petwright:plugin/entity@1.1.0";
+import leases from "petwright:plugin/leases@1.1.0";
+import registry from "petwright:plugin/registry@1.1.0";
+import rows from "petwright:plugin/rows@1.1.0";
 
 import { callback, emit, onCommand, onEvent, refusal } from "./petwright/index.js";
 

@@ -1,8 +1,9 @@
 // Tries the helper. The scenarios beside it hold the expectations.
 
 import {
-  Entity, Intents, Refusal, World, attempt, callback, column, consume, emit, guard, life, log, now, onCommand, onEvent,
-  onStop, onTick, petting, query, random, refusal, registry, request, requestNow, rows, species, store, table, unguard,
+  Entity, Intents, Refusal, World, attempt, callback, column, consume, emit, guard, itemMatches, life, log, now,
+  onCommand, onEvent, onStop, onTick, petting, query, random, refusal, registry, request, requestNow, rows, species,
+  store, table, unguard,
 } from "./petwright/index.js";
 import { giveFault, shown, sweep, tellUnset } from "./mistakes.js";
 
@@ -52,6 +53,8 @@ const CONFORMANCE = {
   "world.species": (id) => species().find((each) => each.id === id),
   "world.block": (name, at) => world(name).block(point(at)),
   "world.set-block": (name, at, kind, state) => world(name).setBlock(point(at), kind, state),
+  "world.block-matches": (name, at, kinds) => world(name).blockMatches(point(at), kinds),
+  "world.item-matches": itemMatches,
   "world.find-blocks": (name, near, range, kinds, limit) => world(name).findBlocks(point(near), range, kinds, limit).map(listed),
   "world.is-under-sky": (name, at) => world(name).isUnderSky(point(at)),
   "world.attempt": (what, { who, target, at, world: name, ...rest }) =>
@@ -98,6 +101,9 @@ const CONFORMANCE = {
   "motion.foothold": (who, near) => [listed(entity(who).foothold(point(near)))],
   "motion.leap": (who, to) => entity(who).leap(point(to)),
   "motion.nearest-outdoors": (who, floors, around, range) => [listed(entity(who).nearestOutdoors(floors, point(around), range))],
+  "motion.hazard": (who, at) => [entity(who).hazard(point(at))],
+  "motion.nearest-safe": (who, around, range, options) =>
+    [listed(entity(who).nearestSafe(point(around), range, options && { maySwim: options.may_swim }))],
 
   "leases.take": (who, priority, ticks) => entity(who).borrow(priority, ticks),
   "leases.give-back": (who) => entity(who).giveBack(),
@@ -217,6 +223,8 @@ export const manifest = {
     ),
     "probe:numbers": { holds: { type: "numbers", min: 0, max: 9 } },
   },
+  blocks: { "probe:griddle": { traits: ["harmful"] }, "probe:shelf": { bottom: 0.25, top: 0.5 } },
+  item_traits: { "probe:kibble": ["food"] },
   events: { probed: { keys: ["what"] } },
   commands: Object.fromEntries([...Object.keys(CONFORMANCE), ...OTHERS].map((name) => [name, {}])),
 };

@@ -77,6 +77,8 @@ local CONFORMANCE = {
   ["world.species"] = function(id) return find(pw.species(), "id", id) end,
   ["world.block"] = function(name, at) return world(name):block(point(at)) end,
   ["world.set-block"] = function(name, at, kind, state) world(name):set_block(point(at), kind, state) end,
+  ["world.block-matches"] = function(name, at, kinds) return world(name):block_matches(point(at), kinds) end,
+  ["world.item-matches"] = pw.item_matches,
   ["world.find-blocks"] = function(name, near, ...) return map(world(name):find_blocks(point(near), ...), listed) end,
   ["world.is-under-sky"] = function(name, at) return world(name):is_under_sky(point(at)) end,
   ["world.attempt"] = function(what, details)
@@ -133,6 +135,8 @@ local CONFORMANCE = {
   ["motion.nearest-outdoors"] = function(who, floors, around, range)
     return list(listed(entity(who):nearest_outdoors(floors, point(around), range)))
   end,
+  ["motion.hazard"] = function(who, at) return list(entity(who):hazard(point(at))) end,
+  ["motion.nearest-safe"] = function(who, around, ...) return list(listed(entity(who):nearest_safe(point(around), ...))) end,
 
   ["leases.take"] = function(who, priority, ticks) return entity(who):borrow(priority, ticks) end,
   ["leases.give-back"] = function(who) entity(who):give_back() end,
@@ -320,6 +324,8 @@ local manifest = {
   events = { probed = { keys = { "what" } }, bare = { keys = {} } },
   commands = { forgotten = {} },
   items = {},
+  blocks = { ["probe:griddle"] = { traits = { "harmful" } }, ["probe:shelf"] = { bottom = 0.25, top = 0.5, traits = {} } },
+  item_traits = { ["probe:kibble"] = { "food" }, ["probe:pebble"] = {} },
 }
 for name in pairs(COPIES) do
   manifest.attributes[name] = { holds = { type = name:match(":(.*)") } }

@@ -1,6 +1,6 @@
 // The JavaScript probe, through the TypeScript build. What fails is written here, so that errors must show a .ts line.
 
-import entity from "petwright:plugin/entity@1.0.0";
+import entity from "petwright:plugin/entity@1.1.0";
 
 import { Entity, type Start, column, life, onCommand, onTick, petting, store, table } from "./petwright/index.js";
 import { start as startInJavaScript } from "./probe.js";
@@ -31,6 +31,10 @@ export function mistyped(pet: Entity): void {
   entity.fly(pet.id);
   // @ts-expect-error A raw id is a BigInt.
   entity.label(1);
+  // @ts-expect-error There is no such hazard.
+  if (pet.hazard(pet.at()) === "lava") pet.halt();
+  // @ts-expect-error It is an option.
+  pet.nearestSafe(pet.at(), 8, true);
   // @ts-expect-error The version is missing.
   store.put("key", 1);
   // @ts-expect-error There is no such key.

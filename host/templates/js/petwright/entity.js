@@ -5,7 +5,7 @@ import * as check from "./check.js";
 import * as host from "./host.js";
 import { World } from "./world.js";
 
-/** @import { Body, Form, Json, Pattern, Value, Vec3 } from "./types.js" */
+/** @import { Body, Form, Hazard, Json, Pattern, Value, Vec3 } from "./types.js" */
 
 /** Only its driver may move an entity. Compare two with `equals`. */
 export class Entity {
@@ -263,6 +263,32 @@ export class Entity {
   nearestOutdoors(floors, around, range) {
     const kinds = check.list(floors, "floors", check.text);
     return host.motion.nearestOutdoors(this.id, kinds, check.position(around, "around"), check.number(range, "range"));
+  }
+
+  /**
+   * What would be wrong with a place for it, or null. Any guest may ask.
+   * @param {Vec3} at
+   */
+  hazard(at) {
+    return /** @type {Hazard | null} */ (host.motion.hazard(this.id, check.position(at, "at")));
+  }
+
+  /**
+   * The place with the shortest path that has no hazard, within `range` of `around`. It may be where it is. If someone
+   * stands there, it is a free place close by. It can be refused as `nearestReachable` can.
+   * @param {Vec3} around
+   * @param {number} range
+   * @param {{maySwim?: boolean}} options With `maySwim`, a place where it would be swimming will do.
+   * @returns {Vec3 | null}
+   */
+  nearestSafe(around, range, options = {}) {
+    const { maySwim = false } = check.options(options, "options", ["maySwim"]);
+    return host.motion.nearestSafe(
+      this.id,
+      check.position(around, "around"),
+      check.number(range, "range"),
+      check.flag(maySwim, "maySwim"),
+    );
   }
 
   /**

@@ -1,18 +1,18 @@
 // The imports of wit/, wrapped to throw a `Refusal`, and to say so when there is no host yet.
 
-import rawEntity from "petwright:plugin/entity@1.0.0";
-import rawEvents from "petwright:plugin/events@1.0.0";
-import rawLeases from "petwright:plugin/leases@1.0.0";
-import rawLog from "petwright:plugin/log@1.0.0";
-import rawMotion from "petwright:plugin/motion@1.0.0";
-import rawRegistry from "petwright:plugin/registry@1.0.0";
-import rawRequests from "petwright:plugin/requests@1.0.0";
-import rawRows from "petwright:plugin/rows@1.0.0";
-import rawRules from "petwright:plugin/rules@1.0.0";
-import rawSight from "petwright:plugin/sight@1.0.0";
-import rawStore from "petwright:plugin/store@1.0.0";
-import rawTables from "petwright:plugin/tables@1.0.0";
-import rawWorld from "petwright:plugin/world@1.0.0";
+import rawEntity from "petwright:plugin/entity@1.1.0";
+import rawEvents from "petwright:plugin/events@1.1.0";
+import rawLeases from "petwright:plugin/leases@1.1.0";
+import rawLog from "petwright:plugin/log@1.1.0";
+import rawMotion from "petwright:plugin/motion@1.1.0";
+import rawRegistry from "petwright:plugin/registry@1.1.0";
+import rawRequests from "petwright:plugin/requests@1.1.0";
+import rawRows from "petwright:plugin/rows@1.1.0";
+import rawRules from "petwright:plugin/rules@1.1.0";
+import rawSight from "petwright:plugin/sight@1.1.0";
+import rawStore from "petwright:plugin/store@1.1.0";
+import rawTables from "petwright:plugin/tables@1.1.0";
+import rawWorld from "petwright:plugin/world@1.1.0";
 
 import { Refusal } from "./errors.js";
 

@@ -6,7 +6,7 @@ export { callback, consume, emit, onCommand, onEvent, onStop, onTick } from "./h
 export { Intents } from "./intents.js";
 export { query, request, requestNow } from "./requests.js";
 export { column, table } from "./table.js";
-export { World, attempt, distance, guard, now, random, species, unguard } from "./world.js";
+export { World, attempt, distance, guard, itemMatches, now, random, species, unguard } from "./world.js";
 export * from "./types.js";
 
 export * as life from "./life.js";

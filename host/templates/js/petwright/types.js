@@ -9,6 +9,7 @@
 /** @typedef {{x: number, y: number, z: number}} Vec3 A position. One block is one unit, and y is up. */
 /** @typedef {null | boolean | number | string | Entity | Vec3 | string[] | Map<string, number>} Value */
 /** @typedef {{world: World, at: Vec3, yaw: number, width: number, height: number}} Body */
+/** @typedef {"fire" | "harmful" | "drowning" | "buried" | "swimming"} Hazard Swimming does no harm. */
 /** @typedef {{title?: string, fields: Json[], command?: string, submit?: string, context?: Json}} Form */
 
 /** @typedef {{cause: "load" | "reload" | "fault" | "restart", config: Json}} Start */

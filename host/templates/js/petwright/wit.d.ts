@@ -24,7 +24,7 @@ declare namespace Wit {
     | { tag: "counts"; val: [string, number][] };
 }
 
-declare module "petwright:plugin/log@1.0.0" {
+declare module "petwright:plugin/log@1.1.0" {
   const log: {
     write(level: Wit.Level, text: string): void;
     lastWords(text: string): void;
@@ -32,7 +32,7 @@ declare module "petwright:plugin/log@1.0.0" {
   export default log;
 }
 
-declare module "petwright:plugin/world@1.0.0" {
+declare module "petwright:plugin/world@1.1.0" {
   const world: {
     now(): bigint;
     random(): number;
@@ -41,6 +41,8 @@ declare module "petwright:plugin/world@1.0.0" {
     species(): Wit.Json;
     block(world: Wit.WorldId, at: Wit.Cell): Wit.Json;
     setBlock(world: Wit.WorldId, at: Wit.Cell, kind: string, state: Wit.Json): void;
+    blockMatches(world: Wit.WorldId, at: Wit.Cell, kinds: string[]): boolean;
+    itemMatches(item: string, kinds: string[]): boolean;
     findBlocks(world: Wit.WorldId, near: Wit.Vec3, range: number, kinds: string[], limit: number): Wit.Cell[];
     isUnderSky(world: Wit.WorldId, at: Wit.Cell): boolean;
     attempt(what: string, who: Wit.EntityId | null, target: Wit.EntityId | null, details: Wit.Json): boolean;
@@ -48,7 +50,7 @@ declare module "petwright:plugin/world@1.0.0" {
   export default world;
 }
 
-declare module "petwright:plugin/entity@1.0.0" {
+declare module "petwright:plugin/entity@1.1.0" {
   const entity: {
     attribute(name: string): number;
     get(id: Wit.EntityId, attribute: number): Wit.Value;
@@ -75,7 +77,7 @@ declare module "petwright:plugin/entity@1.0.0" {
   export default entity;
 }
 
-declare module "petwright:plugin/motion@1.0.0" {
+declare module "petwright:plugin/motion@1.1.0" {
   const motion: {
     go(id: Wit.EntityId, to: Wit.Vec3, speed: number, within: number): void;
     halt(id: Wit.EntityId): void;
@@ -93,11 +95,13 @@ declare module "petwright:plugin/motion@1.0.0" {
     foothold(id: Wit.EntityId, near: Wit.Vec3): Wit.Vec3 | null;
     leap(id: Wit.EntityId, to: Wit.Vec3): boolean;
     nearestOutdoors(id: Wit.EntityId, floors: string[], around: Wit.Vec3, range: number): Wit.Vec3 | null;
+    hazard(id: Wit.EntityId, at: Wit.Vec3): string | null;
+    nearestSafe(id: Wit.EntityId, around: Wit.Vec3, range: number, maySwim: boolean): Wit.Vec3 | null;
   };
   export default motion;
 }
 
-declare module "petwright:plugin/leases@1.0.0" {
+declare module "petwright:plugin/leases@1.1.0" {
   const leases: {
     take(id: Wit.EntityId, priority: number, ticks: number): boolean;
     giveBack(id: Wit.EntityId): void;
@@ -106,7 +110,7 @@ declare module "petwright:plugin/leases@1.0.0" {
   export default leases;
 }
 
-declare module "petwright:plugin/rules@1.0.0" {
+declare module "petwright:plugin/rules@1.1.0" {
   const rules: {
     guard(key: string, attempts: string[], role: "actor" | "target", pattern: Wit.Pattern): void;
     unguard(key: string): void;
@@ -114,7 +118,7 @@ declare module "petwright:plugin/rules@1.0.0" {
   export default rules;
 }
 
-declare module "petwright:plugin/tables@1.0.0" {
+declare module "petwright:plugin/tables@1.1.0" {
   const tables: {
     open(pattern: Wit.Pattern, columns: string[]): number;
     skip(id: Wit.EntityId, until: bigint): void;
@@ -122,7 +126,7 @@ declare module "petwright:plugin/tables@1.0.0" {
   export default tables;
 }
 
-declare module "petwright:plugin/events@1.0.0" {
+declare module "petwright:plugin/events@1.1.0" {
   const events: {
     listen(event: string, pattern: Wit.Pattern): number;
     consume(): void;
@@ -135,7 +139,7 @@ declare module "petwright:plugin/events@1.0.0" {
   export default events;
 }
 
-declare module "petwright:plugin/rows@1.0.0" {
+declare module "petwright:plugin/rows@1.1.0" {
   const rows: {
     get(key: string): string | null;
     set(key: string, value: string | null): void;
@@ -144,7 +148,7 @@ declare module "petwright:plugin/rows@1.0.0" {
   export default rows;
 }
 
-declare module "petwright:plugin/store@1.0.0" {
+declare module "petwright:plugin/store@1.1.0" {
   const store: {
     get(key: string): { value: string | null; version: bigint; loading: boolean };
     merge(key: string, patch: Wit.Json): void;
@@ -154,14 +158,14 @@ declare module "petwright:plugin/store@1.0.0" {
   export default store;
 }
 
-declare module "petwright:plugin/sight@1.0.0" {
+declare module "petwright:plugin/sight@1.1.0" {
   const sight: {
     inLine(viewer: Wit.EntityId, range: number): Wit.EntityId[];
   };
   export default sight;
 }
 
-declare module "petwright:plugin/registry@1.0.0" {
+declare module "petwright:plugin/registry@1.1.0" {
   const registry: {
     put(whose: Wit.Whose, topic: string, key: string, priority: number, condition: Wit.Pattern | null, data: Wit.Json): void;
     remove(whose: Wit.Whose, topic: string, key: string): boolean;
@@ -177,7 +181,7 @@ declare module "petwright:plugin/registry@1.0.0" {
   export default registry;
 }
 
-declare module "petwright:plugin/requests@1.0.0" {
+declare module "petwright:plugin/requests@1.1.0" {
   const requests: {
     send(guest: string, command: string, args: Wit.Json): bigint;
     sendWhenLoaded(guest: string, command: string, args: Wit.Json): bigint;

@@ -26,6 +26,15 @@ export const random = () => host.world.random();
 /** @type {() => Species[]} */
 export const species = () => JSON.parse(host.world.species());
 
+/**
+ * Whether an item is of one of these kinds, which may include the trait `#food`.
+ * @param {string} item
+ * @param {string[]} kinds
+ */
+export function itemMatches(item, kinds) {
+  return host.world.itemMatches(check.text(item, "item"), check.list(kinds, "kinds", check.text));
+}
+
 /** @type {World[]} */
 const worlds = [];
 
@@ -86,6 +95,16 @@ export class World {
    */
   setBlock(at, kind, state = {}) {
     host.world.setBlock(this.id, check.cell(at, "at"), check.text(kind, "kind"), check.jsonObject(state, "state"));
+  }
+
+  /**
+   * Whether a block is of one of these kinds. Wherever kinds are listed, one may be a trait that many names have:
+   * `#door`, `#fence`, `#soil`, `#flammable` or `#harmful`.
+   * @param {Vec3} at
+   * @param {string[]} kinds
+   */
+  blockMatches(at, kinds) {
+    return host.world.blockMatches(this.id, check.cell(at, "at"), check.list(kinds, "kinds", check.text));
   }
 
   /**

@@ -9,6 +9,9 @@ local DEFAULT_LIMIT = 16
 ---What an attribute holds: a flag, a number, text, an entity, a position, words or counts.
 ---@alias pw.Value nil|boolean|number|string|pw.Entity|pw.Position|string[]|table<string, integer>
 
+---What is wrong with a place, for some entity. Swimming does no harm.
+---@alias pw.Hazard "fire"|"harmful"|"drowning"|"buried"|"swimming"
+
 ---@class pw.Body
 ---@field world pw.World
 ---@field at pw.Vec3 The middle of its feet.
@@ -263,6 +266,24 @@ end
 ---@return pw.Vec3?
 function Entity:nearest_outdoors(floors, around, range)
   return host.motion_nearest_outdoors(self, floors, around, range)
+end
+
+---What would be wrong with a place for it. Any guest may ask.
+---@param at pw.Position
+---@return pw.Hazard?
+function Entity:hazard(at)
+  return host.motion_hazard(self, at)
+end
+
+---The place with the shortest path that has no hazard, within `range` of `around`. It may be where it is. If someone
+---stands there, it is a free place close by. It can be refused as `nearest_reachable` can.
+---@param around pw.Position
+---@param range number 64 at most.
+---@param options? { may_swim?: boolean } With `may_swim`, a place where it would be swimming will do.
+---@return pw.Vec3?
+function Entity:nearest_safe(around, range, options)
+  options = check.options(options, "options", { "may_swim" })
+  return host.motion_nearest_safe(self, around, range, options.may_swim)
 end
 
 ---Where it could stand at a point, a little above it, or up to 32 blocks below.

@@ -47,13 +47,24 @@ local function mark_as_list(value)
   if type(value) == "table" and next(value) == nil then setmetatable(value, host.Array) end
 end
 
+---The host reports a manifest's wrong types, so anything but a table is passed over.
+local function entries_of(value)
+  return pairs(type(value) == "table" and value or {})
+end
+
 local function manifest_text()
   local manifest = load_guest().manifest
   for _, key in ipairs(MANIFEST_LISTS) do
     mark_as_list(manifest[key])
   end
-  for _, event in pairs(type(manifest.events) == "table" and manifest.events or {}) do
+  for _, event in entries_of(manifest.events) do
     mark_as_list(type(event) == "table" and event.keys)
+  end
+  for _, block in entries_of(manifest.blocks) do
+    mark_as_list(type(block) == "table" and block.traits)
+  end
+  for _, traits in entries_of(manifest.item_traits) do
+    mark_as_list(traits)
   end
   return host.json_encode(manifest, "manifest")
 end

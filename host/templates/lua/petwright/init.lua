@@ -78,6 +78,14 @@ function pw.species()
   return host.world_species()
 end
 
+---Whether an item is of one of these kinds, which may include the trait `#food`.
+---@param item string
+---@param kinds string[]
+---@return boolean
+function pw.item_matches(item, kinds)
+  return host.world_item_matches(item, kinds)
+end
+
 ---Has each function keep its caller's line for errors, even when it is called by `return`.
 local function keep_callers(module)
   for name, member in pairs(module) do

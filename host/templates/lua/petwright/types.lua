@@ -40,8 +40,9 @@
 ---@field commands? table<string, { description?: string, args?: pw.Json, permission?: string, grant?: string }>
 ---@field events? table<string, { keys: string[], subject?: string, other?: string }>
 ---@field species? table<string, pw.Json>
----@field blocks? table<string, pw.Json>
+---@field blocks? table<string, pw.BlockSpec>
 ---@field items? string[]
+---@field item_traits? table<string, "food"[]> By item, what it is.
 ---@field looks? pw.Json
 ---@field publishes? string[] The prefixes of the rows that other guests may query.
 
@@ -50,6 +51,16 @@
 ---@field for? pw.Pattern The entities that show its default even if it was never set.
 
 ---@alias pw.AttributeType "flag"|"text"|"number"|"numbers"|"choice"|"item"|"entity"|"position"|"words"|"counts"
+
+---@class pw.BlockSpec
+---@field shape? "solid"|"open"|"stairs"|"fence"|"door"|"water"|"burning"|"unknown" The default is solid.
+---@field bottom? number How far above the floor of its cell it starts. The default is 0.
+---@field top? number How far above the floor of its cell it ends, up to 1.5. The default is 1.
+---@field traits? pw.BlockTrait[] What it is, besides what follows from its shape.
+---@field state? table<string, pw.Json> The keys that its state has, with their defaults.
+---@field ranges? table<string, { min: number, max: number, whole?: boolean }> What the numbers in its state may be.
+
+---@alias pw.BlockTrait "door"|"fence"|"soil"|"flammable"|"harmful"
 
 ---@class pw.Form
 ---@field fields pw.FormField[]

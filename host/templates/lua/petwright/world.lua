@@ -82,6 +82,15 @@ function World:set_block(at, kind, state)
   host.world_set_block(self, at, kind, state or {})
 end
 
+---Whether a block is of one of these kinds. Wherever kinds are listed, one may be a trait that many names have:
+---`#door`, `#fence`, `#soil`, `#flammable` or `#harmful`.
+---@param at pw.Position
+---@param kinds string[]
+---@return boolean
+function World:block_matches(at, kinds)
+  return host.world_block_matches(self, at, kinds)
+end
+
 ---The placed blocks of these kinds, nearest first.
 ---@param near pw.Position
 ---@param range number 64 at most.

@@ -68,6 +68,7 @@ void take_u64(lua_State *L, uint64_t *number);
 void take_entity(lua_State *L, uint64_t *id);
 void take_body(lua_State *L, petwright_plugin_entity_body_t *body);
 void take_stored(lua_State *L, petwright_plugin_store_entry_t *entry);
+void take_maybe_text(lua_State *L, plugin_option_string_t *text);
 void take_maybe_json(lua_State *L, plugin_option_string_t *json);
 void take_maybe_answer(lua_State *L, petwright_plugin_registry_option_json_t *json);
 void take_maybe_u32(lua_State *L, plugin_option_u32_t *number);

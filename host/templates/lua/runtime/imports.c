@@ -13,6 +13,7 @@
 #define SELF check_entity(L, 1, "self")
 #define ENTITY(index, name) check_entity(L, index, name)
 #define WORLD(index, name) check_world(L, index, name)
+#define FLAG(index, name) check_flag(L, index, name)
 #define NUMBER(index, name) check_number(L, index, name)
 #define S32(index, name) (int32_t)check_integer(L, index, name, INT32_MIN, INT32_MAX)
 #define U32(index, name) check_integer(L, index, name, 0, UINT32_MAX)
@@ -37,6 +38,8 @@
     GET(world_species, json)                                                                                           \
     GET(world_block, json, WORLD(1, "self"), CELL(2, "at"))                                                            \
     DO(world_set_block, WORLD(1, "self"), CELL(2, "at"), TEXT(3, "kind"), OBJECT(4, "state"))                          \
+    GET(world_block_matches, flag, WORLD(1, "self"), CELL(2, "at"), TEXTS(3, "kinds"))                                 \
+    GET(world_item_matches, flag, TEXT(1, "item"), TEXTS(2, "kinds"))                                                  \
     GET(world_find_blocks, cells, WORLD(1, "self"), VEC3(2, "near"), NUMBER(3, "range"), TEXTS(4, "kinds"),            \
         U32(5, "limit"))                                                                                               \
     GET(world_is_under_sky, flag, WORLD(1, "self"), CELL(2, "at"))                                                     \
@@ -72,6 +75,8 @@
     GET(motion_foothold, maybe_vec3, SELF, VEC3(2, "near"))                                                            \
     GET(motion_leap, flag, SELF, VEC3(2, "to"))                                                                        \
     GET(motion_nearest_outdoors, maybe_vec3, SELF, TEXTS(2, "floors"), VEC3(3, "around"), NUMBER(4, "range"))          \
+    GET(motion_hazard, maybe_text, SELF, VEC3(2, "at"))                                                                \
+    GET(motion_nearest_safe, maybe_vec3, SELF, VEC3(2, "around"), NUMBER(3, "range"), FLAG(4, "may_swim"))             \
                                                                                                                        \
     GET(leases_take, flag, SELF, S32(2, "priority"), U32(3, "ticks"))                                                  \
     DO(leases_give_back, SELF)                                                                                         \
@@ -119,7 +124,7 @@ typedef Text text_result, json_result;
 typedef Value value_result;
 typedef petwright_plugin_entity_body_t body_result;
 typedef petwright_plugin_store_entry_t stored_result;
-typedef plugin_option_string_t maybe_json_result;
+typedef plugin_option_string_t maybe_text_result, maybe_json_result;
 typedef petwright_plugin_registry_option_json_t maybe_answer_result;
 typedef plugin_option_u32_t maybe_u32_result;
 typedef petwright_plugin_entity_option_entity_id_t maybe_entity_result;

@@ -92,6 +92,7 @@ static void take_entry(lua_State *L, petwright_plugin_registry_entry_t *entry) {
         else lua_pushnil(L);                               \
     }
 
+OPTION_TAKER(take_maybe_text, plugin_option_string_t, take_text)
 OPTION_TAKER(take_maybe_json, plugin_option_string_t, take_json)
 OPTION_TAKER(take_maybe_answer, petwright_plugin_registry_option_json_t, take_text)
 OPTION_TAKER(take_maybe_u32, plugin_option_u32_t, take_u32)

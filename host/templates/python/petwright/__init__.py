@@ -1,14 +1,14 @@
 """A typed layer over the host's imports. Call it from the guest's `start` onwards."""
 
 from . import life, log, petting, registry, rows, store
-from .entity import Body, Entity
+from .entity import Body, Entity, Hazard
 from .errors import Failure, Refusal, refusal
 from .handlers import Call, Event, Start, callback, consume, emit, on_command, on_event, on_stop, on_tick
 from .intents import Intents
 from .requests import query, request, request_now
 from .table import Table
 from .values import Json, Pattern, Value, Vec3
-from .world import Sky, Species, World, attempt, guard, now, random, species, unguard
+from .world import Sky, Species, World, attempt, guard, item_matches, now, random, species, unguard
 
 __all__ = [
     "Body",
@@ -16,6 +16,7 @@ __all__ = [
     "Entity",
     "Event",
     "Failure",
+    "Hazard",
     "Intents",
     "Json",
     "Pattern",
@@ -32,6 +33,7 @@ __all__ = [
     "consume",
     "emit",
     "guard",
+    "item_matches",
     "life",
     "log",
     "now",

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, cast
 
 from wit_world.imports import types
 
 from . import attributes, check, host
 from . import world as worlds
 from .values import Handle, Json, Pattern, Value, Vec3
+
+Hazard = Literal["fire", "harmful", "drowning", "buried", "swimming"]
+"""What is wrong with a place, for some entity. Swimming does no harm."""
 
 
 @dataclass
@@ -171,6 +174,21 @@ class Entity(Handle):
         return _some_position(
             host.motion.nearest_outdoors(self, kinds, check.position(around, "around"), check.number(range, "range"))
         )
+
+    def hazard(self, at: Vec3) -> Hazard | None:
+        """What would be wrong with a place for it. Any guest may ask."""
+        return cast("Hazard | None", host.motion.hazard(self, check.position(at, "at")))
+
+    def nearest_safe(self, around: Vec3, range: float, *, may_swim: bool = False) -> Vec3 | None:
+        """The place with the shortest path that has no hazard, or with `may_swim` none but swimming.
+
+        It is within `range` of `around`, and may be where the entity is. If someone stands there, it is a free place
+        close by. It can be refused as `nearest_reachable` can.
+        """
+        found = host.motion.nearest_safe(
+            self, check.position(around, "around"), check.number(range, "range"), check.flag(may_swim, "may_swim")
+        )
+        return _some_position(found)
 
     def foothold(self, near: Vec3) -> Vec3 | None:
         """Where it could stand at a point, a little above it, or up to 32 blocks below."""

@@ -60,6 +60,11 @@ def species() -> list[Species]:
     return list(json.loads(host.world.species()))
 
 
+def item_matches(item: str, kinds: Sequence[str]) -> bool:
+    """Whether an item is of one of these kinds, which may include the trait `#food`."""
+    return host.world.item_matches(check.text(item, "item"), check.each(kinds, "kinds", check.text))
+
+
 class World(Handle):
     """One of the host's named worlds."""
 
@@ -96,6 +101,14 @@ class World(Handle):
         """`state` overlays the kind's defaults."""
         overlay = check.json_object({} if state is None else state, "state")
         host.world.set_block(self, check.cell(at, "at"), check.text(kind, "kind"), overlay)
+
+    def block_matches(self, at: Vec3, kinds: Sequence[str]) -> bool:
+        """Whether a block is of one of these kinds.
+
+        Wherever kinds are listed, one may be a trait that many names have: `#door`, `#fence`, `#soil`, `#flammable`
+        or `#harmful`.
+        """
+        return host.world.block_matches(self, check.cell(at, "at"), check.each(kinds, "kinds", check.text))
 
     def find_blocks(self, near: Vec3, range: float, kinds: Sequence[str], limit: int = 16) -> list[Vec3]:
         """Placed blocks of these kinds, nearest first."""

@@ -1,8 +1,8 @@
 // A guest for the browser tests. It shows whatever form it is given, and tells the player what each command was sent.
 // `.ci/browser` builds it in a new JavaScript project.
 
-import entity from "petwright:plugin/entity@1.0.0";
-import events from "petwright:plugin/events@1.0.0";
+import entity from "petwright:plugin/entity@1.1.0";
+import events from "petwright:plugin/events@1.1.0";
 
 import { Entity, onCommand, refusal } from "./petwright/index.js";
 
