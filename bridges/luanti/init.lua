@@ -12,8 +12,9 @@ end
 local building, effects, form, items = import("building"), import("effects"), import("form"), import("items")
 local kennel, link, outbox, pets = import("kennel"), import("link"), import("outbox"), import("pets")
 local players, sky, terrain, touch = import("players"), import("sky"), import("terrain"), import("touch")
-local catalogue, text = import("catalogue"), import("text")
+local catalogue, foods, pace, text = import("catalogue"), import("foods"), import("pace"), import("text")
 import("commands")
+import("recipes")
 
 ---What is done about each event. The rest are ignored.
 ---@type table<string, fun(event: table)>
@@ -42,15 +43,22 @@ local handlers = {
 -- The engine gives this out only to a mod's main scope.
 link.start(core.request_http_api and core.request_http_api(), {
   begin_session = function()
-    for _, part in ipairs({ outbox, terrain, sky, players, pets }) do
+    for _, part in ipairs({ outbox, foods, terrain, sky, players, pets }) do
       part.reset()
     end
     return kennel.clock
   end,
   -- In this order, so that nothing is placed before its ground, or used before it is placed.
   fill = function(batch)
-    for _, part in ipairs({ terrain, sky, players, pets, outbox }) do
+    for _, part in ipairs({ foods, terrain, players, pets, outbox }) do
       part.report(batch)
+    end
+    if not batch:is_empty() then
+      pace.stir()
+    end
+    -- The time of day is always changing, and can wait for an exchange.
+    if pace.is_due() then
+      sky.report(batch)
     end
   end,
   learn = catalogue.replace,
@@ -59,6 +67,10 @@ link.start(core.request_http_api and core.request_http_api(), {
     for _, event in ipairs(reply.events) do
       if handlers[event.event] then
         handlers[event.event](event)
+        -- A pet's needs change even while it lies still.
+        if event.event ~= "update" or event.at or event.yaw then
+          pace.stir()
+        end
       end
     end
   end,
@@ -75,6 +87,7 @@ core.register_globalstep(function(elapsed)
     pets.survey()
   end
   touch.step(elapsed)
+  pace.step(elapsed, #core.get_connected_players() > 0, next(pets.live) ~= nil)
   link.step(elapsed)
   pets.draw()
   kennel.step(elapsed)

@@ -25,6 +25,11 @@ function Batch.new()
   return setmetatable({ entries = {}, bytes = 0 }, Batch)
 end
 
+---@return boolean
+function Batch:is_empty()
+  return #self.entries == 0
+end
+
 function Batch:has_room()
   return self.bytes < MAX_BYTES and #self.entries < MAX_ACTIONS
 end

@@ -42,7 +42,8 @@ local function change(pos, block)
     if was.name == block.name or may_replace(pos) then
       keeper.put(pos, block.name, block.state or {})
     end
-  elseif core.registered_nodes[node] and may_replace(pos) then
+  -- A change of state alone, such as a gate's, would only lose the way that the node faces.
+  elseif core.registered_nodes[node] and was.name ~= block.name and may_replace(pos) then
     core.set_node(pos, { name = node })
     core.check_for_falling(pos)
   end

@@ -115,7 +115,6 @@ core.override_item("petwright:pet_whistle", {
   on_place = function(_, player, pointed) touch.click_node(player, pointed.under) end,
 })
 core.register_craft({ output = "petwright:pet_whistle", recipe = { { STICK, STICK, STONE } } })
-core.register_craft({ output = "petwright:pet_food 4", recipe = { { "group:food_wheat", "group:food_apple" } } })
 core.register_craft({ output = "petwright:ash", type = "cooking", recipe = STICK })
 
 ---@param block string

@@ -1,7 +1,8 @@
 -- Exchanges with the host, one at a time: sessions, retries, and saying when it is away.
 
 local import = ...
-local Batch, json, settings, text = import("batch"), import("json"), import("settings"), import("text")
+local Batch, json, pace, route = import("batch"), import("json"), import("pace"), import("route")
+local settings, text = import("settings"), import("text")
 
 local TICK, MAX_TICKS = 0.05, 20
 -- In seconds. The waits grow because the engine logs every fetch that fails.
@@ -28,9 +29,11 @@ local session, sequence = nil, 0
 ---@type { timing: string, batch: Batch, handle: any }? kept until it is answered
 local exchange
 local unticked, wait = 0, 0
+---Seconds that the game has run since it was last asked for news, less the part of a tick that was left over.
+local unasked = 0
 ---@type { lasted: number, next_wait: number, cause: string? }?
 local outage
-local is_away = false
+local is_away, last_try_failed = false, false
 
 local function announce(message)
   for _, player in ipairs(core.get_connected_players()) do
@@ -43,7 +46,7 @@ end
 local function fail(cause, lasted)
   outage = outage or { lasted = lasted or 0, next_wait = FIRST_WAIT }
   wait, outage.next_wait = outage.next_wait, math.min(outage.next_wait * 2, LONGEST_WAIT)
-  token, unticked = nil, 0
+  token, unticked, unasked, last_try_failed = nil, 0, 0, true
   if outage.lasted < AWAY_AFTER then
     return
   end
@@ -65,14 +68,18 @@ local function recover()
   outage, is_away = nil, false
 end
 
+---@return table? exchange unless there is no need of one yet
 local function compose()
   local batch = Batch.new()
   local timing
   if session then
+    game.fill(batch)
+    if batch:is_empty() and not pace.is_due() then
+      return nil
+    end
     local ticks = math.floor(unticked / TICK)
     unticked = unticked - ticks * TICK
     timing = ('"ticks":%d'):format(math.min(ticks, MAX_TICKS))
-    game.fill(batch)
   else
     -- An opening carries nothing, so it is as good after an hour of retries as it is now.
     session, sequence = core.sha1(("%d %.0f %.17g"):format(os.time(), core.get_us_time(), math.random())), 0
@@ -93,6 +100,11 @@ local function send()
     return fail("there is no token in " .. settings.token_file)
   end
   exchange = exchange or compose()
+  if not exchange then
+    return
+  end
+  last_try_failed = false
+  pace.note_exchange()
   exchange.handle = http.fetch_async({
     url = settings.url,
     method = "POST",
@@ -151,10 +163,16 @@ end
 ---@param api table? the engine's HTTP functions, if it granted them
 ---@param hooks Game
 function link.start(api, hooks)
+  local problem = not api and "add petwright to the setting secure.http_mods, and restart." or route.proxy_problem()
+  if problem then
+    is_away, link.AWAY = true, "Pets are off: " .. problem
+    return text.log("error", link.AWAY)
+  end
   http, game = api, hooks
-  if not http then
-    is_away, link.AWAY = true, "Pets are off: add petwright to the setting secure.http_mods, and restart."
-    text.log("error", link.AWAY)
+  -- It is still worth trying, as a forwarded port may answer on IPv6 too.
+  local obstacle = route.binding_problem()
+  if obstacle then
+    text.log("error", obstacle)
   end
 end
 
@@ -163,7 +181,7 @@ function link.step(elapsed)
   if not http then
     return
   end
-  unticked, wait = unticked + elapsed, wait - elapsed
+  unticked, unasked, wait = unticked + elapsed, unasked + elapsed, wait - elapsed
   if outage then
     outage.lasted = outage.lasted + elapsed
   end
@@ -176,9 +194,10 @@ function link.step(elapsed)
     conclude(response)
   end
   -- An exchange for each tick at most, which is well under the host's limit.
-  if wait <= 0 and unticked >= TICK then
+  if wait <= 0 and unasked >= TICK and not (last_try_failed and pace.is_resting()) then
+    unasked = unasked % TICK
     if not session then
-      unticked = 0
+      unticked, unasked = 0, 0
     end
     send()
   end

@@ -41,9 +41,22 @@ local function permissions_of(name)
   return {}
 end
 
+---The engine knows nothing of sleep, but a mod for beds keeps a global table of who is in one.
+---@param name string
+---@return boolean
+local function is_in_bed(name)
+  for _, mod in ipairs(settings.bed_mods) do
+    local beds = rawget(_G, mod)
+    if type(beds) == "table" and type(beds.player) == "table" and beds.player[name] then
+      return true
+    end
+  end
+  return false
+end
+
 ---Guests see only the stack in a player's hand.
 local function attributes_of(player, name, known)
-  local stack, beds = player:get_wielded_item(), rawget(_G, "beds")
+  local stack = player:get_wielded_item()
   local item = stack:is_empty() and "" or items.name_of(stack)
   if core.get_us_time() >= known.due then
     known.permissions, known.due = permissions_of(name), core.get_us_time() + PRIVILEGES_LAST
@@ -53,7 +66,7 @@ local function attributes_of(player, name, known)
     holding = item,
     inventory = item == "" and {} or { [item] = stack:get_count() },
     permissions = known.permissions,
-    sleeping = type(beds) == "table" and type(beds.player) == "table" and beds.player[name] ~= nil,
+    sleeping = is_in_bed(name),
     sneaking = player:get_player_control().sneak,
   }
 end

@@ -67,13 +67,13 @@ end
 
 ---Tells the host whatever has changed.
 ---@param batch Batch
----@param declared table<string, true> the names whose shapes it has had
+---@param declared table<string, true> the names whose forms it has had
 function Section:report(batch, declared)
   local low, high = self:read()
   if not low then
     return
   end
-  local palette, numbers, runs, shapes = {}, {}, {}, {}
+  local palette, numbers, runs, forms = {}, {}, {}, {}
   local run, previous
   for y = low.y, high.y do
     for z = low.z, high.z do
@@ -82,8 +82,8 @@ function Section:report(batch, declared)
         if not numbers[block] then
           numbers[block] = #palette
           table.insert(palette, block.state and { block = block.name, state = block.state } or block.name)
-          if not declared[block.name] then
-            declared[block.name], shapes[block.name] = true, block.shape
+          if block.form and not declared[block.name] then
+            declared[block.name], forms[block.name] = true, block.form
           end
         end
         if block ~= previous then
@@ -94,8 +94,8 @@ function Section:report(batch, declared)
       end
     end
   end
-  if next(shapes) then
-    batch:add("declare", { blocks = shapes })
+  if next(forms) then
+    batch:add("declare", { blocks = forms })
   end
   local at, to = space.cell(self.min + low), space.cell(self.min + high)
   batch:add("terrain", { at = at, to = to, palette = palette, runs = runs })

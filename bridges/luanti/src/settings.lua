@@ -1,5 +1,8 @@
 -- The operator's settings, which settingtypes.txt describes.
 
+local import = ...
+local lists = import("lists")
+
 local function word(key, default)
   local value = (core.settings:get("petwright." .. key) or ""):trim()
   return value ~= "" and value or default
@@ -17,13 +20,39 @@ local function whole_number(key, default, min, max)
 end
 
 ---@param key string
+---@param default string?
 ---@return string[] words which commas or spaces separate
-local function word_list(key)
+local function word_list(key, default)
   local words = {}
-  for each in word(key, ""):gmatch("[^,%s]+") do
+  for each in word(key, default or ""):gmatch("[^,%s]+") do
     table.insert(words, each)
   end
   return words
+end
+
+---@param entry string of a list
+---@return boolean
+local function covers_anything(entry)
+  for item in pairs(core.registered_items) do
+    if lists.entry_covers(entry, item) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param key string
+---@return string[] list as lists.lua reads it
+local function item_list(key)
+  local list = word_list(key)
+  core.register_on_mods_loaded(function()
+    for _, entry in ipairs(list) do
+      if not covers_anything(entry:match("^%-?(.*)")) then
+        core.log("warning", ("[petwright] petwright.%s has `%s`, which is nothing in this game."):format(key, entry))
+      end
+    end
+  end)
+  return list
 end
 
 local settings = {
@@ -33,6 +62,15 @@ local settings = {
   item_privilege = word("item_privilege", "give"),
   max_adopted = whole_number("max_adopted", 3, 0, 100),
   range = whole_number("range", 32, 16, 64),
+  doors = item_list("doors"),
+  open_doors = item_list("open_doors"),
+  fences = item_list("fences"),
+  soil = item_list("soil"),
+  flammable = item_list("flammable"),
+  harmful = item_list("harmful"),
+  food = item_list("food"),
+  pet_food_recipe = item_list("pet_food_recipe"),
+  bed_mods = word_list("bed_mods", "beds, mcl_beds"),
   token_file = core.get_worldpath() .. "/petwright.token",
 }
 
