@@ -1,18 +1,28 @@
-// The ground and the plain blocks, drawn once into a picture a little larger than the stage and then only copied.
+// The ground and the blocks, drawn once into a picture a little larger than the stage and then only copied.
 
+import { modelOf } from "viewer/art/model.js";
+import { spriteOf } from "viewer/art/paint.js";
 import { paintTuft, textureOf, turfOf, TURF_CELLS } from "viewer/art/textures.js";
 import { Camera, view } from "viewer/camera.js";
+import { changedCells } from "viewer/changed-cells.js";
 import { sheet } from "viewer/dom.js";
 import { OVERSCAN } from "viewer/landscape.js";
-import { add, areSame, noise } from "viewer/maths.js";
+import { add, areSame, noise, remember } from "viewer/maths.js";
 
+/** @import { Ornament } from "viewer/art/boxes.js" */
 /** @import { Material } from "viewer/art/materials.js" */
+/** @import { Blocks } from "viewer/changed-cells.js" */
 /** @import { Cube } from "viewer/cutaway.js" */
 /** @import { Landscape } from "viewer/landscape.js" */
 /** @import { Vec } from "viewer/maths.js" */
 
 const VOID = "#cfe3ee";
 const PIT = "#4a3a30";
+/** Nothing is drawn further from the corner of its cell than this many blocks, on the screen. */
+const REACH = 1.5;
+/** Fainter than that of a creature, so that a pet stands out from the plants. */
+const ORNAMENT_OUTLINE = "rgb(58 43 51 / 0.25)";
+const ORNAMENTS_KEPT = 300;
 /** Below this many pixels to a block, flowers would only be specks. */
 const TUFT_UNIT = 22;
 /** A picture that took longer than this many milliseconds is stretched during a zoom, and redrawn after it. */
@@ -23,6 +33,8 @@ export class Backdrop {
   #camera = new Camera();
   /** @type {unknown[]} */
   #inputs = [];
+  /** What the picture shows. @type {Blocks} */
+  #blocks = { cubes: [], holes: [] };
   #cost = 0;
   #zoom = { unit: 0, since: 0 };
 
@@ -33,7 +45,7 @@ export class Backdrop {
   draw(pen, camera, landscape, density) {
     const now = performance.now();
     if (camera.unit !== this.#zoom.unit) this.#zoom = { unit: camera.unit, since: now };
-    const inputs = [landscape.cubes, landscape.earth, landscape.surface, camera.width, camera.height, density];
+    const inputs = [landscape.earth, landscape.surface, camera.width, camera.height, density];
     const [left, top] = camera.project(this.#camera.centre);
     const drift = Math.max(Math.abs(left - camera.width / 2), Math.abs(top - camera.height / 2));
     const isStale = !areSame(inputs, this.#inputs) || drift > OVERSCAN - 1 || camera.unit !== this.#camera.unit;
@@ -42,7 +54,7 @@ export class Backdrop {
       this.#inputs = inputs;
       this.#repaint(camera, landscape, density);
       this.#cost = performance.now() - now;
-    }
+    } else if (!isStale && landscape.cubes !== this.#blocks.cubes) this.#touchUp(landscape, density);
 
     const { canvas } = this.#pen;
     const stretch = camera.unit / this.#camera.unit;
@@ -58,15 +70,45 @@ export class Backdrop {
   }
 
   /** @param {Camera} from @param {Landscape} landscape @param {number} density */
-  #repaint(from, { cubes, holes, ground, earth, surface }, density) {
+  #repaint(from, landscape, density) {
     const size = { width: from.width + 2 * OVERSCAN, height: from.height + 2 * OVERSCAN };
     const [pen, camera] = [this.#pen, Object.assign(this.#camera, from, size)];
     Object.assign(pen.canvas, { width: Math.ceil(size.width * density), height: Math.ceil(size.height * density) });
     pen.scale(density, density);
-    const shown = cubes.filter((cube) => camera.shows(camera.project(cube.min), 1.5));
+    const shown = landscape.cubes.filter((cube) => camera.shows(camera.project(cube.cell), REACH));
+    this.#paint(landscape, shown, density);
+  }
+
+  /** Repaints only round what has changed. @param {Landscape} landscape @param {number} density */
+  #touchUp(landscape, density) {
+    const [pen, camera, reach] = [this.#pen, this.#camera, REACH * this.#camera.unit];
+    const pixels = changedCells(this.#blocks, landscape).map((cell) => camera.project(cell));
+    const changed = pixels.filter((pixel) => camera.shows(pixel, REACH));
+    this.#blocks = { cubes: landscape.cubes, holes: landscape.holes };
+    if (!changed.length) return;
+    // On whole pixels, or the patch would have a seam.
+    const snap = (/** @type {number} */ length) => Math.round(length * density) / density;
+    const [left, top] = [0, 1].map((axis) => snap(changed.reduce((n, at) => Math.min(n, at[axis]), Infinity) - reach));
+    const [right, bottom] = [0, 1].map((axis) => snap(changed.reduce((n, at) => Math.max(n, at[axis]), 0) + reach));
+    const shown = landscape.cubes.filter(({ cell }) => {
+      const [x, y] = camera.project(cell);
+      return x > left - reach && x < right + reach && y > top - reach && y < bottom + reach;
+    });
+    pen.save();
+    pen.beginPath();
+    pen.rect(left, top, right - left, bottom - top);
+    pen.clip();
+    this.#paint(landscape, shown, density);
+    pen.restore();
+  }
+
+  /** @param {Landscape} landscape @param {Cube[]} shown @param {number} density */
+  #paint({ cubes, holes, ground, earth, surface }, shown, density) {
+    const [pen, camera] = [this.#pen, this.#camera];
+    this.#blocks = { cubes, holes };
     if (ground === "none") {
       pen.fillStyle = VOID;
-      pen.fillRect(0, 0, size.width + 1, size.height + 1);
+      pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
       return shown.forEach((cube) => paintCube(pen, camera, density, cube));
     }
 
@@ -81,10 +123,16 @@ export class Backdrop {
     pen.restore();
 
     for (const cube of shown) {
-      if (cube.max[1] === surface && !cube.material.alpha) paintCube(pen, camera, density, cube, true);
+      if (cube.max[1] === surface && !cube.material.alpha && !cube.ornament) {
+        paintCube(pen, camera, density, cube, true);
+      }
     }
     pen.beginPath();
-    for (const { min } of shown) if (min[1] === surface) camera.trace(pen, square(min, 1.4, 1.12));
+    for (const { min, max, ornament } of shown) {
+      if (min[1] !== surface || ornament) continue;
+      const height = max[1] - min[1];
+      camera.trace(pen, square(min, max[0] - min[0] + 0.4 * height, max[2] - min[2] + 0.12 * height));
+    }
     pen.fillStyle = "rgb(55 45 55 / 0.15)";
     pen.fill();
     for (const cube of shown) if (cube.min[1] >= surface) paintCube(pen, camera, density, cube);
@@ -135,24 +183,31 @@ function paintGround(pen, camera, density, material, surface) {
  * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {number} density @param {Cube} cube
  * @param {boolean} [isTopOnly]
  */
-export function paintCube(pen, camera, density, { min, max, material, faces, isCut, shaded }, isTopOnly = false) {
+export function paintCube(pen, camera, density, cube, isTopOnly = false) {
+  const { cell, min, max, material, faces, isCut, shaded, ornament } = cube;
+  if (ornament) return paintOrnament(pen, camera, density, cube, ornament);
   const [[x, y, z], [X, Y, Z]] = [min, max];
-  const [pixels, variant] = [camera.unit * density, Math.floor(noise(x, y, z) * 3)];
+  const [pixels, variant] = [camera.unit * density, Math.floor(noise(cell[0], cell[1], cell[2]) * 3)];
   // Faces overlap by half a pixel, or the seams between them would show.
   const bleed = material.alpha ? 0 : 0.6 / pixels;
-  /** @param {"east" | "south" | "top" | "cut"} face @param {Vec} corner @param {Vec} along @param {Vec} down */
-  const paint = (face, corner, along, down) => {
-    const [texture, height] = [textureOf(material, face, variant, pixels), down[1] ? Y - y : 1];
-    const { width } = texture;
+  /**
+   * @param {"east" | "south" | "top" | "cut"} face @param {Vec} corner @param {Vec} along @param {Vec} down
+   * @param {number[]} crop The part of a whole block's face that this is: left, top, width and height.
+   */
+  const paint = (face, corner, along, down, [left, top, width, height]) => {
+    const texture = textureOf(material, face, variant, pixels);
+    const size = texture.width;
     layOn(pen, camera, density, corner, along, down);
-    const crop = width * height;
-    pen.drawImage(texture, 0, width - crop, width, crop, -bleed, -bleed, 1 + 2 * bleed, height + 2 * bleed);
+    const [wide, high] = [width + 2 * bleed, height + 2 * bleed];
+    pen.drawImage(texture, left * size, top * size, width * size, height * size, -bleed, -bleed, wide, high);
   };
+  // A path keeps its turf, although it is lower than its cell.
+  const drop = material.grain === "lawn" && !isCut ? 0 : cell[1] + 1 - Y;
   pen.globalAlpha = material.alpha ?? 1;
-  if (faces[0] && !isTopOnly) paint("east", [X, Y, Z], [0, 0, -1], [0, -1, 0]);
-  if (faces[2] && !isTopOnly) paint("south", [x, Y, Z], [1, 0, 0], [0, -1, 0]);
+  if (faces[0] && !isTopOnly) paint("east", [X, Y, Z], [0, 0, -1], [0, -1, 0], [cell[2] + 1 - Z, drop, Z - z, Y - y]);
+  if (faces[2] && !isTopOnly) paint("south", [x, Y, Z], [1, 0, 0], [0, -1, 0], [x - cell[0], drop, X - x, Y - y]);
   if (faces[1]) {
-    paint(isCut ? "cut" : "top", [x, Y, z], [1, 0, 0], [0, 0, 1]);
+    paint(isCut ? "cut" : "top", [x, Y, z], [1, 0, 0], [0, 0, 1], [x - cell[0], z - cell[2], X - x, Z - z]);
     pen.fillStyle = "rgb(50 35 40 / 0.07)";
     for (const reach of [0.14, 0.34]) {
       if (shaded[0]) pen.fillRect(0, 0, reach, 1);
@@ -161,4 +216,19 @@ export function paintCube(pen, camera, density, { min, max, material, faces, isC
   }
   pen.globalAlpha = 1;
   pen.setTransform(density, 0, 0, density, 0, 0);
+}
+
+/** @type {Map<string, ReturnType<typeof spriteOf>>} */
+const ornaments = new Map();
+
+/**
+ * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {number} density @param {Cube} cube
+ * @param {Ornament} ornament
+ */
+function paintOrnament(pen, camera, density, { min, max }, { key, build }) {
+  const { unit } = camera;
+  const make = () => spriteOf(modelOf(build), unit, density, { outline: ORNAMENT_OUTLINE });
+  const { canvas, left, top, width, height } = remember(ornaments, `${unit} ${density} ${key}`, make, ORNAMENTS_KEPT);
+  const [x, y] = camera.project([(min[0] + max[0]) / 2, min[1], (min[2] + max[2]) / 2]);
+  pen.drawImage(canvas, x + left * unit, y + top * unit, width * unit, height * unit);
 }

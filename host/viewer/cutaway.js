@@ -1,18 +1,25 @@
 // Works out what is seen of one 16 x 16 column of the world, with roofs taken off and near walls lowered.
 
-import { propOf } from "viewer/art/furniture.js";
 import { materialOf } from "viewer/art/materials.js";
+import { BELOW, CHUNK, LAYERS, MARGIN, SIDE, X, Z } from "viewer/chunk-grid.js";
+import { cubeOf, fillingOf } from "viewer/fillings.js";
+import { add } from "viewer/maths.js";
+import { STUB, cutHeights } from "viewer/rooms.js";
 
+/** @import { Ornament } from "viewer/art/boxes.js" */
 /** @import { Joins, Prop } from "viewer/art/furniture.js" */
 /** @import { Material } from "viewer/art/materials.js" */
+/** @import { Filling } from "viewer/fillings.js" */
 /** @import { Looks } from "viewer/looks.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Block, Edit } from "viewer/terrain.js" */
 /**
- * @typedef {object} Cube A plain block with a face in view.
+ * @typedef {object} Cube A plain block, or one box of a shaped one, with a face in view.
+ * @property {Vec} cell
  * @property {Vec} min
  * @property {Vec} max
  * @property {Material} material
+ * @property {Ornament} [ornament] What is drawn in its place.
  * @property {boolean[]} faces Whether each of +x, +y and +z shows.
  * @property {boolean} isCut Whether its top is a cut through a wall.
  * @property {boolean[]} shaded Whether a wall stands over its top's -x and -z edges.
@@ -22,28 +29,9 @@ import { materialOf } from "viewer/art/materials.js";
  *   A block with a shape of its own. Those that look alike have the same key.
  */
 /** @typedef {{cubes: Cube[], pieces: Piece[], holes: Vec[], ceilings: Float64Array}} Chunk */
-/** @typedef {{block: Block, prop?: Prop, material?: Material, isWall: boolean}} Filling */
 
-export const CHUNK = 16;
-/** How far a chunk looks into its neighbours. */
-export const MARGIN = 4;
-/** How many layers are shown below and above the floor that is being looked at. */
-export const [BELOW, ABOVE] = [12, 12];
-const [SIDE, LAYERS] = [CHUNK + 2 * MARGIN, BELOW + ABOVE];
-/** What is left of a near wall. */
-const STUB = 0.3;
-/** The steps to the next cell along x and z; the next one up is 1 away. */
-const [X, Z] = [SIDE * LAYERS, LAYERS];
-const SIDES = [X, -X, Z, -Z];
-
-/** @param {Block} block @param {Looks} looks @returns {Filling | undefined} */
-function fillingOf(block, looks) {
-  if (block.block === "air") return undefined;
-  const prop = propOf(block.block, looks);
-  if (prop) return { block, prop, isWall: block.block === "door" };
-  const material = materialOf(block.block, looks);
-  return { block, material, isWall: !material.isLoose };
-}
+/** The steps to the cells on each side, in the order of `Joins`, and in that of the compass. */
+const [SIDES, AROUND] = [[X, -X, Z, -Z], [-Z, X, Z, -X]];
 
 /** The height of the ground's surface. Over a floor that is deep down, all is sliced off. @param {number} floor */
 export const surfaceFor = (floor) => (floor < -3 ? floor + 1 : 0);
@@ -53,19 +41,22 @@ export const surfaceFor = (floor) => (floor < -3 ? floor + 1 : 0);
  * @param {Vec} corner The chunk's least x and z, and between them the floor's y.
  * @param {string} ground
  * @param {Looks} looks
+ * @param {boolean} hasRoofs Whether buildings are left whole.
  * @returns {Chunk}
  */
-export function cutAway(edits, [left, floor, back], ground, looks) {
+export function cutAway(edits, [left, floor, back], ground, looks, hasRoofs) {
   const origin = [left - MARGIN, floor - BELOW, back - MARGIN];
-  const earth = ground === "none" ? undefined : fillingOf({ block: ground }, looks);
+  const earth = ground === "none" ? undefined : cubeOf({ block: ground }, materialOf(ground, looks));
   const cells = rasterise(edits, origin, earth, looks);
-  const heightOf = cutHeights(cells);
+  const cutOf = cutHeights(cells);
   const slice = earth && surfaceFor(floor) < 0 ? BELOW + 1 : LAYERS;
-  const tops = new Float64Array(SIDE * SIDE);
+  /** For each column, how many layers are kept of its walls, and of what hangs in it. */
+  const [tops, hangings] = [new Float64Array(SIDE * SIDE), new Float64Array(SIDE * SIDE)];
   for (let x = -1; x <= CHUNK; x++) {
     for (let z = -1; z <= CHUNK; z++) {
       const column = (x + MARGIN) * SIDE + z + MARGIN;
-      tops[column] = Math.min(slice, heightOf(column * LAYERS));
+      const cut = hasRoofs ? { top: LAYERS, hanging: LAYERS } : cutOf(column * LAYERS);
+      [tops[column], hangings[column]] = [Math.min(slice, cut.top), cut.hanging];
     }
   }
   /** How much of a cell's height is left. @param {number} cell */
@@ -74,6 +65,25 @@ export function cutAway(edits, [left, floor, back], ground, looks) {
   const hides = (cell, material, height) => {
     const other = cells[cell]?.material;
     return other !== undefined && (!other.alpha || other === material) && remnant(cell) >= height;
+  };
+
+  /** The boxes of a shaped block that are in view. @param {number} cell @param {Vec} at @param {number} height */
+  const cubesOf = (cell, at, height) => {
+    const joins = AROUND.map((step) => Boolean(cells[cell + step]?.isJoined));
+    const boxes = cells[cell]?.boxes?.(joins, cells[cell - 1]?.block.block === cells[cell]?.block.block) ?? [];
+    return boxes.flatMap(({ min, max, material, ornament }) => {
+      const top = Math.min(max[1], height);
+      if (top <= min[1] || (ornament && top < max[1])) return [];
+      const isTopmost = cell % LAYERS === LAYERS - 1;
+      const faces = [
+        max[0] < 1 || !hides(cell + X, material, top),
+        top < 1 || isTopmost || !hides(cell + 1, material, STUB / 2),
+        max[2] < 1 || !hides(cell + Z, material, top),
+      ];
+      if (!faces.includes(true)) return [];
+      const corners = { min: add(at, min), max: add(at, [max[0], top, max[2]]) };
+      return [{ cell: at, ...corners, material, ornament, faces, isCut: top < max[1], shaded: [] }];
+    });
   };
 
   /** @type {Chunk} */
@@ -92,7 +102,11 @@ export function cutAway(edits, [left, floor, back], ground, looks) {
         if (!filling) continue;
         const { block, prop, material } = filling;
         // A door stands at its full height in a lowered wall, so that one sees whether it is open.
-        if (prop && (height > 0 || (filling.isWall && layer < BELOW + 2))) {
+        const isStanding = filling.isDoor && layer < Math.floor(tops[base / LAYERS]) + 2 && layer < BELOW + 3;
+        if (filling.boxes && (isStanding || (height > 0 && (filling.isWall || layer < hangings[base / LAYERS])))) {
+          chunk.cubes.push(...cubesOf(cell, [left + x, y, back + z], isStanding ? 1 : height));
+        }
+        if (prop && (height > 0 || isStanding)) {
           const min = [left + x, y, back + z];
           const max = [min[0] + 1, y + prop.height, min[2] + 1];
           const joins = joinsOf(cells, cell);
@@ -109,7 +123,7 @@ export function cutAway(edits, [left, floor, back], ground, looks) {
         const shaded = [X, Z].map((step) => !isTopmost && hides(cell + 1 - step, material, STUB / 2));
         const [min, max] = [[left + x, y, back + z], [left + x + 1, y + height, back + z + 1]];
         const seen = filling === earth && y < -1 && ground === "grass" ? materialOf("dirt") : material;
-        chunk.cubes.push({ min, max, material: seen, faces: [east, isOpen, south], isCut, shaded });
+        chunk.cubes.push({ cell: min, min, max, material: seen, faces: [east, isOpen, south], isCut, shaded });
       }
     }
   }
@@ -129,45 +143,12 @@ function rasterise(edits, origin, earth, looks) {
     }
   };
   fill([-Infinity, -Infinity, -Infinity], [Infinity, -1, Infinity], earth);
-  for (const { min, max, block } of edits) fill(min, max, fillingOf(block, looks));
+  for (const { min, max, block } of edits) {
+    // A build's own lawn runs on from the world's, with no edge.
+    const isLawn = block.block === "grass_block" && earth?.block.block === "grass" && !looks.of("block", block.block);
+    fill(min, max, isLawn ? earth : fillingOf(block, looks));
+  }
   return cells;
-}
-
-/**
- * @param {(Filling | undefined)[]} cells
- * @returns {(base: number) => number} How many layers to keep of the column that starts at a cell.
- */
-function cutHeights(cells) {
-  const isWall = (/** @type {number} */ cell) => Boolean(cells[cell]?.isWall);
-  /** The first gap in a column from the floor up, and the roof over that. @param {number} base */
-  const gapIn = (base) => {
-    let gap = BELOW;
-    while (gap < LAYERS && isWall(base + gap)) gap++;
-    let roof = gap;
-    while (roof < LAYERS && !isWall(base + roof)) roof++;
-    return { gap, roof };
-  };
-  const columns = Array.from({ length: SIDE * SIDE }, (_, column) => gapIn(column * LAYERS));
-  /** Whether a column has a roofed gap in this storey. One higher up is the next storey's. @param {number} base */
-  const isRoofed = (base) => columns[base / LAYERS]?.roof < LAYERS && columns[base / LAYERS].gap <= BELOW + 2;
-  // A doorway or a window is roofed too, but belongs to its wall. A passage has more roof at both ends.
-  const ceilings = columns.map(({ gap, roof }, column) => {
-    const base = column * LAYERS;
-    /** @param {number} along @param {number} through */
-    const isOpening = (along, through) =>
-      isWall(base + gap + along) && isWall(base + gap - along) && isRoofed(base + through) !== isRoofed(base - through);
-    return isRoofed(base) && !isOpening(X, Z) && !isOpening(Z, X) ? roof : 0;
-  });
-  const ceilingAt = (/** @type {number} */ base) => ceilings[base / LAYERS];
-
-  return (base) => {
-    if (ceilingAt(base)) return ceilingAt(base);
-    const isThick = (/** @type {number} */ step) => isWall(base + BELOW - step) && ceilingAt(base - 2 * step);
-    if ([X, Z, X + Z].some((step) => ceilingAt(base - step) || isThick(step))) {
-      return isRoofed(base) || columns[base / LAYERS].gap > BELOW + 1 ? BELOW + STUB : LAYERS;
-    }
-    return Math.max(...[X, Z, X + Z, X - Z, Z - X].map((step) => ceilingAt(base + step))) || LAYERS;
-  };
 }
 
 /** @param {(Filling | undefined)[]} cells @param {number} cell @returns {Joins} */

@@ -3,8 +3,9 @@
 import { tetherOf } from "viewer/actors.js";
 import { INK } from "viewer/art/colour.js";
 import { square } from "viewer/backdrop.js";
+import { formOf, isInvisible, isPassable } from "viewer/block-forms.js";
 import { clipOut } from "viewer/cast.js";
-import { add, between, distance, isPoint, TURN } from "viewer/maths.js";
+import { add, areSame, between, distance, isPoint, TURN } from "viewer/maths.js";
 
 /** @import { Actor } from "viewer/actors.js" */
 /** @import { Vec } from "viewer/maths.js" */
@@ -34,8 +35,11 @@ function strokeEdged(pen, colour, width, edge = "rgb(255 255 255 / 0.9)") {
 
 /** @param {Shot} shot @param {Actor} actor */
 function groundUnder({ scene, world }, { at }) {
-  for (let y = Math.floor(at[1]); y > at[1] - SHADOW_DROP; y--) {
-    if (scene.blockAt(world, [at[0], y - 1, at[2]]).block !== "air") return [at[0], at[1] - y < 0.2 ? at[1] : y, at[2]];
+  for (let y = Math.floor(at[1]); y >= at[1] - SHADOW_DROP; y--) {
+    const block = scene.blockAt(world, [at[0], y, at[2]]);
+    if (isPassable(block) && block.block !== "water") continue;
+    const top = y + (formOf(block)?.top ?? 1);
+    if (top <= at[1] + 0.01) return [at[0], at[1] - top < 0.2 ? at[1] : top, at[2]];
   }
   return undefined;
 }
@@ -97,11 +101,11 @@ export function drawLeads({ pen, camera, actors }) {
 
 /** @param {Shot} shot @param {Vec} cell */
 export function drawCursor({ pen, camera, scene, world, landscape }, cell) {
-  const isAt = (/** @type {{min: Vec}} */ { min }) => min.every((value, axis) => value === cell[axis]);
-  const cube = landscape.cubesInLine(cell, 0).flat().find(isAt);
-  const isGround = !landscape.pieces.some(isAt) && scene.blockAt(world, cell).block !== "air";
+  const cubes = landscape.cubesInLine(cell, 0).flat().filter((cube) => areSame(cube.cell, cell));
+  const isGround = !landscape.pieces.some(({ min }) => areSame(min, cell)) && !isInvisible(scene.blockAt(world, cell));
+  const top = cubes.length ? Math.max(...cubes.map(({ max }) => max[1])) : cell[1] + Number(isGround);
   pen.beginPath();
-  camera.trace(pen, square([cell[0], cube?.max[1] ?? cell[1] + Number(isGround), cell[2]], 1, 1));
+  camera.trace(pen, square([cell[0], top, cell[2]], 1, 1));
   pen.fillStyle = "rgb(255 255 255 / 0.2)";
   pen.fill();
   strokeEdged(pen, "#ffffff", 1.5, "rgb(58 43 51 / 0.3)");

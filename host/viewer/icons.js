@@ -10,6 +10,7 @@ import { figureOf } from "viewer/art/species.js";
 import { paintCube } from "viewer/backdrop.js";
 import { Camera } from "viewer/camera.js";
 import { sheet } from "viewer/dom.js";
+import { fillingOf } from "viewer/fillings.js";
 import { NO_LOOKS } from "viewer/looks.js";
 
 /** @import { Model } from "viewer/art/model.js" */
@@ -33,8 +34,10 @@ export function icon(sort, name, size, looks = NO_LOOKS, species) {
   if (prop) return framed(modelOf((model) => sampleOf(model, name, prop)), size);
   const { pen, density } = blank(size);
   const camera = Object.assign(new Camera(), { width: size, height: size, unit: size * 0.56, centre: [0.5, 0.5, 0.5] });
-  const cube = { min: [0, 0, 0], max: [1, 1, 1], faces: [true, true, true], isCut: false, shaded: [] };
-  paintCube(pen, camera, density, { ...cube, material: materialOf(name, looks) });
+  const whole = [{ min: [0, 0, 0], max: [1, 1, 1], material: materialOf(name, looks) }];
+  for (const box of fillingOf({ block: name }, looks)?.boxes?.([false, true, false, true], false) ?? whole) {
+    paintCube(pen, camera, density, { ...box, cell: [0, 0, 0], faces: [true, true, true], isCut: false, shaded: [] });
+  }
   return pen.canvas;
 }
 

@@ -2,7 +2,8 @@
 
 import { materialOf } from "viewer/art/materials.js";
 import { ACROSS, DOWN, UP } from "viewer/camera.js";
-import { ABOVE, BELOW, CHUNK, MARGIN, cutAway, surfaceFor } from "viewer/cutaway.js";
+import { ABOVE, BELOW, CHUNK, MARGIN } from "viewer/chunk-grid.js";
+import { cutAway, surfaceFor } from "viewer/cutaway.js";
 import { NO_LOOKS } from "viewer/looks.js";
 import { areSame, remember } from "viewer/maths.js";
 
@@ -34,6 +35,8 @@ export class Landscape {
   surface = 0;
   /** The height of the floor that is being looked at. */
   floor = 0;
+  /** Whether buildings are left whole. */
+  hasRoofs = false;
   /** @type {Map<string, {inputs: unknown[], chunk: Chunk}>} */
   #chunks = new Map();
   /** Cubes by x - z, which is their column on the screen. @type {Map<number, Cube[]>} */
@@ -48,7 +51,7 @@ export class Landscape {
     const [x0, , z0] = [0, 1, 2].map((axis) => camera.unproject([axis ? right : -OVERSCAN, -OVERSCAN], low)[axis]);
     const [x1, , z1] = [0, 1, 2].map((axis) => camera.unproject([axis ? -OVERSCAN : right, bottom], high)[axis]);
     const bounds = [x0, z0, x1, z1].map(chunkOf);
-    const inputs = [blocks.latest, ground, floor, looks, ...bounds];
+    const inputs = [blocks.latest, ground, floor, looks, this.hasRoofs, ...bounds];
     if (areSame(inputs, this.#inputs)) return;
     this.#inputs = inputs;
 
@@ -57,9 +60,9 @@ export class Landscape {
     const known = this.#chunks;
     this.#chunks = new Map();
     for (const [key, { corner, edits }] of byChunk(blocks.within(min, max), bounds, floor)) {
-      const [old, inputs] = [known.get(key), [ground, floor, looks, ...edits]];
+      const [old, inputs] = [known.get(key), [ground, floor, looks, this.hasRoofs, ...edits]];
       const isCurrent = old && areSame(old.inputs, inputs);
-      this.#chunks.set(key, isCurrent ? old : { inputs, chunk: cutAway(edits, corner, ground, looks) });
+      this.#chunks.set(key, isCurrent ? old : { inputs, chunk: cutAway(edits, corner, ground, looks, this.hasRoofs) });
     }
     [this.ground, this.floor, this.surface] = [ground, floor, surfaceFor(floor)];
     this.earth = materialOf(ground, looks);
@@ -86,8 +89,8 @@ export class Landscape {
   cubesBefore(at, radius, height) {
     const [[x, y, z], reach] = [at, radius * 1.5 + 0.35];
     /** @param {Cube} cube */
-    const isBefore = ({ min, max, material }) => {
-      if (max[1] <= y + 0.05 || max[0] <= x || max[2] <= z || material.alpha) return false;
+    const isBefore = ({ min, max, material, ornament }) => {
+      if (max[1] <= y + 0.05 || max[0] <= x || max[2] <= z || material.alpha || ornament) return false;
       const top = (min[0] - x + min[2] - z) * DOWN - (max[1] - y) * UP;
       const bottom = (max[0] - x + max[2] - z) * DOWN - (min[1] - y) * UP;
       return top < reach / 2 && bottom > -height * UP - reach / 2;
@@ -116,12 +119,12 @@ export class Landscape {
   #gather() {
     const chunks = [...this.#chunks.values()].map(({ chunk }) => chunk);
     this.cubes = chunks.flatMap((chunk) => chunk.cubes);
-    this.cubes.sort(({ min: a }, { min: b }) => a[1] - b[1] || a[0] + a[2] - b[0] - b[2]);
+    this.cubes.sort(({ cell: a }, { cell: b }) => a[1] - b[1] || a[0] + a[2] - b[0] - b[2]);
     this.lamps = this.cubes.filter((cube) => cube.material.light);
     this.pieces = chunks.flatMap((chunk) => chunk.pieces);
     this.holes = chunks.flatMap((chunk) => chunk.holes);
     this.#columns.clear();
-    for (const cube of this.cubes) remember(this.#columns, cube.min[0] - cube.min[2], () => []).push(cube);
+    for (const cube of this.cubes) remember(this.#columns, cube.cell[0] - cube.cell[2], () => []).push(cube);
   }
 }
 

@@ -42,8 +42,9 @@ function lightsIn({ actors, landscape, camera, time }) {
   for (const { min, prop } of landscape.pieces) {
     if (prop.isAlight) lights.push({ at: add(min, [0.5, 0.4, 0.5]), radius: 3.5, colour: FIRELIGHT, strength: 0.8 });
   }
-  for (const { min, material } of landscape.lamps) {
-    lights.push({ at: add(min, [0.5, 1, 0.5]), radius: 2.5, colour: material.light ?? FIRELIGHT, strength: 0.5 });
+  for (const { min, max, material } of landscape.lamps) {
+    const at = [(min[0] + max[0]) / 2, max[1], (min[2] + max[2]) / 2];
+    lights.push({ at, radius: 2.5, colour: material.light ?? FIRELIGHT, strength: 0.5 });
   }
   return lights.filter(({ at, radius }) => camera.shows(camera.project(at), radius)).slice(0, LIGHTS_SHOWN);
 }

@@ -43,7 +43,8 @@ export function pick(pixel, camera, landscape, bodies, isEmpty) {
   let first = hasGround && !isOverHole ? { nearness: -1e-6, axis: 1, cell: [x, y - 1, z] } : undefined;
   for (const box of [...landscape.cubesInLine(origin, 0).flat(), ...landscape.pieces]) {
     const met = meet(origin, box);
-    if (met && met.nearness > (first?.nearness ?? -Infinity)) first = { ...met, cell: box.min };
+    const cell = "cell" in box ? box.cell : box.min;
+    if (met && met.nearness > (first?.nearness ?? -Infinity)) first = { ...met, cell };
   }
 
   // Bodies show through walls, so only furniture shields one, and only its middle, since little of it fills a cell.

@@ -1,12 +1,13 @@
 // The canvas that shows a scene, and takes pans, zooms and clicks.
 
 import { actorsIn, timeIn } from "viewer/actors.js";
-import { propOf } from "viewer/art/furniture.js";
 import { Backdrop } from "viewer/backdrop.js";
+import { isInvisible } from "viewer/block-forms.js";
 import { Camera, silhouette } from "viewer/camera.js";
 import { Cast } from "viewer/cast.js";
 import { penOf } from "viewer/dom.js";
 import { drawEffects } from "viewer/effects.js";
+import { fillingOf } from "viewer/fillings.js";
 import { watchGestures } from "viewer/gestures.js";
 import { drawCursor, drawLeads, drawUnderfoot } from "viewer/guides.js";
 import { drawBubbles, drawTags } from "viewer/labels.js";
@@ -46,6 +47,8 @@ export class Stage {
   selected = null;
   /** Whom the camera keeps in view, from world to world. A drag lets go of them. @type {string | null} */
   follow = null;
+  /** Whether buildings are drawn whole, instead of cut away. */
+  hasRoofs = false;
   /** A cell to outline. @type {Vec | null} */
   cursor = null;
   /** @type {((hit: Hit, event: MouseEvent) => void) | null} */
@@ -104,7 +107,7 @@ export class Stage {
   hitAt(pixel) {
     if (!this.#shot) return null;
     const { scene, world, visible } = this.#shot;
-    return pick(pixel, this.#camera, this.#landscape, visible, (cell) => scene.blockAt(world, cell).block === "air");
+    return pick(pixel, this.#camera, this.#landscape, visible, (cell) => isInvisible(scene.blockAt(world, cell)));
   }
 
   /** @param {number} factor @param {Vec} pixel What stays put. */
@@ -122,7 +125,7 @@ export class Stage {
     const isNear = (/** @type {Vec} */ point) => distance(point, centre) < FIT_RANGE;
     const bodies = [...scene.entities.values()].filter((state) => state.world === world && isNear(state.at));
     const edits = blocks?.within(add(centre, [1, 1, 1], -FIT_RANGE), add(centre, [1, 1, 1], FIT_RANGE)) ?? [];
-    const built = edits.filter(({ min, max }) => isNear(min) && isNear(max));
+    const built = edits.filter(({ min, max, block }) => !isInvisible(block) && isNear(min) && isNear(max));
     /** @param {Vec} point */
     const trimmed = ([x, y, z]) => [x, clamp(y, centre[1], centre[1] + 3), z];
     this.#fittedWorld = world;
@@ -144,7 +147,7 @@ export class Stage {
     if (this.#fittedWorld !== name) this.fit(scene);
 
     const { selected, follow, cursor } = this;
-    const view = [...camera.centre, camera.unit, camera.width, camera.height, density];
+    const view = [...camera.centre, camera.unit, camera.width, camera.height, density, this.hasRoofs];
     const inputs = [scene, scene.revision, fraction, name, selected, follow, this.#hovered, cursor?.join(), ...view];
     if (areSame(inputs, this.#drawn)) return;
 
@@ -154,6 +157,7 @@ export class Stage {
     });
     const followed = follow === null ? undefined : actors.get(follow);
     if (followed) this.#keepInView(followed);
+    landscape.hasRoofs = this.hasRoofs;
     landscape.update(world, camera, this.#floorIn(scene), scene.looks);
     const visible = [...actors.values()].filter(({ at, width, height }) =>
       camera.shows(camera.project(at), height + 2 * width),
@@ -210,10 +214,12 @@ export class Stage {
   #floorIn(scene) {
     const [{ floor }, state] = [this.#landscape, this.#protagonist(scene)];
     if (!state) return floor;
-    const [x, feet, z] = state.at.map(Math.floor);
+    // A path is a little lower than the ground beside it, but is on the same storey.
+    const [x, feet, z] = add(state.at, [0, 0.25, 0]).map(Math.floor);
     for (let y = feet; y > feet - FIT_RANGE; y--) {
-      const { block } = scene.blockAt(state.world, [x, y - 1, z]);
-      if (block !== "air" && (block === "stairs" || !propOf(block, scene.looks))) return y === floor + 1 ? floor : y;
+      const under = fillingOf(scene.blockAt(state.world, [x, y - 1, z]), scene.looks);
+      const isFloor = under?.material || (under?.isWall && !under.isDoor) || under?.block.block === "stairs";
+      if (isFloor) return y === floor + 1 ? floor : y;
     }
     return floor;
   }

@@ -12,6 +12,10 @@ use serde_json::{Value, json};
 /// Embedded here rather than by the build script, so that a change to it rebuilds only the binary.
 static VIEWER: Dir = include_dir!("$CARGO_MANIFEST_DIR/viewer");
 
+/// On disk this module only points to the host's table of blocks, which a page can't reach. So the page gets the table.
+const TABLE_MODULE: (&str, &str) =
+    ("minecraft-table.js", concat!("export default ", include_str!("../world/terrain/minecraft.json")));
+
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
                       img-src data:; base-uri 'none'; form-action 'none'";
 
@@ -76,6 +80,11 @@ fn style_sheets<'a>(folder: &'a Dir) -> impl Iterator<Item = &'a str> {
     folder.files().filter(is_style).filter_map(File::contents_utf8)
 }
 
+fn source_of(path: &str) -> Option<&'static str> {
+    let (table_path, table) = TABLE_MODULE;
+    if path == table_path { Some(table) } else { VIEWER.get_file(path)?.contents_utf8() }
+}
+
 /// The main module and all that it imports, as `data:` URLs by their bare names.
 fn modules(main_module: &str) -> Result<BTreeMap<String, String>> {
     let mut found = BTreeMap::new();
@@ -85,8 +94,7 @@ fn modules(main_module: &str) -> Result<BTreeMap<String, String>> {
         if found.contains_key(&name) {
             continue;
         }
-        let source = VIEWER.get_file(path).and_then(File::contents_utf8);
-        let source = source.with_context(|| format!("this build lacks {name}"))?;
+        let source = source_of(path).with_context(|| format!("this build lacks {name}"))?;
         for after_prefix in source.split("\"viewer/").skip(1) {
             if let Some((imported, _)) = after_prefix.split_once('"') {
                 wanted.push(imported);

@@ -123,7 +123,7 @@ const PROPS = {
 /** A plain block has none. @param {string} name @param {Looks} looks @returns {Prop | undefined} */
 export function propOf(name, looks) {
   const shape = shapeOf(name, looks.of("block", name));
-  if (!shape) return lookUp(PROPS, name);
+  if (!shape) return lookUp(PROPS, name === "soul_fire" ? "fire" : name);
   return shape.isCube ? undefined : { ...shape, build: (m, { servings }) => shape.build(m, shape.colour, servings) };
 }
 

@@ -1,6 +1,8 @@
 // What plain blocks are made of.
 
 import { colourOf, dyeOf } from "viewer/art/colour.js";
+import { minecraftSurface } from "viewer/art/minecraft-materials.js";
+import { isMinecraftBlock } from "viewer/block-forms.js";
 import { lookUp, remember } from "viewer/maths.js";
 
 /** @import { Looks } from "viewer/looks.js" */
@@ -8,8 +10,10 @@ import { lookUp, remember } from "viewer/maths.js";
  * @typedef {object} Material
  * @property {string} name No two materials have the same.
  * @property {string} colour
- * @property {"specks" | "masonry" | "boards" | "bark" | "foliage" | "ripples" | "pane" | "weave" | "lawn"} grain
+ * @property {"plain" | "specks" | "masonry" | "bricks" | "cobbles" | "boards" | "bark" | "foliage" | "ripples" | "pane"
+ *   | "weave" | "lawn" | "books" | "panel" | "lattice" | "writing"} grain
  * @property {string} [side] The colour of its sides, if that differs.
+ * @property {"east" | "south"} [end] The face that looks as its top would, if it lies on its side.
  * @property {number} [alpha] For what can be seen through.
  * @property {boolean} [isLoose] Whether it makes neither a wall nor a roof.
  * @property {string} [light] The colour that it shines.
@@ -64,7 +68,21 @@ export function materialOf(name, looks) {
   const colour = looks?.of("block", name)?.colour;
   const key = colour ? `${name} ${colour}` : name;
   return remember(known, key, () => {
+    const surface = isMinecraftBlock(name) && !lookUp(MATERIALS, name) && minecraftSurface(name);
+    if (surface) return { ...surface, name: key, colour: colour ?? surface.colour };
     const material = lookUpByWord(MATERIALS, name) ?? { colour: colourOf(name), grain: "weave" };
     return { ...material, name: key, colour: colour ?? dyeOf(name) ?? material.colour };
   });
+}
+
+/** A flat colour. @param {string} colour @param {string} [light] @returns {Material} */
+export const paintOf = (colour, light) => ({ name: `paint ${colour} ${light}`, colour, light, grain: "plain" });
+
+/** @param {Material} material @param {Material["grain"]} grain @returns {Material} */
+export const regrained = (material, grain) => ({ ...material, name: `${material.name} ${grain}`, grain });
+
+/** A log or a pillar, as its `axis` has it lie. @param {Material} material @param {unknown} axis @returns {Material} */
+export function laidAlong(material, axis) {
+  if (axis !== "x" && axis !== "z") return material;
+  return { ...material, name: `${material.name} ${axis}`, end: axis === "x" ? "east" : "south" };
 }

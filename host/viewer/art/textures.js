@@ -12,6 +12,7 @@ import { clamp, noise, range, remember, TURN } from "viewer/maths.js";
 /** The ground's pattern repeats after this many cells. */
 export const TURF_CELLS = 6;
 const SHADOW = "#63382f";
+const SPINES = ["#b8504a", "#4f72b0", "#5d8f56", "#d9b75a", "#e6dcc8"];
 const SHADE = { top: 0, cut: 0.34, south: 0.07, east: 0.19 };
 
 /** @param {Pen} pen @param {string} colour @param {number[]} box @param {number} [corner] */
@@ -33,8 +34,31 @@ const flecks = (count, width, height, contrast) => (pen, colour, random) => {
   }
 };
 
+/**
+ * Rows of stones, each row half a stone along from the last.
+ * @param {number} rows @param {number} perRow @param {number} corner @param {(colour: string) => string} mortarFor
+ * @returns {Grain}
+ */
+const courses = (rows, perRow, corner, mortarFor) => (pen, colour, random) => {
+  slab(pen, mortarFor(colour), [0, 0, 1, 1]);
+  for (const row of range(rows)) {
+    for (const index of range(perRow + 1)) {
+      const [x, y] = [(index - (row % 2) / 2) / perRow, row / rows];
+      slab(pen, varied(colour, random(), 0.1), [x + 0.015, y + 0.015, 1 / perRow - 0.03, 1 / rows - 0.03], corner);
+    }
+  }
+};
+
+/** Four insets in a frame, as on a door. @param {(colour: string) => string} insetFor @returns {Grain} */
+const quartered = (insetFor) => (pen, colour) => {
+  slab(pen, darker(colour, 0.3), [0, 0, 1, 1]);
+  slab(pen, colour, [0.03, 0.015, 0.94, 0.97]);
+  for (const x of [0.2, 0.54]) for (const y of [0.2, 0.54]) slab(pen, insetFor(colour), [x, y, 0.26, 0.26], 0.03);
+};
+
 /** @type {Record<Material["grain"], Grain>} */
 const GRAINS = {
+  plain() {},
   specks: flecks(8, 0.09, 0.06, 0.1),
   foliage: flecks(14, 0.24, 0.18, 0.11),
   bark: flecks(10, 0.045, 0.5, 0.13),
@@ -49,6 +73,23 @@ const GRAINS = {
       const tone = Math.abs(x) === 0.5 ? lighter(colour, 0.06) : varied(colour, random(), 0.045);
       slab(pen, tone, [x + 0.018, y + 0.018, width - 0.036, height - 0.036], 0.06);
     }
+  },
+  bricks: courses(4, 2, 0.02, (colour) => lighter(colour, 0.3)),
+  cobbles: courses(3, 3, 0.11, (colour) => darker(colour, 0.2)),
+  books(pen, colour, random, isTop) {
+    if (isTop) return GRAINS.boards(pen, colour, random, isTop);
+    for (const y of [0.09, 0.55]) {
+      slab(pen, darker(colour, 0.6), [0.06, y, 0.88, 0.37]);
+      for (const index of range(6)) {
+        const [spine, gap] = [SPINES[Math.floor(random() * SPINES.length)], random() * 0.1];
+        slab(pen, spine, [0.08 + index * 0.142, y + gap, 0.125, 0.37 - gap]);
+      }
+    }
+  },
+  panel: quartered((colour) => darker(colour, 0.18)),
+  lattice: quartered(() => "#bfe0ee"),
+  writing(pen, colour) {
+    for (const row of range(8)) slab(pen, darker(colour, 0.4), [0.2, 0.05 + row / 8, 0.6 - (row % 2) * 0.15, 0.025]);
   },
   boards(pen, colour, random) {
     slab(pen, darker(colour, 0.16), [0, 0, 1, 1]);
@@ -85,15 +126,18 @@ export function textureOf(material, face, variant, pixels) {
   const paint = () => {
     const pen = sheet(size, size);
     const isSide = face === "east" || face === "south";
-    const colour = mix((face !== "top" && material.side) || material.colour, SHADOW, SHADE[face]);
+    const isEnd = face === (material.end ?? "top");
+    const colour = mix((!isEnd && material.side) || material.colour, SHADOW, SHADE[face]);
     let draws = 0;
     pen.scale(size, size);
     slab(pen, colour, [0, 0, 1, 1]);
+    // The grain of what lies on its side runs along it.
+    if (material.end && !isEnd && (isSide || material.end === "east")) pen.transform(0, 1, 1, 0, 0, 0);
     if (face !== "cut") GRAINS[material.grain](pen, colour, () => noise(variant, draws++), !isSide);
     if (isSide && material.grain === "lawn") slab(pen, darker(material.colour, SHADE[face]), [0, 0, 1, 0.2]);
     return pen.canvas;
   };
-  return remember(painted, `${face} ${variant} ${size} ${material.name}`, paint, 600);
+  return remember(painted, `${face} ${variant} ${size} ${material.name}`, paint, 1500);
 }
 
 /**

@@ -1,6 +1,7 @@
 // What a click on the world does, which depends on the tool in hand.
 
 import { propOf } from "viewer/art/furniture.js";
+import { formOf, isDoor } from "viewer/block-forms.js";
 import { add } from "viewer/maths.js";
 import { tidy } from "viewer/playground/legs.js";
 
@@ -65,6 +66,7 @@ export class Hands {
     if (sort === "block") return free && this.#place(name, free);
     if (shiftKey || this.#isFurniture(block)) return this.#useBlock(block);
     this.#stage.follow = this.#session.you;
+    if (formOf(this.#blockAt(block))?.shape === "open") return this.#legs.walkTo(add(block, [0.5, 0, 0.5]));
     return this.#legs.walkTo(free && free[1] === block[1] ? add(free, [0.5, 0, 0.5]) : point);
   }
 
@@ -107,15 +109,17 @@ export class Hands {
 
   /** @param {string} block @param {Vec} at */
   async #place(block, at) {
-    const cells = block === "door" ? [at, add(at, [0, 1, 0])] : [at];
+    const cells = isDoor({ block }) ? [at, add(at, [0, 1, 0])] : [at];
     await Promise.all(cells.map((cell) => this.#session.act({ do: "place", block, at: cell })));
   }
 
   /** @param {Vec} at */
   async #break(at) {
     if (!this.#isBreakable(at)) return;
-    const halves = [1, -1].map((up) => add(at, [0, up, 0]));
-    const cells = [at, ...halves.filter((half) => [at, half].every((cell) => this.#kindAt(cell) === "door"))];
+    const block = this.#blockAt(at);
+    const sides = block.half === "lower" ? [1] : block.half === "upper" ? [-1] : [1, -1];
+    const halves = isDoor(block) ? sides.map((up) => add(at, [0, up, 0])) : [];
+    const cells = [at, ...halves.filter((half) => this.#blockAt(half).block === block.block)];
     await Promise.all(cells.map((cell) => this.#session.act({ do: "break", at: cell })));
   }
 
@@ -132,12 +136,14 @@ export class Hands {
 
   /** @param {Vec} cell */
   #isFurniture(cell) {
-    const kind = this.#kindAt(cell);
-    return Boolean(propOf(kind, this.#session.scene.looks)) && !["stairs", "snow"].includes(kind);
+    const block = this.#blockAt(cell);
+    const form = formOf(block);
+    if (form?.shape === "door" || form?.traits.includes("fence")) return true;
+    return Boolean(propOf(block.block, this.#session.scene.looks)) && !["stairs", "snow"].includes(block.block);
   }
 
   /** @param {Vec} cell */
-  #kindAt(cell) {
-    return this.#session.scene.blockAt(this.#stage.world ?? "", cell).block;
+  #blockAt(cell) {
+    return this.#session.scene.blockAt(this.#stage.world ?? "", cell);
   }
 }

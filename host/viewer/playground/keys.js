@@ -2,6 +2,7 @@
 
 import { add, lookUp } from "viewer/maths.js";
 import { showCommands } from "viewer/playground/commands.js";
+import { byId } from "viewer/playground/widgets.js";
 
 /** @import { Belt } from "viewer/playground/belt.js" */
 /** @import { Legs } from "viewer/playground/legs.js" */
@@ -25,6 +26,7 @@ export function watchKeys(session, stage, legs, belt) {
     "c": () => session.act({ do: "posture", sneaking: !session.me?.sneaking, sleeping: false }),
     "z": () => session.act({ do: "posture", sneaking: false, sleeping: !session.me?.sleeping }),
     "f": () => stage.fit(session.scene),
+    "r": () => byId("roofs").click(),
   };
   /** @type {Map<string, number[]>} */
   const down = new Map();

@@ -1,5 +1,6 @@
 // Gets the player about: to a place, up to something, or the way that the keys point.
 
+import { isPassable } from "viewer/block-forms.js";
 import { add, distance } from "viewer/maths.js";
 
 /** @import { Vec } from "viewer/maths.js" */
@@ -89,7 +90,7 @@ export class Legs {
     const { scene, me } = this.#session;
     const isClear = (/** @type {number} */ ahead) => {
       const cell = me && scene.blockAt(me.world, add(add(me.at, [0, 1.5, 0]), way, ahead));
-      return cell?.open === true || cell?.block === "air" || cell?.block === "water";
+      return cell && isPassable(cell);
     };
     let clear = 0;
     while (clear < STRIDE && isClear(clear + 0.5) && isClear(clear + 1)) clear += 0.5;

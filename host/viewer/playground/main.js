@@ -39,6 +39,10 @@ const markChosen = showRoster(session, stage);
 
 byId("title").textContent = data.name;
 byId("commands").onclick = () => showCommands(session, stage);
+byId("roofs").onclick = () => {
+  stage.hasRoofs = !stage.hasRoofs;
+  byId("roofs").ariaPressed = String(stage.hasRoofs);
+};
 byId("respawn").onclick = () => session.act({ do: "respawn" });
 session.on("frame", ({ isFirst }) => {
   const { me, you, scene } = session;

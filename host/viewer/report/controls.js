@@ -12,6 +12,7 @@ const BUTTONS = {
   next: (replay) => replay.showNextMark(1),
   follow: (replay) => replay.toggleFollow(),
   fit: (replay) => replay.fit(),
+  roofs: (replay) => replay.toggleRoofs(),
 };
 
 /** @type {Record<string, (replay: Replay, isShifted: boolean) => void>} */
@@ -20,6 +21,7 @@ const KEYS = {
   p: BUTTONS.previous,
   n: BUTTONS.next,
   f: BUTTONS.follow,
+  r: BUTTONS.roofs,
   ArrowLeft: (replay, isShifted) => replay.step(isShifted ? -5 * TICKS_A_SECOND : -1),
   ArrowRight: (replay, isShifted) => replay.step(isShifted ? 5 * TICKS_A_SECOND : 1),
   Home: (replay) => replay.step(-Infinity),

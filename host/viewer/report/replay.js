@@ -83,6 +83,11 @@ export class Replay {
     this.stage.follow = this.stage.follow === null ? this.stage.selected : null;
   }
 
+  toggleRoofs() {
+    this.stage.hasRoofs = !this.stage.hasRoofs;
+    find("roofs", HTMLElement).ariaPressed = String(this.stage.hasRoofs);
+  }
+
   fit() {
     this.stage.follow = null;
     this.stage.fit(this.playback.scene);
