@@ -3,10 +3,11 @@
 import math
 import re
 import signal
-from collections.abc import Callable
-from typing import Any
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
-from stage import Stage, expect, until
+from stage import Failure, Stage, expect, until
 
 AWAY, BACK = "The pet host is away", "The pet host is back"
 
@@ -62,8 +63,31 @@ class Evening(Stage):
         action()
         return str(until("a form opens", lambda: self.ask("heard", "form"))["spec"])
 
+    def complaints(self, expected: str) -> list[str]:
+        """The server's warnings and errors, but for the host's being away and where the engine is installed."""
+        lines = [line for line in self.log("server").splitlines() if re.search("ERROR|WARNING", line)]
+        return [line for line in lines if not re.search(f"HTTPFetch|The host is away|system-wide|{expected}", line)]
+
     def kill_host(self) -> int:
         since = len(self.chat())
         self.stop("host", signal.SIGKILL)
         self.hear(AWAY, since)
         return since
+
+
+E = TypeVar("E", bound=Evening)
+
+
+def perform(scenes: Sequence[Callable[[E], None]], game: E) -> int:
+    """Plays the scenes until one fails, and returns the exit status."""
+    for scene in scenes:
+        title, began = scene.__name__.replace("_", " "), time.monotonic()
+        try:
+            scene(game)
+        except Failure as failure:
+            for name in ("client", "host", "server"):
+                print(f"--- the {name}'s log ends:", *game.log(name).splitlines()[-20:], sep="\n")
+            print(f"FAILED {title}: {failure}")
+            return 1
+        print(f"ok {title} ({time.monotonic() - began:.0f} s)", flush=True)
+    return 0

@@ -3,19 +3,17 @@
 `play.py PETWRIGHT GUESTS` runs it, where the folder GUESTS holds what `.ci/luanti` builds.
 """
 
-import re
 import signal
 import sqlite3
 import sys
 import tempfile
-import time
 from contextlib import closing
 from itertools import product
 from pathlib import Path
 
 import modded
-from evening import AWAY, BACK, Evening
-from stage import Failure, expect, until
+from evening import AWAY, BACK, Evening, perform
+from stage import expect, until
 
 FOX = "Fi];x,\\ é"
 """A name that would break out of a form's field, if it weren't escaped."""
@@ -61,14 +59,18 @@ def the_form_edits_it(game: Evening) -> None:
     game.ask("answer", {"field3": "false"})
     game.ask("answer", {"field1": FOX, "field2": "nan", "save": "Save", "quit": "true"})
     game.hear("Scale must be a number from 40 to 160", since)
-    game.see_only()
-    hints = until("the hidden pet sparkles", lambda: game.ask("heard", "particles"))
-    expect("who sees the sparkles", {hint["only_for"] for hint in hints}, {"ana"})
+    if game.ask("has_observers"):
+        until("its owner alone sees it", lambda: game.pet(FOX).get("observers"), lambda seen: seen == {"ana": True})
+    else:
+        game.see_only()
+        hints = until("the hidden pet sparkles", lambda: game.ask("heard", "particles"))
+        expect("who sees the sparkles", {hint["only_for"] for hint in hints}, {"ana"})
 
     game.open_form(lambda: game.ask("say", "/pet edit"))
     game.ask("answer", {"field3": "true"})
     game.ask("answer", {"field1": FOX, "field2": "150", "save": "Save", "quit": "true"})
     game.see_only(FOX)
+    until("everyone sees it", lambda: game.pet(FOX).get("observers"), lambda seen: seen is None)
 
 
 def the_form_sends_only_what_was_changed(game: Evening) -> None:
@@ -111,9 +113,9 @@ def a_dog_is_adopted_and_petted(game: Evening) -> None:
     game.say("/pet order stay rex", "Rex will stay")
     game.ask("teleport", game.pet("Rex")["at"])
     mood = until("its mood sinks", lambda: game.status("Rex", "mood") or 100, lambda seen: seen < 98)
-    bursts = len(game.ask("heard", "particles"))
+    bursts = len(game.ask("heard", "particles") or [])
     game.ask("click", "Rex")
-    hearts = until("hearts rise", lambda: game.ask("heard", "particles")[bursts:])
+    hearts = until("hearts rise", lambda: (game.ask("heard", "particles") or [])[bursts:])
     expect("who sees the hearts", hearts[0]["only_for"], "")
     until("its mood rises", lambda: game.status("Rex", "mood") or 0, lambda seen: seen > mood)
 
@@ -237,9 +239,7 @@ def a_lavae_that_is_killed_drops_its_food(game: Evening) -> None:
 
 
 def the_log_is_clean(game: Evening) -> None:
-    lines = [line for line in game.log("server").splitlines() if re.search("ERROR|WARNING", line)]
-    expected = "HTTPFetch|The host is away|The host won't have ana.lavae"
-    expect("complaints", [line for line in lines if not re.search(expected, line)], [])
+    expect("complaints", game.complaints("The host won't have ana.lavae"), [])
     token = (game.world / "petwright.token").read_text().strip()
     expect("the token is in the log", token in game.log("server"), False)
 
@@ -268,17 +268,7 @@ SCENES = [
 def main() -> int:
     petwright, guests = (Path(argument).resolve() for argument in sys.argv[1:])
     with tempfile.TemporaryDirectory() as folder, closing(Evening(Path(folder), petwright, guests)) as game:
-        for scene in SCENES:
-            title, began = scene.__name__.replace("_", " "), time.monotonic()
-            try:
-                scene(game)
-            except Failure as failure:
-                for name in ("client", "host", "server"):
-                    print(f"--- the {name}'s log ends:", *game.log(name).splitlines()[-20:], sep="\n")
-                print(f"FAILED {title}: {failure}")
-                return 1
-            print(f"ok {title} ({time.monotonic() - began:.0f} s)", flush=True)
-    return 0
+        return perform(SCENES, game)
 
 
 if __name__ == "__main__":

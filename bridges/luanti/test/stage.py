@@ -43,6 +43,7 @@ server_map_save_interval = 0.5
 CLIENT_SETTINGS = """
 video_driver = null
 enable_shaders = false
+enable_post_processing = false
 enable_sound = false
 enable_minimap = false
 fps_max = 20
@@ -103,6 +104,11 @@ class Stage:
         (folder / "server.conf").write_text(SERVER_SETTINGS.format(host_port=self.host_port))
         (folder / "client.conf").write_text(CLIENT_SETTINGS)
 
+    def configure(self, settings: str) -> None:
+        """Adds to the server's settings, for its next start. Of two lines with one key, the later wins."""
+        with (self.folder / "server.conf").open("a") as file:
+            print(settings, file=file)
+
     def start(self, name: str, *command: object, env: dict[str, str] | None = None) -> None:
         with (self.folder / f"{name}.log").open("ab") as log:
             self.running[name] = subprocess.Popen(
@@ -114,21 +120,24 @@ class Stage:
                 stderr=log,
             )
 
-    def start_luanti(self, name: str, *command: object) -> None:
+    def start_luanti(self, name: str, *command: object, **env: str) -> None:
         settings = ("--config", self.folder / f"{name}.conf", "--port", self.game_port, "--logfile", "")
-        self.start(name, *command, *settings, env={"HOME": str(self.folder), "LANG": "C.UTF-8"})
+        self.start(name, *command, *settings, env={"HOME": str(self.folder), "LANG": "C.UTF-8", **env})
 
     def start_host(self, *flags: str) -> None:
         token, store = self.world / "petwright.token", self.folder / "pets.db"
         bridge = ("--bridge", "--port", self.host_port, "--token-file", token, "--store", store)
         self.start("host", self.petwright, "serve", *bridge, "--mods", self.mods, *flags)
 
-    def start_server(self) -> None:
-        self.start_luanti("server", program("minetestserver", "luantiserver"), "--world", self.world)
+    def launch_server(self, **env: str) -> None:
+        self.start_luanti("server", program("luantiserver", "minetestserver"), "--world", self.world, **env)
+
+    def start_server(self, **env: str) -> None:
+        self.launch_server(**env)
         self.ask("player")
 
     def start_client(self) -> None:
-        self.start_luanti("client", program("minetest", "luanti"), "--address", "127.0.0.1", "--name", "ana", "--go")
+        self.start_luanti("client", program("luanti", "minetest"), "--address", "127.0.0.1", "--name", "ana", "--go")
         until("the player joins", lambda: self.ask("player"))
 
     def stop(self, name: str, how: signal.Signals = signal.SIGTERM) -> None:

@@ -5,7 +5,7 @@
 local NAME, PACE = "ana", 4.3
 local folder = core.get_worldpath()
 local heard = { chat = {}, particles = {} }
-local destination, protected_from_x
+local destination, protected_from_x, watched
 
 local function listen(name, listener)
   local original = core[name]
@@ -125,7 +125,33 @@ function commands.punch(nametag, damage)
 end
 
 ---With no callback, as an explosion or another mod would.
-function commands.set_node(at, name) core.set_node(pos_of(at), { name = name }) end
+function commands.set_node(at, name, param2, meta)
+  core.set_node(pos_of(at), { name = name, param2 = tonumber(param2) })
+  if meta then
+    core.get_meta(pos_of(at)):from_table({ fields = meta })
+  end
+end
+
+function commands.fill(from, to, name)
+  for x = from[1], to[1] do
+    for y = from[2], to[2] do
+      for z = from[3], to[3] do
+        commands.set_node({ x, y, z }, name)
+      end
+    end
+  end
+end
+
+---@param items string[] side by side
+function commands.craft(items)
+  return core.get_craft_result({ method = "normal", width = 3, items = items }).item:to_string()
+end
+
+---Notes a `passage` once the object is in this node.
+function commands.watch(nametag, at) watched = { object = object_named(nametag), pos = pos_of(at) } end
+
+function commands.has_observers() return player().set_observers ~= nil end
+function commands.set_setting(key, value) core.settings:set(key, value) end
 
 function commands.keep_active(at)
   for x = -16, 16, 16 do
@@ -178,8 +204,14 @@ function commands.objects()
     if look and entity.name ~= "__builtin:item" and not entity.object:get_attach() then
       local box = look.collisionbox
       local feet = list_of(vector.offset(entity.object:get_pos(), 0, box[2], 0))
-      local height = box[5] - box[2]
-      table.insert(objects, { serial = serial, name = look.nametag, at = feet, height = height, glow = look.glow })
+      table.insert(objects, {
+        serial = serial,
+        name = look.nametag,
+        at = feet,
+        height = box[5] - box[2],
+        glow = look.glow,
+        observers = entity.object.get_observers and entity.object:get_observers(),
+      })
     end
   end
   return objects
@@ -214,6 +246,9 @@ core.register_globalstep(function(elapsed)
     local pos = entity.object:get_pos()
     if pos and core.get_node(pos).name == "ground:rock" then
       heard.trespass = list_of(pos)
+    end
+    if pos and watched and entity.object == watched.object and vector.round(pos) == watched.pos then
+      heard.passage = true
     end
   end
   local file = io.open(folder .. "/request.json")
