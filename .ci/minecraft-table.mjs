@@ -26,7 +26,7 @@ const BURNING = /^(lava|fire|soul_fire)$/;
 const TRAITS = {
   door: /_(door|fence_gate)$/,
   fence: /_fence$/,
-  soil: /^(grass_block|(coarse_|rooted_)?dirt|podzol|mycelium|(pale_)?moss_block|mud|(red_)?sand)$/,
+  soil: /^(grass_block|(coarse_|rooted_)?dirt|podzol|mycelium|(red_)?sand)$/,
   flammable: new RegExp(
     `^(stripped_)?(${WOODS})_(log|wood|block|planks|mosaic|slab|stairs|fence|fence_gate|roots|shelf)$` +
       "|_(leaves|wool)$|(?<!moss)_carpet$" +

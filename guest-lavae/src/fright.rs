@@ -53,12 +53,8 @@ pub fn time_panic(pet: Entity, config: &Fright) -> Result<()> {
 pub fn calm_down_when_due(pet: &mut Lavae, now: u64) -> Result<()> {
     if pet.panicking && now as f64 >= pet.id.get(&PANIC_UNTIL)? {
         pet.panicking = false;
-        calm_down(pet.id)?;
+        pet.id.set(&PANICKING, false)?;
+        pet.id.set(&PANIC_UNTIL, 0.0)?;
     }
     Ok(())
-}
-
-pub fn calm_down(pet: Entity) -> Result<()> {
-    pet.set(&PANICKING, false)?;
-    pet.set(&PANIC_UNTIL, 0.0)
 }

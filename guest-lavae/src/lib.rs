@@ -19,7 +19,7 @@ mod warmth;
 use petwright_sdk::petting::{self, Definition, Mode, Source};
 use petwright_sdk::{
     Button, Call, Click, Entity, EntityMap, Event, Grant, Guest, Json, Manifest, On, Result, Start, StopCause, Table,
-    Tick, Ticks, json, log,
+    Tick, Ticks, attribute, json, log,
 };
 
 use crate::attributes::{ASLEEP, HUNGER};
@@ -134,15 +134,12 @@ impl Guest for Keeper {
         commands::run(call, &self.config)
     }
 
-    /// With no guest to end them, a sleep or a panic would last for ever, and so would a player's warmth.
+    /// Otherwise it would lie there for ever, and players stay warm. Its own attributes are kept for its next load.
     fn stop(&mut self, cause: StopCause) -> Result<()> {
         if cause != StopCause::Unload {
             return Ok(());
         }
-        for pet in Entity::all(&ours())? {
-            sleep::set(pet, false)?;
-            fright::calm_down(pet)?;
-        }
+        Entity::all(&ours())?.into_iter().try_for_each(|pet| pet.set(&attribute::POSE, "stand"))?;
         warmth::cool_everyone()
     }
 }

@@ -229,7 +229,7 @@ settings! {
         squat_time: Period = every(3.0),
         scratch_time: Ticks = seconds(2.0),
         /// The floors that will do outside, and the chance of a mess there.
-        floors: Names = Names::of(&["#soil"]),
+        floors: Names = Names::of(&["#soil", "moss", "moss_block", "pale_moss_block", "mud"]),
         mess_chance: Share = Share(0.5),
         /// How many uses fill a litter box, and a pad.
         #[schemars(range(min = 1, max = 64))]

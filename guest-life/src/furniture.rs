@@ -84,7 +84,7 @@ pub fn with_counts(block: &Block, counts: &[(&str, u32)]) -> Json {
 impl Furniture {
     pub fn named(block: &str) -> Option<Self> {
         let all = [FoodBowl, WaterBowl, Trough, PetBed, BirdPerch, CatTree, LitterBox, PeePad];
-        all.into_iter().find(|furniture| furniture.name() == block)
+        all.into_iter().find(|furniture| furniture.name() == block).or((block == "door").then_some(Door))
     }
 
     /// Its block, or for a door the trait that they all have.

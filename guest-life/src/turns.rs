@@ -63,6 +63,10 @@ impl Life {
 
 fn take_turn(will: &mut Will, pet: &mut Pet) -> Result<()> {
     lending::hold_if_pressed(pet, will.is_escaping())?;
+    // A rider doesn't choose where it goes, so it can't wait for its next second to notice.
+    if pet.riding.is_some() && !pet.id.is_safe_at(pet.at)? {
+        will.think_again();
+    }
     let outcome = notice_things(pet).and_then(|()| will.take_turn(pet));
     if pet.is_new_second() {
         needs::pass_a_second(pet);

@@ -1,7 +1,7 @@
 //! Getting clear of fire, deep water or a block, whatever it has been told, and putting out its coat.
 
 use petwright_sdk::attribute::{BURNING, LEASH, RIDING, TIED_TO};
-use petwright_sdk::{Entity, Hazard, Result, Ticks};
+use petwright_sdk::{Entity, Hazard, Result, Ticks, Vec3};
 
 use super::{Activity, Step, Urge, Urgency, Want};
 use crate::config::Config;
@@ -12,7 +12,9 @@ use crate::pet::Pet;
 pub const URGE: Urge = Urge::new("escape", Urgency::Peril, wants);
 
 /// How far it looks for somewhere safe.
-const RANGE: f64 = 32.0;
+const RANGE: f64 = 64.0;
+/// How far it can squeeze through blocks, when it is buried and has no path.
+const SQUEEZE: f64 = 5.0;
 /// Less than the second between one burn and the next.
 const ROLL_TIME: Ticks = Ticks::seconds(0.5);
 
@@ -41,7 +43,9 @@ impl Activity for Escape {
             return Ok(Step::Do(Doing::Go));
         }
         if let Some(hazard) = pet.id.hazard(pet.at)?.filter(|hazard| *hazard != Hazard::Swimming) {
-            return Ok(if bolt(pet.id, hazard, pet.config)? { Step::Do(Doing::Go) } else { Step::Stuck });
+            // It squeezes only on its turn, since a builder may fill a room and hollow it out between two ticks.
+            let has_a_way = bolt(pet.id, hazard, pet.config)? || (hazard == Hazard::Buried && squeeze_out(pet.id)?);
+            return Ok(if has_a_way { Step::Do(Doing::Go) } else { Step::Stuck });
         }
         if !pet.memory.is_alight {
             return Ok(if has_just_bolted { Step::Do(Doing::Go) } else { Step::Done });
@@ -69,4 +73,15 @@ pub fn bolt(pet: Entity, hazard: Hazard, config: &Config) -> Result<bool> {
     }
     let speed = if hazard == Hazard::Drowning { config.movement.top_speed } else { config.movement.bolt_speed };
     pet.go(refuge, speed).map(|()| true)
+}
+
+/// Returns whether there was a place above it to come out at.
+fn squeeze_out(pet: Entity) -> Result<bool> {
+    let body = pet.body()?;
+    for rise in [0.0, 3.0] {
+        if let Some(top) = pet.foothold(body.at + Vec3::UP * rise)?.filter(|top| top.distance(body.at) <= SQUEEZE) {
+            return pet.teleport(body.world, top).map(|()| true);
+        }
+    }
+    Ok(false)
 }

@@ -19,7 +19,7 @@ pub(crate) enum BlockTrait {
     Door,
     /// A post that takes a lead.
     Fence,
-    /// Natural ground.
+    /// Grass, dirt or sand.
     Soil,
     /// Catches fire.
     Flammable,

@@ -206,7 +206,7 @@ pub fn bare_guest(extra: &str, body: &str, manifest: &str) -> Vec<u8> {
         manifest.len(),
     );
     let mut resolve = wit_parser::Resolve::default();
-    resolve.push_dir(workspace().join("wit")).unwrap();
+    resolve.push_dir(crate::frozen::fixture("v1/guests/source/wit")).unwrap();
     let package = resolve
         .push_str("bare.wit", "package test:bare; world bare { export petwright:plugin/lifecycle@1.0.0; }")
         .unwrap();
@@ -294,7 +294,7 @@ fn a_file_that_will_not_load_says_why_in_plain_words() {
             "resources of its own",
         ),
         (importing("acme:game/disco"), "imports `acme:game/disco`, which this host lacks"),
-        (importing("petwright:plugin/motion@1.3.0"), "WIT 1.3.0, which is newer than this host's 1.0.0"),
+        (importing("petwright:plugin/motion@1.3.0"), "WIT 1.3.0, which is newer than this host's 1.1.0"),
     ] {
         assert_fails(COMPILER.compile(&wat::parse_str(text).unwrap()), why);
     }

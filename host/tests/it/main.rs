@@ -2,6 +2,7 @@
 
 mod attempts;
 mod bad_input;
+mod blocks;
 mod broker;
 mod cache;
 mod charges;

@@ -45,22 +45,31 @@ impl Footing<'_> {
         self.terrain.variety().has_harm && self.is_over(at, PaletteEntry::is_harmful)
     }
 
+    fn eyes(&self, at: DVec3) -> DVec3 {
+        at + DVec3::Y * self.size.eye_height()
+    }
+
     /// A swimmer keeps its head above the top block of water, however short it is.
     fn head(&self, at: DVec3) -> DVec3 {
-        at + DVec3::Y * self.size.eye_height().max(1.0)
+        self.eyes(at).max(at + DVec3::Y)
     }
 
     pub(crate) fn is_submerged(&self, at: DVec3) -> bool {
-        self.terrain.variety().has_water && self.shape(cell_of(self.head(at))) == Shape::Water
+        self.terrain.variety().has_water
+            && match self.terrain.shape_at_point(self.head(at)) {
+                Shape::Water => true,
+                // Under ice there is no surface to come up to.
+                Shape::Solid => self.terrain.shape_at_point(self.eyes(at)) == Shape::Water,
+                _ => false,
+            }
     }
 
     /// Whether a straight line between two places with air goes under water.
     pub(super) fn takes_a_dive(&self, from: DVec3, to: DVec3) -> bool {
+        let near_its_head = || Region { min: cell_of(self.eyes(from.min(to))), max: cell_of(self.head(from.max(to))) };
         self.needs_air
             && self.terrain.variety().has_water
-            && self.terrain.has_in(Region::between(cell_of(self.head(from)), cell_of(self.head(to))), |block| {
-                block.shape == Shape::Water
-            })
+            && self.terrain.has_in(near_its_head(), |block| block.shape == Shape::Water)
             && !self.is_submerged(from)
             && !self.is_submerged(to)
             && points_along(from, to).any(|at| self.is_submerged(at))

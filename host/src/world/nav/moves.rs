@@ -99,7 +99,9 @@ impl<'a> MoveFinder<'a> {
                     .map(|drop| place(next.node - IVec3::Y * drop))
                     .find(|below| below.room != Room::InTheAir)
             } else if !footing.is_airborne && (here.height > f64::from(node.y) || self.has_headroom(node)) {
-                Some(place(next.node + IVec3::Y))
+                // From a path, which is just under its level, the top of the next block is two levels up.
+                let levels = 1..=(here.height - f64::from(node.y) + HIGHEST_JUMP) as i32;
+                levels.map(|rise| place(next.node + IVec3::Y * rise)).find(|above| above.room != Room::None)
             } else {
                 None
             };

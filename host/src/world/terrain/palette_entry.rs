@@ -80,7 +80,7 @@ impl PaletteEntry {
 /// The traits that a name has whatever its shape, for a block that wasn't given any.
 fn material_of(kind: &str, known: Option<&BlockForm>) -> Vec<BlockTrait> {
     match kind {
-        "grass" | "moss" => vec![BlockTrait::Soil],
+        "grass" => vec![BlockTrait::Soil],
         "wood" | "log" | "planks" | "leaves" | "wool" | "hay" => vec![BlockTrait::Flammable],
         _ => {
             let traits = known.iter().flat_map(|form| form.traits.iter().flatten().copied());

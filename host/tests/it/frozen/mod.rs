@@ -28,7 +28,7 @@ pub fn fixture(path: &str) -> PathBuf {
 fn play(scenario: &str, flags: &[&str], expectations: usize) {
     let ran = petwright(&fixture(""), &[&["run", scenario], flags].concat());
     assert_eq!(ran.status, 0, "{}{}", ran.stdout, ran.stderr);
-    assert!(ran.stdout.contains(&format!(" {expectations} expectations held")), "{}", ran.stdout);
+    assert!(ran.stdout.contains(&format!("passed: {expectations} expectation")), "{}", ran.stdout);
 }
 
 /// The line that `sha256sum` gives for each file in the folders under this one.
@@ -90,6 +90,23 @@ fn the_first_store_and_snapshot_open_whole() {
 #[test]
 fn the_second_snapshot_opens_with_its_timers_running() {
     play("snapshot-v2/open.json", &[], 7);
+}
+
+#[test]
+fn the_first_heights_and_traits_are_declared_and_opened_as_they_were() {
+    play("blocks-v1/make.json", &[], 1);
+    play("blocks-v1/open.json", &[], 4);
+}
+
+#[test]
+fn the_first_module_with_no_wit_gets_what_it_got() {
+    let bare = COMPILER.compile(&wat::parse_file(fixture("toolchains-v1/bare.wat")).unwrap()).unwrap();
+    let mut sim = Sim::new([(bare, Value::Null)]);
+    sim.fill("fire", [0, 0, 0], [0, 0, 0]);
+    sim.fill("bare:turf", [9, 0, 9], [9, 0, 9]);
+    sim.spawn("rex", "wolf", [0.5, 0.0, 0.5], json!({}));
+    sim.wait(1);
+    assert_eq!(sim.events().column(json!({"event": "log"}), "text"), json!(["bare"]));
 }
 
 #[test]

@@ -94,3 +94,12 @@ fn kept_supplied_it_thrives_for_ten_days_and_is_quiet() {
     assert!((56..=59).contains(&meals), "{meals} meals");
     assert_eq!((trace.count(json!({"event": "sound"})), trace.count(json!({"event": "attempt"}))), (meals, meals));
 }
+
+#[test]
+fn an_unload_leaves_no_player_warm() {
+    let mut sim = ember(json!({}));
+    sim.wait(20 * SECOND);
+    assert!(sim.number("ana", "temperature") > 21.0);
+    sim.host.unload("lavae").unwrap();
+    assert_eq!(sim.number("ana", "temperature"), 20.0);
+}

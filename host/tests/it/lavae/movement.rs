@@ -91,3 +91,26 @@ fn it_looks_for_its_home_only_in_the_world_that_has_it() {
     sim.wait(5 * SECOND);
     assert!(distance(sim.at(PET), HOME) <= 4.0);
 }
+
+#[test]
+fn it_keeps_out_of_deep_water_and_gets_out_of_a_block() {
+    let mut sim = ember(json!({}));
+    sim.fill("water", [4, -8, -8], [20, -1, 8]);
+    sim.set("ana", json!({"mode": "creative"}));
+    move_ana(&mut sim, [12.5, -8.0, 0.5]);
+    sim.spawn("sunk", "lavae", [16.5, -8.0, 0.5], json!({}));
+    sim.spawn("buried", "lavae", east(-9.0), json!({}));
+    sim.fill("stone", [-9, 0, 0], [-9, 0, 0]);
+    sim.wait(60 * SECOND);
+    assert_eq!(sim.events().count(json!({"cause": "drowning"})), 0);
+    assert!(sim.number("buried", "health") >= 248.0);
+}
+
+#[test]
+fn two_that_follow_one_leader_end_apart() {
+    let mut sim = ember(json!({}));
+    sim.spawn("cinder", "lavae", HOME, json!({"owner": "ana"}));
+    move_ana(&mut sim, east(20.0));
+    sim.wait(6 * SECOND);
+    assert!(sim.apart(PET, "cinder") >= 0.6 && sim.apart(PET, "ana") < 6.0);
+}

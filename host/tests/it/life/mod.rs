@@ -2,6 +2,7 @@
 
 mod additions;
 mod chaos;
+mod company;
 mod config;
 mod endurance;
 mod lending;
@@ -11,6 +12,7 @@ mod parrots;
 mod pastimes;
 mod petting;
 mod recovery;
+mod safety;
 mod sleep;
 mod toilet;
 mod tour;

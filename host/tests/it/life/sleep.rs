@@ -141,7 +141,7 @@ fn a_dog_or_fox_turns_one_full_circle_on_the_spot() {
 #[test]
 fn a_cat_kneads_and_purrs_and_only_a_dog_twitches() {
     let mut sim = tired("cat");
-    sim.adopt("rex", "wolf", ORIGIN, json!({"order": "stay"}));
+    sim.adopt("rex", "wolf", floor([3, 0, 0]), json!({"order": "stay"}));
     sim.set_time("night");
     let trace = sim.after(800);
     assert_eq!((trace.activities(PET), trace.sounds("purr")), (words("knead sleep"), 1));

@@ -149,7 +149,8 @@ fn outside_is_soft_ground_with_nothing_overhead() {
         sim.put_down("glass", [2, 9, 0]);
         sim.put_down(ground, [-7, -1, 0]);
         sim.wait(4 * SECOND);
-        assert_eq!(sim.at(PET), if will_do { floor([-7, 0, 0]) } else { ORIGIN }, "{ground}");
+        let there = [-6.5, if ground == "mud" { -0.125 } else { 0.0 }, 0.5];
+        assert_eq!(sim.at(PET), if will_do { there } else { ORIGIN }, "{ground}");
         assert_eq!(sim.after(3).deeds(PET).starts_with(&words("toilet scratch-ground")), will_do);
     }
 }

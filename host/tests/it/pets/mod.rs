@@ -1,5 +1,6 @@
 //! The cosmetic pets, through the real guest.
 
+mod bans;
 mod catalogue;
 mod editor;
 mod lifetime;

@@ -175,3 +175,26 @@ fn a_pet_that_is_buried_or_sent_to_another_world_finds_its_way_back() {
     sim.set(PET, json!({"team": "red"}));
     assert_eq!([sim.get(PET, "world"), sim.get(PET, "team")], ["overworld", "petwright_pets"]);
 }
+
+#[test]
+fn a_pet_that_is_cut_off_snaps_only_if_the_config_says_so() {
+    for snaps in [false, true] {
+        let mut sim = ana(if snaps { json!({"movement": {"snap_when_cut_off": true}}) } else { json!({}) });
+        ask(&mut sim, "select", json!({"pet": "pig"})).unwrap();
+        sim.fill("stone", [2, 0, -2], [6, 11, 2]);
+        sim.act(json!({"do": "teleport", "who": "ana", "to": [4.5, 12, 0.5]}));
+        sim.wait(200);
+        assert_eq!(sim.at(PET)[1], 0.0);
+        sim.wait(60);
+        assert_eq!(sim.at(PET)[1] == 12.0, snaps);
+    }
+}
+
+#[test]
+fn a_pet_does_not_stop_inside_another_mob() {
+    let mut sim = ana_with("pig");
+    sim.spawn("daisy", "cow", [9.2, 0.0, 0.5], json!({}));
+    sim.act(json!({"do": "walk", "who": "ana", "to": [10.5, 0, 0.5]}));
+    sim.wait(100);
+    assert!(sim.apart(PET, "daisy") >= 0.9 && sim.apart(PET, "ana") <= 4.0);
+}

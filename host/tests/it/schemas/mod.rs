@@ -34,7 +34,7 @@ fn echoing_guest(manifest: &Value) -> Vec<u8> {
     let wit = "package test:echo; world echo {
         export petwright:plugin/lifecycle@1.0.0; export petwright:plugin/commands@1.0.0; }";
     let mut resolve = wit_parser::Resolve::default();
-    resolve.push_dir(workspace().join("wit")).unwrap();
+    resolve.push_dir(crate::frozen::fixture("v1/guests/source/wit")).unwrap();
     let package = resolve.push_str("echo.wit", wit).unwrap();
     let world = resolve.select_world(&[package], None).unwrap();
     let mut module = wat::parse_str(text).unwrap();

@@ -50,7 +50,7 @@ fn a_wrong_name_or_signature_gets_the_right_one() {
         ("(param i64 i32 i32)", "(param i32 i32 i32)", "#tick` must be `(func (param i64 i32 i32) (result i32))`"),
         (
             "petwright:plugin/lifecycle@1.0.0#stop",
-            "stop",
+            "halt",
             "must export `petwright:plugin/lifecycle@1.0.0#stop` as `(func (param i32 i32) (result i32))`",
         ),
         (
@@ -70,7 +70,7 @@ fn a_wrong_name_or_signature_gets_the_right_one() {
 fn a_module_for_a_later_wit_loads_if_the_host_has_all_that_it_uses() {
     let later = module(LOG, "").replace("@1.0.0", "@1.7.0");
     compile(&later).unwrap();
-    assert_fails(compile(&later.replace("write", "shout")), "WIT 1.7.0, which is newer than this host's 1.0.0");
+    assert_fails(compile(&later.replace("write", "shout")), "WIT 1.7.0, which is newer than this host's 1.1.0");
 }
 
 #[test]

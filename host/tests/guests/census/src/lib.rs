@@ -11,3 +11,7 @@ mod second_guest {
 mod third_guest {
     include!("../../../fixtures/rust-v3/guest.rs");
 }
+
+mod fourth_guest {
+    include!("../../../fixtures/rust-v4/guest.rs");
+}

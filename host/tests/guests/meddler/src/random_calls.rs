@@ -142,6 +142,8 @@ const OTHERS: &[Import] = imports! { dice;
     motion::nearest_reachable(dice.entity(), &[dice.point()], 1.0);
     motion::spot_beside(dice.entity(), dice.point(), motion::Footprint { width: 1.0, height: 1.0, airborne: false });
     motion::foothold(dice.entity(), dice.point());
+    motion::hazard(dice.entity(), dice.point());
+    motion::nearest_safe(dice.entity(), dice.point(), 4.0, dice.flag());
     motion::leap(dice.entity(), dice.point());
     motion::nearest_outdoors(dice.entity(), &["grass".into()], dice.point(), 4.0);
     registry::put(dice.whose(), dice.word(TOPICS), "k", 0, Some(dice.pattern()), "{}");
@@ -186,6 +188,8 @@ const OTHERS: &[Import] = imports! { dice;
     world::block(0, dice.cell());
     world::set_block(0, dice.cell(), dice.word(BLOCKS), "");
     world::find_blocks(0, dice.point(), 4.0, &["stone".into()], 4);
+    world::block_matches(0, dice.cell(), &["#soil".into()]);
+    world::item_matches("beef", &["#food".into()]);
     world::is_under_sky(0, dice.cell());
 };
 
