@@ -35,7 +35,7 @@ function foods.report(batch)
     return
   end
   is_told = true
-  local traits, eating = {}, origin_of(core.item_eat(1))
+  local traits, eating = json.object(), origin_of(core.item_eat(1))
   for item in pairs(core.registered_items) do
     local name, is_found = names.for_host(names.items, item) or item, is_edible(item, eating)
     if item ~= "" and lists.has(settings.food, item, is_found) then

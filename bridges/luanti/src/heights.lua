@@ -17,10 +17,30 @@ local ON_CEILING, ON_FLOOR = { -0.5, 7 / 16, -0.5, 0.5, 0.5, 0.5 }, { -0.5, -0.5
 
 ---@alias Box number[] two opposite corners, from the node's centre
 
----@param boxes Box|Box[]|nil
+---The engine takes whatever is missing or isn't a number for 0, so a mod may have such a slip and never know.
+---@param given any
+---@return Box
+local function as_box(given)
+  local box = {}
+  for index = 1, 6 do
+    box[index] = type(given) == "table" and tonumber(given[index]) or 0
+  end
+  return box
+end
+
+---@param given any a box or a list of them. Anything else is none.
 ---@return Box[]
-local function as_list(boxes)
-  return boxes and type(boxes[1]) == "number" and { boxes } or boxes or {}
+local function as_list(given)
+  if type(given) ~= "table" then
+    return {}
+  elseif tonumber(given[1]) then
+    return { as_box(given) }
+  end
+  local boxes = {}
+  for index, box in ipairs(given) do
+    boxes[index] = as_box(box)
+  end
+  return boxes
 end
 
 ---@param definition table
@@ -60,11 +80,11 @@ local function boxes_of(definition, param2)
   elseif outline.type == "wallmounted" then
     local facing = upward_axis(definition, param2)
     local box = facing == -Y and (outline.wall_top or ON_CEILING) or facing == Y and (outline.wall_bottom or ON_FLOOR)
-    return { box or outline.wall_side or CUBE }, Y
+    return { as_box(box or outline.wall_side or CUBE) }, Y
   elseif outline.type == "connected" then
     -- Its neighbours aren't looked at, so it has every arm.
     for _, part in pairs(outline) do
-      table.insert_all(boxes, type(part) == "table" and as_list(part) or {})
+      table.insert_all(boxes, as_list(part))
     end
     return boxes, Y
   end

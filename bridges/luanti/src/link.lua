@@ -155,7 +155,7 @@ local function conclude(response)
     end
     fail(cause)
   else
-    local cause = (response.succeeded and "no bridge is at " or "nothing answers at ") .. settings.url:gsub("%?.*", "")
+    local cause = (response.succeeded and "no bridge is at " or "nothing answers at ") .. settings.url
     fail(cause, response.timeout and TIMEOUT or 0)
   end
 end

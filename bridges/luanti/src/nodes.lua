@@ -60,7 +60,9 @@ local function passable_shape(node, definition)
   if burns and is_harmful(node, definition) then
     return "burning"
   end
-  return definition.liquidtype == "none" and "open" or "water"
+  -- A cobweb may be a liquid only so that it slows a player.
+  local is_wet = definition.drawtype ~= "plantlike" or (definition.drowning or 0) > 0
+  return definition.liquidtype ~= "none" and is_wet and "water" or "open"
 end
 
 ---@param node string

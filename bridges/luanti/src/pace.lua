@@ -4,8 +4,8 @@
 
 -- In seconds between exchanges. The first two are under the second for which the host keeps a session from others.
 local WITH_PETS, WITHOUT_PETS, DESERTED = 0.25, 0.5, 30
--- In seconds. The second lets guests finish what they do about a player's leaving.
-local QUIET_AFTER, DESERTED_AFTER = 1, 5
+-- In seconds. The second lets guests finish what they do about a player's leaving, and adopted pets be put away.
+local QUIET_AFTER, DESERTED_AFTER = 1, 10
 
 local pace = {}
 
@@ -37,12 +37,13 @@ end
 
 ---@return boolean
 function pace.is_due()
-  if quiet_for < QUIET_AFTER then
+  -- This comes first, as a guest's own creature is never put away, and may never keep still.
+  if pace.is_resting() then
+    return false
+  elseif quiet_for < QUIET_AFTER then
     return true
-  elseif has_pets then
-    return since_exchange >= WITH_PETS
   end
-  return since_exchange >= WITHOUT_PETS and not pace.is_resting()
+  return since_exchange >= (has_pets and WITH_PETS or WITHOUT_PETS)
 end
 
 return pace

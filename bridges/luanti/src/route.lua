@@ -31,12 +31,22 @@ local function is_exempt()
   return exempt == "*"
 end
 
+---@return string? name of the engine's setting or the environment variable that names a proxy for plain HTTP
+local function proxy_source()
+  for _, key in ipairs({ "curl_proxy", "secure.curl_proxy" }) do
+    if (core.settings:get(key) or "") ~= "" then
+      return key
+    end
+  end
+  return (first_set("http_proxy", "all_proxy", "ALL_PROXY"))
+end
+
 ---@return string? problem if a proxy would be able to read the token
 function route.proxy_problem()
-  local variable = scheme ~= "https" and first_set("http_proxy", "all_proxy", "ALL_PROXY")
-  if variable and not is_exempt() then
+  local source = scheme ~= "https" and proxy_source()
+  if source and not is_exempt() then
     local problem = "%s is set, so the token would go to a proxy. Add %s to no_proxy, and restart."
-    return problem:format(variable, host)
+    return problem:format(source, host)
   end
 end
 

@@ -56,7 +56,8 @@ local function item_list(key)
 end
 
 local settings = {
-  url = word("url", "http://127.0.0.1:7387/bridge"),
+  -- The host prints its address with the token as the query, and the engine logs the address of a request that fails.
+  url = word("url", "http://127.0.0.1:7387/bridge"):match("^[^?]*"),
   privilege = word("privilege", "interact"),
   permissions = word_list("permissions"),
   item_privilege = word("item_privilege", "give"),

@@ -111,6 +111,9 @@ def nodes_are_known_by_their_boxes_and_groups(game: Watched) -> None:
             "mcl_core:embers": "mcl_core:embers solid 0-1 harmful",
             "mcl_core:fence": "fence fence 0-1.5",
             "mcl_core:railing": "mcl_core:railing fence 0-1",
+            "mcl_core:cobweb": "mcl_core:cobweb open",
+            "mcl_core:stool": "mcl_core:stool solid 0-0.5",
+            "mcl_core:plaque 1": "mcl_core:plaque@0_4 solid 0-0.0625",
             "mcl_beds:bed": "bed solid 0-0.5625",
             "mcl_doors:elm_door_b_2": "door shut",
             "mcl_doors:hatch": "mcl_doors:hatch door 0-0.1875 shut",
@@ -193,6 +196,17 @@ def a_dog_is_let_out_by_a_door(game: Watched) -> None:
     until("the dog goes through the doorway", lambda: game.ask("heard", "passage"))
 
 
+def the_host_may_restart_while_the_server_is_empty(game: Watched) -> None:
+    game.stop("client", signal.SIGINT)
+    until("3 seconds pass with no exchange", lambda: game.exchanges_in(3), lambda seen: seen == 0)
+    game.see_only()
+    game.stop("host")
+    game.start_host()
+    game.start_client()
+    game.see_only("Rex")
+    game.settle()
+
+
 def nothing_else_is_complained_of(game: Watched) -> None:
     expect("complaints", game.complaints("mcl_core:paet"), [])
 
@@ -210,11 +224,38 @@ def the_token_is_kept_from_a_proxy(game: Watched) -> None:
         game.stop("server")
         game.start_server(http_proxy=address, no_proxy="localhost, 127.0.0.1")
         until("the host is reached", lambda: game.exchanges_in(0.1))
+        game.stop("server")
+        game.configure(f"curl_proxy = {address}")
+        game.start_server()
+        expect("the setting is named", "curl_proxy is set" in game.log("server"), True)
+        game.configure("curl_proxy =")
         expect("what the proxy was sent", proxy.exchanges, [])
 
 
 def a_setting_replaces_the_recipe(game: Watched) -> None:
     expect("what is crafted", game.ask("craft", ["mcl_core:wood", "mcl_core:acorn"]), "petwright:pet_food 4")
+
+
+def a_game_with_no_food_has_pets_too(game: Watched) -> None:
+    game.stop("server")
+    for mod in (game.world / "game/mods").glob("mcl_*"):
+        shutil.rmtree(mod)
+    game.relay.exchanges.clear()
+    game.start_server()
+    until("the session goes on", lambda: [each for each in game.relay.exchanges if each["sequence"] > 1])
+
+
+def a_token_in_the_address_stays_out_of_the_log(game: Watched) -> None:
+    """The host prints its address with the token, and the engine logs the address of a request that fails."""
+    game.stop("server")
+    game.stop("host")
+    token = (game.world / "petwright.token").read_text().strip()
+    game.configure(f"petwright.url = http://127.0.0.1:{game.host_port}/bridge?token={token}")
+    game.start_server()
+    until("the engine logs a request", lambda: f"127.0.0.1:{game.host_port}/bridge" in game.log("server"))
+    expect("the token is in the log", token in game.log("server"), False)
+    game.configure(f"petwright.url = http://127.0.0.1:{game.relay.port}/bridge")
+    game.start_host()
 
 
 def an_ipv6_bind_address_is_explained(game: Watched) -> None:
@@ -277,9 +318,12 @@ SCENES = [
     a_dog_stands_at_the_true_height,
     a_dog_that_was_saved_in_a_carpet_wakes_on_it,
     a_dog_is_let_out_by_a_door,
+    the_host_may_restart_while_the_server_is_empty,
     nothing_else_is_complained_of,
     the_token_is_kept_from_a_proxy,
     a_setting_replaces_the_recipe,
+    a_game_with_no_food_has_pets_too,
+    a_token_in_the_address_stays_out_of_the_log,
     an_ipv6_bind_address_is_explained,
     minetest_game_is_known_too,
 ]

@@ -41,6 +41,21 @@ node("fence", {
   on_rightclick = function() end,
 })
 node("railing", { drawtype = "fencelike" })
+node("cobweb", {
+  drawtype = "plantlike",
+  walkable = false,
+  liquidtype = "source",
+  liquid_range = 0,
+  liquid_alternative_source = "mcl_core:cobweb",
+  liquid_alternative_flowing = "mcl_core:cobweb",
+})
+
+-- Slips that the engine lets pass.
+node("stool", { node_box = { type = "fixed", fixed = { { -0.5, -0.5, -0.5, 0.5, -0.25, 0.5 }, { 0, -0.5, 0 } } } })
+node("plaque", {
+  paramtype2 = "wallmounted",
+  node_box = { type = "wallmounted", wall_top = { { -0.5, 0.4, -0.5, 0.5, 0.5, 0.5 } } },
+})
 
 -- Only the settings say what these are.
 for _, name in ipairs({ "hedge", "peat", "thorns", "curtain", "curtain_drawn" }) do
