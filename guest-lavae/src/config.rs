@@ -266,7 +266,7 @@ impl Default for Food {
             raw: names(&[
                 "meat", "fish", "beef", "chicken", "mutton", "porkchop", "rabbit", "cod", "salmon", "egg", "potato",
             ]),
-            other: names(&["apple", "berries", "bread", "carrot", "cookie", "honey", "seeds"]),
+            other: names(&["#food", "apple", "berries", "bread", "carrot", "cookie", "honey", "seeds"]),
             slots: 2,
             eat_every: Ticks::seconds(2.0),
             fills: 20.0,
@@ -352,6 +352,6 @@ impl Food {
         self.is_burnt(item)
             || self.is_raw(item)
             || item.starts_with(COOKED_PREFIX)
-            || self.other.iter().any(|other| other == item)
+            || petwright_sdk::world::item_matches(item, &self.other) == Ok(true)
     }
 }

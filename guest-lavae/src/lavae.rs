@@ -40,11 +40,8 @@ row! {
 }
 
 row! {
-    pub struct Leader { world: World, pub at: Vec3, pub moving: bool, online: bool, health: f64, vanished: bool, mode: usize }
+    pub struct Leader { world: World, pub at: Vec3, pub moving: bool, online: bool, health: f64, is_hidden: bool = "petwright:hidden", }
 }
-
-/// Its place among the choices of `mode`.
-const SPECTATOR: usize = 3;
 
 impl Lavae {
     /// False for one that another guest spawned earlier in this tick.
@@ -68,8 +65,7 @@ impl Lavae {
 
     /// Its owner, unless they are offline, dead, hidden or in another world.
     pub fn leader(&self) -> Option<Leader> {
-        let is_hidden = |owner: &Leader| owner.vanished || owner.mode == SPECTATOR;
-        self.owner.filter(|owner| owner.online && owner.health > 0.0 && owner.world == self.world && !is_hidden(owner))
+        self.owner.filter(|owner| owner.online && owner.health > 0.0 && owner.world == self.world && !owner.is_hidden)
     }
 
     pub fn leader_within(&self, distance: f64) -> bool {

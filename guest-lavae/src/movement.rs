@@ -31,13 +31,15 @@ pub struct Mind {
     next_food_search: u64,
     /// What it was last told to face, and where it stood then.
     facing: Option<(Vec3, Vec3)>,
+    /// Whether it has seen to that since it last followed.
+    has_room: bool,
 }
 
 impl Mind {
     /// The host keeps a journey going through a reload, so one that is under way is taken up again.
     pub fn of(pet: &Lavae) -> Self {
         let errand = if pet.moving { Errand::Follow } else { Errand::None };
-        Self { errand, aimed_at: None, next_aim: 0, next_food_search: 0, facing: None }
+        Self { errand, aimed_at: None, next_aim: 0, next_food_search: 0, facing: None, has_room: true }
     }
 
     pub fn step(&mut self, pet: &Lavae, config: &Config, now: u64) -> Result<()> {
@@ -74,7 +76,13 @@ impl Mind {
         if !pet.is_due(Ticks::SECOND, now) || pet.id.is_safe_at(pet.at)? {
             return Ok(false);
         }
-        let Some(refuge) = nearest_safe(pet, pet.at, ESCAPE_RANGE)? else { return Ok(false) };
+        let Some(refuge) = nearest_safe(pet, pet.at, ESCAPE_RANGE)? else {
+            // It never teleports, so it burrows up, a block each second.
+            if pet.id.hazard(pet.at)? == Some(Hazard::Buried) {
+                pet.id.place(pet.at.with_y(pet.at.y.floor() + 1.0), pet.id.body()?.yaw)?;
+            }
+            return Ok(false);
+        };
         self.take_up(Errand::Escape, pet)?;
         sleep::set(pet.id, false)?;
         pet.id.go(refuge, pet.speed(config)).map(|()| true)
@@ -138,15 +146,16 @@ impl Mind {
     fn follow(&mut self, pet: &Lavae, leader: &Leader, config: &Movement, now: u64) -> Result<()> {
         let slack = if self.errand == Errand::Follow { config.stop_within } else { config.follow_beyond };
         if pet.leader_within(slack) {
-            let has_arrived = self.errand == Errand::Follow && !leader.moving;
             self.take_up(Errand::None, pet)?;
             // It makes room, if it has stopped inside someone.
-            if has_arrived
+            if !pet.moving
+                && !std::mem::replace(&mut self.has_room, true)
                 && let Some(spot) = nearest_safe(pet, leader.at, config.follow_beyond)?.filter(|&spot| spot != pet.at)
             {
                 pet.id.go(spot, pet.speed(config))?;
             }
         } else {
+            self.has_room = false;
             self.take_up(Errand::Follow, pet)?;
             let within = if leader.moving { (config.stop_within - LEAD).max(1.0) } else { config.stop_within };
             self.head_for(pet, leader.at, within, config, now)?;

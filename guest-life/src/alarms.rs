@@ -1,6 +1,6 @@
-//! What can't wait for a pet's turn: a fire at its feet, and its owner's leaving by teleport.
+//! What can't wait for a pet's turn: a fire at its feet, and its owner's hiding or teleporting.
 
-use petwright_sdk::attribute::{BURNING, HEALTH};
+use petwright_sdk::attribute::{BURNING, HEALTH, LEASH, MODE, RIDING};
 use petwright_sdk::{Cell, Entity, Footprint, Hazard, Result, World, json, log};
 
 use crate::activity::{escape, follow};
@@ -30,7 +30,7 @@ impl Life {
         };
         let mind = self.minds.get_or_insert_with(pet, Mind::default);
         mind.rouse(pet, &self.config)?;
-        mind.memory.bolted_from = Some(hazard);
+        (mind.memory.bolted_from, mind.memory.is_known_safe) = (Some(hazard), false);
         match escape::bolt(pet, hazard, &self.config) {
             // It tries again on its turn.
             Err(error) if error.is_limit() => Ok(()),
@@ -42,6 +42,20 @@ impl Life {
         let mind = self.minds.get_or_insert_with(pet, Mind::default);
         mind.memory.is_alight = pet.get(&BURNING)?;
         mind.will.think_again();
+        Ok(())
+    }
+
+    /// A teleport may follow in the same tick, and would take a rider or a led pet to where they are hiding.
+    pub fn let_go_if_hidden(&mut self, player: Entity) -> Result<()> {
+        if !player.is_hidden()? {
+            return Ok(());
+        }
+        let label = player.label()?;
+        for pet in Entity::all(&json!({"driver": NAME, "any": [{"riding": label}, {"leash": label}]}))? {
+            pet.set(&RIDING, None)?;
+            pet.set(&LEASH, None)?;
+            self.start_afresh(pet)?;
+        }
         Ok(())
     }
 
@@ -65,9 +79,14 @@ impl Life {
         }
         let size = Footprint { width: body.width, height: body.height, airborne: self.nature_of(pet)?.flies };
         let place = follow::place_by(&there, size.width, rank, 0.0, self.config.movement.idle_radius);
-        // A game may send the terrain there only after the teleport.
-        let is_uncharted = there.world.block(there.at.cell())?.kind == "unknown";
-        let Some(spot) = owner.spot_beside(place, size)?.or(is_uncharted.then_some(there.at)) else { return Ok(()) };
+        let mut spot = follow::spot_with_air(pet, size, owner, body.world == there.world, place)?;
+        if spot.is_none() {
+            // They may have arrived in mid-air.
+            spot = owner.foothold(there.at)?.filter(|&ground| owner.is_safe_at(ground) == Ok(true));
+        }
+        // A game may send the terrain only after the teleport. An owner who can't fly has most likely landed somewhere.
+        let is_uncharted = there.world.block(there.at.cell())?.kind == "unknown" && owner.get(&MODE)? != "creative";
+        let Some(spot) = spot.or(is_uncharted.then_some(there.at)) else { return Ok(()) };
         self.minds.get_or_insert_with(pet, Mind::default).rouse(pet, &self.config)?;
         match pet.teleport(there.world, spot) {
             Err(error) if error.is_unavailable() => Ok(()),

@@ -108,7 +108,9 @@ impl Guest for Life {
             start.listen(event, ours())?;
         }
         start.listen(On::Changed("burning"), ours())?;
-        start.listen(On::Teleported, json!({"kind": "player"}))?;
+        for event in [On::Teleported, On::Changed("vanished"), On::Changed("mode")] {
+            start.listen(event, json!({"kind": "player"}))?;
+        }
         start.listen(On::Attempted("damage"), living())?;
         start.listen(On::Attempted("target"), json!({"kind": "player"}))?;
         for event in [On::Gained, On::Lost, On::Used, On::Block, On::Sky, On::Species, On::Entries] {
@@ -150,6 +152,7 @@ impl Guest for Life {
                 orders::set_rest_spot(pet, pet.body()?.world, pet.get(&REST_SPOT)?)
             }
             Event::Changed { entity: pet, attribute: "burning", .. } => self.note_burning(pet),
+            Event::Changed { entity: player, attribute: "vanished" | "mode", .. } => self.let_go_if_hidden(player),
             Event::Changed { entity: pet, .. } => self.start_afresh(pet),
             Event::Teleported { entity: player, .. } if player.kind()? == "player" => self.bring_followers(player),
             Event::Teleported { entity: pet, .. } => self.start_afresh(pet),

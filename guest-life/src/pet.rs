@@ -53,26 +53,14 @@ row! {
         pub is_sneaking: bool = "sneaking",
         online: bool,
         health: f64,
-        vanished: bool,
-        mode: usize,
-    }
-}
-
-/// Its place among the choices of `mode`.
-const SPECTATOR: usize = 3;
-
-impl Owner {
-    /// A pet that trailed them would give them away.
-    fn is_hidden(&self) -> bool {
-        self.vanished || self.mode == SPECTATOR
+        /// A pet that trailed them would give them away.
+        is_hidden: bool = "petwright:hidden",
     }
 }
 
 /// False for a player who is offline or hidden.
 pub fn is_in_view(someone: Entity) -> Result<bool> {
-    Ok(someone.get(&attribute::ONLINE)?
-        && !someone.get(&attribute::VANISHED)?
-        && someone.get(&attribute::MODE)? != "spectator")
+    Ok(someone.get(&attribute::ONLINE)? && !someone.is_hidden()?)
 }
 
 /// What a pet carries from one activity to the next. Losing it costs no more than a moment's hesitation.
@@ -98,6 +86,8 @@ pub struct Memory {
     /// What it set off from between turns, until its next.
     pub bolted_from: Option<Hazard>,
     pub is_alight: bool,
+    /// Whether its place was found safe, and neither that nor the blocks nearby have changed since.
+    pub is_known_safe: bool,
     /// Hostiles that have targeted its owner, until it has given warning.
     pub hunters: Vec<Entity>,
     /// When it will have finished a treat.
@@ -150,7 +140,7 @@ impl<'a> Pet<'a> {
         memory: &'a mut Memory,
         surroundings: &'a mut Surroundings,
     ) -> Self {
-        let owner = row.owner.filter(|owner| owner.online && owner.health > 0.0 && !owner.is_hidden());
+        let owner = row.owner.filter(|owner| owner.online && owner.health > 0.0 && !owner.is_hidden);
         Self {
             id: row.id,
             world: row.world,
@@ -172,7 +162,7 @@ impl<'a> Pet<'a> {
             doing: Doing::from_index(row.activity),
             owner,
             is_led: owner.is_some_and(|owner| row.leash == Some(owner.id)),
-            is_led_by_hidden_owner: row.owner.is_some_and(|owner| row.leash == Some(owner.id) && owner.is_hidden()),
+            is_led_by_hidden_owner: row.owner.is_some_and(|owner| row.leash == Some(owner.id) && owner.is_hidden),
             tied_to: row.tied_to,
             riding: row.riding,
             is_idle: false,

@@ -3,6 +3,7 @@
 use petwright_sdk::attribute::LEASH;
 use petwright_sdk::{Entity, Intents, Result, Tick, Ticks, log};
 
+use crate::activity::escape;
 use crate::mind::{Mind, Will};
 use crate::pet::{Pet, Row};
 use crate::searches::Searches;
@@ -63,8 +64,7 @@ impl Life {
 
 fn take_turn(will: &mut Will, pet: &mut Pet) -> Result<()> {
     lending::hold_if_pressed(pet, will.is_escaping())?;
-    // A rider doesn't choose where it goes, so it can't wait for its next second to notice.
-    if pet.riding.is_some() && !pet.id.is_safe_at(pet.at)? {
+    if !escape::is_safe(pet)? {
         will.think_again();
     }
     let outcome = notice_things(pet).and_then(|()| will.take_turn(pet));

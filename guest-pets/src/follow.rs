@@ -71,23 +71,31 @@ pub struct Mind {
     next_stroll: Option<u64>,
     /// What it was last told to look at, and where it stood then.
     looking: Option<(Vec3, Vec3)>,
-    /// The first and the latest tick on which it found no path.
-    cut_off: Option<(u64, u64)>,
-    /// Where it was a tick ago, while it is near a banned region.
-    was_at: Option<Vec3>,
+    /// Boxed, since few pets have any.
+    troubles: Option<Box<Troubles>>,
     /// Whether it has seen to that since it last moved with its owner.
     has_room: bool,
 }
 
+#[derive(Default)]
+struct Troubles {
+    /// The first and the latest tick on which it found no path.
+    cut_off: Option<(u64, u64)>,
+    /// Where it was a tick ago, while it is near a banned region.
+    was_at: Option<Vec3>,
+}
+
 impl Mind {
     fn note_no_path(&mut self, now: u64) {
-        let spell = self.cut_off.filter(|&(_, latest)| now <= latest + LONGEST_LULL);
-        self.cut_off = Some((spell.map_or(now, |(first, _)| first), now));
+        let cut_off = &mut self.troubles.get_or_insert_default().cut_off;
+        let spell = cut_off.filter(|&(_, latest)| now <= latest + LONGEST_LULL);
+        *cut_off = Some((spell.map_or(now, |(first, _)| first), now));
         self.next_aim = now + PATIENCE;
     }
 
     fn has_lost_hope(&self, now: u64) -> bool {
-        self.cut_off.is_some_and(|(first, latest)| now >= first + CUT_OFF_TIME && now <= latest + LONGEST_LULL)
+        let cut_off = self.troubles.as_ref().and_then(|troubles| troubles.cut_off);
+        cut_off.is_some_and(|(first, latest)| now >= first + CUT_OFF_TIME && now <= latest + LONGEST_LULL)
     }
 }
 
@@ -108,7 +116,7 @@ pub fn step(pet: &Pet, species: &Species, mind: &mut Mind, turn: &mut Turn) -> R
 
     let is_cut_off = config.snap_when_cut_off && distance > CUT_OFF_RADIUS + extra && mind.has_lost_hope(now);
     let is_lost = distance > config.snap_radius + extra || is_cut_off || mind.is_buried;
-    if species.movement != Direct && is_trespassing(pet, owner, mind, turn) {
+    if turn.zones.have_boxes() && species.movement != Direct && is_trespassing(pet, owner, mind, turn) {
         jump_ban(pet, owner, needs, mind, turn)
     } else if is_lost && now >= mind.next_snap && snap(pet, owner, species, needs, mind, turn)? {
         Ok(())
@@ -124,11 +132,12 @@ pub fn step(pet: &Pet, species: &Species, mind: &mut Mind, turn: &mut Turn) -> R
 
 /// Whether it is in a banned region, or its next stride would be. The host's path knows of no ban.
 fn is_trespassing(pet: &Pet, owner: &Owner, mind: &mut Mind, turn: &Turn) -> bool {
+    let was_at = &mut mind.troubles.get_or_insert_default().was_at;
     if !is_near_a_ban(pet, owner, turn) {
-        mind.was_at = None;
+        *was_at = None;
         return false;
     }
-    let stride = mind.was_at.replace(pet.at).map(|was_at| pet.at - was_at).filter(|_| pet.moving);
+    let stride = was_at.replace(pet.at).map(|was_at| pet.at - was_at).filter(|_| pet.moving);
     turn.zones.contain(owner.world, pet.at)
         || stride.is_some_and(|stride| turn.zones.contain(owner.world, pet.at + stride * 1.5))
 }
@@ -185,7 +194,7 @@ fn follow(pet: &Pet, owner: &Owner, needs: Footprint, mind: &mut Mind, turn: &mu
     let distance = pet.at.distance(goal);
     turn.intents.go(pet.id, goal, (distance / ARRIVE_IN.as_seconds()).max(TROT).min(top_speed));
     // One that is keeping up has nothing to decide until it aims again.
-    if distance < config.snap_radius / 2.0 && !is_near_a_ban(pet, owner, turn) {
+    if distance < config.snap_radius / 2.0 && !(zones.have_boxes() && is_near_a_ban(pet, owner, turn)) {
         turn.intents.skip_until(pet.id, mind.next_aim);
     }
     Ok(())

@@ -52,6 +52,10 @@ impl NoPetZones {
                 .any(|&(only, a, b)| only.is_none_or(|only| only == world) && at.cell().is_between(a, b))
     }
 
+    pub fn have_boxes(&self) -> bool {
+        !self.boxes.is_empty()
+    }
+
     /// Whether a box is within this distance on every axis.
     pub fn are_near(&self, world: World, at: Vec3, distance: f64) -> bool {
         let is_near = |at: f64, a: i32, b: i32| {
@@ -68,7 +72,7 @@ impl NoPetZones {
     /// Whether a straight line enters a box.
     pub fn lie_between(&self, world: World, from: Vec3, to: Vec3) -> bool {
         const STRIDE: f64 = 0.25;
-        if self.boxes.is_empty() || !self.are_near(world, from, from.distance(to)) {
+        if !self.have_boxes() || !self.are_near(world, from, from.distance(to)) {
             return false;
         }
         let strides = (from.distance(to) / STRIDE).ceil().max(1.0);

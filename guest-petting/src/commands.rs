@@ -9,6 +9,7 @@ use petwright_sdk::{Call, Command, Entity, Error, Json, Manifest, Result, json};
 use self::Access::*;
 use self::Versions::*;
 use crate::args::{self, Args};
+
 use crate::target::{self, Named};
 use crate::{Engine, gates, hooks, registering, rules};
 
@@ -231,10 +232,13 @@ fn is_pet_active(engine: &mut Engine, args: &mut Args, _: &Call) -> Result<Json>
     args.finish().map(|()| engine.sessions.latest(patter.as_ref(), &target).is_some().into())
 }
 
-fn get_session(engine: &mut Engine, args: &mut Args, _: &Call) -> Result<Json> {
+fn get_session(engine: &mut Engine, args: &mut Args, call: &Call) -> Result<Json> {
     let target = args.target()?;
     args.finish()?;
-    Ok(engine.sessions.latest(None, &target).map_or(Json::Null, |session| {
+    let is_known = |session: &&petting::Session| {
+        session.patter.entity().ok().is_none_or(|patter| target::is_known_to(call.player(), patter))
+    };
+    Ok(engine.sessions.latest(None, &target).filter(is_known).map_or(Json::Null, |session| {
         json!({
             "patter": session.patter.label,
             "target": session.target.label,

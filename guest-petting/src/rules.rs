@@ -89,7 +89,7 @@ pub fn find_target(patter: Entity, table: &[Species]) -> Result<Option<String>> 
         .collect::<Result<Vec<_>>>()?;
     seen.sort_by_key(|(_, party)| party.kind != TargetKind::Player);
     for (entity, party) in seen {
-        if !target::is_hidden(entity) && definition(entity, &party, table)?.is_some() {
+        if !entity.is_hidden()? && definition(entity, &party, table)?.is_some() {
             return Ok(Some(party.label));
         }
     }

@@ -1,6 +1,6 @@
 //! A patter or a target, as a command names it.
 
-use petwright_sdk::attribute::{HEALTH, MODE, NAME, ONLINE, VANISHED};
+use petwright_sdk::attribute::{HEALTH, NAME, ONLINE};
 use petwright_sdk::petting::{Party, TargetKind};
 use petwright_sdk::world::Species;
 use petwright_sdk::{Entity, Json, Result, json};
@@ -14,10 +14,8 @@ pub struct Named {
 }
 
 impl Named {
-    /// To a player who asks, one who is hidden isn't there.
     pub fn find(label: String, kind: Option<i64>, asker: Option<Entity>) -> Result<Self> {
-        let found =
-            Entity::find(&label)?.filter(|&entity| asker.is_none_or(|asker| asker == entity || !is_hidden(entity)));
+        let found = Entity::find(&label)?.filter(|&entity| is_known_to(asker, entity));
         let found = found.map(|entity| Party::of(entity).map(|party| (entity, party))).transpose()?;
         let found = found.filter(|(_, party)| kind.is_none_or(|kind| kind == party.kind as i64));
         Ok(Self { label, found, is_supported: matches!(kind, None | Some(0 | 1)) })
@@ -44,13 +42,14 @@ pub fn is_alive(entity: Entity) -> bool {
     entity.get(&ONLINE) == Ok(true) && entity.get(&HEALTH).is_ok_and(|health| health > 0.0)
 }
 
-pub fn is_hidden(entity: Entity) -> bool {
-    entity.get(&VANISHED) == Ok(true) || entity.get(&MODE).is_ok_and(|mode| mode == "spectator")
+/// To a player who asks, another who is hidden isn't there.
+pub fn is_known_to(asker: Option<Entity>, entity: Entity) -> bool {
+    asker.is_none_or(|asker| asker == entity || entity.is_hidden() == Ok(false))
 }
 
 /// Whether it can be the target of a pet.
 pub fn is_there(entity: Entity) -> bool {
-    is_alive(entity) && !is_hidden(entity)
+    is_alive(entity) && entity.is_hidden() == Ok(false)
 }
 
 pub fn species_of(entity: Entity, table: &[Species]) -> Result<Option<&Species>> {

@@ -55,6 +55,16 @@ pub mod mods {
     }
 }
 
+/// The files of a run's `builds`.
+pub fn build_files_of_run(run: &Run) -> impl Iterator<Item = &Path> {
+    run.build_files.iter().map(|file| &*file.path)
+}
+
+/// The same for a live session.
+pub fn build_files_of_live(live: &Live) -> impl Iterator<Item = &Path> {
+    live.recording().build_files().iter().map(|file| &*file.path)
+}
+
 /// Every grant.
 pub const GRANTS: [Grant; Grant::ALL.len()] = Grant::ALL;
 

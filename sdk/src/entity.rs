@@ -92,6 +92,12 @@ impl Entity {
             .ok_or_else(|| Error::new(format!("`{}` holds another type", attribute.name())))
     }
 
+    /// Whether it is a player who has vanished or is a spectator, and whom a guest mustn't give away. In a table, this is
+    /// the column `petwright:hidden`.
+    pub fn is_hidden(self) -> Result<bool> {
+        Ok(self.get(&crate::attribute::VANISHED)? || self.get(&crate::attribute::MODE)? == "spectator")
+    }
+
     /// Writes one of the host's attributes, or one of this guest's.
     pub fn set<T: Holds>(self, attribute: &Attribute<T>, value: impl Into<T>) -> Result<()> {
         Ok(wit::set(self.0, attribute.handle()?, &value.into().into_value())?)

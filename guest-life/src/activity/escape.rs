@@ -18,8 +18,20 @@ const SQUEEZE: f64 = 5.0;
 /// Less than the second between one burn and the next.
 const ROLL_TIME: Ticks = Ticks::seconds(0.5);
 
+/// Asks the host only when there is cause to. Its own paths keep out of danger, so on one it waits until it has stopped.
+pub fn is_safe(pet: &mut Pet) -> Result<bool> {
+    let has_moved = pet.riding.is_some() || pet.memory.was_at != Some(pet.at);
+    pet.memory.is_known_safe &= !has_moved && !pet.sees_change();
+    if !pet.memory.is_known_safe && (!pet.is_moving || pet.is_new_second()) {
+        pet.memory.is_known_safe = pet.id.is_safe_at(pet.at)?;
+        return Ok(pet.memory.is_known_safe);
+    }
+    Ok(true)
+}
+
 fn wants(pet: &Pet) -> Result<Want> {
-    let why = match pet.id.hazard(pet.at)?.filter(|hazard| *hazard != Hazard::Swimming).or(pet.memory.bolted_from) {
+    let hazard = if pet.memory.is_known_safe { None } else { pet.id.hazard(pet.at)? };
+    let why = match hazard.filter(|hazard| *hazard != Hazard::Swimming).or(pet.memory.bolted_from) {
         Some(Hazard::Drowning) => "it needs air",
         Some(Hazard::Buried) => "it is inside a block",
         Some(Hazard::Fire) => "it is getting clear of a fire",

@@ -1,6 +1,6 @@
 //! Keeping up with its owner: along a path, or from far off, by snapping to their side.
 
-use petwright_sdk::{Body, Hazard, Result, Ticks, Vec3};
+use petwright_sdk::{Body, Entity, Footprint, Hazard, Result, Ticks, Vec3};
 
 use super::{Activity, Step, Urge, Urgency, Want};
 use crate::doing::Doing;
@@ -84,7 +84,7 @@ impl Pursuit {
         let place = place_by(&owner.id.body()?, pet.size.width, rank, ahead, config.idle_radius);
         let has_lost_hope = self.cut_off_since.is_some_and(|since| pet.now >= since + config.cut_off_time);
         let must_snap = gap > config.snap_radius || (has_lost_hope && gap > config.cut_off_radius);
-        self.goal = spot_with_air(pet, owner, place)?;
+        self.goal = spot_with_air(pet.id, pet.size, owner.id, owner.world == pet.world, place)?;
         match self.goal {
             Some(spot) if must_snap => {
                 let snapped = pet.id.teleport(owner.world, spot);
@@ -136,14 +136,23 @@ pub fn place_by(owner: &Body, width: f64, rank: usize, ahead: f64, idle_radius: 
 }
 
 /// Room near a place by its owner, or if they have dived, at the surface above it.
-fn spot_with_air(pet: &Pet, owner: &Owner, place: Vec3) -> Result<Option<Vec3>> {
-    let spot = owner.id.spot_beside(place, pet.size)?;
-    // The host can judge a place only in the pet's own world. From another, it comes up for air on arriving.
-    let Some(spot) = spot.filter(|_| owner.world == pet.world) else { return Ok(spot) };
-    for above in (0..=DEEPEST_DIVE).map(|rise| spot + Vec3::UP * f64::from(rise)) {
-        match pet.id.hazard(above)? {
+pub fn spot_with_air(
+    pet: Entity,
+    size: Footprint,
+    owner: Entity,
+    is_one_world: bool,
+    place: Vec3,
+) -> Result<Option<Vec3>> {
+    let Some(spot) = owner.spot_beside(place, size)? else { return Ok(None) };
+    // The host judges a place in an entity's own world, so from another the owner stands in for the pet.
+    let judge = if is_one_world { pet } else { owner };
+    for rise in 0..=DEEPEST_DIVE {
+        let above = spot + Vec3::UP * f64::from(rise);
+        match judge.hazard(above)? {
             Some(Hazard::Drowning) => {}
             None | Some(Hazard::Swimming) => return Ok(Some(above)),
+            // The pet fits there, though its owner wouldn't.
+            Some(_) if rise == 0 => return Ok(Some(above)),
             Some(_) => break,
         }
     }

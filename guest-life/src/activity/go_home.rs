@@ -4,13 +4,14 @@ use petwright_sdk::{Result, Vec3, json};
 
 use super::{Activity, Step, Urge, Urgency, Want};
 use crate::doing::Doing;
-use crate::pet::Pet;
+use crate::pet::{Pet, is_in_view};
 use crate::trip::{Progress, Trip};
 
 pub const URGE: Urge = Urge::new("go-home", Urgency::Pastime, wants);
 
 /// This near is as good as there, for a pet whose place someone else is in.
 const BESIDE: f64 = 3.5;
+const MOST_NEIGHBOURS: u32 = 8;
 
 fn wants(pet: &Pet) -> Result<Want> {
     let Some((home, radius)) = pet.home()?.filter(|(home, radius)| home.distance(pet.at) > *radius) else {
@@ -33,8 +34,15 @@ fn wants(pet: &Pet) -> Result<Want> {
 }
 
 fn is_taken(pet: &Pet, home: Vec3) -> Result<bool> {
-    let standing = json!({"not": {"kind": "item"}});
-    Ok(pet.world.nearest(home, pet.size.width + 1.0, &standing, 2)?.into_iter().any(|other| other != pet.id))
+    for other in pet.world.nearest(home, BESIDE, &json!({"not": {"kind": "item"}}), MOST_NEIGHBOURS)? {
+        let body = other.body()?;
+        let apart = body.at - home;
+        let is_there = apart.x.abs().max(apart.z.abs()) < (body.width + pet.size.width) / 2.0 && apart.y.abs() < 1.0;
+        if is_there && other != pet.id && is_in_view(other)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 struct GoHome(Trip);

@@ -22,6 +22,7 @@ struct Idle {
 
 impl Activity for Idle {
     fn step(&mut self, pet: &mut Pet) -> Result<Step> {
+        self.has_room &= !pet.is_moving;
         if self.next_stroll.is_some()
             && !pet.is_moving
             && !std::mem::replace(&mut self.has_room, true)
@@ -35,7 +36,6 @@ impl Activity for Idle {
             None if pet.nature.flies => land(pet)?,
             _ => {}
         }
-        self.has_room = false;
         self.next_stroll = Some(pet.now + pet.config.movement.stroll_every.roughly());
         Ok(Step::Do(Doing::Idle))
     }

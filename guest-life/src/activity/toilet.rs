@@ -8,6 +8,7 @@ use crate::doing::Doing;
 use crate::furniture::Furniture;
 use crate::mess;
 use crate::pet::Pet;
+use crate::reservations::{Reservation, Thing};
 use crate::species::Toilet;
 use crate::trip::{Progress, Trip};
 use crate::units::Percent;
@@ -44,14 +45,14 @@ fn wants(pet: &Pet) -> Result<Want> {
 enum Outing {
     Indoors(Visit),
     Outside(Trip),
-    There(Relief),
+    There { relief: Relief, _place: Option<Reservation> },
 }
 
 impl Activity for Outing {
     fn step(&mut self, pet: &mut Pet) -> Result<Step> {
         let config = &pet.config.toilet;
         let scratch_time = match self {
-            Self::There(relief) => return relief.step(pet),
+            Self::There { relief, .. } => return relief.step(pet),
             Self::Indoors(visit) => match visit.step(pet)? {
                 Progress::Underway => return Ok(Step::Do(Doing::Go)),
                 Progress::Blocked | Progress::Late => return Ok(Step::Done),
@@ -67,7 +68,9 @@ impl Activity for Outing {
                 Progress::Arrived => Some(config.scratch_time),
             },
         };
-        *self = Self::There(Relief::begin(pet, config.squat_time.0, scratch_time));
+        let _place =
+            if let Self::Indoors(visit) = self { pet.reserve(Thing::Place(pet.world, visit.piece.cell)) } else { None };
+        *self = Self::There { relief: Relief::begin(pet, config.squat_time.0, scratch_time), _place };
         Ok(Step::Do(Doing::Toilet))
     }
 }

@@ -41,6 +41,7 @@ enum ColumnSource {
     Width,
     Height,
     Moving,
+    Hidden,
     At(usize),
     Gaze(usize),
     Attribute(AttributeId),
@@ -56,6 +57,7 @@ const BUILT_IN: &[(&str, ColumnSource)] = &[
     ("width", ColumnSource::Width),
     ("height", ColumnSource::Height),
     ("moving", ColumnSource::Moving),
+    ("petwright:hidden", ColumnSource::Hidden),
     ("at.x", ColumnSource::At(0)),
     ("at.y", ColumnSource::At(1)),
     ("at.z", ColumnSource::At(2)),
@@ -116,6 +118,7 @@ impl ColumnSource {
             Self::Width => write(cells, bodies, |body| body.size.width),
             Self::Height => write(cells, bodies, |body| body.size.height),
             Self::Moving => write(cells, bodies, |body| world.motions.is_moving(body.id).into()),
+            Self::Hidden => write(cells, bodies, |body| world.entities.is_hidden(body.id).into()),
             Self::At(axis) => write(cells, bodies, |body| body.at[axis]),
             Self::Attribute(attribute) => write(cells, bodies, |body| as_number(world, body.id, attribute)),
             Self::Position(attribute, axis) => {

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 
+use super::builds::BuildFile;
 use super::format::{Scenario, Step};
 use super::guests::ScenarioGuests;
 use super::step_player::StepPlayer;
@@ -37,8 +38,8 @@ pub struct Run {
     pub(super) guests: ScenarioGuests,
     pub(super) mods: Option<ModChoice>,
     pub(crate) snapshot: Option<Snapshot>,
-    /// The bytes of each of its worlds' `builds`, in order.
-    pub(super) build_files: Vec<Vec<u8>>,
+    /// Its worlds' `builds`, in order.
+    pub(crate) build_files: Vec<BuildFile>,
     pub(super) states: Option<NonZeroU64>,
 }
 

@@ -120,6 +120,9 @@ pub(super) fn transform(world: &mut World, id: EntityId, into: SpeciesId) {
 }
 
 pub(super) fn set_chunk_loaded(world: &mut World, world_id: WorldId, at: DVec3, is_loaded: bool) {
+    if !is_loaded {
+        motion::bring_riders_along(world);
+    }
     let chunk = chunk_of(cell_of(at));
     if !world.worlds.set_chunk_loaded(world_id, chunk, is_loaded) {
         return;
@@ -142,7 +145,7 @@ pub(super) fn unload_if_stranded(world: &mut World, id: EntityId) {
         return;
     }
     if world.entities.is(id, AttributeId::PERSISTENT) {
-        world.motions[id].last_driver = world.entities[id].driver;
+        world.motions[id].was_driven = world.entities[id].driver.is_some();
         disappear(world, id, "unloaded");
         world.entities.set_dormant(id, true);
     } else {
@@ -162,7 +165,7 @@ fn wake(world: &mut World, id: EntityId) {
         world.motions.unsettle(id);
         appear(world, id, true);
         // A guest that was unloaded meanwhile had no chance to stand it up.
-        if world.motions[id].last_driver.take().is_some_and(|guest| !world.declarations.has_guest(guest)) {
+        if world.motions[id].was_driven && world.entities[id].driver.is_none() {
             state::set_attribute(world, id, AttributeId::POSE, AttributeValue::None);
         }
     }

@@ -140,6 +140,7 @@ fn run_once(args: &RunArgs, builds: &GuestBuilds, world_file: &mut Option<WorldF
         let opened = with_spinner(|| if args.tour { runner.read(file, tour::BYTES) } else { runner.open(file) });
         builds.note_mods_folders(&runner);
         args.refuse_overwrites(builds.files().iter().map(PathBuf::as_path))?;
+        args.refuse_overwrites(opened.iter().flat_map(petwright::internal::build_files_of_run))?;
         let run = match opened {
             Ok(run) => run,
             Err(error) => {

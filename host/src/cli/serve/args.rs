@@ -172,6 +172,7 @@ impl ServeArgs {
         inputs.extend(self.file.clone());
         if let Some(live) = live {
             inputs.extend(live.guests().iter().filter_map(Plugin::file).map(PathBuf::from));
+            inputs.extend(petwright::internal::build_files_of_live(live).map(PathBuf::from));
             if let Some(folder) = mods::folder_of(live) {
                 inputs.extend(mods::files_of_folder(folder.path()));
             }

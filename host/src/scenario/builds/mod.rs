@@ -4,7 +4,7 @@ mod nbt;
 mod sponge;
 mod structure;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::IVec3;
 use schemars::JsonSchema;
@@ -98,8 +98,14 @@ impl Grid {
     }
 }
 
-/// Reads each build's file, and returns their bytes in order.
-pub(super) fn read_all(scenario: &mut Scenario, folder: &Path) -> Result<Vec<Vec<u8>>> {
+/// A build's file, as it was read.
+pub(crate) struct BuildFile {
+    pub(crate) path: PathBuf,
+    pub(super) bytes: Vec<u8>,
+}
+
+/// Reads each build's file, and returns them in order.
+pub(super) fn read_all(scenario: &mut Scenario, folder: &Path) -> Result<Vec<BuildFile>> {
     let (mut files, mut so_far) = (Vec::new(), Totals::default());
     for (name, world) in &mut scenario.worlds {
         for (index, build) in world.builds.iter_mut().enumerate() {
@@ -117,14 +123,15 @@ struct Totals {
 }
 
 impl Build {
-    fn read(&mut self, folder: &Path, so_far: &mut Totals) -> Result<Vec<u8>> {
+    fn read(&mut self, folder: &Path, so_far: &mut Totals) -> Result<BuildFile> {
         let corner = self.at.cell().at("at")?;
-        let bytes = nbt::read_file(&folder.join(self.file.replace('\\', "/"))).map_err(|error| self.explain(error))?;
+        let path = folder.join(self.file.replace('\\', "/"));
+        let bytes = nbt::read_file(&path).map_err(|error| self.explain(error))?;
         let grid = grid_of(&bytes, so_far).map_err(|error| self.explain(error))?;
         let whole = Region { min: IVec3::ZERO, max: grid.size - 1 };
         let fills = fills_of_runs(whole, grid.runs()).filter(|(_, block)| *block != Grid::NOTHING).collect();
         self.contents = Contents { corner, size: grid.size, palette: grid.palette, fills };
-        Ok(bytes)
+        Ok(BuildFile { path, bytes })
     }
 
     /// Blames its file.

@@ -41,8 +41,9 @@ struct Blocks {
 
 #[derive(Deserialize)]
 struct BlockEntity {
+    /// Required, so that a list of empty ones can't take far more memory than its file.
     #[serde(rename = "Pos")]
-    at: Option<IntArray>,
+    at: IntArray,
     /// Version 2 has a jigsaw's keys here, and version 3 under `Data`.
     final_state: Option<String>,
     #[serde(rename = "Data")]
@@ -84,7 +85,7 @@ fn grid_of(Schematic { version, width, height, length, blocks }: Schematic) -> R
 
     for entity in blocks.block_entities {
         if let Some(text) = entity.final_state.or(entity.data.and_then(|data| data.final_state))
-            && let Some(&[x, y, z]) = entity.at.as_deref()
+            && let [x, y, z] = *entity.at
         {
             *grid.cell_mut([x, y, z])? = grid.add_to_palette(block_from_text(&text))?;
         }

@@ -1,7 +1,6 @@
 //! Structures, as the game's structure blocks save them and data packs hold them.
 
-use std::collections::BTreeMap;
-
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::nbt::{self, damaged};
@@ -25,7 +24,7 @@ struct Structure {
 struct BlockState {
     name: String,
     #[serde(default)]
-    properties: BTreeMap<String, String>,
+    properties: IndexMap<String, String>,
 }
 
 #[derive(Deserialize)]

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use self::layout::{LINE_WIDTH, lay_out, on_one_line};
 use self::worlds::WorldsWithFiles;
+use super::builds::BuildFile;
 use super::format::{Inexact, MAX_TICKS};
 use crate::json::Json;
 use crate::model::name;
@@ -88,14 +89,15 @@ enum RecordedStep {
 }
 
 impl Recording {
-    pub(super) fn new(opening: &Json, guests: &[Plugin], snapshot: Option<Snapshot>, files: Vec<Vec<u8>>) -> Self {
+    pub(super) fn new(opening: &Json, guests: &[Plugin], snapshot: Option<Snapshot>, files: Vec<BuildFile>) -> Self {
         let worlds = WorldsWithFiles::of(opening, files).map(Arc::new);
         let mut header = String::new();
         if let Json::Object(keys) = opening {
             for (key, value) in keys {
                 let is_written_later =
                     ["restore", "inexact", "guests", "steps"].iter().any(|later| name::same(key, later));
-                if !is_written_later && !(worlds.is_some() && name::same(key, "worlds")) {
+                let names_files = worlds.is_some() && name::same(key, "worlds");
+                if !is_written_later && !names_files {
                     header += &format!("  {}: {},\n", json!(key), lay_out(value, 1));
                 }
             }
@@ -125,6 +127,10 @@ impl Recording {
     /// How many ticks it covers.
     pub fn ticks(&self) -> u64 {
         self.ticks
+    }
+
+    pub(crate) fn build_files(&self) -> &[BuildFile] {
+        self.worlds.as_ref().map_or(&[], |worlds| &worlds.files)
     }
 
     pub(crate) fn snapshot(&self) -> Option<&Snapshot> {

@@ -19,6 +19,20 @@ const MOUNTING_REACH: f64 = 8.0;
 const TALLEST_PILE: usize = 16;
 
 pub(crate) fn hold_links(world: &mut World) {
+    seat_riders(world);
+    for led in linked_by(world, AttributeId::LEASH) {
+        pull_on_lead(world, led);
+    }
+}
+
+/// For before a chunk is unloaded, so that no rider is left in it by a mount that has just gone.
+pub(crate) fn bring_riders_along(world: &mut World) {
+    if !world.motions.just_teleported.is_empty() {
+        seat_riders(world);
+    }
+}
+
+fn seat_riders(world: &mut World) {
     // From the bottom of each pile up, so that no rider trails a tick behind.
     let mut riders = linked_by(world, AttributeId::RIDING);
     riders.sort_by_key(|&rider| pile_under(&world.entities, rider).take(TALLEST_PILE).count());
@@ -29,10 +43,6 @@ pub(crate) fn hold_links(world: &mut World) {
         }
     }
     world.motions.just_teleported.clear();
-
-    for led in linked_by(world, AttributeId::LEASH) {
-        pull_on_lead(world, led);
-    }
 }
 
 fn seat(world: &mut World, rider: EntityId, mount: EntityId) {

@@ -18,7 +18,7 @@ pub(crate) use self::gaze::{Gaze, gaze_point, in_line_of_sight, look};
 pub(crate) use self::gravity::Fall;
 pub(crate) use self::intents::{cancel_intent, end_intent};
 pub(crate) use self::journey::{fly, go, halt, leap, send_flying, walk};
-pub(crate) use self::links::hold_links;
+pub(crate) use self::links::{bring_riders_along, hold_links};
 pub(crate) use self::placement::{put, take_reported_move, teleport};
 pub(crate) use self::safety::{hazard, nearest_safe};
 pub(crate) use self::searches::{nearest_outdoors, nearest_reachable, run_searches};

@@ -8,16 +8,20 @@ use super::{footing, moves_directly};
 use crate::error::Result;
 use crate::model::space::HitBox;
 use crate::model::species::Movement;
+use crate::work;
 use crate::world::entity::{AttributeId, Body, EntityId};
-use crate::world::nav::{Danger, FoundPath, overlaps};
+use crate::world::nav::{Danger, overlaps};
 use crate::world::{GuestId, World};
 
 /// How far it goes to get out of another's way, in blocks.
-const LONGEST_SIDESTEP: f64 = 3.0;
+const LONGEST_SIDESTEP: f64 = 8.0;
 /// How far off others are looked for: those that it could step into, and those on their way there.
-const NEIGHBOURHOOD: f64 = 6.0;
+const NEIGHBOURHOOD: f64 = 9.0;
+/// How far off the middle of a body can be that another is inside.
+const TOUCHING: f64 = 3.0;
 /// Among more than this, there is no room to be had.
-const CROWD: usize = 64;
+const CROWD: usize = 256;
+const WORK_PER_NEIGHBOUR: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Hazard {
@@ -62,7 +66,7 @@ pub(crate) fn nearest_safe(
     range: f64,
     may_swim: bool,
 ) -> Result<Option<DVec3>> {
-    let Body { at: from, size, .. } = world.entities[id];
+    let from = world.entities[id].at;
     let footing = footing(world, id);
     let is_safe = |at: DVec3| {
         at.distance(around) <= range
@@ -84,19 +88,9 @@ pub(crate) fn nearest_safe(
         }
     };
     let route = way_out.map(|way_out| {
-        let refuge = way_out.first().copied().unwrap_or(from);
-        let taken: Vec<_> =
-            neighbours(world, id, refuge).filter_map(|other| place_taken_by(world, other)).take(CROWD).collect();
-        let is_free = |at: DVec3| !taken.iter().any(|&(other, other_size)| overlaps(at, size, other, other_size));
-        if is_free(refuge) || taken.len() == CROWD {
-            return way_out;
-        }
-        // One that flies, and has landed, doesn't make room by hovering.
-        let has_landed = footing.is_held_up(refuge);
-        let is_good = |at: DVec3| is_free(at) && is_safe(at) && (!has_landed || footing.is_held_up(at));
-        let (sidestep, more_nodes) = footing.flood(refuge, LONGEST_SIDESTEP, is_good);
+        let (sidestep, more_nodes) = sidestep(world, id, way_out.first().copied().unwrap_or(from), is_safe);
         nodes += more_nodes;
-        [sidestep.map_or(Vec::new(), |path: FoundPath| path.waypoints), way_out].concat()
+        [sidestep, way_out].concat()
     });
     world.motions.searches.charge(guest, Question::Safety, nodes);
     let Some(route) = route else { return Ok(None) };
@@ -106,12 +100,33 @@ pub(crate) fn nearest_safe(
     Ok(Some(goal))
 }
 
+/// The way from a place that is taken to a free one, if there is one, and how many nodes it took to tell.
+fn sidestep(world: &World, id: EntityId, from: DVec3, is_safe: impl Fn(DVec3) -> bool) -> (Vec<DVec3>, usize) {
+    let (footing, size) = (footing(world, id), world.entities[id].size);
+    let taken: Vec<_> = neighbours(world, id, from, NEIGHBOURHOOD)
+        .filter_map(|other| place_taken_by(world, other))
+        .take(CROWD)
+        .collect();
+    let is_free = |at: DVec3| {
+        work::spend(WORK_PER_NEIGHBOUR * taken.len());
+        !taken.iter().any(|&(other, other_size)| overlaps(at, size, other, other_size))
+    };
+    if taken.len() == CROWD || is_free(from) {
+        return (Vec::new(), 0);
+    }
+    // One that flies, and has landed, doesn't make room by hovering.
+    let has_landed = footing.is_held_up(from);
+    let is_good = |at: DVec3| is_safe(at) && (!has_landed || footing.is_held_up(at)) && is_free(at);
+    let (path, nodes) = footing.flood(from, LONGEST_SIDESTEP, is_good);
+    (path.map(|path| path.waypoints).unwrap_or_default(), nodes)
+}
+
 /// The others that take up room near a point. A hidden player takes none, or that would give them away.
-fn neighbours(world: &World, id: EntityId, near: DVec3) -> impl Iterator<Item = &Body> {
+fn neighbours(world: &World, id: EntityId, near: DVec3, range: f64) -> impl Iterator<Item = &Body> {
     let entities = &world.entities;
-    entities.around(entities[id].world, near, NEIGHBOURHOOD).filter(move |other| {
+    entities.around(entities[id].world, near, range).filter(move |other| {
         let species = entities.species_of(other.id);
-        other.at.distance_squared(near) <= NEIGHBOURHOOD * NEIGHBOURHOOD
+        other.at.distance_squared(near) <= range * range
             && other.id != id
             && if other.is_player() {
                 entities.is_active(other.id) && !entities.is_hidden(other.id)
@@ -125,7 +140,7 @@ fn neighbours(world: &World, id: EntityId, near: DVec3) -> impl Iterator<Item = 
 
 fn is_in_the_way(world: &World, id: EntityId, at: DVec3) -> bool {
     let size = world.entities[id].size;
-    neighbours(world, id, at)
+    neighbours(world, id, at, TOUCHING + size.width / 2.0)
         .any(|other| overlaps(at, size, other.at, other.size) && !world.motions.is_moving(other.id))
 }
 

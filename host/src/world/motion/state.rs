@@ -11,7 +11,6 @@ use super::gravity::Fall;
 use super::journey::Journey;
 use super::routes::RecentSearch;
 use super::searches::SearchQueues;
-use crate::world::GuestId;
 use crate::world::entity::{EntityId, NotedColumn};
 
 #[derive(Debug, Default)]
@@ -30,8 +29,8 @@ pub(crate) struct Motion {
     pub(super) moving_for: u8,
     pub(super) is_queued_for_search: bool,
     pub(super) last_search: Option<Box<RecentSearch>>,
-    /// Who was driving it when it was put away with its chunk.
-    pub(crate) last_driver: Option<GuestId>,
+    /// Whether a guest was driving it when it was put away with its chunk.
+    pub(crate) was_driven: bool,
 }
 
 /// To index this for writing drops the entity's [`Coast`], so that it is moved with care on the next tick.

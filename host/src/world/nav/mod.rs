@@ -9,6 +9,6 @@ mod spots;
 
 pub(crate) use self::danger::Danger;
 pub(crate) use self::footing::{Footing, LONGEST_STRAIGHT_LINE, level_under};
-pub(crate) use self::search::{FoundPath, NODES_PER_SEARCH};
+pub(crate) use self::search::NODES_PER_SEARCH;
 pub(crate) use self::sight::{can_see, distance_to_hit_box};
 pub(crate) use self::spots::{foothold, leap_arc, overlaps, spot_beside};

@@ -8,8 +8,9 @@ use super::danger::Danger;
 use super::footing::{Footing, SKIN};
 use crate::model::shape::Shape;
 
-/// These three are in blocks. A step is what needs no jump.
+/// These four are in blocks. A step is what needs no jump.
 const LONGEST_DROP: i32 = 3;
+const LONGEST_DROP_FROM_HARM: i32 = 8;
 const HIGHEST_JUMP: f64 = 1.25;
 const HIGHEST_STEP: f64 = 0.6;
 
@@ -60,7 +61,10 @@ impl<'a> MoveFinder<'a> {
             let (room, danger) = if !self.footing.fits(at) {
                 (Room::None, Danger::None)
             } else {
-                (if self.footing.has_floor(at) { Room::ToStand } else { Room::InTheAir }, self.footing.danger(at))
+                let danger = self.footing.danger(at);
+                // To get out, it swims in lava as it would in water.
+                let is_afloat = danger == Danger::Lava && self.footing.shape(node) == Shape::Burning;
+                (if is_afloat || self.footing.has_floor(at) { Room::ToStand } else { Room::InTheAir }, danger)
             };
             let place = Place { node, height: at.y, room, danger };
             known.set(Some(place));
@@ -86,7 +90,8 @@ impl<'a> MoveFinder<'a> {
             place => place,
         };
         let can_stand = |place: &Place| place.room == Room::ToStand;
-        let is_swimming = footing.is_swimming(self.stance(node));
+        let longest_drop = if here.danger >= Danger::Harm { LONGEST_DROP_FROM_HARM } else { LONGEST_DROP };
+        let is_swimming = footing.is_swimming(self.stance(node)) || here.danger == Danger::Lava;
         let drag = if is_swimming { SWIM } else { 0 };
         let mut offer =
             |to: Place, cost| offer(to.node, cost + if to.danger >= Danger::Harm { THROUGH_HARM } else { 0 });
@@ -95,7 +100,7 @@ impl<'a> MoveFinder<'a> {
         for (side, &direction) in SIDES.iter().enumerate() {
             let next = place(node + direction);
             let landing = if next.room != Room::None {
-                (0..=LONGEST_DROP)
+                (0..=longest_drop)
                     .map(|drop| place(next.node - IVec3::Y * drop))
                     .find(|below| below.room != Room::InTheAir)
             } else if !footing.is_airborne && (here.height > f64::from(node.y) || self.has_headroom(node)) {
@@ -110,7 +115,7 @@ impl<'a> MoveFinder<'a> {
             if rise == 0.0 {
                 is_level[side] = true;
                 offer(to, STRAIGHT + drag);
-            } else if rise < 0.0 && -rise <= f64::from(LONGEST_DROP) + SKIN && self.has_shaft(to, here.height) {
+            } else if rise < 0.0 && -rise <= f64::from(longest_drop) + SKIN && self.has_shaft(to, here.height) {
                 offer(to, STRAIGHT + drag + (-rise * f64::from(JUMP / 2)) as u32);
             } else if rise > 0.0 && rise <= HIGHEST_JUMP && self.has_shaft(here, to.height) {
                 let is_easy = rise <= HIGHEST_STEP || footing.shape(next.node) == Shape::Stairs;

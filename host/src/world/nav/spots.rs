@@ -37,14 +37,16 @@ pub(crate) fn spot_beside(
     let middle = DVec3::Y * (size.height / 2.0).min(anchor.size.height);
     let is_good = |at: DVec3| footing.can_stand(at) && can_see(terrain, anchor.eyes(), at + middle);
     let preferred = anchor.at + (preferred - anchor.at).clamp_length_max(size.width + anchor.size.width + 8.0);
-    // On a path that is a little lower than the grass beside it, the floor may be in the next level up or down.
-    let on_floor = [0.0, 1.0, -1.0].into_iter().map(|rise| (rise, footing.settle(preferred + DVec3::Y * rise)));
-    let mut on_floor =
-        on_floor.filter(|(rise, at)| *rise == 0.0 || (at.y - preferred.y).abs() < 0.25).map(|(_, at)| at);
-    let is_clear_and_good = |&at: &DVec3| !overlaps(anchor.at, anchor.size, at, size) && is_good(at);
-    let exact = if is_airborne { Some(preferred).filter(is_clear_and_good) } else { on_floor.find(is_clear_and_good) };
-    if exact.is_some() {
-        return exact;
+    let is_clear_and_good = |at: DVec3| !overlaps(anchor.at, anchor.size, at, size) && is_good(at);
+    let exact = if is_airborne { preferred } else { footing.settle(preferred) };
+    if is_clear_and_good(exact) {
+        return Some(exact);
+    }
+    // A path is a little lower than the grass beside it, so the floor may be in the next level up or down.
+    for next_level in [DVec3::Y, DVec3::NEG_Y].map(|rise| footing.settle(preferred + rise)) {
+        if !is_airborne && (next_level.y - preferred.y).abs() < 0.25 && is_clear_and_good(next_level) {
+            return Some(next_level);
+        }
     }
 
     let mut options = Vec::new();

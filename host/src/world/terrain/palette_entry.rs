@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::blocks::BlockKind;
 use super::minecraft;
-use crate::json::{self, Json, Object};
+use crate::json::{self, Object};
 use crate::model::block::{BlockForm, BlockTrait, BlockTraits, trait_in};
 use crate::model::name;
 use crate::model::shape::Shape;
@@ -38,7 +38,8 @@ impl PaletteEntry {
             None if is_door => json::object([("open", false.into())]).into(),
             None => Arc::default(),
         };
-        let is_open = is_door && given.get("open").or(defaults.get("open")) == Some(&Json::Bool(true));
+        let is_open =
+            is_door && given.get("open").or(defaults.get("open")).is_some_and(|open| *open == true || *open == "true");
         let shape = if is_open { Shape::Open } else { form.shape };
         let (bottom, top) = if shape.obstructs() { form.heights() } else { (0.0, 1.0) };
         let mut traits = form.traits.clone().unwrap_or_else(|| material_of(&kind, known));

@@ -61,17 +61,18 @@ impl<'a> TerrainView<'a> {
     }
 
     /// Whether a block that passes the test reaches into the box between two corners.
+    #[inline]
     pub(crate) fn has_between(self, low: DVec3, high: DVec3, test: impl Fn(&PaletteEntry) -> bool) -> bool {
         let cells = Region { min: cell_of(low), max: cell_of(high) };
-        let is_near = self.has_in(cells, &test);
-        if !self.variety().has_parts {
-            return is_near;
-        }
+        if self.variety().has_parts { self.has_part_between(cells, low, high, test) } else { self.has_in(cells, test) }
+    }
+
+    fn has_part_between(self, cells: Region, low: DVec3, high: DVec3, test: impl Fn(&PaletteEntry) -> bool) -> bool {
         let reaches_from = |level: i32| {
             let (low, high) = (low.y - f64::from(level), high.y - f64::from(level));
             self.has_in(cells.at_level(level), |block| block.top > low && block.bottom < high && test(block))
         };
-        (is_near && (cells.min.y..=cells.max.y).any(reaches_from))
+        (self.has_in(cells, &test) && (cells.min.y..=cells.max.y).any(reaches_from))
             || (self.variety().has_tall
                 && low.y < f64::from(cells.min.y - 1) + TALLEST
                 && reaches_from(cells.min.y - 1))

@@ -110,6 +110,13 @@ fn a_recording_takes_its_builds_with_it() {
 }
 
 #[test]
+fn no_output_may_replace_a_build() {
+    let folder = folder_with(&plain(&structure()), json!([]));
+    let ran = crate::cli::petwright(folder.path(), &["run", "s/scenario.json", "--trace", "house"]);
+    assert_eq!((ran.status, fs::read(folder.path().join("house")).unwrap()), (2, plain(&structure())));
+}
+
+#[test]
 fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
     let whole = gzipped(&plain(&sponge(2)));
     let sized =
@@ -128,6 +135,13 @@ fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
         (deep, "nested too deep"),
         (sized([2, 2, 2], nbt!([{"pos": [0, 2, 0], "state": 0}])), "the block at [0, 2, 0] is outside it"),
         (sized([2, 2, 2], nbt!([{"pos": [0, 0, 0], "state": 1}])), "a block isn't in its palette"),
+        (
+            plain(
+                &nbt!({"Version": 2, "Width": 0_i16, "Height": 0_i16, "Length": 0_i16, "Palette": {}, "BlockData": [B;],
+                "BlockEntities": [{}, {}]}),
+            ),
+            "missing field `Pos`",
+        ),
         (sized([-2, -2, 2], nbt!([])), "its size is"),
         (sized([i32::MAX; 3], nbt!([])), "over the limit of 16777216"),
         (gzipped(&vec![0; 129 << 20]), "the limit of 128 MiB"),

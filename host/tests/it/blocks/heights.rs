@@ -65,6 +65,11 @@ fn a_path_steps_over_what_is_low_and_not_over_a_fence_a_wall_or_a_shut_gate() {
     for block in ["oak_fence", "cobblestone_wall", "oak_fence_gate", "cactus", "sweet_berry_bush", "campfire"] {
         assert!(!gets_through("wolf", &[(block, [3, 0])]), "{block}");
     }
+    let mut sim = Sim::new([]);
+    sim.act(json!({"do": "place", "block": "oak_trapdoor", "at": [0, 0, 0], "state": {"open": "true"}}));
+    sim.spawn("rex", "wolf", ORIGIN, json!({}));
+    sim.wait(2);
+    assert_eq!(sim.at("rex"), ORIGIN, "the game writes a flag as text");
     assert!(gets_through("wolf", &[("campfire[lit=false]", [3, 0])]));
     assert!(!gets_through("wolf", &[("magma_block", [3, -1])]));
     assert!(!gets_through("wolf", &[("oak_fence", [3, 0]), ("red_carpet", [3, 1])]));

@@ -100,17 +100,17 @@ fn it_keeps_out_of_deep_water_and_gets_out_of_a_block() {
     move_ana(&mut sim, [12.5, -8.0, 0.5]);
     sim.spawn("sunk", "lavae", [16.5, -8.0, 0.5], json!({}));
     sim.spawn("buried", "lavae", east(-9.0), json!({}));
-    sim.fill("stone", [-9, 0, 0], [-9, 0, 0]);
+    sim.fill("stone", [-10, 0, -1], [-8, 2, 1]);
     sim.wait(60 * SECOND);
     assert_eq!(sim.events().count(json!({"cause": "drowning"})), 0);
-    assert!(sim.number("buried", "health") >= 248.0);
+    assert!(sim.number("buried", "health") >= 246.0);
 }
 
 #[test]
 fn two_that_follow_one_leader_end_apart() {
     let mut sim = ember(json!({}));
     sim.spawn("cinder", "lavae", HOME, json!({"owner": "ana"}));
-    move_ana(&mut sim, east(20.0));
-    sim.wait(6 * SECOND);
-    assert!(sim.apart(PET, "cinder") >= 0.6 && sim.apart(PET, "ana") < 6.0);
+    sim.act(json!({"do": "walk", "who": "ana", "to": east(15.0)}));
+    sim.wait(8 * SECOND);
+    assert!(sim.apart(PET, "cinder") >= 0.6 && sim.apart(PET, "ana") <= 8.0);
 }

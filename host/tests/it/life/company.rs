@@ -40,10 +40,23 @@ fn followers_end_apart_after_walking_or_snapping_even_in_a_corridor() {
 }
 
 #[test]
+fn six_followers_find_room_on_both_sides_of_an_owner_in_a_corridor() {
+    let mut sim = yard();
+    let ids = ["a", "b", "c", "d", "e", "f"];
+    sim.fill("stone", [-30, 0, 2], [30, 3, 4]);
+    sim.fill("air", [-30, 0, 3], [30, 2, 3]);
+    (0..).zip(ids).for_each(|(x, id)| sim.adopt(id, "wolf", floor([12 + x, 0, 3]), json!({"order": "follow"})));
+    sim.after(9);
+    assert_apart(&sim, &ids);
+}
+
+#[test]
 fn dogs_stand_round_a_bowl_and_each_has_its_serving() {
     let mut sim = pack(json!({"hunger": 20}));
     sim.full_bowl("food_bowl", [8, 0, 0]);
-    PACK.iter().for_each(|id| drop(sim.until(id, "eat", 10)));
+    for id in PACK {
+        sim.until(id, "eat", 10);
+    }
     assert_apart(&sim, &PACK);
     assert!(PACK.iter().all(|id| sim.number(id, "hunger") > 60.0 && distance(sim.at(id), floor([8, 0, 0])) < 2.0));
 }
@@ -54,7 +67,9 @@ fn dogs_sleep_apart_at_one_rest_spot_or_beside_their_owner() {
         let mut sim = pack(attributes);
         (0..).zip(PACK).for_each(|(x, id)| sim.act(json!({"do": "teleport", "who": id, "to": floor([-7 - x, 0, 3])})));
         sim.set("ana", json!({"sleeping": true}));
-        PACK.iter().for_each(|id| drop(sim.until(id, "sleep", 15)));
+        for id in PACK {
+            sim.until(id, "sleep", 15);
+        }
         assert_apart(&sim, &PACK);
     }
 }
@@ -90,6 +105,38 @@ fn no_pet_trails_a_hidden_owner_even_on_a_lead_and_each_comes_back_to_a_seen_one
         sim.after(3);
         assert!([PET, "polly"].iter().all(|id| sim.apart(id, "ana") < 4.0));
     }
+}
+
+#[test]
+fn a_player_who_hides_and_teleports_in_one_tick_takes_no_pet_along() {
+    let mut sim = with_pet("parrot", json!({"order": "follow"}));
+    sim.adopt("led", "cow", floor([3, 0, 3]), json!({"leash": "ana"}));
+    sim.until(PET, "shoulder", 5);
+    sim.set("ana", json!({"vanished": true}));
+    sim.act(json!({"do": "teleport", "who": "ana", "to": [13.5, 0, 3.5]}));
+    sim.after(2);
+    assert!(sim.apart(PET, "ana") > 10.0 && sim.apart("led", "ana") > 8.0);
+}
+
+#[test]
+fn neither_a_rider_nor_a_follower_is_left_in_the_chunk_of_an_owner_who_arrives_in_mid_air() {
+    let mut sim = with_pet("parrot", json!({"order": "follow"}));
+    sim.adopt("rex", "wolf", floor([2, 0, 3]), json!({"order": "follow"}));
+    sim.until(PET, "shoulder", 5);
+    sim.act(json!({"do": "teleport", "who": "ana", "to": [900.5, 3, 0.5]}));
+    sim.act(json!({"do": "chunk", "at": ORIGIN, "loaded": false}));
+    sim.after(2);
+    assert!(sim.get(PET, "riding") == "ana" && sim.apart("rex", "ana") < 4.0);
+    assert_apart(&sim, &["rex", "ana"]);
+}
+
+#[test]
+fn two_cats_take_turns_in_one_litter_box() {
+    let mut sim = with_pet("cat", json!({"bladder": 70}));
+    sim.adopt("tom", "cat", floor([10, 0, 0]), json!({"bladder": 70}));
+    sim.put_down("litter_box", [5, 0, 0]);
+    assert!(!sim.watch(20 * SECOND, |sim| sim.does(PET, "toilet") && sim.does("tom", "toilet")).contains(&true));
+    assert!([PET, "tom"].iter().all(|id| sim.number(id, "bladder") < 10.0));
 }
 
 #[test]

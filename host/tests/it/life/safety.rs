@@ -56,6 +56,20 @@ fn it_goes_back_to_its_place_only_when_that_is_safe() {
 }
 
 #[test]
+fn no_one_keeps_it_from_its_place_who_is_hidden_offline_or_only_near() {
+    for (attributes, x) in [(json!({"vanished": true}), 0.5), (json!({"online": false}), 0.5), (json!({}), 1.7)] {
+        let mut sim = told("wolf", "stay");
+        sim.wait(SECOND);
+        sim.put_down("fire", [0, 0, 0]);
+        sim.wait(SECOND);
+        sim.put_down("air", [0, 0, 0]);
+        sim.spawn("bo", "player", [x, 0.0, 0.5], attributes.clone());
+        sim.wait(4 * SECOND);
+        assert!(distance(sim.at(PET), ORIGIN) < 0.5, "{attributes}");
+    }
+}
+
+#[test]
 fn it_slips_its_lead_if_nowhere_within_reach_is_safe() {
     let mut sim = told("cow", "tied");
     sim.act(json!({"do": "teleport", "who": "ana", "to": [40, 0, 0]}));
@@ -67,6 +81,31 @@ fn it_slips_its_lead_if_nowhere_within_reach_is_safe() {
     }
     sim.wait(15 * SECOND);
     assert!(sim.get(PET, "tied_to").is_null() && distance(sim.at(PET), ORIGIN) > 8.0);
+}
+
+#[test]
+fn it_jumps_off_a_burning_ledge_and_swims_out_of_deep_lava() {
+    let mut sim = yard();
+    sim.fill("stone", [-1, 0, -1], [1, 4, 1]);
+    sim.adopt(PET, "wolf", [0.5, 5.0, 0.5], json!({"order": "stay"}));
+    sim.adopt("rex", "wolf", floor([20, 0, 0]), json!({"order": "stay"}));
+    sim.wait(SECOND);
+    sim.fill("fire", [-1, 5, -1], [1, 5, 1]);
+    sim.fill("lava", [18, -3, -2], [22, -1, 2]);
+    sim.wait(30 * SECOND);
+    assert!([PET, "rex"].iter().all(|id| sim.at(id)[1] == 0.0 && sim.number(id, "health") >= 14.0));
+}
+
+#[test]
+fn it_squeezes_out_of_a_heap_but_stays_in_a_room_that_is_built_round_it() {
+    let mut sim = told("wolf", "stay");
+    sim.wait(SECOND);
+    sim.build_room();
+    sim.wait(SECOND);
+    assert_eq!(sim.at(PET), ORIGIN);
+    sim.fill("sand", [-3, 0, -3], [3, 2, 3]);
+    sim.wait(2 * SECOND);
+    assert_eq!(sim.at(PET), [0.5, 4.0, 0.5]);
 }
 
 #[test]
@@ -166,6 +205,8 @@ const STREWN: [(&str, i32, i32); 14] = [
 #[derive(Clone, Debug)]
 enum Happening {
     OwnerFlies([i32; 3]),
+    /// To a flooded cave, in this world or another.
+    OwnerVisitsCave(&'static str),
     /// The block, on the pet, with room to stand on one side.
     Falls(&'static str),
     Need(&'static str),
@@ -174,6 +215,7 @@ enum Happening {
 fn happenings() -> impl Strategy<Value = Happening> {
     prop_oneof![
         3 => [-14..14, -5..6, -14..14].prop_map(Happening::OwnerFlies),
+        1 => prop::sample::select(&["overworld", "nether"][..]).prop_map(Happening::OwnerVisitsCave),
         2 => prop::sample::select(&["fire", "lava", "stone", "water", "oak_slab"][..]).prop_map(Happening::Falls),
         1 => prop::sample::select(&["hunger", "energy"][..]).prop_map(Happening::Need),
     ]
@@ -213,6 +255,12 @@ proptest! {
             sim.act(json!({"do": "attempt", "what": "feed", "target": PET, "amount": 100}));
             match happening {
                 Happening::OwnerFlies(to) => sim.act(json!({"do": "fly", "who": "ana", "to": floor(to), "speed": 6})),
+                Happening::OwnerVisitsCave(world) => {
+                    sim.act(json!({"do": "place", "block": "water", "at": [95, -25, -5], "to": [105, -20, 5], "world": world}));
+                    sim.act(json!({"do": "teleport", "who": "ana", "to": [100.5, -25, 0.5], "world": world}));
+                    sim.wait(30 * SECOND);
+                    sim.act(json!({"do": "teleport", "who": "ana", "to": ORIGIN, "world": "overworld"}));
+                }
                 Happening::Falls(block) => drop_on_pet(&mut sim, block),
                 Happening::Need(need) => sim.set(PET, json!({need: 5})),
             }
