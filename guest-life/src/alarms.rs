@@ -65,6 +65,12 @@ impl Life {
             return Ok(());
         }
         let label = owner.label()?;
+        // A rider is about to be taken along, so it gets off if that would be under water.
+        if owner.hazard(owner.body()?.at)? == Some(Hazard::Drowning) {
+            Entity::all(&json!({"driver": NAME, "riding": label}))?
+                .into_iter()
+                .try_for_each(|rider| self.start_afresh(rider))?;
+        }
         let followers = json!({"driver": NAME, "owner": label, "order": "follow", "tied_to": null, "riding": null});
         for (rank, pet) in Entity::all(&followers)?.into_iter().enumerate() {
             log::unless_gone(self.bring(pet, owner, rank));

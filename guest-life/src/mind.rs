@@ -94,6 +94,10 @@ impl Will {
         let bar = self.urgency();
         pet.is_idle = bar <= Some(Urgency::Idle);
         for (index, urge) in URGES.iter().enumerate().take_while(|(_, urge)| Some(urge.urgency) > bar) {
+            // Otherwise a pounce, a tumble, a step to the bowl and a drink could all show within a second.
+            if urge.urgency == Urgency::Need && bar.is_some() && matches!(pet.doing, Doing::Pounce | Doing::Tumble) {
+                continue;
+            }
             let pause = |since| if pet.changed_at >= since { Ticks::SECOND } else { pet.config.search.retry.0 };
             if self.thwarted.get(&index).is_some_and(|&since| pet.now < since + pause(since)) {
                 continue;

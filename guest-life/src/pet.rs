@@ -86,6 +86,8 @@ pub struct Memory {
     /// What it set off from between turns, until its next.
     pub bolted_from: Option<Hazard>,
     pub is_alight: bool,
+    /// Whether it may still be standing in the box or on the pad that it last used.
+    pub is_in_toilet: bool,
     /// Whether its place was found safe, and neither that nor the blocks nearby have changed since.
     pub is_known_safe: bool,
     /// Hostiles that have targeted its owner, until it has given warning.

@@ -10,6 +10,8 @@ use petwright_sdk::{Cell, Entity, World};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Thing {
     Place(World, Cell),
+    /// A litter box or a pad, for the length of one use.
+    Toilet(World, Cell),
     Shoulder(Entity),
     /// One of the places round an owner that their followers keep to.
     Heel(Entity, usize),

@@ -112,8 +112,7 @@ impl Visit {
     /// `None` if another pet has the piece.
     pub fn to(pet: &Pet, piece: Piece) -> Option<Self> {
         let place = Thing::Place(pet.world, piece.cell);
-        let is_for_one = piece.kind.is_exclusive() || piece.kind.role().is_some_and(Furniture::is_toilet);
-        let reservation = if is_for_one { Some(pet.reserve(place)?) } else { None };
+        let reservation = if piece.kind.is_exclusive() { Some(pet.reserve(place)?) } else { None };
         let in_use = match &piece.kind {
             Kind::Added(added) => pet.reserve(Thing::UseOf(added.entry.id, pet.id)),
             Kind::BuiltIn(_) | Kind::Toy(_) => None,

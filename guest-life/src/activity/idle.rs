@@ -22,7 +22,9 @@ struct Idle {
 
 impl Activity for Idle {
     fn step(&mut self, pet: &mut Pet) -> Result<Step> {
-        self.has_room &= !pet.is_moving;
+        // A box changes as the next pet gets in, which is this one's cue to get out.
+        pet.memory.is_in_toilet &= !pet.is_moving;
+        self.has_room &= !(pet.is_moving || (pet.memory.is_in_toilet && pet.sees_change()));
         if self.next_stroll.is_some()
             && !pet.is_moving
             && !std::mem::replace(&mut self.has_room, true)

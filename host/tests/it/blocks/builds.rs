@@ -111,9 +111,10 @@ fn a_recording_takes_its_builds_with_it() {
 
 #[test]
 fn no_output_may_replace_a_build() {
-    let folder = folder_with(&plain(&structure()), json!([]));
+    let build = plain(&structure());
+    let folder = folder_with(&build, json!([]));
     let ran = crate::cli::petwright(folder.path(), &["run", "s/scenario.json", "--trace", "house"]);
-    assert_eq!((ran.status, fs::read(folder.path().join("house")).unwrap()), (2, plain(&structure())));
+    assert_eq!((ran.status, fs::read(folder.path().join("house")).unwrap()), (2, build));
 }
 
 #[test]

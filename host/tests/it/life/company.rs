@@ -135,8 +135,9 @@ fn two_cats_take_turns_in_one_litter_box() {
     let mut sim = with_pet("cat", json!({"bladder": 70}));
     sim.adopt("tom", "cat", floor([10, 0, 0]), json!({"bladder": 70}));
     sim.put_down("litter_box", [5, 0, 0]);
-    assert!(!sim.watch(20 * SECOND, |sim| sim.does(PET, "toilet") && sim.does("tom", "toilet")).contains(&true));
+    assert!(!sim.watch(7 * SECOND, |sim| sim.does(PET, "toilet") && sim.does("tom", "toilet")).contains(&true));
     assert!([PET, "tom"].iter().all(|id| sim.number(id, "bladder") < 10.0));
+    assert_apart(&sim, &[PET, "tom"]);
 }
 
 #[test]

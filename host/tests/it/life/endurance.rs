@@ -78,7 +78,11 @@ fn run(seed: u64) {
                 reserved.push(status["reserved"].clone());
             }
             let activities = trace.activities(pet);
-            assert!(!flickers(&trace, pet), "{pet} flickers on seed {seed}: {activities:?}");
+            assert!(
+                !flickers(&trace, pet),
+                "seed {seed}: {}",
+                json!(trace.all(json!({"event": "activity", "id": pet})))
+            );
             assert!(trace.count(json!({"event": "sound", "id": pet})) <= 6);
             activities.into_iter().for_each(|activity| *tally.entry((pet, activity.into())).or_default() += 1);
         }
