@@ -1,12 +1,13 @@
 //! A parrot's impressions: idle ones, and those that warn its owner.
 
 use petwright_sdk::world;
-use petwright_sdk::{Entity, Json, Result, json};
+use petwright_sdk::{Entity, Json, Result, Ticks, json};
 
 use crate::doing::Doing;
 use crate::pet::{Owner, Pet};
 use crate::species::Habit;
 
+const CHANCES_IN_A_PERIOD: f64 = 9.0;
 /// How many of the nearest mobs it attends to.
 const EARSHOT: u32 = 16;
 /// A hostile that took aim from afar and came no closer is forgotten beyond this.
@@ -24,7 +25,15 @@ fn mimic(pet: &Pet, kind: &str) -> Result<()> {
 /// Now and then mimics a mob nearby, whatever else it is doing. Call it once a second.
 pub fn chatter(pet: &Pet) -> Result<()> {
     let config = &pet.config.parrots;
-    if !pet.nature.does(Habit::Mimic) || pet.doing == Doing::Sleep || !config.mimic_every.comes_round() {
+    if !pet.nature.does(Habit::Mimic) || pet.doing == Doing::Sleep {
+        return Ok(());
+    }
+    // It gets a few chances in each period, rather than one each second, so that impressions never come in a burst.
+    let period = config.mimic_every.0.as_seconds();
+    let pause = (period / CHANCES_IN_A_PERIOD).ceil();
+    if !(pet.now / Ticks::SECOND.0 + pet.id.slot() as u64).is_multiple_of(pause as u64)
+        || !world::chance(pause / period)
+    {
         return Ok(());
     }
     let others = json!({"mob": true, "not": {"kind": pet.nature.id}});

@@ -78,12 +78,9 @@ fn run(seed: u64) {
                 reserved.push(status["reserved"].clone());
             }
             let activities = trace.activities(pet);
-            assert!(
-                !flickers(&trace, pet),
-                "seed {seed}: {}",
-                json!(trace.all(json!({"event": "activity", "id": pet})))
-            );
-            assert!(trace.count(json!({"event": "sound", "id": pet})) <= 6);
+            let story = || format!("seed {seed}: {}", json!(trace.all(json!({"id": pet}))));
+            assert!(!flickers(&trace, pet), "{}", story());
+            assert!(trace.count(json!({"event": "sound", "id": pet})) <= 6, "{}", story());
             activities.into_iter().for_each(|activity| *tally.entry((pet, activity.into())).or_default() += 1);
         }
     }
