@@ -56,7 +56,11 @@ enum Command {
         rounds: NonZeroUsize,
     },
     /// Checks, at a small size, that the variants agree and that each workload does its work
-    Check,
+    Check {
+        /// Only native Rust and petwright's own guests
+        #[arg(long)]
+        no_peers: bool,
+    },
     #[command(hide = true)]
     Worker(Job),
 }
@@ -75,7 +79,7 @@ fn run(Args { built, write, command }: Args) -> Result<()> {
             Ok(())
         }
         Some(Command::Imports { only, rounds }) => imports::measure(&built, rounds.get(), &only),
-        Some(Command::Check) => imports::check(&built).and_then(|()| suite::check(&built)),
+        Some(Command::Check { no_peers }) => imports::check(&built).and_then(|()| suite::check(&built, !no_peers)),
         Some(Command::Worker(job)) => worker::serve(job.prepare(&built)?),
         None => measure_all(&built, write.as_deref()),
     }

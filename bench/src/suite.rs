@@ -94,12 +94,13 @@ pub fn measure(plan: &[(Job, usize)], built: &Path) -> Result<Results> {
 }
 
 /// Takes one small sample of everything, for its checks. The times are thrown away.
-pub fn check(built: &Path) -> Result<()> {
+pub fn check(built: &Path, with_peers: bool) -> Result<()> {
     // More than one batch of intents, in any language.
-    let variants = Workload::VARIANTS.map(|(workload, _)| (workload, 1500, 1));
+    let mut variants = Workload::VARIANTS.map(|(workload, _)| (workload, 1500, 1)).to_vec();
+    variants.retain(|(workload, ..)| with_peers || !workload.is_peer());
     let whole_host =
         [(Cosmetic, 100, 100), (Living, 100, 10), (Bedtime, 100, 1200), (Petting, 100, 2), (Scenario, 10, 100)];
-    let jobs = variants.into_iter().chain(whole_host).map(|(workload, size, ticks)| (Job { workload, size, ticks }, 1));
+    let jobs = variants.iter().chain(&whole_host).map(|&(workload, size, ticks)| (Job { workload, size, ticks }, 1));
     measure(&jobs.collect::<Plan>(), built)?;
     println!("The {} variants agree, and {} whole-host workloads did their work", variants.len(), whole_host.len());
     Ok(())
