@@ -52,8 +52,7 @@ impl Piece {
 
     /// The bed, perch or tree that a pet at this point would be resting on.
     pub fn under(pet: &Pet, at: Vec3) -> Result<Option<Self>> {
-        // A bed that is over a slab is in the cell above the pet's feet.
-        let middle = at.with_y(at.y.ceil()).cell();
+        let middle = cell_over(at);
         for cell in [middle, middle.offset(0, -1, 0)] {
             if let Some(kind) = Kind::of(&pet.world.block(cell)?, pet).filter(Kind::is_exclusive) {
                 return Self::holding(pet, cell, kind).map(Some);
@@ -259,7 +258,12 @@ fn find_blocks(pet: &Pet, kinds: &[Kind], centre: Vec3, radius: f64) -> Result<V
 
 /// Whether something that stands here has its feet in a cell, or on the slab or the like beneath it.
 pub fn is_in(cell: Cell, floor: Vec3) -> bool {
-    floor.with_y(floor.y.ceil()).cell() == cell
+    cell_over(floor) == cell
+}
+
+/// Where a block that is put on a floor goes. Over a slab, that is the cell above a pet's feet.
+fn cell_over(floor: Vec3) -> Cell {
+    floor.with_y(floor.y.ceil()).cell()
 }
 
 /// Whether a failure to get somewhere still says anything about now.

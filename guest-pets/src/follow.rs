@@ -73,7 +73,7 @@ pub struct Mind {
     looking: Option<(Vec3, Vec3)>,
     /// Boxed, since few pets have any.
     troubles: Option<Box<Troubles>>,
-    /// Whether it has seen to that since it last moved with its owner.
+    /// Whether it has checked, since it last set off, that it isn't standing inside someone.
     has_room: bool,
 }
 

@@ -9,7 +9,6 @@ use petwright_sdk::{Call, Command, Entity, Error, Json, Manifest, Result, json};
 use self::Access::*;
 use self::Versions::*;
 use crate::args::{self, Args};
-
 use crate::target::{self, Named};
 use crate::{Engine, gates, hooks, registering, rules};
 

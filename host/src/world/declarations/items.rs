@@ -40,7 +40,7 @@ pub(crate) fn item_matches(world: &World, item: &str, entries: &[String]) -> boo
     entries.iter().any(|entry| covers(&name::fold(entry)))
 }
 
-pub(super) fn check_games(world: &World, declared: &DeclaredItemTraits) -> Result<()> {
+pub(crate) fn check_games(world: &World, declared: &DeclaredItemTraits) -> Result<()> {
     let known = &world.declarations.items.from_game;
     let mut count = known.len();
     for item in declared.keys() {
@@ -53,10 +53,9 @@ pub(super) fn check_games(world: &World, declared: &DeclaredItemTraits) -> Resul
     Ok(())
 }
 
-pub(crate) fn add_games(world: &mut World, declared: &DeclaredItemTraits) -> Result<()> {
-    check_games(world, declared)?;
+/// They must have passed [`check_games`].
+pub(crate) fn add_games(world: &mut World, declared: &DeclaredItemTraits) {
     world.declarations.items.from_game.extend(declared.iter().map(folded));
-    Ok(())
 }
 
 pub(crate) fn games(world: &World) -> DeclaredItemTraits {

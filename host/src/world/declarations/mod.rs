@@ -410,7 +410,7 @@ pub(crate) fn declare_for_game(world: &mut World, declare: &Declare) -> Result<(
     for (name, block) in blocks {
         world.worlds.blocks.reshape(name, block.form());
     }
-    items::add_games(world, item_traits)?;
+    items::add_games(world, item_traits);
     world.worlds.note_reshaped_blocks();
     give_to_game(world, Noun::Species, species.keys());
     give_to_game(world, Noun::Block, blocks.keys());

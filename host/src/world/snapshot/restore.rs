@@ -21,7 +21,8 @@ use crate::world::{World, declarations, lifetime, state};
 pub(crate) fn restore_terrain(world: &mut World, saved: &SavedWorld) -> Result<()> {
     world.clock = json::in_range(saved.clock as f64, 0.0, LATEST_CLOCK as f64).at("clock")? as u64;
     declarations::restore_authors(world, &saved.authors, &saved.attributes);
-    declarations::items::add_games(world, &saved.item_traits)?;
+    declarations::items::check_games(world, &saved.item_traits)?;
+    declarations::items::add_games(world, &saved.item_traits);
     let blocks = &mut world.worlds.blocks;
     for (name, kind) in &saved.block_kinds {
         kind.form().check().at(name).at("block_kinds")?;
