@@ -31,7 +31,7 @@ pub struct Mind {
     next_food_search: u64,
     /// What it was last told to face, and where it stood then.
     facing: Option<(Vec3, Vec3)>,
-    /// Whether it has seen to that since it last followed.
+    /// Whether it has checked, since it last followed, that it isn't standing inside someone.
     has_room: bool,
 }
 

@@ -25,7 +25,7 @@ impl Life {
 
     /// Returns once it is on its way, since lava kills a small pet in less than a turn.
     pub fn bolt_if_in_peril(&mut self, pet: Entity) -> Result<()> {
-        let Some(hazard) = pet.hazard(pet.body()?.at)?.filter(|hazard| *hazard != Hazard::Swimming) else {
+        let Some(hazard) = escape::peril(pet, pet.body()?.at)? else {
             return Ok(());
         };
         let mind = self.minds.get_or_insert_with(pet, Mind::default);

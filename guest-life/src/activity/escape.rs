@@ -29,9 +29,14 @@ pub fn is_safe(pet: &mut Pet) -> Result<bool> {
     Ok(true)
 }
 
+/// What would harm it in a place. Having to swim wouldn't.
+pub fn peril(pet: Entity, at: Vec3) -> Result<Option<Hazard>> {
+    Ok(pet.hazard(at)?.filter(|hazard| *hazard != Hazard::Swimming))
+}
+
 fn wants(pet: &Pet) -> Result<Want> {
-    let hazard = if pet.memory.is_known_safe { None } else { pet.id.hazard(pet.at)? };
-    let why = match hazard.filter(|hazard| *hazard != Hazard::Swimming).or(pet.memory.bolted_from) {
+    let hazard = if pet.memory.is_known_safe { None } else { peril(pet.id, pet.at)? };
+    let why = match hazard.or(pet.memory.bolted_from) {
         Some(Hazard::Drowning) => "it needs air",
         Some(Hazard::Buried) => "it is inside a block",
         Some(Hazard::Fire) => "it is getting clear of a fire",
@@ -54,7 +59,7 @@ impl Activity for Escape {
         if is_on_its_way {
             return Ok(Step::Do(Doing::Go));
         }
-        if let Some(hazard) = pet.id.hazard(pet.at)?.filter(|hazard| *hazard != Hazard::Swimming) {
+        if let Some(hazard) = peril(pet.id, pet.at)? {
             // It squeezes only on its turn, since a builder may fill a room and hollow it out between two ticks.
             let has_a_way = bolt(pet.id, hazard, pet.config)? || (hazard == Hazard::Buried && squeeze_out(pet.id)?);
             return Ok(if has_a_way { Step::Do(Doing::Go) } else { Step::Stuck });

@@ -16,7 +16,7 @@ fn wants(pet: &Pet) -> Result<Want> {
 
 struct Idle {
     next_stroll: Option<u64>,
-    /// Whether it has seen to that since it last set off.
+    /// Whether it has checked, since it last set off, that it isn't standing inside someone.
     has_room: bool,
 }
 
