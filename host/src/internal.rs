@@ -122,6 +122,21 @@ pub fn call_step(call: Call) -> Result<LiveStep, Error> {
     LiveStep::from_call(call)
 }
 
+/// How many sections of 16³ blocks a step touches, if all that it does is forget terrain.
+pub fn sections_forgotten(step: &LiveStep) -> Option<u64> {
+    step.sections_forgotten()
+}
+
+/// Has a session record no more, since nobody will save it.
+pub fn end_recording(live: &mut Live) {
+    live.end_recording();
+}
+
+/// As [`HostBuilder::without_terrain_events`](crate::HostBuilder::without_terrain_events).
+pub fn omit_terrain_events(live: &mut Live) {
+    live.omit_terrain_events();
+}
+
 /// An [`Action::Set`] of several attributes at once.
 pub fn set_action(who: &str, to: Map<String, Value>) -> Action {
     Action::Set { who: who.into(), to }

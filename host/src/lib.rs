@@ -51,6 +51,7 @@ pub use model::action::{
     Target, Terrain, Time, WriteOutcome,
 };
 pub use model::event::Event;
+pub use model::pose::{Handle, Pose};
 pub use model::shape::Shape;
 pub use model::time::TICKS_PER_SECOND;
 pub use runtime::{Compiler, Cost, Grant, Limits, Plugin, Profile};

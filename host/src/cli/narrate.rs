@@ -14,10 +14,10 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
     let key = |key: &str| show_field(event, key);
     let guest = event.guest().unwrap_or("host");
     // The world's own items and projectiles come and go too often to be news.
-    let is_item_or_projectile = key("id").starts_with(&(key("kind") + "#"));
+    let is_item_or_projectile = || key("id").starts_with(&(key("kind") + "#"));
     let text = match event.name() {
         "state" | "particle" | "saved" | "update" | "intent" => return None,
-        "spawn" | "remove" if is_item_or_projectile => return None,
+        "spawn" | "remove" if is_item_or_projectile() => return None,
         "block" if event.guest().is_none() && (event.tick() == 0 || key("block") == "air") => return None,
         "attempt" if key("what") == "break-block" && key("cause") == "explosion" => return None,
         "guest" if key("state") == "loaded" && event.tick() == 0 => return None,

@@ -39,6 +39,7 @@ pub struct HostBuilder {
     limits: Vec<(String, Limits)>,
     store: StoreSource,
     snapshot: Option<Snapshot>,
+    omits_terrain_events: bool,
 }
 
 impl HostBuilder {
@@ -51,6 +52,13 @@ impl HostBuilder {
     /// Makes the world a mirror of a game's.
     pub fn mirror(mut self, mirror: Mirror) -> Self {
         self.mirror = Some(mirror);
+        self
+    }
+
+    /// Has a [`Terrain`](crate::Terrain) action make no `block` events. They only repeat what the game sent, and a
+    /// rough chunk makes thousands.
+    pub fn without_terrain_events(mut self) -> Self {
+        self.omits_terrain_events = true;
         self
     }
 
@@ -144,7 +152,8 @@ impl HostBuilder {
             snapshot::restore_entities(&mut runtime.world, saved.world()).map_err(|cause| saved.damage(cause))?;
             runtime.restore_rows(saved.rows());
         }
-        Ok(UnstartedHost(Host { runtime, store: StoreConnection::to(&self.store)? }))
+        runtime.world.journal.omits_terrain = self.omits_terrain_events;
+        Ok(UnstartedHost(Host { runtime, store: StoreConnection::to(&self.store)?, poses: Vec::new() }))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The library's front door.
 
 mod builder;
+mod poses;
 mod snapshot;
 mod species_file;
 mod sync;
@@ -15,7 +16,7 @@ use self::sync::StoreConnection;
 use crate::error::Error;
 use crate::runtime::Runtime;
 use crate::world::World;
-use crate::{Action, Call, Event, Limits, Mirror, Plugin, Profile};
+use crate::{Action, Call, Event, Limits, Mirror, Plugin, Pose, Profile};
 
 /// A world, and the guests that drive its pets.
 ///
@@ -39,6 +40,8 @@ use crate::{Action, Call, Event, Limits, Mirror, Plugin, Profile};
 pub struct Host {
     runtime: Runtime,
     store: StoreConnection,
+    /// What [`Self::tick_poses`] last returned.
+    poses: Vec<Pose>,
 }
 
 /// What is left of a [`Host`] that has stopped.
@@ -110,7 +113,7 @@ impl Host {
 
     /// Adds 1 to the clock, moves the world on, and ticks each guest. A guest's fault is an event.
     pub fn tick(&mut self) {
-        self.with_runtime(Runtime::tick);
+        self.with_runtime(|runtime| runtime.tick(None));
     }
 
     /// Runs a guest's command, and lets the guests react until all is quiet.
@@ -195,6 +198,11 @@ impl Host {
     /// As [`Self::reload`], with another config if one is given.
     pub(crate) fn reload_with(&mut self, plugin: Plugin, config: Option<Value>) -> Result<(), Error> {
         self.with_runtime(|runtime| runtime.reload(plugin, config)).map_err(Error::with_path_spelt_out)
+    }
+
+    /// As [`HostBuilder::without_terrain_events`].
+    pub(crate) fn omit_terrain_events(&mut self) {
+        self.runtime.world.journal.omits_terrain = true;
     }
 
     /// Has a `walk` search no further for a path than a guest does.

@@ -15,7 +15,7 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{DVec3, IVec3};
+use glam::DVec3;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
@@ -168,10 +168,6 @@ pub(crate) fn rounded(value: f64) -> Json {
 
 pub(crate) fn position(at: DVec3) -> Json {
     at.to_array().map(rounded).into()
-}
-
-pub(crate) fn cell(at: IVec3) -> Json {
-    at.to_array().into()
 }
 
 /// A number, or text that holds one.

@@ -7,6 +7,7 @@ pub(crate) mod form;
 pub(crate) mod look;
 pub(crate) mod name;
 pub(crate) mod pattern;
+pub(crate) mod pose;
 pub(crate) mod shape;
 pub(crate) mod space;
 pub(crate) mod species;

@@ -50,6 +50,11 @@ impl Region {
         Self { min: self.min.with_y(y), max: self.max.with_y(y) }
     }
 
+    /// The sections that it touches.
+    pub(crate) fn sections(self) -> Self {
+        Self { min: self.min >> SIDE_BITS, max: self.max >> SIDE_BITS }
+    }
+
     pub(crate) fn volume(self) -> f64 {
         (self.max - self.min + 1).as_dvec3().element_product()
     }

@@ -25,6 +25,7 @@ use crate::error::{Result, bail};
 use crate::model::action::Action;
 use crate::model::event::LogLevel;
 use crate::model::name;
+use crate::model::pose::Pose;
 use crate::random::seed_at;
 use crate::store::StoreCache;
 use crate::world::actions::Click;
@@ -68,7 +69,8 @@ impl Runtime {
         Self::new(World::empty(), 0)
     }
 
-    pub(crate) fn tick(&mut self) {
+    /// Given `poses`, a mirror puts there what has moved, and not in its `update` events.
+    pub(crate) fn tick(&mut self, poses: Option<&mut Vec<Pose>>) {
         self.renew_quotas();
         self.world.tick();
         self.settle();
@@ -76,13 +78,13 @@ impl Runtime {
             self.tick_guest(id);
             self.settle();
         }
-        self.world.finish_tick();
+        self.world.finish_tick(poses);
         for id in self.guests.ids() {
             standing_work::record_untimed(self, id);
             self.quotas.profiler.note_memory(id, self.guests.context(id).map_or(0, |context| context.memory.bytes()));
             self.quotas.profiler.end_tick(id);
         }
-        // A mirror has just tested every guard.
+        // A mirror has just tested guards.
         standing_work::fault_overspenders(self);
     }
 
@@ -109,6 +111,13 @@ impl Runtime {
         }
         self.settle();
         Ok(goes_ahead)
+    }
+
+    pub(crate) fn report_poses(&mut self, poses: &[Pose]) -> Result<bool> {
+        self.renew_quotas();
+        let took_all = self.world.report_poses(poses)?;
+        self.settle();
+        Ok(took_all)
     }
 
     pub(crate) fn set_limits(&mut self, guest: &str, limits: Limits) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::TimeLimits;
-use super::live_step::{LiveStep, LiveStepContent};
+use super::live_step::{LiveStep, LiveStepContent, Spelling};
 use super::mods::LiveMods;
 use super::recording::Recording;
 use super::runner::{Runner, StartError, locate_error};
@@ -159,7 +159,10 @@ impl Live {
             LiveStepContent::Call(call) => self.with_host(|host| host.call(call)),
         };
         self.recording.count_blocks(step.blocks());
-        self.recording.add_step(step.recorded, outcome.as_ref().err());
+        match step.recorded {
+            Spelling::Json(json) => self.recording.add_step(json, outcome.as_ref().err()),
+            Spelling::Text(text) => self.recording.add_action_as_written(&text),
+        }
         outcome
     }
 
@@ -174,6 +177,15 @@ impl Live {
             *old = plugin;
         }
         Ok(())
+    }
+
+    /// Ends the recording where it is, for a session that nobody will save.
+    pub(crate) fn end_recording(&mut self) {
+        self.recording.end();
+    }
+
+    pub(crate) fn omit_terrain_events(&mut self) {
+        self.host.omit_terrain_events();
     }
 
     /// The mods folder as it was last read, with the mods that are running.

@@ -6,10 +6,10 @@ use serde_json::json;
 use super::format::Step;
 use crate::error::{Error, bail, error};
 use crate::json::{self, Document, Json};
+use crate::model::action::DEPTH_IN_SCENARIO;
+use crate::model::name;
+use crate::world::terrain::UNKNOWN;
 use crate::{Action, Call};
-
-/// A recording holds a step two levels down: in the list `steps`, in the file's object.
-const DEPTH_IN_RECORDING: usize = 2;
 
 /// An action or a `call` that is well formed. Whether it can be done shows when it is [played](super::Live::play).
 ///
@@ -31,7 +31,7 @@ const DEPTH_IN_RECORDING: usize = 2;
 pub struct LiveStep {
     pub(super) content: LiveStepContent,
     /// What a recording writes.
-    pub(super) recorded: Json,
+    pub(super) recorded: Spelling,
     blocks: u64,
 }
 
@@ -41,17 +41,29 @@ pub(super) enum LiveStepContent {
     Call(Call),
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Spelling {
+    Json(Json),
+    /// As it came, for a step that is too large to be worth laying out.
+    Text(String),
+}
+
 impl LiveStep {
     /// Reads an [`Action`], or JSON that is written as a scenario's step.
     pub fn new(step: &impl Serialize) -> Result<Self, Error> {
         // Through text, since raw JSON may repeat a key, which a value couldn't show.
         let text = serde_json::to_string(step).map_err(|cause| error!(Invalid, "{cause}"))?;
-        let mut recorded = Document::parse_part(&text, DEPTH_IN_RECORDING)?;
+        if let Some(action) = Action::from_plain_text(&text) {
+            return Self::of_checked_action(action, Spelling::Text(text));
+        }
+        let mut recorded = Document::parse_part(&text, DEPTH_IN_SCENARIO)?;
         match json::respell_and_read(&mut recorded).map_err(Error::with_path_spelt_out)? {
-            Step::Act(action) => Self::of_checked_action(action, recorded),
-            Step::Call(call) if call.returns.is_none() && call.fails.is_none() => {
-                Ok(Self { content: LiveStepContent::Call((&call).into()), recorded, blocks: 0 })
-            }
+            Step::Act(action) => Self::of_checked_action(action, Spelling::Json(recorded)),
+            Step::Call(call) if call.returns.is_none() && call.fails.is_none() => Ok(Self {
+                content: LiveStepContent::Call((&call).into()),
+                recorded: Spelling::Json(recorded),
+                blocks: 0,
+            }),
             Step::Call(_) => bail!(Invalid, "`returns` and `fails` are only for a scenario file"),
             _ => bail!(Invalid, "`{}` is only for a scenario file", recorded["do"].as_str().unwrap_or_default()),
         }
@@ -62,10 +74,20 @@ impl LiveStep {
         self.blocks
     }
 
+    /// How many sections it touches, if all that it does is forget terrain.
+    pub(crate) fn sections_forgotten(&self) -> Option<u64> {
+        match &self.content {
+            LiveStepContent::Action(Action::Place(place)) if name::same(&place.block, UNKNOWN) => {
+                Some(place.region().ok()?.sections().volume() as u64)
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn from_action(action: Action) -> Result<Self, Error> {
         let mut recorded = action_as_recorded(&action);
         check_for_replay(&mut recorded)?;
-        Self::of_checked_action(action, recorded)
+        Self::of_checked_action(action, Spelling::Json(recorded))
     }
 
     pub(crate) fn from_call(mut call: Call) -> Result<Self, Error> {
@@ -80,10 +102,10 @@ impl LiveStep {
         check_for_replay(&mut recorded)?;
         // A replay reads `args` with its numbers tidied and without its remarks, and the guest must get the same now.
         call.args = recorded["args"].clone();
-        Ok(Self { content: LiveStepContent::Call(call), recorded, blocks: 0 })
+        Ok(Self { content: LiveStepContent::Call(call), recorded: Spelling::Json(recorded), blocks: 0 })
     }
 
-    fn of_checked_action(action: Action, recorded: Json) -> Result<Self, Error> {
+    fn of_checked_action(action: Action, recorded: Spelling) -> Result<Self, Error> {
         let blocks = action.volume().map_err(Error::with_path_spelt_out)? as u64;
         Ok(Self { content: LiveStepContent::Action(action), recorded, blocks })
     }
@@ -108,7 +130,7 @@ fn action_as_recorded(action: &Action) -> Json {
 
 /// Refuses a step that `run` would refuse in a recording, and tidies it as reading that would.
 fn check_for_replay(recorded: &mut Json) -> Result<(), Error> {
-    Document::tidy_part(recorded, DEPTH_IN_RECORDING)?;
+    Document::tidy_part(recorded, DEPTH_IN_SCENARIO)?;
     // Some ranges, such as that of a time of day, are only in the schema.
     json::respell_and_read::<Step>(recorded).map_err(Error::with_path_spelt_out)?;
     Ok(())

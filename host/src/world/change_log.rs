@@ -1,9 +1,6 @@
 //! What has changed since a mirror last told its game. The host's own world keeps none.
 
-use std::collections::BTreeMap;
-use std::mem::replace;
-
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entity::{AttributeId, EntityId};
 
@@ -11,7 +8,7 @@ use super::entity::{AttributeId, EntityId};
 pub(super) struct ChangeLog {
     is_kept: bool,
     /// By entity and the attribute's number: each that was written, and whether that is news to the game.
-    written: BTreeMap<(EntityId, u16), bool>,
+    written: FxHashMap<(EntityId, u16), bool>,
     /// The slots of entities that have appeared or been transformed.
     appeared: FxHashSet<usize>,
     /// Whether guests have come or gone, so that other attributes may apply.
@@ -23,9 +20,12 @@ impl ChangeLog {
         Self { is_kept: true, ..Self::default() }
     }
 
-    /// Returns the log so far, and starts a new one.
-    pub(super) fn take(&mut self) -> Self {
-        replace(self, Self::kept())
+    /// Keeps room for as much again, and no more, since clearing a table takes as long as it is large.
+    pub(super) fn clear(&mut self) {
+        self.written.shrink_to(2 * self.written.len());
+        self.written.clear();
+        self.appeared = FxHashSet::default();
+        self.has_new_declarations = false;
     }
 
     pub(super) fn note_write(&mut self, id: EntityId, attribute: AttributeId, is_change: bool) {
@@ -53,9 +53,8 @@ impl ChangeLog {
         self.appeared.contains(&id.slot())
     }
 
-    /// Whether any of its attributes may have changed, or come to apply.
-    pub(super) fn may_have_news_of(&self, id: EntityId) -> bool {
-        self.has_new_declarations || self.written.range((id, 0)..=(id, u16::MAX)).next().is_some()
+    pub(super) fn has_new_declarations(&self) -> bool {
+        self.has_new_declarations
     }
 
     /// A guest that is reloaded may have changed any default.

@@ -19,6 +19,7 @@ pub(crate) struct EntityPattern {
     parts: Vec<Logic<Clause>>,
     /// Each write to an attribute asks for these, and mustn't have to walk the parts.
     attributes_read: Vec<AttributeId>,
+    reads_pose: bool,
 }
 
 /// What a pattern asks about one key.
@@ -65,6 +66,7 @@ impl EntityPattern {
 
     pub(crate) fn new(source: &Json, author: PatternAuthor, world: &World) -> Result<Self> {
         let mut attributes_read = Vec::new();
+        let mut reads_pose = false;
         let tree = Pattern::parse(source).replace_leaves(&mut |test| {
             let mut clauses = Vec::new();
             for (key, pattern) in test.keys()? {
@@ -74,6 +76,7 @@ impl EntityPattern {
                 {
                     attributes_read.push(attribute);
                 }
+                reads_pose |= matches!(clause, Clause::At(_) | Clause::Yaw(_));
                 clauses.push(Logic::Leaf(clause));
             }
             Ok(Logic::All(clauses))
@@ -82,7 +85,7 @@ impl EntityPattern {
             Logic::All(parts) => parts,
             other => vec![other],
         };
-        Ok(Self { parts, attributes_read })
+        Ok(Self { parts, attributes_read, reads_pose })
     }
 
     #[inline]
@@ -117,6 +120,11 @@ impl EntityPattern {
     /// Whether a change to this attribute could change the answer.
     pub(super) fn reads(&self, attribute: AttributeId) -> bool {
         self.attributes_read.contains(&attribute)
+    }
+
+    /// Whether it asks about `at` or `yaw`.
+    pub(super) fn reads_pose(&self) -> bool {
+        self.reads_pose
     }
 }
 

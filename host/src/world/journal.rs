@@ -13,6 +13,8 @@ pub(crate) struct Journal {
     /// How many of those are guests' own events, which are among `events` too.
     emitted_count: usize,
     pub(super) changes: ChangeLog,
+    /// Whether a `terrain` action makes no `block` events.
+    pub(crate) omits_terrain: bool,
     /// Whose doing it all is, while a guest is running.
     running_guest: Option<GuestId>,
 }

@@ -45,9 +45,10 @@ use self::sim::Simulation;
 use self::standing_work::StandingWork;
 pub(crate) use self::subscriptions::{Details, GuestEvent, SubscriptionEvent, SubscriptionKind};
 use self::terrain::{Blocks, Worlds};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::model::action::{Action, Mirror};
 use crate::model::event::{Event, HostEvent, LogLevel};
+use crate::model::pose::Pose;
 
 pub(crate) struct World {
     pub(crate) entities: Entities,
@@ -101,9 +102,9 @@ impl World {
     }
 
     /// The part of a tick that comes after the guests'.
-    pub(crate) fn finish_tick(&mut self) {
+    pub(crate) fn finish_tick(&mut self, poses: Option<&mut Vec<Pose>>) {
         if let Some(mut game) = self.mirror.take() {
-            mirror::send_updates(self, &mut game);
+            mirror::send_updates(self, &mut game, poses);
             self.mirror = Some(game);
         }
     }
@@ -114,6 +115,21 @@ impl World {
         mirror::check_suits(action, self.mirror_mode())?;
         let Some(mut game) = self.mirror.take() else { return sim::apply(self, action) };
         let outcome = mirror::apply(self, &mut game, action);
+        self.mirror = Some(game);
+        outcome
+    }
+
+    pub(crate) fn check_has_poses(&self) -> Result<()> {
+        if self.mirror.is_none() {
+            bail!(Invalid, "only a mirror has poses");
+        }
+        Ok(())
+    }
+
+    /// Returns as `Host::report_poses` does.
+    pub(crate) fn report_poses(&mut self, poses: &[Pose]) -> Result<bool> {
+        let Some(mut game) = self.mirror.take() else { return self.check_has_poses().map(|()| false) };
+        let outcome = mirror::take_poses(self, &mut game, poses);
         self.mirror = Some(game);
         outcome
     }

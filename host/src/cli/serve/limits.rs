@@ -22,9 +22,12 @@ pub const WORLD_QUEUE: usize = 2048;
 pub const REACH: f64 = 64.0;
 /// How many of one player's thrown items may lie about.
 pub const THROWN_ITEMS: usize = 64;
-pub const EXCHANGE_BYTES: usize = 1 << 20;
-pub const EXCHANGE_ACTIONS: usize = 4096;
-pub const EXCHANGE_BLOCKS: u64 = 4_000_000;
+/// These two leave room for one player's whole view: 21 x 21 rough chunks, each 384 blocks high.
+pub const EXCHANGE_BYTES: usize = 32 << 20;
+pub const EXCHANGE_BLOCKS: u64 = 64_000_000;
+/// These two leave room to forget a hundred such views. Forgetting is paid for by the section, and not by the block.
+pub const EXCHANGE_ACTIONS: usize = 65_536;
+pub const SECTIONS_FORGOTTEN: u64 = 2_000_000;
 /// How many events may wait for a game's next exchange.
 pub const UNFETCHED_EVENTS: usize = 65_536;
 

@@ -55,7 +55,10 @@ pub fn serve(mut args: ServeArgs) -> Result<ExitStatus> {
     let listener = http::bind(args.port)?;
     let compiler = compiler()?;
     let read_at = SystemTime::now();
-    let live = with_spinner(|| args.start(Runner::new(compiler.clone())))?;
+    let mut live = with_spinner(|| args.start(Runner::new(compiler.clone())))?;
+    if live.host().mirror().is_some() {
+        bridge::skip_unwanted_work(&mut live, &args);
+    }
     let token = args.token()?;
     args.keep_old_files(&live)?;
     let mut trace = args.trace.as_deref().map(TraceWriter::new);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, IVec3};
 use serde::Serialize;
 
-use super::keys::{EventPart, Nullable, Rounded, host_events, key_group, single_values};
+use super::keys::{EventPart, KeyWriter, Nullable, Rounded, host_events, key_group, single_values};
 use crate::json::{Json, Object};
 use crate::model::action::Deed;
 use crate::model::space::HitBox;
@@ -28,7 +28,7 @@ host_events! {
     Guest "guest" { state: GuestState, error: Option<String> }
     Log "log" { level: LogLevel, text: String }
     Saved "saved" { key: String, version: u64 }
-    Update "update" { id: Arc<str>, changes: Box<EntityChanges> }
+    Update "update" { id: Arc<str>, at: Option<DVec3>, yaw: Option<Rounded>, changes: Option<Box<EntityChanges>> }
     /// With no `to`, it means stop.
     Intent "intent" { id: Arc<str>, intent: u64, to: Nullable<DVec3>, speed: Option<Rounded>, within: Option<Rounded> }
 }
@@ -71,12 +71,11 @@ key_group! {
 }
 
 key_group! {
-    /// What a game doesn't know yet about an entity.
+    /// What a game doesn't know yet about an entity, apart from its pose.
+    #[derive(Default)]
     EntityChanges {
         kind: Option<Arc<str>>,
         world: Option<Arc<str>>,
-        at: Option<DVec3>,
-        yaw: Option<Rounded>,
         size: Option<HitBox>,
         driver: Option<Nullable<Arc<str>>>,
         guarded: Option<GuardedAttempts>,
@@ -94,10 +93,15 @@ pub(crate) struct BlockSummary {
 }
 
 impl EventPart for BlockSummary {
-    fn write(&self, name: &str, object: &mut Object) {
-        self.kind.write(name, object);
-        object.extend(Object::clone(&self.defaults));
-        object.extend(Object::clone(&self.given));
+    fn write<W: KeyWriter>(&self, name: &str, writer: &mut W) -> Result<(), W::Error> {
+        self.kind.write(name, writer)?;
+        for (key, default) in &*self.defaults {
+            writer.write_key(key, self.given.get(key).unwrap_or(default))?;
+        }
+        for (key, value) in self.given.iter().filter(|(key, _)| !self.defaults.contains_key(*key)) {
+            writer.write_key(key, value)?;
+        }
+        Ok(())
     }
 }
 
@@ -129,7 +133,7 @@ pub(crate) enum LogLevel {
 }
 
 single_values! {
-    GuardedAttempts => |attempts| serde_json::json!(attempts);
-    GuestState => |state| serde_json::json!(state);
-    LogLevel => |level| serde_json::json!(level);
+    GuardedAttempts => |attempts| attempts;
+    GuestState => |state| state;
+    LogLevel => |level| level;
 }

@@ -1,12 +1,40 @@
 //! How the typed parts of an event become its JSON keys. The list of keys comes from the same definition.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
+use serde::ser::{Serialize, SerializeMap};
 
 use crate::json::{self, Json, Object};
 use crate::model::action::Deed;
 use crate::model::space::HitBox;
+
+/// Where an event's keys go: into an object, or straight to a serialiser.
+pub(crate) trait KeyWriter {
+    type Error;
+
+    fn write_key(&mut self, name: &str, value: &impl Serialize) -> Result<(), Self::Error>;
+}
+
+impl KeyWriter for Object {
+    type Error = Infallible;
+
+    fn write_key(&mut self, name: &str, value: &impl Serialize) -> Result<(), Infallible> {
+        self.insert(name.into(), serde_json::to_value(value).unwrap_or_default());
+        Ok(())
+    }
+}
+
+pub(super) struct Serialising<Map>(pub(super) Map);
+
+impl<Map: SerializeMap> KeyWriter for Serialising<Map> {
+    type Error = Map::Error;
+
+    fn write_key(&mut self, name: &str, value: &impl Serialize) -> Result<(), Map::Error> {
+        self.0.serialize_entry(name, value)
+    }
+}
 
 /// A part of an event. Most are written under their own name, and a group is written as its members.
 pub(crate) trait EventPart {
@@ -14,7 +42,7 @@ pub(crate) trait EventPart {
         keys.push(name);
     }
 
-    fn write(&self, name: &str, object: &mut Object);
+    fn write<W: KeyWriter>(&self, name: &str, writer: &mut W) -> Result<(), W::Error>;
 }
 
 /// One that is `None` is left out.
@@ -23,10 +51,8 @@ impl<T: EventPart> EventPart for Option<T> {
         T::list_keys(name, keys);
     }
 
-    fn write(&self, name: &str, object: &mut Object) {
-        if let Some(part) = self {
-            part.write(name, object);
-        }
+    fn write<W: KeyWriter>(&self, name: &str, writer: &mut W) -> Result<(), W::Error> {
+        self.as_ref().map_or(Ok(()), |part| part.write(name, writer))
     }
 }
 
@@ -35,8 +61,8 @@ impl<T: EventPart> EventPart for Box<T> {
         T::list_keys(name, keys);
     }
 
-    fn write(&self, name: &str, object: &mut Object) {
-        T::write(self, name, object);
+    fn write<W: KeyWriter>(&self, name: &str, writer: &mut W) -> Result<(), W::Error> {
+        T::write(self, name, writer)
     }
 }
 
@@ -45,10 +71,10 @@ impl<T: EventPart> EventPart for Box<T> {
 pub(crate) struct Nullable<T>(pub(crate) Option<T>);
 
 impl<T: EventPart> EventPart for Nullable<T> {
-    fn write(&self, name: &str, object: &mut Object) {
+    fn write<W: KeyWriter>(&self, name: &str, writer: &mut W) -> Result<(), W::Error> {
         match &self.0 {
-            Some(part) => part.write(name, object),
-            None => Json::Null.write(name, object),
+            Some(part) => part.write(name, writer),
+            None => Json::Null.write(name, writer),
         }
     }
 }
@@ -57,13 +83,13 @@ impl<T: EventPart> EventPart for Nullable<T> {
 #[derive(Clone, Copy)]
 pub(crate) struct Rounded(pub(crate) f64);
 
-/// Makes each type a part that is written as one JSON value.
+/// Makes each type a part that is written as one value.
 macro_rules! single_values {
     ($($type:ty => |$value:ident| $json:expr;)*) => {$(
         impl EventPart for $type {
-            fn write(&self, name: &str, object: &mut Object) {
+            fn write<W: KeyWriter>(&self, name: &str, writer: &mut W) -> Result<(), W::Error> {
                 let $value = self;
-                object.insert(name.into(), Json::from($json));
+                writer.write_key(name, &$json)
             }
         }
     )*};
@@ -77,12 +103,12 @@ single_values! {
     Rounded => |number| json::rounded(number.0);
     String => |text| text.as_str();
     Arc<str> => |text| &**text;
-    DVec3 => |point| json::position(*point);
-    IVec3 => |cell| json::cell(*cell);
+    DVec3 => |point| point.to_array().map(json::rounded);
+    IVec3 => |cell| cell.to_array();
     HitBox => |size| [size.width, size.height].map(json::rounded);
-    Deed => |kind| serde_json::json!(kind);
-    Json => |value| value.clone();
-    Object => |object| object.clone();
+    Deed => |kind| kind;
+    Json => |value| value;
+    Object => |object| object;
 }
 
 /// Defines a struct whose fields are keys of whichever event holds it.
@@ -99,8 +125,9 @@ macro_rules! key_group {
                 $(<$type>::list_keys(stringify!($key), keys);)*
             }
 
-            fn write(&self, _: &str, object: &mut Object) {
-                $(self.$key.write(stringify!($key), object);)*
+            fn write<W: KeyWriter>(&self, _: &str, writer: &mut W) -> Result<(), W::Error> {
+                $(self.$key.write(stringify!($key), writer)?;)*
+                Ok(())
             }
         }
     };
@@ -124,12 +151,11 @@ macro_rules! host_events {
                 }
             }
 
-            pub(super) fn to_object(&self) -> Object {
-                let mut object = Object::new();
+            pub(super) fn write<W: KeyWriter>(&self, writer: &mut W) -> Result<(), W::Error> {
                 match self {
-                    $(Self::$variant { $($key),* } => { $($key.write(stringify!($key), &mut object);)* })*
+                    $(Self::$variant { $($key),* } => { $($key.write(stringify!($key), writer)?;)* })*
                 }
-                object
+                Ok(())
             }
 
             /// Each event's name, with every key that it may have.

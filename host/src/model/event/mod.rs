@@ -13,7 +13,7 @@ pub(crate) use self::host_event::{
     AttemptSummary, BlockSummary, DeathSummary, EntityChanges, EntitySummary, FormSummary, GuardedAttempts, GuestState,
     HostEvent, LogLevel,
 };
-use self::keys::EventPart;
+use self::keys::{EventPart, KeyWriter, Serialising};
 pub(crate) use self::keys::{Nullable, Rounded};
 use crate::json::{Json, Object};
 
@@ -96,7 +96,11 @@ impl Event {
     /// Everything else.
     pub fn fields(&self) -> &serde_json::Map<String, Json> {
         match &self.content {
-            EventContent::Host(event, fields) => fields.get_or_init(|| Box::new(event.to_object())),
+            EventContent::Host(event, fields) => fields.get_or_init(|| {
+                let mut object = Box::<Object>::default();
+                let Ok(()) = event.write(&mut *object);
+                object
+            }),
             EventContent::Json(_, fields) => fields,
         }
     }
@@ -135,10 +139,12 @@ impl Serialize for Event {
         if let Some(guest) = self.guest() {
             line.serialize_entry("guest", guest)?;
         }
-        for (key, value) in self.fields() {
-            line.serialize_entry(key, value)?;
+        let mut line = Serialising(line);
+        match &self.content {
+            EventContent::Host(event, _) => event.write(&mut line)?,
+            EventContent::Json(_, fields) => fields.iter().try_for_each(|(key, value)| line.write_key(key, value))?,
         }
-        line.end()
+        line.0.end()
     }
 }
 
@@ -169,6 +175,6 @@ impl BlockSummary {
 
 fn object_of(name: &str, part: &impl EventPart) -> Object {
     let mut object = Object::new();
-    part.write(name, &mut object);
+    let Ok(()) = part.write(name, &mut object);
     object
 }

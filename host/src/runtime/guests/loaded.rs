@@ -1,5 +1,7 @@
 //! The guests that are loaded.
 
+use smallvec::SmallVec;
+
 use super::Plugin;
 use super::faults::FaultRecord;
 use super::instance::{Context, Instance};
@@ -47,7 +49,7 @@ impl LoadedGuests {
         self.0.iter_mut()
     }
 
-    pub(crate) fn ids(&self) -> Vec<GuestId> {
+    pub(crate) fn ids(&self) -> SmallVec<[GuestId; 16]> {
         self.0.iter().map(|guest| guest.id).collect()
     }
 

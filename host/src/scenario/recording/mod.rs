@@ -155,6 +155,9 @@ impl Recording {
     }
 
     pub(super) fn add_step(&mut self, mut step: Json, failure: Option<&Error>) {
+        if self.is_full {
+            return;
+        }
         if let Json::Object(keys) = &mut step {
             if let Some(error) = failure {
                 keys.insert("fails".into(), error.to_string().into());
@@ -165,6 +168,17 @@ impl Recording {
         if self.reserve_line(line.len()) {
             self.steps.push(RecordedStep::Text(line.into()));
         }
+    }
+
+    /// The text must be JSON, in which a line can break only where a space would do.
+    pub(super) fn add_action_as_written(&mut self, text: &str) {
+        if self.reserve_line(text.len()) {
+            self.steps.push(RecordedStep::Text(text.replace(['\n', '\r'], " ").into()));
+        }
+    }
+
+    pub(super) fn end(&mut self) {
+        self.is_full = true;
     }
 
     /// Has it say that a replay may differ from now on, once any guest has met its time limit.

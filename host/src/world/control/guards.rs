@@ -32,41 +32,63 @@ impl Guard {
 
     /// Another guest that has used up its share of the owner's allowance is refused, so it can't wear a guard out.
     pub(crate) fn covers(&self, world: &World, owner: GuestId, body: &Body) -> bool {
-        let bill = Bill::now(world, owner);
-        standing_work::matches(world, bill, &self.pattern, body).unwrap_or(bill.is_set_off_by_another())
+        self.test(world, owner, body).unwrap_or_else(|| Bill::now(world, owner).is_set_off_by_another())
+    }
+
+    /// There is no answer if it can't be paid for.
+    pub(crate) fn test(&self, world: &World, owner: GuestId, body: &Body) -> Option<bool> {
+        standing_work::matches(world, Bill::now(world, owner), &self.pattern, body)
     }
 }
 
-/// By owner and key.
 #[derive(Clone, Default)]
-pub(crate) struct Guards(BTreeMap<(GuestId, String), Guard>);
+pub(crate) struct Guards {
+    /// By owner and key.
+    by_key: BTreeMap<(GuestId, String), Guard>,
+    has_changed: bool,
+}
 
 impl Guards {
     /// Each with its owner.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (GuestId, &Guard)> {
-        self.0.iter().map(|((owner, _), guard)| (*owner, guard))
+        self.by_key.iter().map(|((owner, _), guard)| (*owner, guard))
     }
 
     /// How many an owner has under other keys than this one.
     pub(crate) fn count_others(&self, owner: GuestId, key: &str) -> usize {
-        self.0.keys().filter(|(other_owner, other_key)| *other_owner == owner && other_key != key).count()
+        self.by_key.keys().filter(|(other_owner, other_key)| *other_owner == owner && other_key != key).count()
+    }
+
+    /// Whether an entity could come under one just by moving or turning.
+    pub(crate) fn read_poses(&self) -> bool {
+        self.by_key.values().any(|guard| guard.pattern.reads_pose())
+    }
+
+    /// Whether any may have changed since this was last asked.
+    pub(crate) fn take_has_changed(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
+    }
+
+    fn edit(&mut self) -> &mut BTreeMap<(GuestId, String), Guard> {
+        self.has_changed = true;
+        &mut self.by_key
     }
 
     pub(crate) fn set(&mut self, owner: GuestId, key: String, guard: Guard) {
-        self.0.insert((owner, key), guard);
+        self.edit().insert((owner, key), guard);
     }
 
     pub(crate) fn remove(&mut self, owner: GuestId, key: String) {
-        self.0.remove(&(owner, key));
+        self.edit().remove(&(owner, key));
     }
 
     pub(crate) fn remove_all_of(&mut self, owner: GuestId) {
-        self.0.retain(|(other, _), _| *other != owner);
+        self.edit().retain(|(other, _), _| *other != owner);
     }
 
     /// Makes an owner's guards what they would be had it set them without the grant `entities`.
     pub(crate) fn confine_to_driven(&mut self, owner: GuestId) {
-        for ((other, _), guard) in &mut self.0 {
+        for ((other, _), guard) in self.edit() {
             if *other == owner && !guard.pattern.needs_driver(owner) {
                 guard.pattern = std::mem::take(&mut guard.pattern).and_driven_by(owner);
             }
@@ -75,7 +97,7 @@ impl Guards {
 
     /// They stay in force until [`Self::remove_unrenewed`].
     pub(crate) fn await_renewal(&mut self, owner: GuestId) {
-        for ((other, _), guard) in &mut self.0 {
+        for ((other, _), guard) in &mut self.by_key {
             if *other == owner {
                 guard.is_renewed = false;
             }
@@ -83,6 +105,6 @@ impl Guards {
     }
 
     pub(crate) fn remove_unrenewed(&mut self) {
-        self.0.retain(|_, guard| guard.is_renewed);
+        self.edit().retain(|_, guard| guard.is_renewed);
     }
 }

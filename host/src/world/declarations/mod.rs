@@ -19,7 +19,7 @@ use self::items::{DeclaredItemTraits, ItemTraits};
 pub(crate) use self::looks::looks_in_force;
 pub(crate) use self::powers::{Powers, reach_of};
 use super::control::{self, RankedGuest};
-use super::entity::{AttributeId, AttributeType, Body, SpeciesId};
+use super::entity::{AttributeId, AttributeType, Body, SpeciesId, Touch};
 use super::terrain::{self, BlockDeclaration, Blocks, MAX_WORLDS, UNKNOWN};
 use super::{EntityPattern, GuestId, PatternAuthor, SubscriptionEvent, SubscriptionKind, World, sim, state};
 use crate::error::{At, Error, Result, bail};
@@ -404,6 +404,8 @@ pub(crate) fn declare_for_game(world: &mut World, declare: &Declare) -> Result<(
         powers::extend_species_for_game(world, species).at("species")?;
         for id in world.entities.ids() {
             state::resize(world, id);
+            // Another guest's attributes may apply to it now.
+            world.entities.touch(id, Touch::Attributes);
         }
         world.journal.publish(SubscriptionEvent::general(SubscriptionKind::Species));
     }

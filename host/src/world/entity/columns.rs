@@ -2,7 +2,7 @@
 
 use std::mem::{replace, take};
 
-use super::{AttributeId, AttributeValue, Body, Entities, EntityId, Scope, SpeciesId};
+use super::{AttributeId, AttributeValue, Body, Entities, EntityId, Scope, SpeciesId, Touch};
 use crate::error::{At, Result};
 use crate::json::Object;
 use crate::model::pattern;
@@ -157,6 +157,7 @@ impl Entities {
         if matches!(value, AttributeValue::None) && !self.has_stored(id, attribute) {
             return;
         }
+        self.touch(id, Touch::Attributes);
         if self.columns.len() <= attribute.index() {
             self.columns.resize_with(attribute.index() + 1, Vec::new);
         }

@@ -9,6 +9,7 @@ mod noted_column;
 mod spatial;
 mod species;
 mod store;
+mod touches;
 mod value;
 
 pub(crate) use self::attributes::{AttributeId, AttributeType, Attributes, Scope, read_numbers};
@@ -18,4 +19,5 @@ pub(crate) use self::noted_column::NotedColumn;
 pub(crate) use self::species::SpeciesId;
 pub use self::species::SpeciesTable;
 pub(crate) use self::store::{Body, Entities, MAX_ENTITIES, NewBody};
+pub(crate) use self::touches::Touch;
 pub(crate) use self::value::{AttributeValue, Counts, MAX_COUNT};

@@ -54,7 +54,7 @@ impl Entities {
     /// Moves a body, keeping the index true. Returns whether it is in another chunk now.
     #[inline]
     pub(crate) fn move_to(&mut self, id: EntityId, world: WorldId, at: DVec3) -> bool {
-        let body = self.body_mut(id);
+        let body = self.pose_mut(id);
         if body.world == world && chunk_at(body.at) == chunk_at(at) {
             body.at = at;
             return false;
@@ -65,9 +65,10 @@ impl Entities {
 
     fn move_to_another_chunk(&mut self, id: EntityId, world: WorldId, at: DVec3) {
         self.leave_spatial_index(id);
-        let body = self.body_mut(id);
-        body.world = world;
-        body.at = at;
+        if self[id].world != world {
+            self.body_mut(id).world = world;
+        }
+        self.pose_mut(id).at = at;
         self.enter_spatial_index(id);
     }
 

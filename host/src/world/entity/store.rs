@@ -11,8 +11,9 @@ use super::labels::{Label, Labels};
 use super::ledger::{Account, Ledger};
 use super::spatial::SpatialIndex;
 use super::species::{Species, SpeciesId, SpeciesTable};
+use super::touches::Touch;
 use super::value::AttributeValue;
-use crate::error::{Result, bail};
+use crate::error::{Result, bail, error};
 use crate::model::name;
 use crate::model::space::HitBox;
 use crate::world::GuestId;
@@ -97,6 +98,8 @@ pub(crate) struct Entities {
     pub(super) columns: Vec<Vec<AttributeValue>>,
     pub(super) spatial_index: SpatialIndex,
     pub(super) ledger: Ledger,
+    /// By slot.
+    pub(super) touches: Vec<Touch>,
     /// By slot: its driver, and the tick until which that wants it left out of its tables.
     skips: Vec<Option<(GuestId, u64)>>,
     free_slots: Vec<usize>,
@@ -113,6 +116,7 @@ impl Entities {
             columns: Vec::new(),
             spatial_index: SpatialIndex::default(),
             ledger: Ledger::default(),
+            touches: Vec::new(),
             skips: Vec::new(),
             free_slots: Vec::new(),
             suggests_ids: true,
@@ -171,9 +175,11 @@ impl Entities {
         };
         if id.slot() == self.bodies.len() {
             self.bodies.push(body);
+            self.touches.push(Touch::Attributes);
             self.skips.push(None);
         } else {
             self.bodies[id.slot()] = body;
+            self.touches[id.slot()] = Touch::Attributes;
             self.skips[id.slot()] = None;
         }
         self.enter_spatial_index(id);
@@ -198,6 +204,14 @@ impl Entities {
     }
 
     pub(super) fn body_mut(&mut self, id: EntityId) -> &mut Body {
+        self.touch(id, Touch::Body);
+        &mut self.bodies[id.slot()]
+    }
+
+    /// For a change to `at` or `yaw` alone.
+    #[inline]
+    pub(super) fn pose_mut(&mut self, id: EntityId) -> &mut Body {
+        self.touch(id, Touch::Pose);
         &mut self.bodies[id.slot()]
     }
 
@@ -206,7 +220,7 @@ impl Entities {
     }
 
     pub(crate) fn set_yaw(&mut self, id: EntityId, yaw: f64) {
-        self.body_mut(id).yaw = yaw;
+        self.pose_mut(id).yaw = yaw;
     }
 
     pub(crate) fn set_species(&mut self, id: EntityId, species: SpeciesId) {
@@ -322,10 +336,11 @@ impl Entities {
 
     /// Checks an id that a guest gave.
     pub(crate) fn resolve(&self, bits: u64) -> Result<EntityId> {
-        match EntityId::from_bits(bits) {
-            Some(id) if self.is_here(id) => Ok(id),
-            _ => bail!(Gone, "the entity isn't there"),
-        }
+        self.with_number(bits).ok_or_else(|| error!(Gone, "the entity isn't there"))
+    }
+
+    pub(crate) fn with_number(&self, bits: u64) -> Option<EntityId> {
+        EntityId::from_bits(bits).filter(|&id| self.is_here(id))
     }
 
     pub(crate) fn get(&self, label: &str) -> Option<EntityId> {

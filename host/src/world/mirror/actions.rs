@@ -1,9 +1,13 @@
 //! The actions that a mirror does differently from the host's own world. The game is never told what it said itself.
 
+use glam::DVec3;
+
 use super::knowledge::GameKnowledge;
-use crate::error::{Result, bail};
+use crate::error::{At, Result, bail};
 use crate::model::action::{Action, Deed, Mirror, Move};
-use crate::world::entity::AttributeValue;
+use crate::model::pose::Pose;
+use crate::model::space::{checked_position, wrap_degrees};
+use crate::world::entity::{AttributeValue, EntityId};
 use crate::world::{World, actions, control, death, motion, state};
 
 /// Refuses a verb that this kind of world has no use for.
@@ -63,15 +67,30 @@ pub(in crate::world) fn apply(world: &mut World, game: &mut GameKnowledge, actio
 fn take_moves(world: &mut World, game: &mut GameKnowledge, moves: &[Move]) -> Result<bool> {
     let mut took_all = true;
     for (id, to, yaw) in actions::read_moves(moves, |who| Ok(world.entities.get(who)))? {
-        if let Some(id) = id
-            && world.entities.is_here(id)
-            && !game.has_outdated_place(&world.entities[id], &world.journal.changes)
-        {
-            motion::take_reported_move(world, id, to, yaw);
-            game.note_reported_place(&world.entities[id], yaw);
-        } else {
-            took_all = false;
-        }
+        took_all &= id.is_some_and(|id| take_move(world, game, id, to, yaw));
     }
     Ok(took_all)
+}
+
+/// As [`take_moves`].
+pub(in crate::world) fn take_poses(world: &mut World, game: &mut GameKnowledge, poses: &[Pose]) -> Result<bool> {
+    for (index, pose) in poses.iter().enumerate() {
+        checked_position(pose.at.into()).at("at").at(index).at("poses")?;
+        actions::read_yaw(pose.yaw).at(index).at("poses")?;
+    }
+    let mut took_all = true;
+    for Pose { entity, at, yaw } in poses {
+        let id = world.entities.with_number(entity.to_bits());
+        took_all &= id.is_some_and(|id| take_move(world, game, id, (*at).into(), Some(wrap_degrees(*yaw))));
+    }
+    Ok(took_all)
+}
+
+fn take_move(world: &mut World, game: &mut GameKnowledge, id: EntityId, to: DVec3, yaw: Option<f64>) -> bool {
+    if !world.entities.is_here(id) || game.has_outdated_place(&world.entities[id], &world.journal.changes) {
+        return false;
+    }
+    motion::take_reported_move(world, id, to, yaw);
+    game.note_reported_place(&world.entities[id], yaw);
+    true
 }

@@ -9,68 +9,84 @@ use crate::world::change_log::ChangeLog;
 use crate::world::entity::{AttributeId, Body, EntityId, SpeciesId};
 use crate::world::terrain::WorldId;
 
+/// By slot. Places are kept apart, since most ticks change nothing else.
 pub(in crate::world) struct GameKnowledge {
     mode: Mirror,
-    by_slot: Vec<Option<KnownEntity>>,
+    places: Vec<Option<KnownPlace>>,
+    details: Vec<Option<KnownDetails>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct KnownPlace {
+    pub(super) world: WorldId,
+    pub(super) at: DVec3,
+    pub(super) yaw: f64,
 }
 
 #[derive(Clone)]
-pub(super) struct KnownEntity {
+pub(super) struct KnownDetails {
     pub(super) outline: Outline,
     /// The attributes that applied to it, in order.
     pub(super) attributes: Vec<AttributeId>,
 }
 
-/// All that an `update` says of an entity but its attributes, and all else that decides which of those apply.
+/// All that an `update` says of an entity but its place and attributes, and all else that decides which of those apply.
 #[derive(Clone)]
 pub(super) struct Outline {
     pub(super) species: SpeciesId,
     pub(super) world: WorldId,
-    pub(super) at: DVec3,
-    pub(super) yaw: f64,
     pub(super) size: HitBox,
     pub(super) driver: Option<GuestId>,
     pub(super) claimant: Option<GuestId>,
-    /// These two have a bit for each kind of attempt that guards refuse.
-    pub(super) guarded_as_actor: u64,
-    pub(super) guarded_as_target: u64,
+    pub(super) guarded: Guarded,
     pub(super) keep: bool,
+}
+
+/// Each has a bit for each kind of attempt that guards refuse.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Guarded {
+    pub(super) as_actor: u64,
+    pub(super) as_target: u64,
 }
 
 impl GameKnowledge {
     pub(in crate::world) fn new(mode: Mirror) -> Self {
-        Self { mode, by_slot: Vec::new() }
+        Self { mode, places: Vec::new(), details: Vec::new() }
     }
 
     pub(in crate::world) fn mode(&self) -> Mirror {
         self.mode
     }
 
-    /// What it knows, unless the entity has appeared since. That must be put back with [`Self::remember`].
-    pub(super) fn take(&mut self, id: EntityId, changes: &ChangeLog) -> Option<KnownEntity> {
-        let known = self.by_slot.get_mut(id.slot())?.take();
-        if changes.has_appeared(id) { None } else { known }
+    pub(super) fn make_room(&mut self, slot_count: usize) {
+        self.places.resize(slot_count, None);
+        self.details.resize(slot_count, None);
     }
 
-    pub(super) fn remember(&mut self, id: EntityId, known: KnownEntity) {
-        if self.by_slot.len() <= id.slot() {
-            self.by_slot.resize(id.slot() + 1, None);
-        }
-        self.by_slot[id.slot()] = Some(known);
+    pub(super) fn forget(&mut self, id: EntityId) {
+        self.places[id.slot()] = None;
+        self.details[id.slot()] = None;
+    }
+
+    /// Returns the place that the game knew before.
+    pub(super) fn replace_place(&mut self, body: &Body) -> Option<KnownPlace> {
+        self.places[body.id.slot()].replace(KnownPlace { world: body.world, at: body.at, yaw: body.yaw })
+    }
+
+    pub(super) fn details_mut(&mut self, id: EntityId) -> &mut Option<KnownDetails> {
+        &mut self.details[id.slot()]
     }
 
     /// The game has just said where this body is, and perhaps which way it faces.
     pub(super) fn note_reported_place(&mut self, body: &Body, yaw: Option<f64>) {
-        if let Some(Some(KnownEntity { outline, .. })) = self.by_slot.get_mut(body.id.slot()) {
-            outline.world = body.world;
-            outline.at = body.at;
-            outline.yaw = yaw.unwrap_or(outline.yaw);
+        if let Some(Some(known)) = self.places.get_mut(body.id.slot()) {
+            *known = KnownPlace { world: body.world, at: body.at, yaw: yaw.unwrap_or(known.yaw) };
         }
     }
 
     /// Whether a guest has moved it since the game was last told where it is.
     pub(super) fn has_outdated_place(&self, body: &Body, changes: &ChangeLog) -> bool {
-        let Some(Some(KnownEntity { outline, .. })) = self.by_slot.get(body.id.slot()) else { return false };
-        (outline.world != body.world || outline.at != body.at) && !changes.has_appeared(body.id)
+        let Some(Some(known)) = self.places.get(body.id.slot()) else { return false };
+        (known.world != body.world || known.at != body.at) && !changes.has_appeared(body.id)
     }
 }

@@ -1,123 +1,66 @@
-//! The `update` events that end a mirror's tick.
+//! What a mirror tells its game at the end of a tick. It looks only at the entities that have been touched.
 
-use super::knowledge::{GameKnowledge, KnownEntity, Outline};
-use crate::json::{Json, Object};
-use crate::model::action::Deed;
-use crate::model::event::{EntityChanges, GuardedAttempts, HostEvent, Nullable, Rounded};
-use crate::world::change_log::ChangeLog;
-use crate::world::control::{Guards, Role};
-use crate::world::entity::{AttributeId, AttributeValue, Body};
-use crate::world::{World, state};
+use super::details;
+use super::knowledge::GameKnowledge;
+use crate::model::event::{HostEvent, Rounded};
+use crate::model::pose::{Handle, Pose};
+use crate::world::World;
+use crate::world::entity::{EntityId, Scope, Touch};
 
-pub(in crate::world) fn send_updates(world: &mut World, game: &mut GameKnowledge) {
-    let log = world.journal.changes.take();
-    for id in world.entities.ids() {
-        let body = &world.entities[id];
-        let outline = outline_of(world, body);
-        let known = game.take(id, &log);
-        let old_outline = known.as_ref().map(|known| &known.outline);
-        let mut changes = changes_in_outline(world, old_outline, &outline);
-
-        let has_same_attributes = old_outline.is_some_and(|old| shows_same_attributes(old, &outline));
-        let mut attributes = known.map(|known| known.attributes).unwrap_or_default();
-        if !has_same_attributes || log.may_have_news_of(id) {
-            changes.attributes = changes_in_attributes(world, body, &mut attributes, &log);
-        }
-        game.remember(id, KnownEntity { outline, attributes });
-        if !is_empty(&changes) {
-            world.emit(HostEvent::Update { id: world.entities.label(id).clone(), changes: Box::new(changes) });
+/// Given `poses`, a move or turn within a world goes there, and not in an event.
+pub(in crate::world) fn send_updates(world: &mut World, game: &mut GameKnowledge, mut poses: Option<&mut Vec<Pose>>) {
+    if world.guards.take_has_changed() {
+        world.entities.touch_all(Touch::Body);
+    }
+    if world.journal.changes.has_new_declarations() {
+        world.entities.touch_all(Touch::Attributes);
+    }
+    let least_touch = if do_guards_follow_poses(world) { Touch::Body } else { Touch::Pose };
+    game.make_room(world.entities.slot_count());
+    for slot in 0..world.entities.slot_count() {
+        let touch = world.entities.take_touch(slot);
+        if touch > Touch::Nothing
+            && let Some(id) = world.entities.in_slot(slot)
+        {
+            send_update(world, game, id, touch.max(least_touch), poses.as_deref_mut());
         }
     }
+    world.journal.changes.clear();
 }
 
-fn outline_of(world: &World, body: &Body) -> Outline {
-    let mut outline = Outline {
-        species: body.species,
-        world: body.world,
-        at: body.at,
-        yaw: body.yaw,
-        size: body.size,
-        driver: body.driver,
-        claimant: body.claimant,
-        guarded_as_actor: 0,
-        guarded_as_target: 0,
-        keep: !body.is_player() && world.entities.is_worth_saving(body),
-    };
-    for (_, guard) in world.guards.iter().filter(|(owner, guard)| guard.covers(world, *owner, body)) {
-        for &kind in &guard.kinds {
-            match guard.role {
-                Role::Actor => outline.guarded_as_actor |= bit_of(kind),
-                Role::Target => outline.guarded_as_target |= bit_of(kind),
-            }
+/// A guard may ask about a pose, or about an attribute that only an entity in some pose has.
+fn do_guards_follow_poses(world: &World) -> bool {
+    world.guards.read_poses()
+        || world.entities.attributes.iter().any(|(_, attribute)| match &attribute.scope {
+            Scope::Matching(patterns) => patterns.iter().any(|pattern| pattern.reads_pose()),
+            _ => false,
+        })
+}
+
+fn send_update(world: &mut World, game: &mut GameKnowledge, id: EntityId, touch: Touch, poses: Option<&mut Vec<Pose>>) {
+    let mut changes = None;
+    if touch > Touch::Pose {
+        if world.journal.changes.has_appeared(id) {
+            game.forget(id);
         }
+        changes = details::catch_up(world, game.details_mut(id), id, touch);
     }
-    outline
-}
 
-fn bit_of(kind: Deed) -> u64 {
-    1 << kind as u32
-}
-
-fn kinds_in(guards: &Guards, bits: u64) -> Vec<Deed> {
-    let guarded = guards.iter().flat_map(|(_, guard)| &guard.kinds).copied();
-    let mut kinds: Vec<Deed> = guarded.filter(|&kind| bits & bit_of(kind) != 0).collect();
-    kinds.sort_by_key(|&kind| bit_of(kind));
-    kinds.dedup();
-    kinds
-}
-
-fn shows_same_attributes(old: &Outline, new: &Outline) -> bool {
-    old.species == new.species && old.world == new.world && old.driver == new.driver && old.claimant == new.claimant
-}
-
-/// With no old outline, everything is a change.
-fn changes_in_outline(world: &World, old: Option<&Outline>, new: &Outline) -> EntityChanges {
-    let has_new_guards = old.is_none_or(|old| {
-        old.guarded_as_actor != new.guarded_as_actor || old.guarded_as_target != new.guarded_as_target
-    });
-    let driver = || Nullable(new.driver.map(|guest| world.guest_name(guest).clone()));
-    EntityChanges {
-        kind: old.is_none_or(|old| old.species != new.species).then(|| world.entities.species[new.species].id.clone()),
-        world: old.is_none_or(|old| old.world != new.world).then(|| world.worlds[new.world].name.clone()),
-        at: old.is_none_or(|old| old.at != new.at).then_some(new.at),
-        yaw: old.is_none_or(|old| old.yaw != new.yaw).then_some(Rounded(new.yaw)),
-        size: old.is_none_or(|old| old.size != new.size).then_some(new.size),
-        driver: old.is_none_or(|old| old.driver != new.driver).then(driver),
-        guarded: has_new_guards.then(|| GuardedAttempts {
-            actor: kinds_in(&world.guards, new.guarded_as_actor),
-            target: kinds_in(&world.guards, new.guarded_as_target),
-        }),
-        keep: old.is_none_or(|old| old.keep != new.keep).then_some(new.keep),
-        attributes: None,
+    let body = &world.entities[id];
+    let old = game.replace_place(body);
+    let has_new_world = old.is_none_or(|old| old.world != body.world);
+    let mut at = old.is_none_or(|old| old.at != body.at).then_some(body.at);
+    let mut yaw = old.is_none_or(|old| old.yaw != body.yaw).then_some(Rounded(body.yaw));
+    if has_new_world {
+        changes.get_or_insert_default().world = Some(world.worlds[body.world].name.clone());
+    } else if let Some(poses) = poses
+        && (at.is_some() || yaw.is_some())
+    {
+        poses.push(Pose { entity: Handle::from_bits(id.bits()), at: body.at.into(), yaw: body.yaw });
+        at = None;
+        yaw = None;
     }
-}
-
-/// The attributes that are news, have come to apply, or no longer do. It brings `known` up to date.
-fn changes_in_attributes(world: &World, body: &Body, known: &mut Vec<AttributeId>, log: &ChangeLog) -> Option<Object> {
-    let mut applied_before = std::mem::take(known).into_iter().peekable();
-    let mut changes = Object::new();
-    for (attribute, declared) in world.entities.attributes.iter() {
-        let value = state::shown_value(world, body, attribute);
-        let did_apply = applied_before.next_if_eq(&attribute).is_some();
-        if value.is_some() {
-            known.push(attribute);
-        }
-        if value.is_some() != did_apply || (did_apply && log.is_news(body.id, attribute)) {
-            changes.insert(declared.name.clone(), value.map_or(Json::Null, AttributeValue::to_json));
-        }
+    if at.is_some() || yaw.is_some() || changes.is_some() {
+        world.emit(HostEvent::Update { id: world.entities.label(id).clone(), at, yaw, changes });
     }
-    (!changes.is_empty()).then_some(changes)
-}
-
-fn is_empty(changes: &EntityChanges) -> bool {
-    let EntityChanges { kind, world, at, yaw, size, driver, guarded, keep, attributes } = changes;
-    kind.is_none()
-        && world.is_none()
-        && at.is_none()
-        && yaw.is_none()
-        && size.is_none()
-        && driver.is_none()
-        && guarded.is_none()
-        && keep.is_none()
-        && attributes.is_none()
 }

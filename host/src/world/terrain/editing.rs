@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::blocks::BlockId;
-use super::fills::fills_of_runs;
+use super::fills::{boxes_of_runs, fills_of_runs};
 use super::worlds::{WorldId, Worlds};
 use crate::error::Result;
 use crate::json::{Json, Object};
@@ -20,13 +20,9 @@ pub(crate) fn place(world: &mut World, world_id: WorldId, region: Region, block:
     if region.min != region.max || !blocks[was].is_shaped_like(&blocks[block]) {
         world.worlds.world_mut(world_id).map.note_change();
     }
-    fill(world, world_id, region, block);
-    tell_guests(world, world_id, region, was, who);
-}
-
-fn fill(world: &mut World, world_id: WorldId, region: Region, block: BlockId) {
     world.worlds.world_mut(world_id).map.fill(region, block);
     world.emit(world.worlds.fill_event(world_id, region, block));
+    tell_guests(world, world_id, region, was, who);
 }
 
 fn tell_guests(world: &mut World, world_id: WorldId, region: Region, was: BlockId, who: Option<EntityId>) {
@@ -98,10 +94,16 @@ pub(crate) fn fill_runs(world: &mut World, action: &Terrain) -> Result<()> {
     let (world_id, region, palette) = read_runs(&mut world.worlds, action)?;
     let was = world.worlds.terrain(world_id).block_at(region.min);
     let runs = action.runs.iter().map(|&[count, index]| (count, palette[index as usize]));
-    for (part, block) in fills_of_runs(region, runs) {
-        fill(world, world_id, part, block);
+    let map = &mut world.worlds.world_mut(world_id).map;
+    for (part, block) in boxes_of_runs(region, runs.clone()) {
+        map.fill(part, block);
     }
-    world.worlds.world_mut(world_id).map.note_change();
+    map.note_change();
+    if !world.journal.omits_terrain {
+        for (part, block) in fills_of_runs(region, runs) {
+            world.emit(world.worlds.fill_event(world_id, part, block));
+        }
+    }
     tell_guests(world, world_id, region, was, None);
     Ok(())
 }

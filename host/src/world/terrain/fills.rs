@@ -73,6 +73,40 @@ pub(crate) fn fills_of_runs<Block: Copy + Ord>(
     merged(strips).into_iter().map(|fill| (fill.region, fill.block))
 }
 
+/// As [`fills_of_runs`], but quicker and with more boxes: at most five for each run, joined to no other's.
+pub(super) fn boxes_of_runs(
+    region: Region,
+    mut runs: impl Iterator<Item = (u32, BlockId)>,
+) -> impl Iterator<Item = (Region, BlockId)> {
+    let size = region.max - region.min + 1;
+    let layer = size.x * size.z;
+    let mut at = IVec3::ZERO;
+    let mut left = 0;
+    let mut block = BlockId::AIR;
+    std::iter::from_fn(move || {
+        while left == 0 {
+            (left, block) = runs.next().map(|(count, block)| (count as i32, block))?;
+        }
+        let extent = if at.x > 0 || left < size.x {
+            IVec3::new(left.min(size.x - at.x), 1, 1)
+        } else if at.z > 0 || left < layer {
+            IVec3::new(size.x, 1, (left / size.x).min(size.z - at.z))
+        } else {
+            size.with_y(left / layer)
+        };
+        let part = Region { min: region.min + at, max: region.min + at + extent - 1 };
+        left -= extent.element_product();
+        at += extent - IVec3::new(0, 1, 1);
+        if at.x == size.x {
+            at = IVec3::new(0, at.y, at.z + 1);
+        }
+        if at.z == size.z {
+            at = IVec3::new(0, at.y + 1, 0);
+        }
+        Some((part, block))
+    })
+}
+
 /// Joins like fills that meet face to face, along each axis in turn. The result is in order of layer.
 fn merged<Block: Copy + Ord>(mut fills: Vec<LayeredFill<Block>>) -> Vec<LayeredFill<Block>> {
     for axis in [0, 2, 1] {

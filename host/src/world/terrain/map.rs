@@ -14,13 +14,8 @@ use crate::work;
 /// The work of finding one section.
 const LOOKUP: usize = 25;
 
-/// The sections that a region touches.
-fn sections_of(region: Region) -> Region {
-    Region { min: region.min >> SIDE_BITS, max: region.max >> SIDE_BITS }
-}
-
 pub(crate) fn is_in_one_section(region: Region) -> bool {
-    sections_of(region).min == sections_of(region).max
+    region.sections().min == region.sections().max
 }
 
 /// The part of a region that is inside a section.
@@ -91,21 +86,31 @@ impl TerrainMap {
     pub(crate) fn fill(&mut self, region: Region, block: BlockId) {
         self.reach_down_to(region.min.y);
         self.ceiling = self.ceiling.max(region.max.y + 1);
-        for key in sections_of(region).cells() {
-            let background = self.background(key.y);
-            let section = self.sections.entry(key).or_insert_with(|| {
+        if is_in_one_section(region) {
+            return self.fill_in_section(region.min >> SIDE_BITS, region, block);
+        }
+        for key in region.sections().cells() {
+            self.fill_in_section(key, part_in_section(region, key), block);
+        }
+    }
+
+    #[inline]
+    fn fill_in_section(&mut self, key: IVec3, part: Region, block: BlockId) {
+        let background = self.background(key.y);
+        // A mirror forgets as its players roam, and must give the memory back.
+        let is_forgetting = block == BlockId::UNKNOWN && background == BlockId::UNKNOWN;
+        let section = match self.sections.get_mut(&key) {
+            Some(section) => section,
+            None if is_forgetting => return,
+            None => {
                 self.levels.entry(key.xz()).or_default().push(key.y);
-                Section::of(background)
-            });
-            section.fill(part_in_section(region, key), block);
-            // A mirror forgets as its players roam, and must give the memory back.
-            let whole = Region::between(key << SIDE_BITS, (key << SIDE_BITS) + LAST);
-            if block == BlockId::UNKNOWN
-                && background == BlockId::UNKNOWN
-                && !section.any(whole, |other| other != block)
-            {
-                self.forget(key);
+                self.sections.entry(key).or_insert(Section::of(background))
             }
+        };
+        section.fill(part, block);
+        let whole = Region { min: key << SIDE_BITS, max: (key << SIDE_BITS) + LAST };
+        if is_forgetting && !section.any(whole, |other| other != block) {
+            self.forget(key);
         }
     }
 
@@ -126,7 +131,7 @@ impl TerrainMap {
         if region.max.y < self.lowest || region.min.y >= self.ceiling {
             return test(self.background(region.min.y));
         }
-        sections_of(region).any_cell(|key| {
+        region.sections().any_cell(|key| {
             work::spend(LOOKUP);
             match self.sections.get(&key) {
                 None => test(self.background(key.y)),
@@ -138,7 +143,7 @@ impl TerrainMap {
     /// The cells in the region that pass the test, among the sections where something was placed.
     pub(super) fn find(&self, region: Region, test: impl Fn(BlockId) -> bool) -> Vec<IVec3> {
         let mut found = Vec::new();
-        let Region { min, max } = sections_of(region);
+        let Region { min, max } = region.sections();
         let built = Region {
             min: min.with_y(min.y.max(self.lowest >> SIDE_BITS)),
             max: max.with_y(max.y.min((self.ceiling - 1) >> SIDE_BITS)),

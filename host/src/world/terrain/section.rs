@@ -42,6 +42,16 @@ impl FilledBox {
         Region { min: self.min.map(i32::from).into(), max: self.max.map(i32::from).into() }
     }
 
+    fn paint(&self, cells: &mut [BlockId; 4096]) {
+        let Region { min, max } = self.region();
+        for y in min.y..max.y + 1 {
+            for z in min.z..max.z + 1 {
+                let row = offset(IVec3::new(0, y, z));
+                cells[row + min.x as usize..row + max.x as usize + 1].fill(self.block);
+            }
+        }
+    }
+
     fn meets(&self, other: &Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
@@ -90,9 +100,7 @@ impl Section {
         match self {
             _ if filled.min == [0; 3] && filled.max == [LAST as u8; 3] => *self = Self::of(block),
             Self::Cells(cells, bounds) => {
-                for at in part.cells() {
-                    cells[offset(at)] = block;
-                }
+                filled.paint(cells);
                 note_bounds(bounds, filled);
             }
             Self::Boxes(boxes) => {
@@ -103,9 +111,7 @@ impl Section {
                     work::spend(WORK_PER_CELL * cells.len());
                     let mut bounds = Vec::new();
                     for filled in boxes {
-                        for at in filled.region().cells() {
-                            cells[offset(at)] = filled.block;
-                        }
+                        filled.paint(&mut cells);
                         note_bounds(&mut bounds, *filled);
                     }
                     *self = Self::Cells(cells, bounds);

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
 use petwright::scenario::Live;
-use petwright::{Event, Host};
+use petwright::{Event, Host, internal};
 use serde_json::Value;
 
 use self::protocol::ExchangeReply;
 pub use self::protocol::{Exchange, ExchangeError};
+use super::ServeArgs;
 use super::console::Console;
 use super::limits::UNFETCHED_EVENTS;
 
@@ -117,6 +118,16 @@ impl Bridge {
             return Err(ExchangeError::taken());
         }
         Ok(None)
+    }
+}
+
+/// A bridge has no page, so only the flags can ask for a recording or for the blocks that the game sent.
+pub fn skip_unwanted_work(live: &mut Live, args: &ServeArgs) {
+    if args.record.is_none() {
+        internal::end_recording(live);
+    }
+    if args.trace.is_none() {
+        internal::omit_terrain_events(live);
     }
 }
 

@@ -7,7 +7,7 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use petwright::internal::action_step;
+use petwright::internal::{action_step, sections_forgotten};
 use petwright::scenario::LiveStep;
 use petwright::{Action, Error, ErrorKind, Event};
 use serde::{Deserialize, Serialize};
@@ -36,8 +36,7 @@ pub struct Exchange {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ExchangeFields<'a> {
-    #[serde(rename = "version")]
-    _version: Value,
+    version: Value,
     session: String,
     sequence: Value,
     clock: Option<Value>,
@@ -50,19 +49,16 @@ struct ExchangeFields<'a> {
 impl Exchange {
     pub fn parse(body: Bytes) -> Result<Self, ExchangeError> {
         let text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
-        let keys: BTreeMap<String, &RawValue> = serde_json::from_slice(text).map_err(|cause| {
-            ExchangeError::malformed(format_args!("an exchange is a JSON object: {cause}"))
-                .blaming(unreadable_action(text))
-        })?;
-        // Another version may have other keys, so this comes first.
-        if let Some(version) = keys.get("version")
-            && version.get().parse() != Ok(VERSION as f64)
+        let ExchangeFields { session, sequence, clock, ticks, actions, .. } = match serde_json::from_slice::<
+            ExchangeFields,
+        >(text)
         {
-            let message = format!("this host speaks version {VERSION} of the bridge, not {:.40}", version.get());
-            return Err(ExchangeError::new(StatusCode::BAD_REQUEST, "version", message));
-        }
-        let ExchangeFields { session, sequence, clock, ticks, actions, .. } =
-            serde_json::from_slice(text).map_err(ExchangeError::malformed)?;
+            // Serde would also take a list for the object.
+            Ok(fields) if fields.version.as_f64() == Some(VERSION as f64) && !text.trim_ascii().starts_with(b"[") => {
+                fields
+            }
+            _ => return Err(explain_unreadable(text)),
+        };
         if !(1..=LONGEST_SESSION).contains(&session.len()) {
             return Err(ExchangeError::malformed(format_args!("`session` must be 1 to {LONGEST_SESSION} bytes")));
         }
@@ -76,6 +72,26 @@ impl Exchange {
         let steps = read_steps(&actions.unwrap_or_default())?;
         Ok(Self { session, sequence, reset, steps, ticks, body })
     }
+}
+
+/// Why this is not an exchange of this version.
+fn explain_unreadable(text: &[u8]) -> ExchangeError {
+    let keys: BTreeMap<String, &RawValue> = match serde_json::from_slice(text) {
+        Ok(keys) => keys,
+        Err(cause) => {
+            let message = format_args!("an exchange is a JSON object: {cause}");
+            return ExchangeError::malformed(message).blaming(unreadable_action(text));
+        }
+    };
+    // Another version may have other keys, so this comes first.
+    if let Some(version) = keys.get("version")
+        && version.get().parse() != Ok(VERSION as f64)
+    {
+        let message = format!("this host speaks version {VERSION} of the bridge, not {:.40}", version.get());
+        return ExchangeError::new(StatusCode::BAD_REQUEST, "version", message);
+    }
+    let cause = serde_json::from_slice::<ExchangeFields>(text).err();
+    ExchangeError::malformed(cause.map(|cause| cause.to_string()).unwrap_or_default())
 }
 
 /// The index of the action in which the text stops being JSON that can be read, if it is in one.
@@ -103,8 +119,12 @@ fn read_steps(actions: &[&RawValue]) -> Result<Vec<LiveStep>, ExchangeError> {
     for (index, action) in actions.iter().enumerate() {
         steps.push(LiveStep::new(action).map_err(|error| ExchangeError::bad_action(index, &error))?);
     }
-    if steps.iter().map(LiveStep::blocks).fold(0, u64::saturating_add) > limits::EXCHANGE_BLOCKS {
+    let filling = steps.iter().filter(|step| sections_forgotten(step).is_none());
+    if filling.map(LiveStep::blocks).fold(0, u64::saturating_add) > limits::EXCHANGE_BLOCKS {
         return Err(ExchangeError::too_large(format_args!("{} blocks", limits::EXCHANGE_BLOCKS)));
+    }
+    if steps.iter().filter_map(sections_forgotten).fold(0, u64::saturating_add) > limits::SECTIONS_FORGOTTEN {
+        return Err(ExchangeError::too_large(format_args!("{} sections forgotten", limits::SECTIONS_FORGOTTEN)));
     }
     Ok(steps)
 }

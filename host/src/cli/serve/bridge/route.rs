@@ -39,7 +39,7 @@ pub fn routes(token: Secret, world: SyncSender<WorldInput>) -> Router {
 
 async fn exchange(State(state): State<RouteState>, body: Body) -> Result<impl IntoResponse, ExchangeError> {
     // A client that is cut off while it is still sending may never read why, so a body a little too large is read whole.
-    let body = match to_bytes(body, 4 * EXCHANGE_BYTES).await {
+    let body = match to_bytes(body, 2 * EXCHANGE_BYTES).await {
         Ok(body) if body.len() <= EXCHANGE_BYTES => body,
         _ => return Err(ExchangeError::too_large(format_args!("{EXCHANGE_BYTES} bytes"))),
     };
