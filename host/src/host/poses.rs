@@ -13,7 +13,7 @@ impl Host {
     /// An entity's id, unless it has gone.
     pub fn id(&self, entity: Handle) -> Option<&str> {
         let entities = &self.world().entities;
-        entities.with_number(entity.to_bits()).map(|id| &**entities.label(id))
+        entities.with_number(entity.to_bits()).map(|id| entities.label(id).as_str())
     }
 
     /// Tells a mirror where the game's entities are now, as [`Action::moves`](crate::Action::moves) does.

@@ -203,13 +203,18 @@ pub(crate) fn describe_bound(value: f64) -> String {
 }
 
 /// Refuses a number that is out of range, or NaN.
+#[inline]
 pub(crate) fn in_range(value: f64, min: f64, max: f64) -> Result<f64> {
+    if value.is_finite() && (min..=max).contains(&value) { Ok(value) } else { Err(out_of_range(value, min, max)) }
+}
+
+#[cold]
+fn out_of_range(value: f64, min: f64, max: f64) -> Error {
     if !value.is_finite() {
-        bail!(Invalid, "{value} is not a finite number");
+        error!(Invalid, "{value} is not a finite number")
     } else if value < min {
-        bail!(Invalid, "{} is under the limit of {}", number(value), describe_bound(min));
-    } else if value > max {
-        bail!(Invalid, "{} is over the limit of {}", number(value), describe_bound(max));
+        error!(Invalid, "{} is under the limit of {}", number(value), describe_bound(min))
+    } else {
+        error!(Invalid, "{} is over the limit of {}", number(value), describe_bound(max))
     }
-    Ok(value)
 }

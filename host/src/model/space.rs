@@ -91,6 +91,7 @@ pub(crate) fn check_fill(volume: f64) -> Result<()> {
 }
 
 /// Refuses a position that is past the edge of the world, or not a number.
+#[inline]
 pub(crate) fn checked_position(at: DVec3) -> Result<DVec3> {
     for coordinate in at.to_array() {
         json::in_range(coordinate, -WORLD_EDGE, WORLD_EDGE)?;

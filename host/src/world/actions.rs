@@ -109,6 +109,7 @@ fn read_speed(entities: &Entities, id: EntityId, given: Option<f64>) -> Result<f
     json::in_range(speed.unwrap_or(WALKING_SPEED), MIN_SPEED, MAX_SPEED).at("speed")
 }
 
+#[inline]
 pub(super) fn read_yaw(yaw: f64) -> Result<f64> {
     json::in_range(yaw, f64::MIN, f64::MAX).map(wrap_degrees).at("yaw")
 }

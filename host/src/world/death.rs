@@ -1,7 +1,8 @@
 //! Death: what caused it, and what guests are told of it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use super::control::ResolvedAttempt;
 use super::entity::{AttributeId, AttributeValue, Body, EntityId};
@@ -22,7 +23,7 @@ struct Blow {
     tick: u64,
     target: EntityId,
     /// Its id as text too, since it may be gone before its victim is.
-    striker: Option<(EntityId, Arc<str>)>,
+    striker: Option<(EntityId, SmolStr)>,
     cause: Option<String>,
 }
 

@@ -55,7 +55,12 @@ impl Journal {
     }
 
     pub(crate) fn take_events(&mut self) -> Vec<Event> {
-        take(&mut self.events)
+        if self.events.is_empty() {
+            return Vec::new();
+        }
+        // A mirror's next tick is likely to make as many, and growing the list would copy them again and again.
+        let next = Vec::with_capacity(self.events.len() + self.events.len() / 8);
+        replace(&mut self.events, next)
     }
 
     /// Undoes the guests' own events that came after the mark and pass the test.

@@ -1,9 +1,8 @@
 //! The events that a guest can subscribe to. `wit/subscriptions.wit` lists them as a guest sees them.
 
-use std::sync::Arc;
-
 use glam::IVec3;
 use serde_json::json;
+use smol_str::SmolStr;
 
 use super::GuestId;
 use super::death::Remains;
@@ -95,7 +94,7 @@ impl SubscriptionEvent {
 /// What else a guest is told. It becomes JSON only for a guest that subscribed.
 pub(crate) enum Details {
     Appeared { with_chunk: bool },
-    Removed { id: Arc<str>, reason: String },
+    Removed { id: SmolStr, reason: String },
     Teleported { new_world: bool },
     Attempted(Box<AttemptSummary>),
     Used { at: Option<IVec3>, item: Option<String>, button: &'static str },
@@ -110,7 +109,7 @@ impl Details {
     pub(crate) fn to_json(&self) -> Json {
         match self {
             Self::Appeared { with_chunk } => json!({"with_chunk": with_chunk}),
-            Self::Removed { id, reason } => json!({"id": id, "reason": reason}),
+            Self::Removed { id, reason } => json!({"id": id.as_str(), "reason": reason}),
             Self::Teleported { new_world } => json!({"new_world": new_world}),
             Self::Attempted(attempt) => attempt.to_object().into(),
             Self::Used { at, item, button } => {

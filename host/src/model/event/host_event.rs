@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 use serde::Serialize;
+use smol_str::SmolStr;
 
 use super::keys::{EventPart, KeyWriter, Nullable, Rounded, host_events, key_group, single_values};
 use crate::json::{Json, Object};
@@ -18,29 +19,29 @@ host_events! {
     Attempt "attempt" { attempt: Box<AttemptSummary>, allowed: bool }
     /// `to` is there for a fill of more than one block.
     Block "block" { world: Arc<str>, at: IVec3, to: Option<IVec3>, block: BlockSummary }
-    Item "item" { who: Arc<str>, item: String, count: i64 }
-    Sound "sound" { id: Arc<str>, sound: String }
-    Particle "particle" { id: Arc<str>, particle: String }
-    Message "message" { to: Arc<str>, key: String, text: String }
-    Dialog "dialog" { to: Arc<str>, fields: Json }
-    Form "petwright:form" { to: Arc<str>, form: Box<FormSummary> }
+    Item "item" { who: SmolStr, item: String, count: i64 }
+    Sound "sound" { id: SmolStr, sound: String }
+    Particle "particle" { id: SmolStr, particle: String }
+    Message "message" { to: SmolStr, key: String, text: String }
+    Dialog "dialog" { to: SmolStr, fields: Json }
+    Form "petwright:form" { to: SmolStr, form: Box<FormSummary> }
     Call "call" { command: String, result: Option<Json>, error: Option<String> }
     Guest "guest" { state: GuestState, error: Option<String> }
     Log "log" { level: LogLevel, text: String }
     Saved "saved" { key: String, version: u64 }
-    Update "update" { id: Arc<str>, at: Option<DVec3>, yaw: Option<Rounded>, changes: Option<Box<EntityChanges>> }
+    Update "update" { id: SmolStr, at: Option<DVec3>, yaw: Option<Rounded>, changes: Option<Box<EntityChanges>> }
     /// With no `to`, it means stop.
-    Intent "intent" { id: Arc<str>, intent: u64, to: Nullable<DVec3>, speed: Option<Rounded>, within: Option<Rounded> }
+    Intent "intent" { id: SmolStr, intent: u64, to: Nullable<DVec3>, speed: Option<Rounded>, within: Option<Rounded> }
 }
 
 key_group! {
     /// What an entity is, and where.
-    EntitySummary { id: Arc<str>, kind: Arc<str>, world: Arc<str>, at: DVec3 }
+    EntitySummary { id: SmolStr, kind: Arc<str>, world: Arc<str>, at: DVec3 }
 }
 
 key_group! {
     /// Who died, of what, and at whose hand.
-    DeathSummary { entity: EntitySummary, name: Option<String>, owner: Option<String>, cause: Option<String>, killer: Option<Arc<str>> }
+    DeathSummary { entity: EntitySummary, name: Option<String>, owner: Option<String>, cause: Option<String>, killer: Option<SmolStr> }
 }
 
 key_group! {
@@ -57,9 +58,9 @@ key_group! {
 key_group! {
     /// An attempt, with names in place of ids. `world` is there only with `at`.
     AttemptSummary {
-        who: Option<Arc<str>>,
+        who: Option<SmolStr>,
         what: Deed,
-        target: Option<Arc<str>>,
+        target: Option<SmolStr>,
         world: Option<Arc<str>>,
         at: Option<DVec3>,
         amount: Option<f64>,

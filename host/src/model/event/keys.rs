@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 use serde::ser::{Serialize, SerializeMap};
+use smol_str::SmolStr;
 
 use crate::json::{self, Json, Object};
 use crate::model::action::Deed;
@@ -102,8 +103,9 @@ single_values! {
     f64 => |number| json::number(*number);
     Rounded => |number| json::rounded(number.0);
     String => |text| text.as_str();
+    SmolStr => |text| text.as_str();
     Arc<str> => |text| &**text;
-    DVec3 => |point| point.to_array().map(json::rounded);
+    DVec3 => |point| [json::rounded(point.x), json::rounded(point.y), json::rounded(point.z)];
     IVec3 => |cell| cell.to_array();
     HitBox => |size| [size.width, size.height].map(json::rounded);
     Deed => |kind| kind;

@@ -97,7 +97,7 @@ impl Event {
     pub fn fields(&self) -> &serde_json::Map<String, Json> {
         match &self.content {
             EventContent::Host(event, fields) => fields.get_or_init(|| {
-                let mut object = Box::<Object>::default();
+                let mut object = Box::new(Object::with_capacity(3));
                 let Ok(()) = event.write(&mut *object);
                 object
             }),

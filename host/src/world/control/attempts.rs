@@ -1,7 +1,5 @@
 //! Reading an attempt, and asking the guards about it. What an allowed one does is in `sim/effects.rs`.
 
-use std::sync::Arc;
-
 use glam::DVec3;
 
 use super::guards::Role;
@@ -89,7 +87,7 @@ impl ResolvedAttempt {
     }
 
     fn summary(&self, world: &World) -> AttemptSummary {
-        let label = |id: EntityId| Arc::clone(world.entities.label(id));
+        let label = |id: EntityId| world.entities.label(id).clone();
         AttemptSummary {
             who: self.who.map(label),
             what: self.what,

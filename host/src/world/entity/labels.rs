@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::id::EntityId;
 
@@ -16,7 +17,8 @@ pub(crate) struct Label(Arc<Shared>);
 struct Shared {
     /// Atomic only so that the host is `Send`.
     bearer: AtomicU64,
-    text: Arc<str>,
+    /// A short one is held inline, so a game's move or an event about it costs fewer cache misses.
+    text: SmolStr,
 }
 
 impl Label {
@@ -24,7 +26,7 @@ impl Label {
         &self.0.text
     }
 
-    pub(super) fn text(&self) -> &Arc<str> {
+    pub(super) fn text(&self) -> &SmolStr {
         &self.0.text
     }
 
@@ -46,7 +48,7 @@ impl PartialEq for Label {
 
 #[derive(Default)]
 pub(crate) struct Labels {
-    by_text: FxHashMap<Arc<str>, Label>,
+    by_text: FxHashMap<SmolStr, Label>,
     sweep_at: usize,
     last_serial: u64,
 }

@@ -1,9 +1,9 @@
 //! Where entities are kept: generational ids over dense columns.
 
 use std::ops::Index;
-use std::sync::Arc;
 
 use glam::DVec3;
+use smol_str::SmolStr;
 
 use super::attributes::Attributes;
 use super::id::{EntityId, LAST_GENERATION};
@@ -272,7 +272,7 @@ impl Entities {
     }
 
     /// Its id, as actions and events spell it.
-    pub(crate) fn label(&self, id: EntityId) -> &Arc<str> {
+    pub(crate) fn label(&self, id: EntityId) -> &SmolStr {
         self[id].label.text()
     }
 

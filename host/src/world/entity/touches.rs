@@ -7,6 +7,8 @@ use super::{Entities, EntityId};
 pub(crate) enum Touch {
     #[default]
     Nothing,
+    /// Its pose, by the game's own word.
+    Reported,
     /// Where it is in its world, and its yaw.
     Pose,
     Body,
@@ -24,6 +26,15 @@ impl Entities {
         for so_far in &mut self.touches {
             *so_far = touch.max(*so_far);
         }
+    }
+
+    pub(crate) fn touch_of(&self, id: EntityId) -> Touch {
+        self.touches[id.slot()]
+    }
+
+    /// Its pose is all that has changed, and the game knows that.
+    pub(crate) fn note_only_reported(&mut self, id: EntityId) {
+        self.touches[id.slot()] = Touch::Reported;
     }
 
     /// What may have changed in this slot since this was last asked.

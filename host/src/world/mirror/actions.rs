@@ -7,7 +7,7 @@ use crate::error::{At, Result, bail};
 use crate::model::action::{Action, Deed, Mirror, Move};
 use crate::model::pose::Pose;
 use crate::model::space::{checked_position, wrap_degrees};
-use crate::world::entity::{AttributeValue, EntityId};
+use crate::world::entity::{AttributeValue, EntityId, Touch};
 use crate::world::{World, actions, control, death, motion, state};
 
 /// Refuses a verb that this kind of world has no use for.
@@ -87,10 +87,17 @@ pub(in crate::world) fn take_poses(world: &mut World, game: &mut GameKnowledge, 
 }
 
 fn take_move(world: &mut World, game: &mut GameKnowledge, id: EntityId, to: DVec3, yaw: Option<f64>) -> bool {
-    if !world.entities.is_here(id) || game.has_outdated_place(&world.entities[id], &world.journal.changes) {
+    if !world.entities.is_here(id) {
+        return false;
+    }
+    let is_game_up_to_date = world.entities.touch_of(id) <= Touch::Reported;
+    if !is_game_up_to_date && game.has_outdated_place(&world.entities[id], &world.journal.changes) {
         return false;
     }
     motion::take_reported_move(world, id, to, yaw);
     game.note_reported_place(&world.entities[id], yaw);
+    if is_game_up_to_date && world.entities.touch_of(id) == Touch::Pose {
+        world.entities.note_only_reported(id);
+    }
     true
 }

@@ -15,14 +15,17 @@ pub(in crate::world) fn send_updates(world: &mut World, game: &mut GameKnowledge
     if world.journal.changes.has_new_declarations() {
         world.entities.touch_all(Touch::Attributes);
     }
-    let least_touch = if do_guards_follow_poses(world) { Touch::Body } else { Touch::Pose };
+    let follow_poses = do_guards_follow_poses(world);
     game.make_room(world.entities.slot_count());
     for slot in 0..world.entities.slot_count() {
-        let touch = world.entities.take_touch(slot);
-        if touch > Touch::Nothing
+        let touch = match world.entities.take_touch(slot) {
+            Touch::Reported | Touch::Pose if follow_poses => Touch::Body,
+            touch => touch,
+        };
+        if touch > Touch::Reported
             && let Some(id) = world.entities.in_slot(slot)
         {
-            send_update(world, game, id, touch.max(least_touch), poses.as_deref_mut());
+            send_update(world, game, id, touch, poses.as_deref_mut());
         }
     }
     world.journal.changes.clear();

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::gaze::{Gaze, turn_to_gaze};
 use super::gravity::apply_gravity;
 use super::placement::relocate;
+use super::state::Motion;
 use super::terrain_revision;
 use super::travel::travel;
 use crate::world::World;
@@ -16,6 +17,8 @@ pub(super) enum Coast {
     #[default]
     Unsure,
     Still,
+    /// The game moves it, and it has no journey, gaze or fall for a move to end.
+    Carried,
     Striding {
         stride: DVec3,
         ticks: u32,
@@ -28,9 +31,12 @@ pub(crate) fn move_entities(world: &mut World) {
         world.motions.revision_coasted_over = revision;
         world.motions.by_slot.reset_notes();
     }
+    for ticks in &mut world.motions.moving_for {
+        *ticks = ticks.saturating_sub(1);
+    }
     for slot in 0..world.entities.slot_count() {
         match world.motions.by_slot.note_mut(slot) {
-            Coast::Still => {}
+            Coast::Still | Coast::Carried => {}
             Coast::Striding { stride, ticks } if *ticks > 0 => {
                 *ticks -= 1;
                 let stride = *stride;
@@ -51,8 +57,10 @@ pub(crate) fn move_entities(world: &mut World) {
 }
 
 fn move_with_care(world: &mut World, id: EntityId) -> Coast {
-    if world.motions[id].moving_for > 0 {
-        world.motions[id].moving_for -= 1;
+    if world.duties.leaves_to_game(&world.entities[id])
+        && matches!(world.motions[id], Motion { journey: None, gaze: None, fall: None, .. })
+    {
+        return Coast::Carried;
     }
     let is_on_a_route = world.motions[id].journey.as_ref().is_some_and(|journey| !journey.route.is_empty());
     let is_falling = !is_on_a_route && !is_settled(world, id) && apply_gravity(world, id);
@@ -63,7 +71,7 @@ fn move_with_care(world: &mut World, id: EntityId) -> Coast {
     turn_to_gaze(world, id);
 
     let motion = &world.motions[id];
-    if !world.entities.is_here(id) || motion.moving_for > 0 {
+    if !world.entities.is_here(id) {
         return Coast::Unsure;
     }
     match (&motion.journey, stride) {

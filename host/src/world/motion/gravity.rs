@@ -38,8 +38,8 @@ pub(super) fn apply_gravity(world: &mut World, id: EntityId) -> bool {
     let stops_at = |at: DVec3| footing.is_held_up(at) || terrain.is_in_void(at);
     let is_free_of_the_ground = footing.is_airborne || is_weightless(world, id);
     // It has been put inside a carpet or the like, or one has been put under it.
-    let on_top = footing.settle(at);
-    if !is_free_of_the_ground && on_top.y > at.y && !footing.fits(at) && footing.fits(on_top) {
+    let on_top = if is_free_of_the_ground { at } else { footing.settle(at) };
+    if on_top.y > at.y && !footing.fits(at) && footing.fits(on_top) {
         relocate(world, id, world_id, on_top);
         return false;
     }

@@ -44,7 +44,7 @@ pub(crate) fn cancel_intent(world: &mut World, id: EntityId) {
 pub(crate) fn end_intent(world: &mut World, id: EntityId, intent: Option<u64>, is_blocked: bool) {
     let Some(current) = current_intent(world, id) else { return };
     if intent.is_none_or(|intent| intent == current) {
-        world.motions[id].moving_for = 0;
+        world.motions.moving_for[id.slot()] = 0;
         end_journey(world, id, if is_blocked { JourneyEnd::Blocked } else { JourneyEnd::Arrived });
     }
 }

@@ -22,7 +22,7 @@ pub(super) const ARRIVAL_TOLERANCE: f64 = 1e-3;
 const LEAP_SPEED: f64 = 8.0;
 
 /// The points still to pass through, the last first.
-pub(super) type Route = SmallVec<[DVec3; 2]>;
+pub(super) type Route = SmallVec<[DVec3; 1]>;
 
 #[derive(Debug)]
 pub(super) struct Journey {
@@ -90,9 +90,9 @@ pub(crate) fn go(world: &mut World, id: EntityId, goal: DVec3, speed: f64, withi
         Some(old) => {
             journey.route = take(&mut old.route);
             journey.planned_at = old.planned_at.or(journey.planned_at);
-            **old = journey;
+            *old = journey;
         }
-        None => motion.journey = Some(Box::new(journey)),
+        None => motion.journey = Some(journey),
     }
     motion.is_hovering = false;
     motion.settled_at = None;
@@ -148,8 +148,12 @@ pub(crate) fn send_flying(world: &mut World, id: EntityId, points: &[DVec3], spe
     cancel_intent(world, id);
     let route = points.iter().rev().copied().collect();
     let motion = &mut world.motions[id];
-    motion.journey = points.last().map(|&goal| {
-        Box::new(Journey { route, planned_at: None, is_outdated: false, aimed_at, ..Journey::to(goal, speed, 0.0) })
+    motion.journey = points.last().map(|&goal| Journey {
+        route,
+        planned_at: None,
+        is_outdated: false,
+        aimed_at,
+        ..Journey::to(goal, speed, 0.0)
     });
     motion.fall = None;
     motion.gaze = None;

@@ -2,7 +2,9 @@
 
 use glam::DVec3;
 
+use super::coasting::Coast;
 use super::journey::halt;
+use super::state::Motion;
 use crate::model::event::{EntitySummary, HostEvent};
 use crate::model::space::{WORLD_EDGE, wrap_degrees};
 use crate::world::entity::{AttributeId, AttributeValue, Body, EntityId};
@@ -57,20 +59,25 @@ pub(super) fn announce_teleport(world: &mut World, id: EntityId, world_id: World
 pub(crate) fn take_reported_move(world: &mut World, id: EntityId, to: DVec3, yaw: Option<f64>) {
     let Body { world: world_id, at, yaw: old_yaw, .. } = world.entities[id];
     let yaw = yaw.unwrap_or(old_yaw);
-    let motion = &mut world.motions[id];
-    if to != at || yaw != old_yaw {
-        motion.gaze = None;
-    }
     if to != at {
-        motion.moving_for = TICKS_THAT_A_REPORTED_MOVE_LASTS + 1;
-        motion.settled_at = None;
-        motion.fall = None;
-        if let Some(journey) = &mut motion.journey
-            && journey.planned_at.is_some()
-        {
-            journey.route.clear();
+        world.motions.moving_for[id.slot()] = TICKS_THAT_A_REPORTED_MOVE_LASTS + 1;
+    }
+    if (to != at || yaw != old_yaw) && !matches!(world.motions.by_slot.note(id.slot()), Coast::Carried) {
+        world.motions[id].gaze = None;
+        if to != at {
+            lose_the_way(&mut world.motions[id]);
         }
     }
     world.entities.set_yaw(id, yaw);
     relocate(world, id, world_id, to);
+}
+
+fn lose_the_way(motion: &mut Motion) {
+    motion.settled_at = None;
+    motion.fall = None;
+    if let Some(journey) = &mut motion.journey
+        && journey.planned_at.is_some()
+    {
+        journey.route.clear();
+    }
 }

@@ -133,7 +133,7 @@ pub(super) fn run_queued_search(world: &mut World, id: EntityId) -> usize {
     if let Some(route) = route {
         set_route(world, id, route);
     } else {
-        let Journey { goal, within, .. } = **journey;
+        let Journey { goal, within, .. } = *journey;
         remember_search(world, id, goal, within, None);
         end_journey(world, id, JourneyEnd::Blocked);
     }

@@ -15,7 +15,8 @@ use crate::world::entity::{EntityId, NotedColumn};
 
 #[derive(Debug, Default)]
 pub(crate) struct Motion {
-    pub(super) journey: Option<Box<Journey>>,
+    /// Not boxed, since boxes end up scattered, and each is then a cache miss.
+    pub(super) journey: Option<Journey>,
     pub(super) gaze: Option<Gaze>,
     /// Held in the air by `fly`.
     pub(super) is_hovering: bool,
@@ -25,8 +26,6 @@ pub(crate) struct Motion {
     pub(super) settled_at: Option<u64>,
     /// Boxed, since few are falling.
     pub(super) fall: Option<Box<Fall>>,
-    /// A game has said that it moved, so it counts as moving until this has run down, by 1 a tick.
-    pub(super) moving_for: u8,
     pub(super) is_queued_for_search: bool,
     pub(super) last_search: Option<Box<RecentSearch>>,
     /// Whether a guest was driving it when it was put away with its chunk.
@@ -37,6 +36,8 @@ pub(crate) struct Motion {
 #[derive(Default)]
 pub(crate) struct Motions {
     pub(super) by_slot: NotedColumn<Motion, Coast>,
+    /// By slot. A game has said that it moved, so it counts as moving until this has run down, by 1 a tick.
+    pub(super) moving_for: Vec<u8>,
     pub(super) searches: SearchQueues,
     /// The worlds' total revision when entities last moved.
     pub(super) revision_coasted_over: u64,
@@ -56,14 +57,16 @@ impl Motions {
 
     pub(crate) fn reset_slot(&mut self, slot: usize) {
         self.by_slot.reset(slot);
+        self.moving_for.resize(self.moving_for.len().max(slot + 1), 0);
+        self.moving_for[slot] = 0;
     }
 
     pub(crate) fn is_moving(&self, id: EntityId) -> bool {
-        if matches!(self.by_slot.note(id.slot()), Coast::Striding { .. }) {
+        if matches!(self.by_slot.note(id.slot()), Coast::Striding { .. }) || self.moving_for[id.slot()] > 0 {
             return true;
         }
         let motion = &self[id];
-        motion.journey.is_some() || motion.fall.is_some() || motion.moving_for > 0
+        motion.journey.is_some() || motion.fall.is_some()
     }
 
     /// The points ahead of it, the next first.
@@ -97,6 +100,7 @@ impl Motions {
     /// Gives it all of its motion that a snapshot holds, and no more.
     pub(crate) fn restore(&mut self, slot: usize, is_hovering: bool, fall: Option<Fall>) {
         self.by_slot[slot] = Motion { is_hovering, fall: fall.map(Box::new), ..Motion::default() };
+        self.moving_for[slot] = 0;
     }
 
     /// Keeps only what a snapshot does.

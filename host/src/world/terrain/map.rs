@@ -131,13 +131,18 @@ impl TerrainMap {
         if region.max.y < self.lowest || region.min.y >= self.ceiling {
             return test(self.background(region.min.y));
         }
-        region.sections().any_cell(|key| {
+        let any_in_section = |key: IVec3| {
             work::spend(LOOKUP);
             match self.sections.get(&key) {
                 None => test(self.background(key.y)),
+                Some(section) if let Some(block) = section.only_block() => test(block),
                 Some(section) => section.any(part_in_section(region, key), &test),
             }
-        })
+        };
+        if is_in_one_section(region) {
+            return any_in_section(region.min >> SIDE_BITS);
+        }
+        region.sections().any_cell(any_in_section)
     }
 
     /// The cells in the region that pass the test, among the sections where something was placed.

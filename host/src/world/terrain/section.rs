@@ -84,6 +84,14 @@ impl Section {
         Self::Boxes(smallvec![FilledBox { min: [0; 3], max: [LAST as u8; 3], block }])
     }
 
+    /// The block that fills it, if it was filled at one go.
+    pub(super) fn only_block(&self) -> Option<BlockId> {
+        match self {
+            Self::Boxes(boxes) if let [only] = boxes.as_slice() => Some(only.block),
+            _ => None,
+        }
+    }
+
     pub(super) fn get(&self, at: IVec3) -> BlockId {
         match self {
             Self::Cells(cells, _) => cells[offset(at)],

@@ -18,6 +18,11 @@ mod third_program {
     include!("../../fixtures/rust-v3/program.rs");
 }
 
+#[allow(warnings, deprecated, unused, clippy::all)]
+mod fifth_program {
+    include!("../../fixtures/rust-v5/program.rs");
+}
+
 #[test]
 fn the_first_program_compiles_and_runs() {
     first_program::run(&COMPILER);

@@ -136,6 +136,48 @@ fn a_game_steps_the_world_and_its_recording_gives_the_same_trace() {
 }
 
 #[test]
+fn a_whole_view_is_sent_in_one_exchange_and_many_are_forgotten_in_one() {
+    let (_folder, server) = bridge();
+    let (mut game, _) = Game::open(&server, "one");
+    let column = |index: i32| {
+        let (x, z) = (index % 21 * 16, index / 21 * 16);
+        json!({"at": [x, -64, z], "to": [x + 15, 319, z + 15]})
+    };
+    let lawn = json!({"do": "terrain", "palette": ["grass", "air"], "runs": [[64 * 256, 0], [320 * 256, 1]]});
+    let walk = json!({"do": "walk", "who": "ana", "to": [30.5, 0, 30.5]});
+    let mut outcomes = |actions: Vec<Value>| {
+        let mut results = game.step(&server, 0, actions.into()).json()["results"].take();
+        let results = results.as_array_mut().unwrap();
+        results.dedup();
+        results.iter().map(|one| one.get("result").unwrap_or(&one["error"]["code"]).clone()).collect::<Value>()
+    };
+    let view = (0..441).map(|index| with(lawn.clone(), column(index)));
+    assert_eq!(outcomes(view.chain([walk.clone()]).collect()), json!([true]));
+    let views = (0..4410).map(|index| with(json!({"do": "place", "block": "unknown"}), column(index)));
+    let far_walk = with(walk, json!({"to": [2.5, 0, 30.5]}));
+    let last = outcomes(views.chain([far_walk]).collect());
+    assert_eq!(last, json!([true, "conflict"]));
+}
+
+#[test]
+fn moves_and_terrain_are_recorded_as_they_were_written_and_replay_the_same() {
+    let folder = folder_of(&[]);
+    let server = Server::start(folder.path(), &["--bridge", "--record", "game.json", "--trace", "live.jsonl"]);
+    let (mut game, _) = Game::open(&server, "one");
+    game.step(&server, 1, json!([select("fox")]));
+    let actions = "[{\r\n\"entities\": [{\"who\": \"ana\", \"to\": [1.5, -0.0, 1.0e0], \"yaw\": -0.0}],\n\"do\": \"move\"},
+        {\"at\": [3.0, 0, 3], \"do\": \"terrain\", \"palette\": [\"stone\"], \"runs\": [[2.0, 0.0]], \"to\": [4, 0, 3]}]";
+    let body = String::from_utf8(game.body(20, "@".into())).unwrap().replace("\"@\"", actions);
+    assert!(server.post(body.as_bytes()).events().count(json!({"event": "update", "id": "ana/pet"})) > 5);
+    assert_eq!(server.stop("TERM").0, Some(0));
+
+    let live = std::fs::read_to_string(folder.path().join("live.jsonl")).unwrap();
+    assert!(live.contains(r#""at":[3,0,3],"to":[4,0,3],"block":"stone""#), "{live}");
+    let replay = petwright(folder.path(), &["run", "game.json", "--trace", "-"]);
+    assert_eq!(replay.stdout, live, "{}", replay.stderr);
+}
+
+#[test]
 fn a_repeated_exchange_is_applied_once() {
     let (_folder, server) = bridge();
     let (mut game, _) = Game::open(&server, "one");
@@ -162,7 +204,8 @@ fn a_bad_exchange_is_refused_and_changes_nothing() {
         body.to_string().into_bytes()
     };
     let then = |action: Value| with(json!({"actions": [harm, action]}));
-    let fill = json!({"do": "place", "block": "stone", "at": [0, 0, 0], "to": [999, 2, 999]});
+    let fill = json!({"do": "place", "block": "stone", "at": [0, 0, 0], "to": [999, 39, 999]});
+    let forget = json!({"do": "place", "block": "unknown", "at": [0, 0, 0], "to": [20_000_000, 0, 0]});
     let terrain = json!({"do": "terrain", "at": [0, 0, 0], "to": [1, 0, 0], "palette": ["air"], "runs": [[1, 0]]});
     let refusals: [(_, _, Vec<(Vec<u8>, _)>); 5] = [
         (
@@ -172,6 +215,7 @@ fn a_bad_exchange_is_refused_and_changes_nothing() {
                 (Vec::new(), "a JSON object"),
                 (b"\xff\xfe".into(), "a JSON object"),
                 (b"[1]".into(), "a JSON object"),
+                (br#" [1, "one", 2, null, null, null]"#.into(), "a JSON object"),
                 ([&b"{\"actions\":"[..], &[b'['; 100_000]].concat(), "EOF"),
                 (with(json!({}))[..60].into(), "EOF"),
                 (br#"{"session": "one", "sequence": 2}"#.into(), "`version`"),
@@ -200,9 +244,10 @@ fn a_bad_exchange_is_refused_and_changes_nothing() {
             413,
             "too-large",
             vec![
-                (then(json!({"do": "join", "who": "x".repeat(1 << 20)})), "1048576 bytes"),
-                (with(json!({"actions": vec![&harm; 4097]})), "4096 actions"),
-                (with(json!({"actions": [harm, fill, fill]})), "4000000 blocks"),
+                (then(json!({"do": "join", "who": "x".repeat(32 << 20)})), "33554432 bytes"),
+                (with(json!({"actions": vec![&harm; 65_537]})), "65536 actions"),
+                (with(json!({"actions": [harm, fill, fill]})), "64000000 blocks"),
+                (with(json!({"actions": [harm, forget, forget]})), "2000000 sections forgotten"),
             ],
         ),
         (

@@ -44,6 +44,10 @@ enum Order {
     Kill(String, String),
     Borrow(String, i32),
     GiveBack(String),
+    /// Keeps damage from those that match, or with null, from nobody.
+    Shield(Json),
+    /// Puts an entity that it drives somewhere, with a yaw.
+    Place(String, [f64; 3], f64),
     GetText(String, String),
     SetText(String, String, String),
     Panic,
@@ -80,6 +84,11 @@ fn obey(order: Order) -> Result<Json, Error> {
         }
         Order::Borrow(pet, priority) => return leases::take(find(&pet)?, priority, 1200).map(Json::from),
         Order::GiveBack(pet) => leases::give_back(find(&pet)?)?,
+        Order::Shield(Json::Null) => rules::unguard("shield")?,
+        Order::Shield(pattern) => {
+            rules::guard("shield", &["damage".into()], rules::Role::Target, &pattern.to_string())?
+        }
+        Order::Place(id, [x, y, z], yaw) => motion::place(find(&id)?, types::Vec3 { x, y, z }, yaw)?,
         Order::GetText(id, attribute) => {
             if let Value::Text(text) = entity::get(find(&id)?, entity::attribute(&attribute)?)? {
                 return Ok(text.into());

@@ -1,5 +1,9 @@
 //! A world that mirrors a game's.
 
+mod poses;
+mod text;
+mod touches;
+
 use petwright::{Action, Attempt, Block, Declare, Deed, Host, Mirror, Move, Shape, Spawn, Target, Terrain};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -419,6 +423,20 @@ fn forgotten_terrain_is_not_saved_and_declared_shapes_are() {
     }
 }
 
+#[test]
+fn terrain_can_be_sent_without_its_events() {
+    let patchy = |[x, y, z]: [i32; 3]| ["air", "stone", "sand"][(x * x + y + z / 2).rem_euclid(3) as usize];
+    let [with, without] = [Host::builder(), Host::builder().without_terrain_events()].map(|builder| {
+        let mut sim = Sim { host: builder.mirror(Mirror::HostWalks).build().unwrap() };
+        apply(&mut sim, Terrain::sample([-3, 0, 0], [20, 2, 5], patchy));
+        sim.fill("glass", [0, 9, 0], [0, 9, 0]);
+        (sim.events(), sim.host.terrain().collect::<Vec<_>>())
+    });
+    assert!(with.0.count(json!({"event": "block", "block": "sand"})) > 10);
+    assert_eq!(without.0.column(json!({}), "block"), json!(["glass"]));
+    assert_eq!(with.1, without.1);
+}
+
 proptest! {
     #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Config::default() })]
 
@@ -432,5 +450,33 @@ proptest! {
             prop_assert_eq!(block_at(&sim, [x, y, z]), given([x, y, z]));
         }
         prop_assert_eq!(block_at(&sim, [to[0] + 1, to[1], to[2]]), "unknown");
+    }
+
+    #[test]
+    fn runs_that_cross_rows_layers_and_sections_read_back_as_they_were_given(
+        size in [1..20, 1..4, 1..20],
+        lengths in prop::collection::vec(prop_oneof![0..4_u32, 0..60_u32, 0..900_u32], 40),
+    ) {
+        let palette = ["stone", "air", "sand"];
+        let mut cells = Vec::new();
+        let mut runs = Vec::new();
+        let volume = size.iter().product::<i32>() as u32;
+        for (index, length) in lengths.into_iter().chain([volume]).enumerate() {
+            let length = length.min(volume - cells.len() as u32);
+            runs.push([length as usize, index % 3]);
+            cells.extend(std::iter::repeat_n(palette[index % 3], length as usize));
+        }
+        let mut sim = bare(Mirror::HostWalks, &[]);
+        sim.act(json!({"do": "terrain", "at": [-2, -2, -2], "to": size.map(|side| side - 3), "palette": palette, "runs": runs}));
+        let mut read_back = vec![String::new(); cells.len()];
+        for fill in sim.host.terrain().map(|fill| fill.to_json()) {
+            let corners = [&fill["at"], fill.get("to").unwrap_or(&fill["at"])];
+            let [min, max] = corners.map(|corner| [0, 1, 2].map(|axis| corner[axis].as_i64().unwrap() as i32 + 2));
+            for (x, y, z) in (min[0]..=max[0]).flat_map(|x| (min[1]..=max[1]).flat_map(move |y| (min[2]..=max[2]).map(move |z| (x, y, z)))) {
+                prop_assert!(x < size[0] && z < size[2]);
+                read_back[((y * size[2] + z) * size[0] + x) as usize] = fill["block"].as_str().unwrap().into();
+            }
+        }
+        prop_assert_eq!(read_back, cells);
     }
 }
