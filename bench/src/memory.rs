@@ -5,7 +5,11 @@ use std::fs;
 use bench_common::worker::Result;
 
 pub fn resident() -> Result<f64> {
-    status("VmRSS:")
+    resident_in(std::process::id())
+}
+
+pub fn resident_in(process: u32) -> Result<f64> {
+    status(process, "VmRSS:")
 }
 
 /// Returns how far above its present size the work takes the process.
@@ -15,7 +19,7 @@ pub fn peak_growth(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     fs::write("/proc/self/clear_refs", RESET_PEAK)?;
     let before = resident()?;
     work()?;
-    Ok(status("VmHWM:")? - before)
+    Ok(status(std::process::id(), "VmHWM:")? - before)
 }
 
 /// Otherwise the work would reuse what its set-up had freed, and a small job would seem to take nothing.
@@ -26,8 +30,9 @@ pub fn release_free_memory() {
     malloc_trim(0);
 }
 
-fn status(key: &str) -> Result<f64> {
-    let status = fs::read_to_string("/proc/self/status").map_err(|cause| format!("this needs Linux: {cause}"))?;
+fn status(process: u32, key: &str) -> Result<f64> {
+    let status =
+        fs::read_to_string(format!("/proc/{process}/status")).map_err(|cause| format!("this needs Linux: {cause}"))?;
     let kib = status.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next());
     Ok(kib.ok_or("the kernel doesn't report memory")?.parse::<f64>()? * 1024.0)
 }

@@ -1,5 +1,7 @@
 //! The results, as Markdown.
 
+mod in_game;
+
 use std::fs;
 use std::path::Path;
 
@@ -49,12 +51,17 @@ pub fn follow_table(results: &Results) -> String {
     table(["The follow rule", "ns a pet", "Quartiles", "Times native"], results.variants().into_iter().map(row))
 }
 
+/// How many pets would fill a tick, in whole thousands.
+fn pets_a_core(pets: usize, tick_ms: f64) -> String {
+    let held = pets as f64 * 1e3 / TICKS_PER_SECOND as f64 / tick_ms;
+    figure((held / 1e3).floor() * 1e3)
+}
+
 fn tick_table(results: &Results) -> String {
     let row = |(workload, size, label): (_, _, &str)| {
         let tick = results.spread(workload, size, "tick_ms");
-        let held = size as f64 * 1e3 / TICKS_PER_SECOND as f64 / tick.median;
         let label = format!("{} {label}", figure(size as f64));
-        [label, figure(tick.median), quartiles(tick), figure((held / 1e3).floor() * 1e3)]
+        [label, figure(tick.median), quartiles(tick), pets_a_core(size, tick.median)]
     };
     let kinds = [(Cosmetic, "cosmetic pets, owners walking"), (Living, "living pets")];
     let ticks = kinds.into_iter().flat_map(|(workload, label)| [PETS, MANY_PETS].map(|size| (workload, size, label)));
@@ -118,7 +125,10 @@ fn target_table(results: &Results) -> String {
         };
         [label.into(), figure(found), target, if is_met { "yes" } else { "no" }.into()]
     };
-    table(["Against the targets", "Measured", "Target", "Met"], rows.map(row))
+    table(
+        ["Against the targets", "Measured", "Target", "Met"],
+        in_game::targets(results).into_iter().chain(rows).map(row),
+    )
 }
 
 fn machine() -> String {
@@ -129,7 +139,16 @@ fn machine() -> String {
 }
 
 pub fn tables(results: &Results) -> String {
-    [follow_table(results), tick_table(results), other_table(results), target_table(results), machine()].join("\n")
+    [
+        in_game::step_table(results),
+        in_game::terrain_table(results),
+        follow_table(results),
+        tick_table(results),
+        other_table(results),
+        target_table(results),
+        machine(),
+    ]
+    .join("\n")
 }
 
 /// Replaces what lies between the page's marks.

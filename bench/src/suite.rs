@@ -14,6 +14,9 @@ pub const PETS: usize = 10_000;
 pub const MANY_PETS: usize = 100_000;
 pub const HOMES: usize = 500;
 pub const MANY_HOMES: usize = 5_000;
+pub const CHUNKS: usize = 20;
+pub const PLAYERS: usize = 100;
+const TICKS_IN_AN_HOUR: usize = 72_000;
 const ROUNDS: usize = 21;
 
 /// Jobs, and how many samples to take of each.
@@ -56,6 +59,12 @@ pub fn whole_plan() -> Plan {
     // Both sizes of a workload take the same samples, so that their pets are at the same point in their day.
     let whole_host = [
         (Cosmetic, PETS, 10, ROUNDS),
+        (Poses, PETS, 10, ROUNDS),
+        (Events, PETS, 10, ROUNDS),
+        (EventsRead, PETS, 10, ROUNDS),
+        (Bridge, PETS, 10, ROUNDS),
+        (Chunks, CHUNKS, 5, ROUNDS),
+        (Server, PLAYERS, TICKS_IN_AN_HOUR, 1),
         (Cosmetic, MANY_PETS, 10, ROUNDS),
         (Living, PETS, 10, ROUNDS),
         (Living, MANY_PETS, 10, ROUNDS),
@@ -100,6 +109,15 @@ pub fn check(built: &Path, with_peers: bool) -> Result<()> {
     variants.retain(|(workload, ..)| with_peers || !workload.is_peer());
     let whole_host =
         [(Cosmetic, 100, 100), (Living, 100, 10), (Bedtime, 100, 1200), (Petting, 100, 2), (Scenario, 10, 100)];
+    let in_game = [
+        (Poses, 100, 20),
+        (Events, 100, 20),
+        (EventsRead, 100, 20),
+        (Bridge, 100, 5),
+        (Chunks, 2, 2),
+        (Server, 4, 1200),
+    ];
+    let whole_host = [&whole_host[..], &in_game].concat();
     let jobs = variants.iter().chain(&whole_host).map(|&(workload, size, ticks)| (Job { workload, size, ticks }, 1));
     measure(&jobs.collect::<Plan>(), built)?;
     println!("The {} variants agree, and {} whole-host workloads did their work", variants.len(), whole_host.len());

@@ -10,10 +10,17 @@ use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 use petwright::Compiler;
 
+use crate::workloads::in_game::{bridge, chunks, embedded, server};
 use crate::workloads::{bedtime, cosmetic, follow, living, loading, petting, scenario};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Workload {
+    Events,
+    EventsRead,
+    Poses,
+    Bridge,
+    Chunks,
+    Server,
     Cosmetic,
     Living,
     Bedtime,
@@ -68,10 +75,10 @@ impl fmt::Display for Workload {
 #[derive(Clone, Copy, clap::Args)]
 pub struct Job {
     pub workload: Workload,
-    /// Pets; for `petting`, other sessions; for `scenario`, homes
+    /// Pets; for `petting`, other sessions; for `scenario`, homes; for `chunks`, those in an exchange
     #[arg(long, default_value = "10000", value_parser = RangedU64ValueParser::<usize>::new().range(..=1_000_000))]
     pub size: usize,
-    /// Ticks in a sample; for `bedtime`, the most to wait; for `petting`, taps
+    /// Ticks in a sample; for `bedtime`, the most to wait; for `petting`, taps; for `chunks`, exchanges
     #[arg(long, default_value = "400", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     pub ticks: usize,
 }
@@ -85,6 +92,12 @@ impl Job {
         match workload {
             Workload::Petting => petting::prepare(size, ticks),
             _ if size == 0 => Err(format!("`{workload}` needs a size of at least 1").into()),
+            Workload::Events => embedded::prepare_with_events(size, ticks, false),
+            Workload::EventsRead => embedded::prepare_with_events(size, ticks, true),
+            Workload::Poses => embedded::prepare_with_poses(size, ticks),
+            Workload::Bridge => bridge::prepare(built, size, ticks),
+            Workload::Chunks => chunks::prepare(built, size, ticks),
+            Workload::Server => server::prepare(built, size, ticks),
             Workload::Cosmetic => cosmetic::prepare(size, ticks),
             Workload::Living => living::prepare(size, ticks),
             Workload::Bedtime => bedtime::prepare(size, ticks),

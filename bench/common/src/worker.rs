@@ -2,7 +2,8 @@
 
 use std::error::Error;
 use std::io::{Write, stdin, stdout};
-use std::time::Instant;
+
+use crate::clock::cpu_seconds;
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -12,12 +13,12 @@ pub type Figures = Vec<(&'static str, f64)>;
 /// Something that has been set up, and takes a sample each time it is called.
 pub type Sampler = Box<dyn FnMut() -> Result<Figures>>;
 
-/// Returns how many seconds the work took. A profiler can pick the timed work out by this function's name.
+/// Returns how many seconds of CPU the work took. A profiler can pick the timed work out by this function's name.
 #[inline(never)]
 pub fn timed(work: &mut dyn FnMut() -> Result<()>) -> Result<f64> {
-    let began = Instant::now();
+    let began = cpu_seconds(std::process::id())?;
     work()?;
-    Ok(began.elapsed().as_secs_f64())
+    Ok(cpu_seconds(std::process::id())? - began)
 }
 
 /// Prints one sample, as `name=figure` words.

@@ -7,14 +7,15 @@ use serde_json::json;
 use super::*;
 
 /// Long enough for every pet to have set off.
-const SETTLING_TICKS: usize = 40;
+pub const SETTLING_TICKS: usize = 40;
 /// In blocks. A pet that had stopped following would soon be farther off.
-const MOST_LAG: f64 = 16.0;
+pub const MOST_LAG: f64 = 16.0;
+pub const PLOT_WIDTH: f64 = 12.0;
 
 pub fn prepare(pets: usize, ticks: usize) -> Result<Sampler> {
     let mut host = host_with("pets")?;
     for index in 0..pets {
-        let (who, at) = (owner(index), plot(index, pets, 12.0));
+        let (who, at) = (owner(index), plot(index, pets, PLOT_WIDTH));
         spawn(&mut host, &who, "player", at, json!({"permissions": ["petwright.pet.*"]}))?;
         let (sin, cos) = (index as f64).sin_cos();
         host.apply(&Action::walk(who, offset(at, [1e6 * cos, 0.0, 1e6 * sin])))?;

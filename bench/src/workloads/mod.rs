@@ -3,6 +3,7 @@
 pub mod bedtime;
 pub mod cosmetic;
 pub mod follow;
+pub mod in_game;
 pub mod living;
 pub mod loading;
 pub mod petting;
@@ -60,14 +61,18 @@ fn spot_checks(count: usize) -> impl Iterator<Item = usize> {
     (0..count).step_by((count / 100) | 1)
 }
 
-/// A guest that had faulted or been refused would be quick for the wrong reason.
 pub fn take_events(host: &mut Host) -> Result<()> {
-    let is_trouble = |event: &&Event| match event.name() {
+    host.take_events().iter().try_for_each(check_for_trouble)
+}
+
+/// A guest that had faulted or been refused would be quick for the wrong reason.
+fn check_for_trouble(event: &Event) -> Result<()> {
+    let is_trouble = match event.name() {
         "log" => true,
         "guest" | "call" => event.fields().contains_key("error"),
         _ => false,
     };
-    host.take_events().iter().find(is_trouble).map_or(Ok(()), |event| Err(event.to_json().to_string().into()))
+    if is_trouble { Err(event.to_json().to_string().into()) } else { Ok(()) }
 }
 
 fn advance(host: &mut Host, ticks: usize) -> Result<()> {
