@@ -122,9 +122,14 @@ pub fn call_step(call: Call) -> Result<LiveStep, Error> {
     LiveStep::from_call(call)
 }
 
-/// How many sections of 16³ blocks a step touches, if all that it does is forget terrain.
-pub fn sections_forgotten(step: &LiveStep) -> Option<u64> {
-    step.sections_forgotten()
+/// How many sections of 16³ blocks a step touches.
+pub fn sections_touched(step: &LiveStep) -> u64 {
+    step.sections()
+}
+
+/// Whether a step places the block `unknown`.
+pub fn forgets_terrain(step: &LiveStep) -> bool {
+    step.forgets_terrain()
 }
 
 /// Has a session record no more, since nobody will save it.

@@ -74,14 +74,18 @@ impl LiveStep {
         self.blocks
     }
 
-    /// How many sections it touches, if all that it does is forget terrain.
-    pub(crate) fn sections_forgotten(&self) -> Option<u64> {
-        match &self.content {
-            LiveStepContent::Action(Action::Place(place)) if name::same(&place.block, UNKNOWN) => {
-                Some(place.region().ok()?.sections().volume() as u64)
-            }
+    /// How many sections it touches. A thin box costs far more than its blocks would say, and a cube far less.
+    pub(crate) fn sections(&self) -> u64 {
+        let region = match &self.content {
+            LiveStepContent::Action(Action::Place(place)) => place.region().ok(),
+            LiveStepContent::Action(Action::Terrain(terrain)) => terrain.region().ok(),
             _ => None,
-        }
+        };
+        region.map_or(0, |region| region.sections().volume() as u64)
+    }
+
+    pub(crate) fn forgets_terrain(&self) -> bool {
+        matches!(&self.content, LiveStepContent::Action(Action::Place(place)) if name::same(&place.block, UNKNOWN))
     }
 
     pub(crate) fn from_action(action: Action) -> Result<Self, Error> {

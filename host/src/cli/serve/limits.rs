@@ -22,10 +22,11 @@ pub const WORLD_QUEUE: usize = 2048;
 pub const REACH: f64 = 64.0;
 /// How many of one player's thrown items may lie about.
 pub const THROWN_ITEMS: usize = 64;
-/// These two leave room for one player's whole view: 21 x 21 rough chunks, each 384 blocks high.
+/// Room for a player's whole view, of 21 x 21 rough chunks.
 pub const EXCHANGE_BYTES: usize = 32 << 20;
-pub const EXCHANGE_BLOCKS: u64 = 64_000_000;
-/// These two leave room to forget a hundred such views. Forgetting is paid for by the section, and not by the block.
+/// Four million blocks in any shape fit in this, as the first release promised.
+pub const SECTIONS_FILLED: u64 = 300_000;
+/// These two leave room to forget a hundred views that are 384 blocks high.
 pub const EXCHANGE_ACTIONS: usize = 65_536;
 pub const SECTIONS_FORGOTTEN: u64 = 2_000_000;
 /// How many events may wait for a game's next exchange.

@@ -136,7 +136,7 @@ fn a_game_steps_the_world_and_its_recording_gives_the_same_trace() {
 }
 
 #[test]
-fn a_whole_view_is_sent_in_one_exchange_and_many_are_forgotten_in_one() {
+fn ten_whole_views_are_sent_in_one_exchange_and_forgotten_in_another() {
     let (_folder, server) = bridge();
     let (mut game, _) = Game::open(&server, "one");
     let column = |index: i32| {
@@ -151,8 +151,8 @@ fn a_whole_view_is_sent_in_one_exchange_and_many_are_forgotten_in_one() {
         results.dedup();
         results.iter().map(|one| one.get("result").unwrap_or(&one["error"]["code"]).clone()).collect::<Value>()
     };
-    let view = (0..441).map(|index| with(lawn.clone(), column(index)));
-    assert_eq!(outcomes(view.chain([walk.clone()]).collect()), json!([true]));
+    let views = (0..4410).map(|index| with(lawn.clone(), column(index)));
+    assert_eq!(outcomes(views.chain([walk.clone()]).collect()), json!([true]));
     let views = (0..4410).map(|index| with(json!({"do": "place", "block": "unknown"}), column(index)));
     let far_walk = with(walk, json!({"to": [2.5, 0, 30.5]}));
     let last = outcomes(views.chain([far_walk]).collect());
@@ -204,7 +204,7 @@ fn a_bad_exchange_is_refused_and_changes_nothing() {
         body.to_string().into_bytes()
     };
     let then = |action: Value| with(json!({"actions": [harm, action]}));
-    let fill = json!({"do": "place", "block": "stone", "at": [0, 0, 0], "to": [999, 39, 999]});
+    let fill = json!({"do": "place", "block": "stone", "at": [0, 0, 0], "to": [2_500_000, 0, 0]});
     let forget = json!({"do": "place", "block": "unknown", "at": [0, 0, 0], "to": [20_000_000, 0, 0]});
     let terrain = json!({"do": "terrain", "at": [0, 0, 0], "to": [1, 0, 0], "palette": ["air"], "runs": [[1, 0]]});
     let refusals: [(_, _, Vec<(Vec<u8>, _)>); 5] = [
@@ -246,7 +246,7 @@ fn a_bad_exchange_is_refused_and_changes_nothing() {
             vec![
                 (then(json!({"do": "join", "who": "x".repeat(32 << 20)})), "33554432 bytes"),
                 (with(json!({"actions": vec![&harm; 65_537]})), "65536 actions"),
-                (with(json!({"actions": [harm, fill, fill]})), "64000000 blocks"),
+                (with(json!({"actions": [harm, fill, fill]})), "300000 sections filled"),
                 (with(json!({"actions": [harm, forget, forget]})), "2000000 sections forgotten"),
             ],
         ),

@@ -7,7 +7,7 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use petwright::internal::{action_step, sections_forgotten};
+use petwright::internal::{action_step, forgets_terrain, sections_touched};
 use petwright::scenario::LiveStep;
 use petwright::{Action, Error, ErrorKind, Event};
 use serde::{Deserialize, Serialize};
@@ -119,11 +119,14 @@ fn read_steps(actions: &[&RawValue]) -> Result<Vec<LiveStep>, ExchangeError> {
     for (index, action) in actions.iter().enumerate() {
         steps.push(LiveStep::new(action).map_err(|error| ExchangeError::bad_action(index, &error))?);
     }
-    let filling = steps.iter().filter(|step| sections_forgotten(step).is_none());
-    if filling.map(LiveStep::blocks).fold(0, u64::saturating_add) > limits::EXCHANGE_BLOCKS {
-        return Err(ExchangeError::too_large(format_args!("{} blocks", limits::EXCHANGE_BLOCKS)));
+    let sections = |is_forgetting: bool| {
+        let such_steps = steps.iter().filter(|step| forgets_terrain(step) == is_forgetting);
+        such_steps.map(sections_touched).fold(0, u64::saturating_add)
+    };
+    if sections(false) > limits::SECTIONS_FILLED {
+        return Err(ExchangeError::too_large(format_args!("{} sections filled", limits::SECTIONS_FILLED)));
     }
-    if steps.iter().filter_map(sections_forgotten).fold(0, u64::saturating_add) > limits::SECTIONS_FORGOTTEN {
+    if sections(true) > limits::SECTIONS_FORGOTTEN {
         return Err(ExchangeError::too_large(format_args!("{} sections forgotten", limits::SECTIONS_FORGOTTEN)));
     }
     Ok(steps)
