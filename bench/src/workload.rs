@@ -29,7 +29,7 @@ pub enum Workload {
     Scenario,
     Native,
     Rust,
-    RustCanonical,
+    RustRawNans,
     C,
     Python,
     Js,
@@ -45,7 +45,7 @@ impl Workload {
     pub const VARIANTS: [(Self, &str); 11] = [
         (Self::Native, "Native Rust"),
         (Self::Rust, "petwright, Rust"),
-        (Self::RustCanonical, "petwright, Rust, canonical NaNs"),
+        (Self::RustRawNans, "petwright, Rust, canonical NaNs off"),
         (Self::C, "petwright, C"),
         (Self::Luajit, "LuaJIT, FFI, no sandbox"),
         (Self::Luau, "Luau, JIT and interrupts"),
@@ -104,10 +104,10 @@ impl Job {
             Workload::Loading => loading::prepare(),
             Workload::Scenario => scenario::prepare(size, ticks),
             Workload::Native => contest::enter(size, ticks, Native::new),
-            Workload::RustCanonical => guest(Compiler::with_cache(None)?, Workload::Rust),
-            Workload::LuaGuest => guest(Compiler::with_cache(None)?.without_canonical_nans()?, Workload::Lua),
+            Workload::RustRawNans => guest(Compiler::with_cache(None)?.without_canonical_nans()?, Workload::Rust),
+            Workload::LuaGuest => guest(Compiler::with_cache(None)?, Workload::Lua),
             Workload::Rust | Workload::C | Workload::Python | Workload::Js => {
-                guest(Compiler::with_cache(None)?.without_canonical_nans()?, workload)
+                guest(Compiler::with_cache(None)?, workload)
             }
             Workload::Luajit | Workload::Luau | Workload::Extism | Workload::Lua => {
                 Err(format!("a peer is a program of its own. Run: echo | {:?}", self.command(built)?).into())

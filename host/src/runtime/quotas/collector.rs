@@ -12,8 +12,8 @@ const LEAST_HEAP_BYTES: u64 = 1 << 20;
 const ALLOCATION_FUEL: u8 = 100;
 const THROW_FUEL: u8 = u8::MAX;
 
-pub(crate) fn configure(config: &mut Config) {
-    let costs = OperatorCost {
+pub(crate) fn operator_costs() -> OperatorCost {
+    OperatorCost {
         Throw: THROW_FUEL,
         ThrowRef: THROW_FUEL,
         StructNew: ALLOCATION_FUEL,
@@ -24,9 +24,12 @@ pub(crate) fn configure(config: &mut Config) {
         ArrayNewData: ALLOCATION_FUEL,
         ArrayNewElem: ALLOCATION_FUEL,
         ..OperatorCost::new()
-    };
+    }
+}
+
+pub(crate) fn configure(config: &mut Config) {
     // The copying collector frees cycles too, but a guest can have it copy its whole heap for each new object.
-    config.collector(Collector::DeferredReferenceCounting).gc_heap_initial_size(LEAST_HEAP_BYTES).operator_cost(costs);
+    config.collector(Collector::DeferredReferenceCounting).gc_heap_initial_size(LEAST_HEAP_BYTES);
 }
 
 /// Returns whether a component has objects or exceptions. It refuses one with a struct that is too large.

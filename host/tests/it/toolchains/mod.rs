@@ -3,6 +3,7 @@
 mod bare_modules;
 mod collection;
 mod helpers;
+mod nans;
 
 use petwright::{Error, Host, Limits, Plugin};
 

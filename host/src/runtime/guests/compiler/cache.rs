@@ -13,9 +13,9 @@ use sha2::{Digest, Sha256};
 use wasmtime::component::Component;
 use wasmtime::{Engine, Module};
 
-use super::MachineCode;
 use super::function_cache::{self, FunctionCache};
 use super::shared_modules::{self, Split};
+use super::{Backend, MachineCode};
 use crate::error::{Result, error};
 
 const SUBFOLDER: &str = "petwright-compiled";
@@ -54,47 +54,50 @@ impl CompileCache {
     /// Trouble with the cache costs only a compile.
     pub(super) fn load_or_compile(
         &self,
-        engine: &Engine,
+        backend: Backend,
         wasm: &[u8],
         rebuilds: Rebuilds,
     ) -> wasmtime::Result<MachineCode> {
         let split = (rebuilds == Rebuilds::Likely).then(|| shared_modules::split(wasm)).flatten();
         // If the parts fail, the whole is tried, so that any error is about the file as it was written.
-        let parts = split.map(|split| self.parts(engine, split));
+        let parts = split.map(|split| self.parts(backend, split));
         match parts.and_then(|parts| parts.inspect_err(|cause| tracing::debug!("not split: {cause:#}")).ok()) {
             Some(code) => Ok(code),
-            None => self.component(engine, wasm, rebuilds).map(MachineCode::from),
+            None => self.component(backend, wasm, rebuilds).map(MachineCode::from),
         }
     }
 
-    fn parts(&self, engine: &Engine, split: Split) -> wasmtime::Result<MachineCode> {
-        let modules = split.modules.into_iter().map(|(name, wasm)| Ok((name, self.module(engine, wasm)?)));
+    fn parts(&self, backend: Backend, split: Split) -> wasmtime::Result<MachineCode> {
+        let modules = split.modules.into_iter().map(|(name, wasm)| Ok((name, self.module(backend, wasm)?)));
         let modules = modules.collect::<wasmtime::Result<_>>()?;
-        Ok(MachineCode { component: self.component(engine, &split.rest, Rebuilds::Likely)?, modules })
+        Ok(MachineCode { component: self.component(backend, &split.rest, Rebuilds::Likely)?, modules })
     }
 
-    fn module(&self, engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Module> {
-        let key = key_of(engine, wasm);
-        if let Some(module) = self.load(&key).and_then(|code| load_module(engine, &code).ok()) {
+    fn module(&self, backend: Backend, wasm: &[u8]) -> wasmtime::Result<Module> {
+        let key = key_of(backend, wasm);
+        if let Some(module) = self.load(&key).and_then(|code| load_module(backend.engine, &code).ok()) {
             tracing::debug!(bytes = wasm.len(), "reused a module");
             return Ok(module);
         }
-        let code = engine.precompile_module(wasm)?;
+        let code = backend.engine.precompile_module(&backend.nan_checks.prepare(wasm)?)?;
         self.store(&key, &code);
-        load_module(engine, &code)
+        load_module(backend.engine, &code)
     }
 
-    fn component(&self, engine: &Engine, wasm: &[u8], rebuilds: Rebuilds) -> wasmtime::Result<Component> {
-        let key = key_of(engine, wasm);
-        if let Some(component) = self.load(&key).and_then(|code| load_component(engine, &code).ok()) {
+    fn component(&self, backend: Backend, wasm: &[u8], rebuilds: Rebuilds) -> wasmtime::Result<Component> {
+        let key = key_of(backend, wasm);
+        if let Some(component) = self.load(&key).and_then(|code| load_component(backend.engine, &code).ok()) {
             return Ok(component);
         }
+        let prepared = backend.nan_checks.prepare(wasm)?;
         let code = match function_cache::shared_code(wasm).filter(|_| rebuilds == Rebuilds::Likely) {
-            Some(shared) => self.compile_reusing_functions(engine, wasm, &key_of(engine, ("functions", shared)))?,
-            None => engine.precompile_component(wasm)?,
+            Some(shared) => {
+                self.compile_reusing_functions(backend.engine, &prepared, &key_of(backend, ("functions", shared)))?
+            }
+            None => backend.engine.precompile_component(&prepared)?,
         };
         self.store(&key, &code);
-        load_component(engine, &code)
+        load_component(backend.engine, &code)
     }
 
     fn compile_reusing_functions(&self, engine: &Engine, wasm: &[u8], key: &str) -> wasmtime::Result<Vec<u8>> {
@@ -209,10 +212,11 @@ fn is_our_name(name: &str) -> bool {
     is_key && (ending.is_empty() || ending.starts_with(DRAFT_MARK))
 }
 
-/// Differs with the wasm, and with wasmtime's version, its settings and the processor.
-fn key_of(engine: &Engine, wasm: impl Hash) -> String {
+/// Differs with the wasm and how it is rewritten, and with wasmtime's version, its settings and the processor.
+fn key_of(backend: Backend, wasm: impl Hash) -> String {
     let mut hasher = Sha256Hasher(Sha256::new());
-    engine.precompile_compatibility_hash().hash(&mut hasher);
+    backend.engine.precompile_compatibility_hash().hash(&mut hasher);
+    backend.nan_checks.version().hash(&mut hasher);
     wasm.hash(&mut hasher);
     format!("{:x}", hasher.0.finalize())
 }

@@ -5,6 +5,7 @@ mod checkpoints;
 mod core_module;
 mod features;
 mod function_cache;
+mod nans;
 mod shared_modules;
 
 use std::fmt;
@@ -16,6 +17,7 @@ use wasmtime::{Config, Engine, Module};
 
 use self::cache::{CompileCache, Rebuilds};
 use self::features::explain_failed_compile;
+use self::nans::NanChecks;
 use super::instance::{self, Context, FaultCause};
 use super::manifest::Manifest;
 use super::ticker::TickerIndices;
@@ -48,6 +50,7 @@ const MAX_BYTES: u64 = 256 << 20;
 pub struct Compiler {
     linker: Arc<Linker<Context>>,
     cache: Option<CompileCache>,
+    nan_checks: NanChecks,
     epochs: Arc<EpochThread>,
     /// In the order of [`BUILT_IN`].
     built_in: Arc<[OnceLock<Result<Plugin>>]>,
@@ -80,6 +83,13 @@ pub struct Plugin {
 pub(crate) struct Origin {
     pub(crate) file: PathBuf,
     pub(crate) wasm: Vec<u8>,
+}
+
+/// All that machine code depends on, besides its wasm.
+#[derive(Clone, Copy)]
+struct Backend<'a> {
+    engine: &'a Engine,
+    nan_checks: NanChecks,
 }
 
 /// A compiled component, and the modules that were taken out of it, under the names that it imports them by.
@@ -126,33 +136,33 @@ impl fmt::Debug for Plugin {
 impl Compiler {
     /// A compiler that keeps nothing on disk.
     pub fn new() -> Result<Self, Error> {
-        Self::with(None, true)
+        Self::with(None, NanChecks::Observed)
     }
 
     /// A compiler that caches up to 512 MiB of machine code in the subfolder `petwright-compiled` of `folder`, or else
     /// of the user's cache folder. It leaves other files alone. Whoever can write to either folder can run code in
     /// this process.
     pub fn with_cache(folder: Option<&Path>) -> Result<Self, Error> {
-        Self::with(Some(CompileCache::new(folder)?), true)
+        Self::with(Some(CompileCache::new(folder)?), NanChecks::Observed)
     }
 
-    /// The same compiler, but its guests keep whichever NaN the processor makes, which spares a check after
-    /// each floating-point operation. A guest that reads a NaN's sign or bits may then act differently on another
-    /// kind of processor, so don't use it for runs that must replay anywhere.
+    /// The same compiler, but its guests keep whichever NaN the processor makes, which spares a check of each
+    /// floating-point result that they store or pass on. A guest that reads a NaN's sign or bits may then act
+    /// differently on another kind of processor, so don't use it for runs that must replay anywhere.
     pub fn without_canonical_nans(self) -> Result<Self, Error> {
-        Self::with(self.cache, false)
+        Self::with(self.cache, NanChecks::Off)
     }
 
-    fn with(cache: Option<CompileCache>, has_canonical_nans: bool) -> Result<Self> {
+    fn with(cache: Option<CompileCache>, nan_checks: NanChecks) -> Result<Self> {
         let link = || {
             let mut config = Config::new();
             // Canonical NaNs and deterministic SIMD make a run the same on every processor.
             config
                 .consume_fuel(true)
                 .epoch_interruption(true)
-                .cranelift_nan_canonicalization(has_canonical_nans)
                 .relaxed_simd_deterministic(true)
                 .max_wasm_stack(stack::GUEST_BYTES);
+            nan_checks.configure(&mut config, collector::operator_costs());
             collector::configure(&mut config);
             system_memory::fit_address_space(&mut config);
             let mut linker = Linker::new(&Engine::new(&config)?);
@@ -161,7 +171,7 @@ impl Compiler {
         };
         let linker = link().map_err(|cause| error!(Unavailable, "wasm can't run here: {cause:#}"))?;
         let built_in = BUILT_IN.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { linker: linker.into(), cache, epochs: Arc::default(), built_in })
+        Ok(Self { linker: linker.into(), cache, nan_checks, epochs: Arc::default(), built_in })
     }
 
     /// The same compiler, with a changed copy of what its guests import.
@@ -228,7 +238,16 @@ impl Compiler {
             true => checkpoints::add(component).and_then(|component| self.machine_code(&component, rebuilds)),
             false => self.machine_code(component, rebuilds),
         };
-        let compiled = compiled.map_err(explain)?;
+        let compiled = match compiled {
+            Ok(compiled) => compiled,
+            // Either the checks took it past one of wasm's limits, or it is invalid and the error should be about the
+            // file as it was written.
+            Err(cause) if self.nan_checks == NanChecks::Observed && !system_memory::is_refusal(&cause) => {
+                tracing::debug!("not compiled with few checks for NaNs: {cause:#}");
+                return Self::with(self.cache.clone(), NanChecks::All)?.compile_and_declare(bytes, rebuilds);
+            }
+            Err(cause) => return Err(explain(cause)),
+        };
         let code = self.link(&compiled).map_err(|cause| inspection::explain_misfit(&compiled.component, &cause))?;
         let time_to_declare = collects.then_some(TimeLimit::TO_DECLARE);
         let declared = instance::declare(&code, time_to_declare).map_err(|fault| match fault.cause {
@@ -244,9 +263,10 @@ impl Compiler {
     }
 
     fn machine_code(&self, component: &[u8], rebuilds: Rebuilds) -> wasmtime::Result<MachineCode> {
+        let backend = Backend { engine: self.linker.engine(), nan_checks: self.nan_checks };
         match &self.cache {
-            Some(cache) => cache.load_or_compile(self.linker.engine(), component, rebuilds),
-            None => Component::new(self.linker.engine(), component).map(MachineCode::from),
+            Some(cache) => cache.load_or_compile(backend, component, rebuilds),
+            None => Component::new(backend.engine, self.nan_checks.prepare(component)?).map(MachineCode::from),
         }
     }
 
