@@ -20,11 +20,23 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
     (base_sin * cos + base_cos * sin, base_cos * cos - base_sin * sin)
 }
 
-/// Inlined, this slow remainder would be worked out for every angle and then thrown away.
-#[cold]
-#[inline(never)]
+/// `degrees % 360.0`, for a size over 1e9. In wasm `%` is a call, and even one that is never made pushes the caller's
+/// numbers out of their registers.
+#[inline(always)]
 fn unwound(degrees: f64) -> f64 {
-    std::hint::black_box(degrees % 360.0)
+    if degrees.is_infinite() {
+        return f64::NAN;
+    }
+    // Its size is `digits` times two to the `power`.
+    let bits = degrees.abs().to_bits();
+    let (digits, power) = ((1 << 52) + bits % (1 << 52), (bits >> 52) as i32 - 1075);
+    let rest = match power {
+        ..0 => (digits % (360 << -power)) as f64 / f64::from(1 << -power),
+        0..3 => ((digits << power) % 360) as f64,
+        // From 8 on, the remainders of the powers of two repeat every twelve.
+        3.. => (((digits % 360) << (3 + (power - 3) % 12)) % 360) as f64,
+    };
+    rest.copysign(degrees)
 }
 
 /// As [`f64::atan2`] for finite numbers, to within 1e-13 degrees. Axes and diagonals are exact.
@@ -77,6 +89,13 @@ mod tests {
             for length in [1e-9, 1.0, 3e7] {
                 assert!((atan2(y * length, x * length) - degrees).abs() < 1e-13, "{degrees}");
             }
+        }
+    }
+
+    #[test]
+    fn a_huge_angle_is_unwound_exactly() {
+        for size in std::iter::successors(Some(1e9_f64), |size| Some(size * 1.037).filter(|next| next.is_finite())) {
+            assert_eq!([size, -size].map(unwound), [size % 360.0, -size % 360.0], "{size}");
         }
     }
 
