@@ -188,7 +188,9 @@ fn a_rebuilt_guest_reuses_the_functions_of_its_last_build_unless_they_are_damage
     let check = |name: &str| {
         fs::write(folder.path().join("g.wasm"), bare_guest(&interpreter, "", &json!({"name": name}).to_string()))
             .unwrap();
-        let ran = command(folder.path(), &["-v", "check", "g.wasm"]).env("PETWRIGHT_CACHE", ".").output().unwrap();
+        // A function's key depends on what was compiled before it, which only one thread keeps the same.
+        let settings = [("PETWRIGHT_CACHE", "."), ("RAYON_NUM_THREADS", "1")];
+        let ran = command(folder.path(), &["-v", "check", "g.wasm"]).envs(settings).output().unwrap();
         assert!(String::from_utf8_lossy(&ran.stdout).contains(name), "{ran:?}");
         let log = String::from_utf8(ran.stderr).unwrap();
         ["known=", "fresh="]
