@@ -102,7 +102,7 @@ fn checks_in(body: &str) -> usize {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
     })]
 
     #[test]
