@@ -19,6 +19,7 @@ const SOURCES: &[&str] = &[
     "README.md",
     "bench",
     "bridges",
+    "capi",
     "docs",
     "examples",
     "guest-*",
