@@ -4,8 +4,8 @@ target=${CARGO_TARGET_DIR:-$PWD/target}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# After `cargo test --workspace` this builds nothing. It lists the files that were built.
-cargo test --locked --workspace --test play --no-run --message-format json-render-diagnostics >"$work/built.jsonl"
+# After `cargo test --workspace` this builds nothing.
+cargo test --locked --workspace --test play --no-run
 # The order of two entities is each game's own.
 "$target/debug/embed" | sort >"$work/host-walks.txt"
 "$target/debug/embed" --game-walks | sort >"$work/game-walks.txt"

@@ -112,6 +112,7 @@ PetwrightStatus petwright_load(PetwrightHost host, const char *guest, const char
 PetwrightStatus petwright_load_bytes(PetwrightHost host, const uint8_t *wasm, size_t length, const char *options);
 
 // Does an action, written as a scenario's step, such as {"do": "quit", "who": "ana"}. One that fails changes nothing.
+// In a mirror, a `terrain` action makes no `block` events, which would only repeat it.
 //
 // `allowed` may be NULL. It gets false if a guard refused an attempt, a guest took a click, or a move was passed over.
 PetwrightStatus petwright_apply(PetwrightHost host, const char *action, bool *allowed);

@@ -90,6 +90,7 @@ pub unsafe extern "C" fn petwright_load_bytes(
 }
 
 /// Does an action, written as a scenario's step, such as {"do": "quit", "who": "ana"}. One that fails changes nothing.
+/// In a mirror, a `terrain` action makes no `block` events, which would only repeat it.
 ///
 /// `allowed` may be NULL. It gets false if a guard refused an attempt, a guest took a click, or a move was passed over.
 #[unsafe(no_mangle)]

@@ -49,7 +49,7 @@ impl Session {
 
         let mut builder = Host::builder().seed(settings.seed);
         if let Some(mirror) = settings.mirror {
-            builder = builder.mirror(mirror);
+            builder = builder.mirror(mirror).without_terrain_events();
         }
         let guests = settings.guests.unwrap_or_else(|| Compiler::built_in_names().map(String::from).collect());
         for guest in &guests {

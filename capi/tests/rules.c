@@ -328,6 +328,16 @@ static void two_threads_share_a_host(void) {
   pthread_join(one, NULL);
 }
 
+static void a_mirror_does_not_repeat_terrain(void) {
+  const char *lawn = JSON({"do": "terrain", "at": [0, 0, 0], "to": [1, 0, 0], "palette": ["moss"], "runs": [[2, 0]]});
+  PetwrightHost mirror = mirror_with_ana(), own = host_with_ana(JSON({"guests": []}));
+  OK(petwright_apply(mirror, lawn, NULL));
+  OK(petwright_apply(own, lawn, NULL));
+  EXPECT(!has_event(mirror, "moss") && has_event(own, "moss"));
+  OK(petwright_stop(mirror, NULL));
+  OK(petwright_stop(own, NULL));
+}
+
 int main(void) {
   bad_settings();
   bad_guests();
@@ -335,6 +345,7 @@ int main(void) {
   a_run_follows_its_seed();
   a_guest_hears_who_calls();
   bad_actions_and_calls();
+  a_mirror_does_not_repeat_terrain();
   bad_questions();
   bad_poses();
   bad_hosts();
