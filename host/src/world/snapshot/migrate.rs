@@ -4,7 +4,7 @@ use std::mem::take;
 
 use indexmap::IndexMap;
 
-use super::SavedWorld;
+use super::{SavedAttributes, SavedWorld};
 use crate::json::Json;
 use crate::world::entity::{AttributeType, Attributes};
 
@@ -15,7 +15,7 @@ impl SavedWorld {
     pub(crate) fn migrate_from_version_1(&mut self) {
         // It didn't say when a fire ends. To end each at once is the one guess that kills nothing.
         for entity in &mut self.entities {
-            if entity.attributes.get("burning") == Some(&Json::Bool(true)) {
+            if entity.attributes.iter().any(|(key, value)| key == "burning" && *value == true) {
                 entity.timers.burns_until = Some(self.clock);
             }
         }
@@ -40,14 +40,17 @@ impl SavedWorld {
             for name in [&mut entity.id, &mut entity.kind, &mut entity.world] {
                 mend(name);
             }
-            for (mut key, mut value) in take(&mut entity.attributes) {
+            let mut mended = SavedAttributes::new();
+            for (key, value) in entity.attributes.iter() {
+                let (mut key, mut value) = (key.to_owned(), value.into_owned());
                 mend(&mut key);
                 let kind = hosts.get(&key).map(|id| &hosts[id].kind).or(self.attributes.get(&key));
                 if matches!(kind, Some(AttributeType::Entity {} | AttributeType::Item {} | AttributeType::Counts {})) {
                     mend_all(&mut value);
                 }
-                entity.attributes.insert(key, value);
+                mended.push(key, value);
             }
+            entity.attributes = mended;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The world as a snapshot holds it. These types are the file format, so they change only with its version.
 
+mod attributes;
 mod migrate;
 mod restore;
 mod save;
@@ -7,6 +8,7 @@ mod save;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use self::attributes::SavedAttributes;
 pub(crate) use self::restore::{restore_entities, restore_terrain};
 pub(crate) use self::save::save;
 use super::declarations::SavedAuthors;
@@ -88,7 +90,7 @@ struct SavedEntity {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     drops_nothing: bool,
     /// Only those that were written. The rest follow their defaults.
-    attributes: Object,
+    attributes: SavedAttributes,
     /// The height that it is falling from, and its speed.
     #[serde(skip_serializing_if = "Option::is_none")]
     fall: Option<(f64, f64)>,

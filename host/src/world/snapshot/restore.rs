@@ -152,10 +152,10 @@ fn restore_entity(world: &mut World, saved: &SavedEntity, generation: u32) -> Re
 }
 
 fn restore_attributes(world: &mut World, id: EntityId, saved: &SavedEntity) -> Result<()> {
-    for (key, value) in &saved.attributes {
+    for (key, value) in saved.attributes.iter() {
         let attribute = world.entities.attributes.find(key, &[])?;
         let declared = &world.entities.attributes[attribute];
-        match declared.read(value, &mut world.entities.labels) {
+        match declared.read(&value, &mut world.entities.labels) {
             Ok(value) => world.entities.store(id, attribute, value),
             // Its guest has declared it differently since.
             Err(misfit) if declared.is_from_guest() => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{SavedEntity, SavedNamedWorld, SavedWorld};
+use super::{SavedAttributes, SavedEntity, SavedNamedWorld, SavedWorld};
 use crate::json::{self, Json, Object};
 use crate::model::space::WORLD_EDGE;
 use crate::world::entity::{AttributeId, AttributeValue, Body, Entities};
@@ -73,8 +73,8 @@ fn save_entity(world: &World, body: &Body) -> SavedEntity {
     }
 }
 
-fn save_attributes(entities: &Entities, body: &Body) -> Object {
-    let mut saved = Object::new();
+fn save_attributes(entities: &Entities, body: &Body) -> SavedAttributes {
+    let mut saved = SavedAttributes::new();
     // No session outlasts a host.
     for (id, attribute) in entities.attributes.iter().filter(|&(id, _)| id != AttributeId::ONLINE) {
         let value: Json = match entities.stored(body.id, id) {
@@ -83,7 +83,7 @@ fn save_attributes(entities: &Entities, body: &Body) -> Object {
             AttributeValue::Position(at) => at.to_array().map(json::number).into(),
             value => value.to_json(),
         };
-        saved.insert(attribute.name.clone(), value);
+        saved.push(attribute.name.as_str(), value);
     }
     saved
 }
