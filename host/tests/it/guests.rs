@@ -109,6 +109,33 @@ fn an_intent_holds_until_it_is_reported_done_or_impossible() {
 }
 
 #[test]
+fn nearest_in_a_crowd_agrees_with_sorting_them_all_and_does_not_read_them_all() {
+    let mut sim = Sim::new([(puppet(json!({"name": "a"})), json!({}))]);
+    let place = |index: u32| {
+        [f64::from(index * 37 % 101) / 2.0 - 25.0, f64::from(index % 3), f64::from(index * 53 % 97) / 2.0 - 24.0]
+    };
+    (0..2000).for_each(|index| sim.spawn(&index.to_string(), "vex", place(index), json!({})));
+    for (near, range, limit) in
+        [([0.0; 3], 20.0, 16), ([15.5, 9.0, -0.5], 12.0, 500), ([30.0, 0.0, 8.0], 9.0, 1), ([0.0; 3], 9.0, 0)]
+    {
+        let mut expected: Vec<_> = (0..2000).filter(|&index| distance(place(index), near) <= range).collect();
+        expected.sort_by(|&a, &b| distance(place(a), near).total_cmp(&distance(place(b), near)));
+        let expected: Value = expected.iter().take(limit).map(u32::to_string).collect();
+        assert_eq!(obey(&mut sim, "a", json!([{"nearest": [near, range, limit]}])).unwrap(), expected);
+    }
+
+    let [few, all] = [4, 2000].map(|limit| {
+        sim.wait(1);
+        sim.host.take_profiles();
+        obey(&mut sim, "a", json!([{"nearest": [[8, 0, 8], 40, limit]}])).unwrap();
+        sim.wait(1);
+        sim.host.take_profiles()[0].worst.host_work
+    });
+    const WORK_TO_READ_THEM_ALL: u64 = 2000 * 20;
+    assert!(few < WORK_TO_READ_THEM_ALL && all > WORK_TO_READ_THEM_ALL, "{few} and {all}");
+}
+
+#[test]
 fn nearest_gives_the_k_closest_across_chunks() {
     let mut sim = stage(json!([{"name": "a"}]));
     for (id, x) in [("far", 30.0), ("near", -2.0), ("beyond", 41.0), ("mid", 17.0)] {

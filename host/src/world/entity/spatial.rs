@@ -1,11 +1,13 @@
 //! The spatial index: which entities are in each chunk.
 
-use glam::{DVec3, IVec2};
+use std::collections::BinaryHeap;
+
+use glam::{DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Body, Entities, EntityId};
-use crate::model::space::{cell_of, chunk_of};
+use crate::model::space::{SIDE_BITS, cell_of, chunk_of};
 use crate::work;
 use crate::world::terrain::WorldId;
 
@@ -29,6 +31,24 @@ impl SpatialIndex {
 
 fn chunk_at(at: DVec3) -> IVec2 {
     chunk_of(cell_of(at))
+}
+
+fn chunks_around(near: DVec3, range: f64) -> impl Iterator<Item = IVec2> {
+    let min = chunk_at(near - range);
+    let max = chunk_at(near + range);
+    (min.y..=max.y).flat_map(move |z| (min.x..=max.x).map(move |x| IVec2::new(x, z)))
+}
+
+/// The chunks that a range touches, nearest first, each with the square of the distance to it.
+fn chunks_by_gap(near: DVec3, range: f64) -> SmallVec<[(f64, IVec2); 9]> {
+    let with_gap = |chunk: IVec2| {
+        let corner = (chunk << SIDE_BITS).as_dvec2();
+        (near.xz().distance_squared(near.xz().clamp(corner, corner + f64::from(1 << SIDE_BITS))), chunk)
+    };
+    let mut chunks: SmallVec<[_; 9]> = chunks_around(near, range).map(with_gap).collect();
+    work::spend(WORK_PER_CHUNK * chunks.len());
+    chunks.sort_unstable_by_key(|(gap_squared, chunk)| (gap_squared.to_bits(), chunk.to_array()));
+    chunks
 }
 
 impl Entities {
@@ -82,11 +102,27 @@ impl Entities {
 
     /// Every entity in the chunks that a range touches.
     pub(crate) fn around(&self, world: WorldId, near: DVec3, range: f64) -> impl Iterator<Item = &Body> {
-        let min = chunk_at(near - range);
-        let max = chunk_at(near + range);
-        let chunks = (min.y..=max.y).flat_map(move |z| (min.x..=max.x).map(move |x| IVec2::new(x, z)));
-        let listed = chunks.flat_map(move |chunk| self.in_chunk(world, chunk));
+        let listed = chunks_around(near, range).flat_map(move |chunk| self.in_chunk(world, chunk));
         listed.filter(|&&id| self.is_here(id)).map(|&id| &self[id])
+    }
+
+    /// Shows the entities in range to `visit`, the nearest chunk's first, until it returns true. Returns whether it did.
+    pub(crate) fn any_within(
+        &self,
+        world: WorldId,
+        near: DVec3,
+        range: f64,
+        mut visit: impl FnMut(&Body) -> bool,
+    ) -> bool {
+        for (_, chunk) in chunks_by_gap(near, range) {
+            for &id in self.in_chunk(world, chunk) {
+                let body = &self.bodies[id.slot()];
+                if body.at.distance_squared(near) <= range * range && self.is_here(id) && visit(body) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Up to `limit` entities in range that pass the test, nearest first.
@@ -98,19 +134,30 @@ impl Entities {
         limit: usize,
         test: impl Fn(&Body) -> bool,
     ) -> Vec<EntityId> {
-        let mut found = Vec::new();
-        for body in self.around(world, near, range) {
-            let distance_squared = body.at.distance_squared(near);
-            if distance_squared <= range * range && test(body) {
-                // The bits of a positive float sort as the float does.
-                found.push((distance_squared.to_bits(), body.id));
+        // The bits of a positive float sort as the float does.
+        let mut found = BinaryHeap::<(u64, EntityId)>::new();
+        let mut reach_squared = range * range;
+        // The reach shrinks as they are found, so in a crowd few bodies are tested and most chunks are never read.
+        for (gap_squared, chunk) in chunks_by_gap(near, range) {
+            if gap_squared > reach_squared {
+                break;
+            }
+            for &id in self.in_chunk(world, chunk) {
+                let body = &self.bodies[id.slot()];
+                let distance_squared = body.at.distance_squared(near);
+                if distance_squared > reach_squared || !self.is_here(id) || !test(body) {
+                    continue;
+                }
+                work::spend(WORK_PER_BODY);
+                found.push((distance_squared.to_bits(), id));
+                if found.len() > limit {
+                    found.pop();
+                    reach_squared = found.peek().map_or(0.0, |&(farthest, _)| f64::from_bits(farthest));
+                }
             }
         }
-        if found.len() > limit {
-            found.select_nth_unstable(limit);
-            found.truncate(limit);
-        }
         work::spend_on_sort(found.len());
+        let mut found = found.into_vec();
         found.sort_unstable();
         found.into_iter().map(|(_, id)| id).collect()
     }

@@ -103,15 +103,18 @@ pub(crate) fn nearest_safe(
 /// The way from a place that is taken to a free one, if there is one, and how many nodes it took to tell.
 fn sidestep(world: &World, id: EntityId, from: DVec3, is_safe: impl Fn(DVec3) -> bool) -> (Vec<DVec3>, usize) {
     let (footing, size) = (footing(world, id), world.entities[id].size);
-    let taken: Vec<_> = neighbours(world, id, from, NEIGHBOURHOOD)
-        .filter_map(|other| place_taken_by(world, other))
-        .take(CROWD)
-        .collect();
+    let mut taken = Vec::new();
+    let is_crowded = world.entities.any_within(world.entities[id].world, from, NEIGHBOURHOOD, |other| {
+        if other.id != id && takes_up_room(world, other) {
+            taken.extend(place_taken_by(world, other));
+        }
+        taken.len() == CROWD
+    });
     let is_free = |at: DVec3| {
         work::spend(WORK_PER_NEIGHBOUR * taken.len());
         !taken.iter().any(|&(other, other_size)| overlaps(at, size, other, other_size))
     };
-    if taken.len() == CROWD || is_free(from) {
+    if is_crowded || is_free(from) {
         return (Vec::new(), 0);
     }
     // One that flies, and has landed, doesn't make room by hovering.
@@ -121,27 +124,23 @@ fn sidestep(world: &World, id: EntityId, from: DVec3, is_safe: impl Fn(DVec3) ->
     (path.map(|path| path.waypoints).unwrap_or_default(), nodes)
 }
 
-/// The others that take up room near a point. A hidden player takes none, or that would give them away.
-fn neighbours(world: &World, id: EntityId, near: DVec3, range: f64) -> impl Iterator<Item = &Body> {
+/// Whether another has to be kept clear of. A hidden player hasn't, or that would give them away.
+fn takes_up_room(world: &World, other: &Body) -> bool {
     let entities = &world.entities;
-    entities.around(entities[id].world, near, range).filter(move |other| {
-        let species = entities.species_of(other.id);
-        other.at.distance_squared(near) <= range * range
-            && other.id != id
-            && if other.is_player() {
-                entities.is_active(other.id) && !entities.is_hidden(other.id)
-            } else {
-                species.mob
-            }
-            && species.movement != Movement::Direct
-            && entities.linked(other.id, AttributeId::RIDING).is_none()
-    })
+    let species = entities.species_of(other.id);
+    let is_solid =
+        if other.is_player() { entities.is_active(other.id) && !entities.is_hidden(other.id) } else { species.mob };
+    is_solid && species.movement != Movement::Direct && entities.linked(other.id, AttributeId::RIDING).is_none()
 }
 
 fn is_in_the_way(world: &World, id: EntityId, at: DVec3) -> bool {
-    let size = world.entities[id].size;
-    neighbours(world, id, at, TOUCHING + size.width / 2.0)
-        .any(|other| overlaps(at, size, other.at, other.size) && !world.motions.is_moving(other.id))
+    let Body { size, world: world_id, .. } = world.entities[id];
+    world.entities.any_within(world_id, at, TOUCHING + size.width / 2.0, |other| {
+        overlaps(at, size, other.at, other.size)
+            && other.id != id
+            && takes_up_room(world, other)
+            && !world.motions.is_moving(other.id)
+    })
 }
 
 /// Where it stands, or else the very place that it is going to.
