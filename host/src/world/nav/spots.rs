@@ -1,6 +1,6 @@
 //! Finding room for a body: beside an entity, on a floor, or along a leap.
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 
 use super::footing::Footing;
 use super::sight::can_see;
@@ -49,6 +49,10 @@ pub(crate) fn spot_beside(
         }
     }
 
+    if let Some(close_by) = places_close_to(footing, preferred).find(|&at| is_clear_and_good(at)) {
+        return Some(close_by);
+    }
+
     let mut options = Vec::new();
     for centre in [preferred, anchor.at] {
         for node in Region::around(footing.node_at(centre), SEARCH_RADIUS).cells() {
@@ -64,6 +68,24 @@ pub(crate) fn spot_beside(
         (overlaps(anchor.at, anchor.size, at, size), at.distance_squared(preferred).to_bits())
     });
     options.into_iter().find(|&at| work::is_overspent() || is_good(at))
+}
+
+/// The places on the grid that are close to a point, nearest first. On a slope one of them nearly always serves.
+fn places_close_to(footing: Footing, point: DVec3) -> impl Iterator<Item = DVec3> {
+    /// Every place that is nearer than this is in one of the nine columns round the point.
+    const CLOSE: f64 = 1.5;
+    let (middle, reach) = (footing.node_at(point), IVec3::new(1, SEARCH_RADIUS, 1));
+    let mut places = Vec::new();
+    for node in (Region { min: middle - reach, max: middle + reach }).cells() {
+        work::spend(30);
+        let at = footing.stance(node);
+        if at.distance_squared(point) < CLOSE * CLOSE {
+            places.push(at);
+        }
+    }
+    work::spend_on_sort(places.len());
+    places.sort_by_key(|at| at.distance_squared(point).to_bits());
+    places.into_iter().take_while(|_| !work::is_overspent())
 }
 
 /// Whether two bodies in these places would be inside each other.
