@@ -15,6 +15,7 @@ const EMPTY: [&str; 3] = ["air", "cave_air", "void_air"];
 const ROW_PREFIX: &str = "puddle/";
 /// How far off a free cell is looked for.
 const REACH: i32 = 3;
+const WIDTH: usize = 2 * REACH as usize + 1;
 /// A pet that has gone farther than this since its last turn didn't walk.
 const LONGEST_STRIDE: f64 = 8.0;
 /// The most that the host allows.
@@ -84,12 +85,22 @@ pub fn dry_puddles(surroundings: &mut Surroundings, now: u64) -> Result<()> {
     Ok(())
 }
 
-/// Puts a mess in the nearest cell that is empty and has a floor.
+/// Puts a mess in the nearest cell that is empty, has a floor, and is neither over nor under another mess.
 pub fn leave(pet: &mut Pet) -> Result<()> {
     let (here, span) = (pet.at.cell(), || -REACH..=REACH);
-    let mut cells: Vec<_> =
-        span().flat_map(|x| span().flat_map(move |y| span().map(move |z| here.offset(x, y, z)))).collect();
-    cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
+    // A crowd can cover a floor, and one search rules out more than a look at each cell would.
+    let mut is_fouled = [[false; WIDTH]; WIDTH];
+    let index = |offset: i32| (offset + REACH) as usize;
+    for mess in pet.world.find_blocks(here.floor(), 1.5 * f64::from(REACH), &[MESS.into()], 128)? {
+        let (x, z) = (mess.x - here.x, mess.z - here.z);
+        if (mess.y - here.y).abs() <= 1 && span().contains(&x) && span().contains(&z) {
+            is_fouled[index(x)][index(z)] = true;
+        }
+    }
+    let columns = span().flat_map(|x| span().map(move |z| (x, z))).filter(|&(x, z)| !is_fouled[index(x)][index(z)]);
+    let mut cells: Vec<_> = columns.flat_map(|(x, z)| span().map(move |y| here.offset(x, y, z))).collect();
+    // The bits of a positive float sort as the float does.
+    cells.sort_by_cached_key(|cell| cell.floor().distance(pet.at).to_bits());
     for cell in cells {
         if EMPTY.contains(&&*pet.world.block(cell)?.kind)
             && pet.id.foothold(cell.floor())?.is_some_and(|floor| is_in(cell, floor))

@@ -73,6 +73,8 @@ pub struct Memory {
     pub off_shoulder_until: u64,
     /// Furniture that it failed to get to, and when.
     pub out_of_reach: Vec<(Cell, u64)>,
+    /// Whether the host had no room for its last path search, which is then likely to be a long one.
+    pub was_refused_a_path: std::cell::Cell<bool>,
     /// Whether its last try at following found no way.
     pub is_cut_off: bool,
     /// Whether its owner has been told, since it last went to the toilet.
@@ -274,6 +276,10 @@ impl<'a> Pet<'a> {
             Err(error) if !error.is_limit() => Err(error),
             _ => Ok(None),
         }
+    }
+
+    pub fn can_reach(&self, goal: Vec3, within: f64) -> Result<bool> {
+        Ok(self.surroundings.searches.nearest_reachable(self, &[goal], within, None)?.is_some())
     }
 
     pub fn reserve(&self, thing: Thing) -> Option<Reservation> {

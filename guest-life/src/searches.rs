@@ -1,19 +1,24 @@
 //! This tick's searches. Other owners' additions get a share each, so that none can use up this guest's fuel or paths.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use petwright_sdk::{Entity, Error, Result, Ticks, Vec3};
+use petwright_sdk::{Error, Result, Ticks, Vec3};
+
+use crate::pet::Pet;
 
 const LEAST_SHARE: usize = 32;
 const GREATEST_SHARE: usize = 256;
 /// How many shares there are for all owners together.
 const SHARES: usize = 2;
+/// The host has room in a tick for about this many short searches that come to nothing.
+const MOST_REFUSALS: usize = 32;
 
 #[derive(Default)]
 pub struct Searches {
-    /// The host's refusal, once the path searches are spent. Looking for furniture is then wasted work.
+    /// The host's refusal, once it has no room for a long path search. It may still have some for short ones.
     shortage: RefCell<Option<Error>>,
+    refusals: Cell<usize>,
     share: usize,
     by_owner: RefCell<BTreeMap<String, Usage>>,
 }
@@ -41,21 +46,32 @@ impl Searches {
         self.by_owner.borrow_mut().entry(owner.into()).or_default().count += 1;
     }
 
-    /// Fails as a path search now would.
-    pub fn check_paths_are_left(&self) -> Result<()> {
-        self.shortage.borrow().clone().map_or(Ok(()), Err)
+    /// Fails if this pet's path search is likely to be refused. Looking for furniture is then wasted work.
+    pub fn check_paths_are_left(&self, pet: &Pet) -> Result<()> {
+        match &*self.shortage.borrow() {
+            Some(refusal) if pet.memory.was_refused_a_path.get() || self.refusals.get() >= MOST_REFUSALS => {
+                Err(refusal.clone())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The index of the goal with the shortest path. `owner` is whose activity this is for, if anyone's.
     pub fn nearest_reachable(
         &self,
-        pet: Entity,
+        pet: &Pet,
         goals: &[Vec3],
         within: f64,
         owner: Option<&str>,
     ) -> Result<Option<usize>> {
-        let nearest = pet.nearest_reachable(goals, within);
-        self.shortage.replace(nearest.clone().err().filter(Error::is_limit));
+        self.check_paths_are_left(pet)?;
+        let nearest = pet.id.nearest_reachable(goals, within);
+        let refusal = nearest.clone().err().filter(Error::is_limit);
+        pet.memory.was_refused_a_path.set(refusal.is_some());
+        if refusal.is_some() {
+            self.shortage.replace(refusal);
+            self.refusals.update(|count| count + 1);
+        }
         if let (Ok(None), Some(owner)) = (&nearest, owner) {
             self.by_owner.borrow_mut().entry(owner.into()).or_default().has_missed_a_path = true;
         }

@@ -145,7 +145,7 @@ impl Visit {
 
     pub fn nearest_of(pet: &Pet, kinds: &[Kind], (centre, radius): (Vec3, f64)) -> Result<Option<Self>> {
         let searches = &pet.surroundings.searches;
-        searches.check_paths_are_left()?;
+        searches.check_paths_are_left(pet)?;
         let mut cells = find_blocks(pet, kinds, centre, radius)?;
         let toy = kinds.iter().find(|kind| kind.role().is_none());
         if toy.is_some() {
@@ -168,7 +168,7 @@ impl Visit {
         let (goals, withins): (Vec<_>, Vec<_>) = options.iter().map(|visit| visit.piece.approach(pet)).unzip();
         let Some(within) = withins.into_iter().reduce(f64::max) else { return Ok(None) };
         Ok(searches
-            .nearest_reachable(pet.id, &goals, within, toy.and_then(Kind::owner))?
+            .nearest_reachable(pet, &goals, within, toy.and_then(Kind::owner))?
             .map(|index| options.swap_remove(index)))
     }
 

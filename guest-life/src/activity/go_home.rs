@@ -26,7 +26,7 @@ fn wants(pet: &Pet) -> Result<Want> {
     let within = radius / 2.0;
     // The host finds a long way a stretch at a time, so one search can't tell whether there is one.
     let is_far = home.distance(pet.at) > pet.config.search.range * 2.0;
-    let may_get_there = is_far || pet.id.nearest_reachable(&[home], within)?.is_some();
+    let may_get_there = is_far || pet.can_reach(home, within)?;
     Ok(Want::if_able(
         may_get_there.then(|| GoHome(Trip::new(pet, home, within).making_room())),
         "it is away from where it belongs",

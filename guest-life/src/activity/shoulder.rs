@@ -31,7 +31,7 @@ fn wants(pet: &Pet) -> Result<Want> {
     let Some(owner) = willing_owner(pet).filter(is_ready) else { return Ok(Want::No) };
     let Some(seat) = pet.reserve(Thing::Shoulder(owner.id)) else { return Ok(Want::No) };
     let shoulder = shoulder_of(&owner, pet)?;
-    let can_get_there = pet.id.is_safe_at(shoulder)? && pet.id.nearest_reachable(&[shoulder], 0.0)?.is_some();
+    let can_get_there = pet.id.is_safe_at(shoulder)? && pet.can_reach(shoulder, 0.0)?;
     Ok(Want::if_able(can_get_there.then(|| Ride::on(seat)), WHY))
 }
 

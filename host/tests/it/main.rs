@@ -34,6 +34,7 @@ mod riders;
 mod scaffolds;
 mod scenarios;
 mod schemas;
+mod searches;
 mod serve;
 mod snapshots;
 mod store;

@@ -129,14 +129,14 @@ fn one_whose_chunk_unloads_while_it_waits_for_a_search_goes_on_afterwards() {
         sim.spawn(cow, "cow", [x, 0.0, 0.5], json!({}));
         sim.act(json!({"do": "walk", "who": cow, "to": [x, 0, 12.5]}));
     }
-    // The first cow's goal is walled in, so its search takes the whole of the tick's share.
-    sim.fill("stone", [-2, 0, 10], [2, 4, 14]);
-    sim.fill("air", [0, 0, 12], [0, 2, 12]);
-    sim.fill("stone", [199, 0, 6], [201, 2, 6]);
+    // Both have a long way round, and the first cow's search takes the whole of the tick's share.
+    sim.fill("stone", [-100, 0, 6], [100, 2, 6]);
+    sim.fill("stone", [180, 0, 6], [220, 2, 6]);
     for loaded in [false, true] {
         sim.wait(1);
+        assert!(loaded || sim.at("second") == [200.5, 0.0, 0.5]);
         sim.act(json!({"do": "chunk", "at": [200, 0, 0], "loaded": loaded}));
     }
-    sim.wait(200);
+    sim.wait(800);
     assert_eq!(sim.at("second"), [200.5, 0.0, 12.5]);
 }

@@ -104,7 +104,7 @@ impl Chase {
         }
         let goals: Vec<_> = options.iter().map(|chase| chase.aimed_at).collect();
         let nearest =
-            pet.surroundings.searches.nearest_reachable(pet.id, &goals, first.reach, Some(&activity.entry.owner));
+            pet.surroundings.searches.nearest_reachable(pet, &goals, first.reach, Some(&activity.entry.owner));
         Ok(nearest?.map(|index| options.swap_remove(index)))
     }
 

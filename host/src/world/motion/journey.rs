@@ -7,7 +7,8 @@ use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::intents::{cancel_intent, send_intent};
-use super::routes::{NODES_FOR_A_WALK_STEP, searched_route, set_route, straight_route, take_remembered_route};
+use super::links::note_snag;
+use super::routes::{PausedSearch, searched_route, set_route, straight_route, take_remembered_route};
 use super::{footing, moves_directly};
 use crate::error::{Result, bail};
 use crate::json;
@@ -35,8 +36,11 @@ pub(super) struct Journey {
     pub(super) planned_at: Option<u64>,
     /// Whether the route leads to an earlier goal. It is followed until there is a better one.
     pub(super) is_outdated: bool,
+    pub(super) paused: Option<Box<PausedSearch>>,
     /// The guest to tell how it ends.
     pub(super) sender: Option<GuestId>,
+    /// Whether a lead is dragging it there.
+    pub(super) is_pulled: bool,
     /// What a projectile is meant to hit.
     aimed_at: Option<EntityId>,
     /// Its number, if a game makes it for the host.
@@ -58,10 +62,19 @@ impl Journey {
             route: Route::new(),
             planned_at: Some(0),
             is_outdated: true,
+            paused: None,
             sender: None,
+            is_pulled: false,
             aimed_at: None,
             intent: None,
         }
+    }
+
+    pub(super) fn set_route(&mut self, route: Route, revision: u64) {
+        self.route = route;
+        self.planned_at = Some(revision);
+        self.is_outdated = false;
+        self.paused = None;
     }
 
     pub(super) fn needs_route(&self) -> bool {
@@ -126,8 +139,7 @@ fn route_for_walk(world: &World, id: EntityId, goal: DVec3, speed: f64) -> Optio
         // One that is in the air finds its way when it has landed.
         return Some(Route::new());
     }
-    let max_nodes = if world.motions.is_live { nav::NODES_PER_SEARCH } else { NODES_FOR_A_WALK_STEP };
-    straight_route(world, id, &journey).or_else(|| searched_route(world, id, &journey, max_nodes).0)
+    straight_route(world, id, &journey).or_else(|| searched_route(world, id, &journey))
 }
 
 /// Sets off in a straight line, and stays in the air at the end of it.
@@ -168,6 +180,10 @@ pub(super) fn end_journey(world: &mut World, id: EntityId, end: JourneyEnd) {
             JourneyEnd::Blocked => SubscriptionKind::Blocked,
         };
         world.journal.publish(SubscriptionEvent::about(id, kind).to(sender));
+    } else if journey.is_pulled {
+        if end == JourneyEnd::Blocked {
+            note_snag(world, id);
+        }
     } else if body.species.is_projectile() {
         sim::land_projectile(world, id, journey.aimed_at);
     } else if end == JourneyEnd::Blocked && body.is_player() {

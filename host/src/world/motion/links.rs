@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::journey::go;
 use super::placement::{announce_teleport, relocate, stop_and_relocate};
+use crate::model::time::seconds;
 use crate::world::entity::{AttributeId, AttributeValue, Body, Entities, EntityId};
 use crate::world::nav::Footing;
 use crate::world::{World, state};
@@ -14,12 +15,16 @@ const LEAD_LENGTH: f64 = 6.0;
 const LEAD_SLIPS_AT: f64 = 12.0;
 /// In blocks a second.
 const PULL_SPEED: f64 = 6.0;
+/// After a pull has failed, only a straight one is tried for this long.
+const SNAG_TIME: u64 = seconds(1);
 /// To mount something from farther than this is to teleport.
 const MOUNTING_REACH: f64 = 8.0;
 const TALLEST_PILE: usize = 16;
 
 pub(crate) fn hold_links(world: &mut World) {
     seat_riders(world);
+    let now = world.now();
+    world.motions.snagged_until.retain(|_, until| *until > now);
     for led in linked_by(world, AttributeId::LEASH) {
         pull_on_lead(world, led);
     }
@@ -76,10 +81,18 @@ fn pull_on_lead(world: &mut World, led: EntityId) {
             if holder.at.distance(body.at) > LEAD_LENGTH && !world.motions.is_moving(led) {
                 let towards = holder.at;
                 go(world, led, towards, PULL_SPEED, LEAD_LENGTH / 2.0, None);
+                if let Some(journey) = &mut world.motions[led].journey {
+                    journey.is_pulled = true;
+                }
             }
         }
         _ => unlink(world, led, AttributeId::LEASH),
     }
+}
+
+pub(super) fn note_snag(world: &mut World, led: EntityId) {
+    let until = world.now() + SNAG_TIME;
+    world.motions.snagged_until.entry(led).or_insert(until);
 }
 
 fn linked_by(world: &World, link: AttributeId) -> Vec<EntityId> {

@@ -10,6 +10,7 @@ mod placement;
 mod routes;
 mod safety;
 mod searches;
+mod shares;
 mod state;
 mod travel;
 

@@ -4,15 +4,21 @@ use glam::DVec3;
 use smallvec::smallvec;
 
 use super::journey::{ARRIVAL_TOLERANCE, Journey, JourneyEnd, Route, end_journey};
+use super::searches::search;
+use super::shares::Spending;
 use super::travel::is_upright;
 use super::{footing, moves_directly, terrain_revision};
 use crate::model::time::seconds;
 use crate::world::World;
 use crate::world::entity::EntityId;
-use crate::world::nav::{LONGEST_STRAIGHT_LINE, NODES_PER_SEARCH};
+use crate::world::nav::{Enclosures, Exploration, LONGEST_STRAIGHT_LINE, NODES_PER_SEARCH};
 
 /// A scenario's `walk` is rare, and may be a long way round.
-pub(super) const NODES_FOR_A_WALK_STEP: usize = 200_000;
+const NODES_FOR_A_WALK_STEP: usize = 200_000;
+/// About as many as there are within the distance at which a lead slips.
+const NODES_FOR_A_PULL: usize = 500;
+/// In blocks. A follower that is keeping up goes no farther at a time.
+const LONGEST_HOP: f64 = 8.0;
 const SEARCH_REMEMBERED_FOR: u64 = seconds(2);
 
 /// A search that needn't be made again just yet.
@@ -56,6 +62,8 @@ pub(super) fn plan_route(world: &mut World, id: EntityId) {
     let Some(journey) = world.motions[id].journey.as_ref().filter(|journey| journey.needs_route()) else { return };
     if let Some(route) = straight_route(world, id, journey) {
         set_route(world, id, route);
+    } else if journey.is_pulled && world.motions.snagged_until.contains_key(&id) {
+        end_journey(world, id, JourneyEnd::Blocked);
     } else if has_just_searched(world, id, journey) {
         if !take_remembered_route(world, id) {
             end_journey(world, id, JourneyEnd::Blocked);
@@ -95,49 +103,108 @@ pub(super) fn straight_route(world: &World, id: EntityId, journey: &Journey) -> 
     footing.is_clear(from, end).then(|| smallvec![end])
 }
 
-/// Also returns how many nodes it took.
-pub(super) fn searched_route(
-    world: &World,
-    id: EntityId,
-    journey: &Journey,
-    max_nodes: usize,
-) -> (Option<Route>, usize) {
-    let from = world.entities[id].at;
+/// How near its goal one search must get. A long way is found a stretch at a time.
+fn end_of_stretch(from: DVec3, journey: &Journey) -> f64 {
     let distance = from.distance(journey.goal);
-    let mut within = journey.within;
     if distance > 2.0 * LONGEST_STRAIGHT_LINE {
-        // A long way is found a stretch at a time.
-        within = (distance - LONGEST_STRAIGHT_LINE).max(within);
+        (distance - LONGEST_STRAIGHT_LINE).max(journey.within)
+    } else {
+        journey.within
     }
-    let (path, nodes) = footing(world, id).search(from, &[journey.goal], within, max_nodes);
-    (path.map(|path| path.waypoints.into()), nodes)
 }
 
-/// Runs the search that an entity was queued for. Returns how many nodes it took.
-pub(super) fn run_queued_search(world: &mut World, id: EntityId) -> usize {
+/// There is little to gain from the very shortest way a few blocks, or to the end of a stretch, which is no place in
+/// particular.
+fn begin_search(from: DVec3, journey: &Journey) -> Exploration {
+    let exploration = Exploration::starting_at(from);
+    let is_hop = from.distance(journey.goal) <= LONGEST_HOP;
+    if is_hop || end_of_stretch(from, journey) > journey.within { exploration.in_haste() } else { exploration }
+}
+
+/// The search that a `walk` step makes at once, outside any tick.
+pub(super) fn searched_route(world: &World, id: EntityId, journey: &Journey) -> Option<Route> {
+    let from = world.entities[id].at;
+    let max_nodes = if world.motions.is_live { NODES_PER_SEARCH } else { NODES_FOR_A_WALK_STEP };
+    // A step that fails must leave no trace, so what it learns isn't kept.
+    let known = &mut Enclosures::default();
+    let exploration = &mut begin_search(from, journey);
+    let outcome =
+        footing(world, id).search(exploration, &[journey.goal], end_of_stretch(from, journey), max_nodes, known);
+    outcome.path.map(|path| path.waypoints.into())
+}
+
+/// What became of an entity's turn in the queue.
+pub(super) enum Turn {
+    Over,
+    NeedsLongSearch,
+    /// Its search is too long for one tick.
+    Paused,
+}
+
+/// A search that goes on at its entity's next turn.
+#[derive(Debug)]
+pub(super) struct PausedSearch {
+    exploration: Exploration,
+    /// The terrain's revision when it began.
+    revision: u64,
+}
+
+/// Runs the search that an entity was queued for.
+pub(super) fn run_queued_search(world: &mut World, id: EntityId, spending: &mut Spending) -> Turn {
     // Even one that is away with its chunk, or it could never queue again.
     if world.entities[id].id == id {
         world.motions[id].is_queued_for_search = false;
     }
     if !world.entities.is_here(id) {
-        return 0;
+        return Turn::Over;
     }
-    let Some(journey) = world.motions[id].journey.as_ref().filter(|journey| journey.needs_route()) else { return 0 };
     let footing = footing(world, id);
     if !footing.is_airborne && !footing.is_held_up(world.entities[id].at) {
         // It has since begun a step up or down, and queues again when that is over.
-        return 0;
+        return Turn::Over;
     }
-    let max_nodes = if journey.sender.is_some() { NODES_PER_SEARCH } else { NODES_FOR_A_WALK_STEP };
-    let (route, nodes) = searched_route(world, id, journey, max_nodes);
-    if let Some(route) = route {
-        set_route(world, id, route);
+    search_for_journey(world, id, spending)
+}
+
+fn search_for_journey(world: &mut World, id: EntityId, spending: &mut Spending) -> Turn {
+    let (from, revision) = (world.entities[id].at, terrain_revision(world, id));
+    let Some(journey) = world.motions[id].journey.as_mut().filter(|journey| journey.needs_route()) else {
+        return Turn::Over;
+    };
+    let PausedSearch { mut exploration, revision } = match journey.paused.take() {
+        Some(paused) if paused.exploration.from == from => *paused,
+        _ => PausedSearch { exploration: begin_search(from, journey), revision },
+    };
+    let Journey { goal, within, .. } = *journey;
+    let (stretch, max_nodes) = (end_of_stretch(from, journey), max_nodes(journey));
+    let may_go_far = spending.allows_long_search();
+    let nodes_now = spending.cap(NODES_PER_SEARCH.min(max_nodes - exploration.expanded));
+    let outcome = search(world, id, &mut exploration, &[goal], stretch, nodes_now);
+    spending.add(outcome.nodes);
+
+    let Some(journey) = &mut world.motions[id].journey else { return Turn::Over };
+    let has_more_to_try = outcome.gave_up && exploration.expanded < max_nodes;
+    if let Some(path) = outcome.path {
+        // If the terrain has changed since the search began, the route is checked before it is walked.
+        journey.set_route(path.waypoints.into(), revision);
+    } else if has_more_to_try && may_go_far {
+        journey.paused = Some(Box::new(PausedSearch { exploration, revision }));
+        return Turn::Paused;
+    } else if has_more_to_try {
+        return Turn::NeedsLongSearch;
     } else {
-        let Journey { goal, within, .. } = *journey;
         remember_search(world, id, goal, within, None);
         end_journey(world, id, JourneyEnd::Blocked);
     }
-    nodes + 1
+    Turn::Over
+}
+
+fn max_nodes(journey: &Journey) -> usize {
+    match journey.sender {
+        _ if journey.is_pulled => NODES_FOR_A_PULL,
+        Some(_) => NODES_PER_SEARCH,
+        None => NODES_FOR_A_WALK_STEP,
+    }
 }
 
 pub(super) fn remember_search(world: &mut World, id: EntityId, goal: DVec3, within: f64, found: Option<Vec<DVec3>>) {
@@ -160,8 +227,6 @@ fn has_just_searched(world: &World, id: EntityId, journey: &Journey) -> bool {
 pub(super) fn set_route(world: &mut World, id: EntityId, route: Route) {
     let revision = terrain_revision(world, id);
     if let Some(journey) = &mut world.motions[id].journey {
-        journey.route = route;
-        journey.planned_at = Some(revision);
-        journey.is_outdated = false;
+        journey.set_route(route, revision);
     }
 }

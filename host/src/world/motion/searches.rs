@@ -1,34 +1,56 @@
 //! Sharing out each tick's path searches: those that journeys wait for, and those that guests ask for.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::mem::take;
 
 use glam::{DVec3, IVec3};
+use rustc_hash::FxHashMap;
 
 use super::journey::reachable_goal;
-use super::routes::{remember_search, run_queued_search};
-use super::{footing, moves_directly};
-use crate::error::{Result, bail};
+use super::routes::{Turn, remember_search, run_queued_search};
+use super::shares::Spending;
+use super::{footing, moves_directly, terrain_revision};
+use crate::error::{Error, Result, error};
 use crate::model::space::cell_of;
 use crate::work;
-use crate::world::entity::EntityId;
-use crate::world::nav::{NODES_PER_SEARCH, level_under};
-use crate::world::terrain::BlockFilter;
+use crate::world::entity::{Body, EntityId};
+use crate::world::nav::{Enclosures, Exploration, NODES_PER_SEARCH, SearchOutcome, level_under};
+use crate::world::terrain::{BlockFilter, WorldId};
 use crate::world::{GuestId, World};
 
-/// For each guest, so that how busy one is never changes when another's pet sets off.
-const NODES_PER_TICK: usize = 7_000;
 /// How far past its range the way to a place may lead, as it does through a door on the far side.
 pub(super) const LONGEST_DETOUR: f64 = 8.0;
 
+/// All of it is kept by guest, so that how busy one is never changes when another's pet sets off.
 #[derive(Default)]
 pub(super) struct SearchQueues {
-    /// By driver, so that one guest's crowd can't keep another's pet waiting.
-    waiting: BTreeMap<Option<GuestId>, VecDeque<EntityId>>,
-    /// How many nodes each guest's own questions have taken in this tick.
-    nodes_asked_for: BTreeMap<(GuestId, Question), usize>,
+    waiting: BTreeMap<Option<GuestId>, Queue>,
+    /// What each guest's own questions have taken in this tick.
+    asked: BTreeMap<(GuestId, Question), Spending>,
+    /// Each with the revision of the terrain that it holds for.
+    enclosures: FxHashMap<(Option<GuestId>, WorldId), (u64, Enclosures)>,
 }
 
-/// Each has a share of its own, so that no hunt for a bowl holds up the way out of a fire.
+#[derive(Default)]
+struct Queue {
+    untried: VecDeque<EntityId>,
+    /// Those for whom a short search wasn't enough.
+    long: VecDeque<EntityId>,
+}
+
+impl Queue {
+    fn give_turn(&mut self, world: &mut World, id: EntityId, spending: &mut Spending) {
+        match run_queued_search(world, id, spending) {
+            Turn::Over => return,
+            Turn::NeedsLongSearch => self.long.push_back(id),
+            // At the front, so that few searches are holding their memory at once.
+            Turn::Paused => self.long.push_front(id),
+        }
+        world.motions[id].is_queued_for_search = true;
+    }
+}
+
+/// Each has shares of its own, so that no hunt for a bowl holds up the way out of a fire.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Question {
     Errand,
@@ -37,34 +59,65 @@ pub(super) enum Question {
 
 impl SearchQueues {
     pub(super) fn enqueue(&mut self, id: EntityId, driver: Option<GuestId>) {
-        self.waiting.entry(driver).or_default().push_back(id);
+        self.waiting.entry(driver).or_default().untried.push_back(id);
     }
 
+    fn spending(&self, guest: GuestId, question: Question) -> Spending {
+        self.asked.get(&(guest, question)).copied().unwrap_or_default()
+    }
+
+    /// Fails unless there is room for a search of any length.
     pub(super) fn check_share(&self, guest: GuestId, question: Question) -> Result<()> {
-        if self.nodes_asked_for.get(&(guest, question)).is_some_and(|&spent| spent >= NODES_PER_TICK) {
-            bail!(Limit, "this tick's share of path searches is spent");
-        }
-        Ok(())
+        if self.spending(guest, question).allows_long_search() { Ok(()) } else { Err(share_is_spent()) }
     }
 
     pub(super) fn charge(&mut self, guest: GuestId, question: Question, nodes: usize) {
-        *self.nodes_asked_for.entry((guest, question)).or_default() += nodes + 1;
+        self.asked.entry((guest, question)).or_default().add(nodes);
     }
 }
 
+fn share_is_spent() -> Error {
+    error!(Limit, "this tick's share of path searches is spent")
+}
+
 pub(crate) fn run_searches(world: &mut World) {
-    world.motions.searches.nodes_asked_for.clear();
-    let mut waiting = std::mem::take(&mut world.motions.searches.waiting);
+    let searches = &mut world.motions.searches;
+    searches.asked.clear();
+    searches.enclosures.retain(|&(_, world_id), (revision, _)| *revision == world.worlds[world_id].map.revision());
+    let mut waiting = take(&mut searches.waiting);
     for queue in waiting.values_mut() {
-        let mut spent = 0;
-        while spent < NODES_PER_TICK
-            && let Some(id) = queue.pop_front()
+        let mut spending = Spending::default();
+        while spending.allows_long_search()
+            && let Some(id) = queue.long.pop_front()
         {
-            spent += run_queued_search(world, id);
+            queue.give_turn(world, id, &mut spending);
+        }
+        while spending.allows_short_search()
+            && let Some(id) = queue.untried.pop_front()
+        {
+            queue.give_turn(world, id, &mut spending);
         }
     }
-    waiting.retain(|_, queue| !queue.is_empty());
+    waiting.retain(|_, queue| !(queue.untried.is_empty() && queue.long.is_empty()));
     world.motions.searches.waiting = waiting;
+}
+
+/// Searches for an entity, with what its driver's earlier searches found to be shut in.
+pub(super) fn search(
+    world: &mut World,
+    id: EntityId,
+    exploration: &mut Exploration,
+    goals: &[DVec3],
+    within: f64,
+    max_nodes: usize,
+) -> SearchOutcome {
+    let Body { driver, world: world_id, .. } = world.entities[id];
+    let revision = terrain_revision(world, id);
+    let kept = world.motions.searches.enclosures.remove(&(driver, world_id));
+    let mut known = kept.filter(|(kept_at, _)| *kept_at == revision).unwrap_or_default().1;
+    let outcome = footing(world, id).search(exploration, goals, within, max_nodes, &mut known);
+    world.motions.searches.enclosures.insert((driver, world_id), (revision, known));
+    outcome
 }
 
 /// Which goal has the shortest path, asked by a guest and paid for from its share.
@@ -75,7 +128,10 @@ pub(crate) fn nearest_reachable(
     goals: &[DVec3],
     within: f64,
 ) -> Result<Option<usize>> {
-    world.motions.searches.check_share(guest, Question::Errand)?;
+    let spending = world.motions.searches.spending(guest, Question::Errand);
+    if !spending.allows_short_search() {
+        return Err(share_is_spent());
+    }
     let mut indexes = Vec::new();
     let mut usable = Vec::new();
     for (index, &goal) in goals.iter().enumerate() {
@@ -93,8 +149,13 @@ pub(crate) fn nearest_reachable(
         return Ok(Some(indexes[closest]));
     }
 
-    let (path, nodes) = footing.search(from, &usable, within, NODES_PER_SEARCH);
+    let exploration = &mut Exploration::starting_at(from);
+    let SearchOutcome { path, nodes, gave_up } =
+        search(world, id, exploration, &usable, within, spending.cap(NODES_PER_SEARCH));
     world.motions.searches.charge(guest, Question::Errand, nodes);
+    if gave_up && !spending.allows_long_search() {
+        return Err(share_is_spent());
+    }
     let Some(path) = path else { return Ok(None) };
     // It is about to be sent there, most likely.
     remember_search(world, id, usable[path.goal], within, Some(path.waypoints));

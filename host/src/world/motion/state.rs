@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coasting::Coast;
 use super::gaze::Gaze;
@@ -43,6 +43,8 @@ pub(crate) struct Motions {
     pub(super) revision_coasted_over: u64,
     /// Those whose riders have yet to follow them.
     pub(super) just_teleported: FxHashSet<EntityId>,
+    /// Those whose lead has just failed to pull them, and when it may next search for a way.
+    pub(super) snagged_until: FxHashMap<EntityId, u64>,
     /// The number of the last intent that a game was given.
     pub(super) last_intent: u64,
     /// Whether `walk` steps come from players who are waiting, rather than from a file.
@@ -111,6 +113,7 @@ impl Motions {
         }
         self.searches = SearchQueues::default();
         self.just_teleported.clear();
+        self.snagged_until.clear();
     }
 }
 

@@ -9,7 +9,7 @@ use crate::world::sim::LAVA;
 use crate::world::terrain::PaletteEntry;
 
 /// From least to worst. A path may lead out of a danger through more of the same, but never into a worse one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Danger {
     None,
     Drowning,

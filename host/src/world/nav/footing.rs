@@ -21,7 +21,7 @@ pub(crate) struct Footing<'a> {
     pub(super) terrain: TerrainView<'a>,
     pub(super) size: HitBox,
     pub(crate) is_airborne: bool,
-    keeps_to_loaded: bool,
+    pub(super) keeps_to_loaded: bool,
     /// Whether its paths keep its head above water.
     pub(super) needs_air: bool,
     /// Whether it takes what is harmful for an obstacle.

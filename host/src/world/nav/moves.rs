@@ -138,6 +138,33 @@ impl<'a> MoveFinder<'a> {
         }
     }
 
+    pub(super) fn can_stand(&self, node: IVec3) -> bool {
+        self.place(node).room == Room::ToStand
+    }
+
+    pub(super) fn has_move(&self, from: IVec3, to: IVec3) -> bool {
+        let mut is_found = false;
+        self.for_each_move(from, |next, _| is_found |= next == to);
+        is_found
+    }
+
+    /// Every place to stand that has a move to this node, and some that haven't.
+    pub(super) fn for_each_neighbour(&self, node: IVec3, mut offer: impl FnMut(IVec3)) {
+        let variety = self.footing.terrain.variety();
+        let longest_drop = if variety.has_harm { LONGEST_DROP_FROM_HARM } else { LONGEST_DROP };
+        let is_in_the_air = |rise: &i32| self.place(node + IVec3::Y * *rise).room == Room::InTheAir;
+        let highest = (1..=longest_drop).take_while(is_in_the_air).last().unwrap_or(0);
+        let lowest = if variety.has_parts { -2 } else { -1 };
+
+        let sides = (lowest..=highest).flat_map(|rise| SIDES.map(|side| side + IVec3::Y * rise));
+        let corners = (0..4).map(|side| SIDES[side] + SIDES[(side + 1) % 4]);
+        for offset in sides.chain(corners).chain([IVec3::Y, IVec3::NEG_Y]) {
+            if self.can_stand(node + offset) {
+                offer(node + offset);
+            }
+        }
+    }
+
     fn has_headroom(&self, node: IVec3) -> bool {
         self.place(node + IVec3::Y).room != Room::None
     }

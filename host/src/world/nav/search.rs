@@ -7,6 +7,7 @@ use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
 use super::danger::Danger;
+use super::enclosure::{BackSearch, Enclosures};
 use super::footing::{Footing, SKIN};
 use super::moves::{MoveFinder, STRAIGHT};
 use crate::model::space::Region;
@@ -16,9 +17,21 @@ use crate::work;
 pub(crate) const NODES_PER_SEARCH: usize = 6_000;
 /// Enough for a way round a wall, so that most searches allocate once.
 const USUAL_NODES: usize = 100;
+/// How much a hasty search overrates the way that is left.
+const HASTE: f64 = 2.0;
 /// Besides reading the terrain.
-const WORK_PER_NODE: usize = 600;
+pub(super) const WORK_PER_NODE: usize = 600;
 const WORK_PER_NODE_AND_GOAL: usize = 30;
+/// How far a path may go on from its last node, off the grid.
+pub(super) const LAST_STEP: f64 = 1.0;
+
+pub(crate) struct SearchOutcome {
+    pub(crate) path: Option<FoundPath>,
+    /// How many it took to tell.
+    pub(crate) nodes: usize,
+    /// Whether it ran out of nodes, so that there may be a path after all.
+    pub(crate) gave_up: bool,
+}
 
 pub(crate) struct FoundPath {
     /// The points to pass through, the last first.
@@ -44,29 +57,66 @@ enum Verdict {
     TooFar,
 }
 
+#[derive(Debug)]
 struct Visit {
     cost: u32,
     from: Option<IVec3>,
+    is_expanded: bool,
+}
+
+/// How far a search has got. One that gave up can be taken further.
+#[derive(Debug)]
+pub(crate) struct Exploration {
+    pub(crate) from: DVec3,
+    pub(crate) expanded: usize,
+    is_hasty: bool,
+    starts: Vec<IVec3>,
+    visits: FxHashMap<IVec3, Visit>,
+    frontier: BinaryHeap<Reverse<Candidate>>,
+}
+
+/// The estimate of a whole path through a node, the cost so far, and the node. Ties go to the one that is nearer the
+/// goal, which keeps open ground from being flooded.
+type Candidate = (u64, Reverse<u32>, [i32; 3]);
+
+impl Exploration {
+    pub(crate) fn starting_at(from: DVec3) -> Self {
+        let visits = FxHashMap::with_capacity_and_hasher(USUAL_NODES, Default::default());
+        Self {
+            from,
+            expanded: 0,
+            is_hasty: false,
+            starts: Vec::new(),
+            visits,
+            frontier: BinaryHeap::with_capacity(USUAL_NODES),
+        }
+    }
+
+    /// Has it settle for a good path rather than the shortest. Over rough ground that takes far fewer nodes.
+    pub(crate) fn in_haste(self) -> Self {
+        Self { is_hasty: true, ..self }
+    }
 }
 
 impl Footing<'_> {
-    /// The shortest path to within `within` of any goal, and how many nodes it took to tell.
+    /// The shortest path to within `within` of any goal. It uses, and adds to, what is known to be shut in.
     pub(crate) fn search(
         &self,
-        from: DVec3,
+        exploration: &mut Exploration,
         goals: &[DVec3],
         within: f64,
         max_nodes: usize,
-    ) -> (Option<FoundPath>, usize) {
+        known: &mut Enclosures,
+    ) -> SearchOutcome {
+        let weight = if exploration.is_hasty { HASTE } else { 1.0 };
         let estimate = |node: IVec3| {
             let here = self.cell_stance(node);
             let left = goals.iter().map(|goal| self.distance_by_grid(here, *goal)).fold(f64::MAX, f64::min);
-            (left * f64::from(STRAIGHT)) as u32
+            (left * weight * f64::from(STRAIGHT)) as u64
         };
         let judge = |here: DVec3| {
             work::spend(WORK_PER_NODE_AND_GOAL * goals.len());
-            let is_last_step = |goal: DVec3| here.distance(goal) <= 1.0 && self.is_clear(here, goal);
-            match goals.iter().position(|&goal| here.distance(goal) <= within || is_last_step(goal)) {
+            match goals.iter().position(|&goal| self.ends_path(here, goal, within)) {
                 Some(goal) => {
                     Verdict::Found { goal, last: (here.distance(goals[goal]) > within).then_some(goals[goal]) }
                 }
@@ -74,7 +124,15 @@ impl Footing<'_> {
             }
         };
         let must_dive = goals.iter().any(|&goal| self.is_submerged(goal));
-        self.explore(from, if must_dive { Danger::Drowning } else { Danger::None }, max_nodes, estimate, judge)
+        let accepted = if must_dive { Danger::Drowning } else { Danger::None };
+        let mut back = BackSearch::new(*self, goals, within, accepted, known);
+        let outcome = self.explore(exploration, accepted, max_nodes, estimate, judge, Some(&mut back));
+        SearchOutcome { nodes: outcome.nodes + back.nodes, ..outcome }
+    }
+
+    pub(super) fn ends_path(&self, here: DVec3, goal: DVec3, within: f64) -> bool {
+        let distance = here.distance(goal);
+        distance <= within || (distance <= LAST_STEP && self.is_clear(here, goal))
     }
 
     /// The shortest path to a place that passes a test, and how many nodes it took to tell.
@@ -89,26 +147,31 @@ impl Footing<'_> {
             true => Verdict::GoOn,
             false => Verdict::TooFar,
         };
-        self.explore(from, Danger::None, NODES_PER_SEARCH, |_| 0, judge)
+        let outcome =
+            self.explore(&mut Exploration::starting_at(from), Danger::None, NODES_PER_SEARCH, |_| 0, judge, None);
+        (outcome.path, outcome.nodes)
     }
 
     fn explore(
         &self,
-        from: DVec3,
+        exploration: &mut Exploration,
         accepted: Danger,
         max_nodes: usize,
-        estimate: impl Fn(IVec3) -> u32,
+        estimate: impl Fn(IVec3) -> u64,
         judge: impl Fn(DVec3) -> Verdict,
-    ) -> (Option<FoundPath>, usize) {
-        let mut visits = FxHashMap::with_capacity_and_hasher(USUAL_NODES, Default::default());
-        let mut frontier = BinaryHeap::with_capacity(USUAL_NODES);
-        // Ties go to the node that is nearer the goal, which keeps open ground from being flooded.
-        let entry =
-            |node: IVec3, cost: u32| Reverse((cost.saturating_add(estimate(node)), Reverse(cost), node.to_array()));
-        for node in self.first_nodes(from, accepted) {
-            let cost = (self.stance(node).distance(from) * f64::from(STRAIGHT)) as u32;
-            visits.insert(node, Visit { cost, from: None });
-            frontier.push(entry(node, cost));
+        mut back: Option<&mut BackSearch>,
+    ) -> SearchOutcome {
+        let Exploration { from, expanded: expanded_in_all, is_hasty, starts, visits, frontier } = exploration;
+        let entry = |node: IVec3, cost: u32| {
+            Reverse((estimate(node).saturating_add(cost.into()), Reverse(cost), node.to_array()))
+        };
+        if visits.is_empty() {
+            *starts = self.first_nodes(*from, accepted);
+            for &node in &*starts {
+                let cost = (self.stance(node).distance(*from) * f64::from(STRAIGHT)) as u32;
+                visits.insert(node, Visit { cost, from: None, is_expanded: false });
+                frontier.push(entry(node, cost));
+            }
         }
         let moves = MoveFinder::of(*self, accepted);
         let mut expanded = 0;
@@ -116,26 +179,32 @@ impl Footing<'_> {
             && let Some(Reverse((_, Reverse(cost), node))) = frontier.pop()
         {
             let node = IVec3::from(node);
-            if visits[&node].cost < cost {
-                continue;
-            }
+            let Some(visit) = visits.get_mut(&node).filter(|visit| visit.cost == cost) else { continue };
+            visit.is_expanded = true;
             expanded += 1;
+            *expanded_in_all += 1;
             work::spend(WORK_PER_NODE);
             match judge(moves.stance(node)) {
                 Verdict::Found { goal, last } => {
-                    return (Some(FoundPath { waypoints: self.waypoints(last, node, &visits), goal }), expanded);
+                    let path = Some(FoundPath { waypoints: self.waypoints(last, node, visits), goal });
+                    return SearchOutcome { path, nodes: expanded, gave_up: false };
                 }
                 Verdict::TooFar => {}
                 Verdict::GoOn => moves.for_each_move(node, |next, price| {
                     let cost = cost + price;
-                    if visits.get(&next).is_none_or(|visit| cost < visit.cost) {
-                        visits.insert(next, Visit { cost, from: Some(node) });
+                    if visits.get(&next).is_none_or(|visit| cost < visit.cost && !(*is_hasty && visit.is_expanded)) {
+                        visits.insert(next, Visit { cost, from: Some(node), is_expanded: false });
                         frontier.push(entry(next, cost));
                     }
                 }),
             }
+            if let Some(back) = &mut back
+                && back.keep_up(&moves, starts, expanded, |node| visits.contains_key(&node))
+            {
+                frontier.clear();
+            }
         }
-        (None, expanded)
+        SearchOutcome { path: None, nodes: expanded, gave_up: !frontier.is_empty() }
     }
 
     fn distance_by_grid(&self, a: DVec3, b: DVec3) -> f64 {

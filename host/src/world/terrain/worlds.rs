@@ -22,7 +22,7 @@ use crate::world::GuestId;
 pub(crate) const MAX_WORLDS: usize = 4096;
 
 /// A named world's place in the list. The default is the first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct WorldId(u16);
 
 impl WorldId {

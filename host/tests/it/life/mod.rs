@@ -4,6 +4,7 @@ mod additions;
 mod chaos;
 mod company;
 mod config;
+mod crowds;
 mod endurance;
 mod lending;
 mod meals;

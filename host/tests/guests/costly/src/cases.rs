@@ -169,7 +169,7 @@ fn moving(cases: &mut Cases, Stage { cow, giant, .. }: Stage) {
         let needs = motion::Footprint { width: size, height: size, airborne: false };
         cases.add(name, move |_| motion::spot_beside(anchor, Vec3 { y: 9.0, ..FIELD }, needs));
     }
-    // A guest's share of searches ends these after a call or two, and the rest are refused.
+    // A guest's share of searches soon ends these, and the rest are refused.
     let goals: Vec<_> = (0..64).map(|step| Vec3 { x: FIELD.x + f64::from(step), y: 50.0, ..FIELD }).collect();
     cases.add("motion.nearest-reachable: goals in the sky", move |_| motion::nearest_reachable(cow, &goals, 2.0));
     cases.add("motion.nearest-reachable: a goal in glass", move |_| motion::nearest_reachable(cow, &[IN_GLASS], 1.0));
