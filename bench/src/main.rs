@@ -1,5 +1,6 @@
 //! Measures petwright against its targets, and beside its peers. `bench/run` builds everything and runs this.
 
+mod hills;
 mod imports;
 mod memory;
 mod plot;

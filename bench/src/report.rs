@@ -8,7 +8,7 @@ use std::path::Path;
 use bench_common::worker::Result;
 use petwright::TICKS_PER_SECOND;
 
-use crate::suite::{HOMES, MANY_HOMES, MANY_PETS, PETS, Results, Spread};
+use crate::suite::{HILL_PETS, HOMES, MANY_HOMES, MANY_PETS, MANY_YARD_PETS, PETS, Results, Spread, YARD_PETS};
 use crate::workload::Workload::*;
 
 const MARKS: [&str; 2] = ["<!-- measured -->", "<!-- /measured -->"];
@@ -89,6 +89,27 @@ fn other_table(results: &Results) -> String {
     table(["Other work", "Median", "Quartiles"], rows.into_iter().chain(scenarios).map(row))
 }
 
+fn awkward_table(results: &Results) -> String {
+    let rows = [
+        ("2,000 cosmetic pets on hills, ms a tick", HillyCosmetic, HILL_PETS, "tick_ms"),
+        ("2,000 living pets on hills, ms a tick", HillyLiving, HILL_PETS, "tick_ms"),
+        ("A cow on a lead behind a wall, µs a tick", Lead, 1, "tick_us"),
+        ("500 dogs by shut-in bowls, ms a tick", ShutIn, YARD_PETS, "tick_ms"),
+        ("Their worst tick, ms", ShutIn, YARD_PETS, "worst_ms"),
+        ("500 puppies in a yard, ns a pet", Puppies, YARD_PETS, "ns_per_pet"),
+        ("5,000 puppies, ns a pet", Puppies, MANY_YARD_PETS, "ns_per_pet"),
+        ("500 cats that need the toilet, ns a pet", Cats, YARD_PETS, "ns_per_pet"),
+        ("5,000 cats, ns a pet", Cats, MANY_YARD_PETS, "ns_per_pet"),
+        ("Loading and saving 10,000 pets, ms", Snapshot, PETS, "both_ms"),
+        ("Loading and saving 100,000 pets, ms", Snapshot, MANY_PETS, "both_ms"),
+    ];
+    let row = |(label, workload, size, name): (&str, _, _, _)| {
+        let spread = results.spread(workload, size, name);
+        [label.into(), figure(spread.median), quartiles(spread)]
+    };
+    table(["Awkward worlds", "Median", "Quartiles"], rows.map(row))
+}
+
 enum Target {
     AtMost(f64),
     Over(f64),
@@ -117,6 +138,11 @@ fn target_table(results: &Results) -> String {
         ("Compiling, over loading from the cache", median(Loading, PETS, "speed_up"), Over(10.0)),
         ("A scenario ten times the size: time", growth(Scenario, [HOMES, MANY_HOMES], "run_ms"), AtMost(13.0)),
         ("A scenario ten times the size: memory", growth(Scenario, [HOMES, MANY_HOMES], "peak_mib"), AtMost(13.0)),
+        ("A cow on a lead behind a wall, µs a tick", median(Lead, 1, "tick_us"), AtMost(50.0)),
+        ("Ticks that shut-in bowls delay a far dog", median(ShutIn, YARD_PETS, "delay"), AtMost(40.0)),
+        ("A puppy among 5,000, over 500", growth(Puppies, [YARD_PETS, MANY_YARD_PETS], "ns_per_pet"), AtMost(1.5)),
+        ("A cat among 5,000, over 500", growth(Cats, [YARD_PETS, MANY_YARD_PETS], "ns_per_pet"), AtMost(1.5)),
+        ("A snapshot ten times the size: time", growth(Snapshot, [PETS, MANY_PETS], "both_ms"), AtMost(13.0)),
     ];
     let row = |(label, found, target): (&str, f64, Target)| {
         let (target, is_met) = match target {
@@ -145,6 +171,7 @@ pub fn tables(results: &Results) -> String {
         follow_table(results),
         tick_table(results),
         other_table(results),
+        awkward_table(results),
         target_table(results),
         machine(),
     ]

@@ -17,6 +17,9 @@ pub const MANY_HOMES: usize = 5_000;
 pub const CHUNKS: usize = 20;
 pub const PLAYERS: usize = 100;
 const TICKS_IN_AN_HOUR: usize = 72_000;
+pub const HILL_PETS: usize = 2_000;
+pub const YARD_PETS: usize = 500;
+pub const MANY_YARD_PETS: usize = 5_000;
 const ROUNDS: usize = 21;
 
 /// Jobs, and how many samples to take of each.
@@ -76,7 +79,23 @@ pub fn whole_plan() -> Plan {
         (Scenario, MANY_HOMES, 100, 7),
     ];
     let whole_host = whole_host.map(|(workload, size, ticks, samples)| (Job { workload, size, ticks }, samples));
-    follow_plan(ROUNDS).into_iter().chain(whole_host).collect()
+    follow_plan(ROUNDS).into_iter().chain(whole_host).chain(awkward_plan()).collect()
+}
+
+fn awkward_plan() -> Plan {
+    let jobs = [
+        (HillyCosmetic, HILL_PETS, 10, ROUNDS),
+        (HillyLiving, HILL_PETS, 10, ROUNDS),
+        (Lead, 1, 1200, 7),
+        (ShutIn, YARD_PETS, 400, 7),
+        (Puppies, YARD_PETS, 600, 7),
+        (Puppies, MANY_YARD_PETS, 600, 7),
+        (Cats, YARD_PETS, 600, 7),
+        (Cats, MANY_YARD_PETS, 600, 7),
+        (Snapshot, PETS, 1, 7),
+        (Snapshot, MANY_PETS, 1, 7),
+    ];
+    jobs.map(|(workload, size, ticks, samples)| (Job { workload, size, ticks }, samples)).into()
 }
 
 /// Sets every job up, and then has them take turns, so that a slow spell of the machine falls on all alike.
@@ -117,7 +136,9 @@ pub fn check(built: &Path, with_peers: bool) -> Result<()> {
         (Chunks, 2, 2),
         (Server, 4, 1200),
     ];
-    let whole_host = [&whole_host[..], &in_game].concat();
+    let awkward =
+        [HillyCosmetic, HillyLiving, Lead, ShutIn, Puppies, Cats, Snapshot].map(|workload| (workload, 50, 200));
+    let whole_host = [&whole_host[..], &in_game, &awkward].concat();
     let jobs = variants.iter().chain(&whole_host).map(|&(workload, size, ticks)| (Job { workload, size, ticks }, 1));
     measure(&jobs.collect::<Plan>(), built)?;
     println!("The {} variants agree, and {} whole-host workloads did their work", variants.len(), whole_host.len());

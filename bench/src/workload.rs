@@ -11,7 +11,9 @@ use clap::builder::RangedU64ValueParser;
 use petwright::Compiler;
 
 use crate::workloads::in_game::{bridge, chunks, embedded, server};
-use crate::workloads::{bedtime, cosmetic, follow, living, loading, petting, scenario};
+use crate::workloads::{
+    Ground, bedtime, cosmetic, follow, lead, living, loading, petting, scenario, shut_in, snapshot, yard,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Workload {
@@ -23,6 +25,13 @@ pub enum Workload {
     Server,
     Cosmetic,
     Living,
+    HillyCosmetic,
+    HillyLiving,
+    Lead,
+    ShutIn,
+    Puppies,
+    Cats,
+    Snapshot,
     Bedtime,
     Petting,
     Loading,
@@ -98,8 +107,15 @@ impl Job {
             Workload::Bridge => bridge::prepare(built, size, ticks),
             Workload::Chunks => chunks::prepare(built, size, ticks),
             Workload::Server => server::prepare(built, size, ticks),
-            Workload::Cosmetic => cosmetic::prepare(size, ticks),
-            Workload::Living => living::prepare(size, ticks),
+            Workload::Cosmetic => cosmetic::prepare(size, ticks, Ground::Flat),
+            Workload::Living => living::prepare(size, ticks, Ground::Flat),
+            Workload::HillyCosmetic => cosmetic::prepare(size, ticks, Ground::Hills),
+            Workload::HillyLiving => living::prepare(size, ticks, Ground::Hills),
+            Workload::Lead => lead::prepare(size, ticks),
+            Workload::ShutIn => shut_in::prepare(size, ticks),
+            Workload::Puppies => yard::prepare_puppies(size, ticks),
+            Workload::Cats => yard::prepare_cats(size, ticks),
+            Workload::Snapshot => snapshot::prepare(size),
             Workload::Bedtime => bedtime::prepare(size, ticks),
             Workload::Loading => loading::prepare(),
             Workload::Scenario => scenario::prepare(size, ticks),

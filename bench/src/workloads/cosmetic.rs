@@ -1,4 +1,4 @@
-//! Players on open ground, each walking far off in a direction of their own, with a cosmetic pet.
+//! Players, each walking far off in a direction of their own, with a cosmetic pet.
 
 use bench_common::worker::Result;
 use petwright::{Action, Call, Host};
@@ -12,13 +12,14 @@ pub const SETTLING_TICKS: usize = 40;
 pub const MOST_LAG: f64 = 16.0;
 pub const PLOT_WIDTH: f64 = 12.0;
 
-pub fn prepare(pets: usize, ticks: usize) -> Result<Sampler> {
+pub fn prepare(pets: usize, ticks: usize, ground: Ground) -> Result<Sampler> {
     let mut host = host_with("pets")?;
+    ground.lay(&mut host, pets, PLOT_WIDTH)?;
     for index in 0..pets {
-        let (who, at) = (owner(index), plot(index, pets, PLOT_WIDTH));
+        let (who, at) = (owner(index), ground.surface(plot(index, pets, PLOT_WIDTH)));
         spawn(&mut host, &who, "player", at, json!({"permissions": ["petwright.pet.*"]}))?;
         let (sin, cos) = (index as f64).sin_cos();
-        host.apply(&Action::walk(who, offset(at, [1e6 * cos, 0.0, 1e6 * sin])))?;
+        host.apply(&Action::walk(who, [at[0] + 1e6 * cos, 0.0, at[2] + 1e6 * sin]))?;
     }
     advance(&mut host, 1)?;
 

@@ -3,16 +3,22 @@
 pub mod bedtime;
 pub mod cosmetic;
 pub mod follow;
+mod ground;
 pub mod in_game;
+pub mod lead;
 pub mod living;
 pub mod loading;
 pub mod petting;
 pub mod scenario;
+pub mod shut_in;
+pub mod snapshot;
+pub mod yard;
 
 use bench_common::worker::{Figures, Result, Sampler, timed};
 use petwright::{Compiler, Event, Host, Place, Spawn};
 use serde_json::{Value, json};
 
+pub use self::ground::Ground;
 use crate::memory;
 
 fn host_with(guest: &str) -> Result<Host> {
