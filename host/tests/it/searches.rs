@@ -78,6 +78,29 @@ fn a_way_that_is_closed_while_it_is_being_found_is_not_taken() {
 }
 
 #[test]
+fn a_way_that_opens_while_it_is_being_looked_for_is_found() {
+    let mut sim = walker_cut_off(2000);
+    sim.wait(5);
+    sim.fill("air", [5, 0, 4], [5, 2, 4]);
+    sim.wait(80);
+    assert_eq!(sim.at("ana"), [0.5, 0.0, 12.5]);
+}
+
+#[test]
+fn one_that_is_waiting_for_a_long_search_gets_a_short_one_for_a_new_goal() {
+    let mut sim = walker_cut_off(2000);
+    sim.fill("stone", [-2, 0, -6], [2, 2, -6]);
+    sim.spawn("bo", "player", START, json!({}));
+    for goal in [12.5, -8.5] {
+        // From the air, so that the search is left to a tick.
+        sim.act(json!({"do": "teleport", "who": "bo", "to": [0.5, 0.05, 0.5]}));
+        sim.act(json!({"do": "walk", "who": "bo", "to": [0.5, 0, goal], "speed": 20}));
+        sim.wait(4);
+    }
+    assert!(sim.at("bo")[2] < 0.0 && sim.at("ana") == START, "{:?}", sim.at("bo"));
+}
+
+#[test]
 fn a_hopeless_walk_does_not_hold_up_a_short_search() {
     let alone = ticks_to_pull_a_cow(&mut Sim::new([]));
     assert_eq!(ticks_to_pull_a_cow(&mut walker_cut_off(2000)), alone);

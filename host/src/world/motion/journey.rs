@@ -36,6 +36,8 @@ pub(super) struct Journey {
     pub(super) planned_at: Option<u64>,
     /// Whether the route leads to an earlier goal. It is followed until there is a better one.
     pub(super) is_outdated: bool,
+    /// Whether a short search has failed to find it a route.
+    pub(super) needs_long_search: bool,
     pub(super) paused: Option<Box<PausedSearch>>,
     /// The guest to tell how it ends.
     pub(super) sender: Option<GuestId>,
@@ -62,6 +64,7 @@ impl Journey {
             route: Route::new(),
             planned_at: Some(0),
             is_outdated: true,
+            needs_long_search: false,
             paused: None,
             sender: None,
             is_pulled: false,
@@ -74,6 +77,7 @@ impl Journey {
         self.route = route;
         self.planned_at = Some(revision);
         self.is_outdated = false;
+        self.needs_long_search = false;
         self.paused = None;
     }
 

@@ -6,6 +6,7 @@ use smallvec::smallvec;
 use super::journey::{ARRIVAL_TOLERANCE, Journey, JourneyEnd, Route, end_journey};
 use super::searches::search;
 use super::shares::Spending;
+use super::state::Motion;
 use super::travel::is_upright;
 use super::{footing, moves_directly, terrain_revision};
 use crate::model::time::seconds;
@@ -68,10 +69,14 @@ pub(super) fn plan_route(world: &mut World, id: EntityId) {
         if !take_remembered_route(world, id) {
             end_journey(world, id, JourneyEnd::Blocked);
         }
-    } else if !world.motions[id].is_queued_for_search {
+    } else if !is_waiting_for_search(&world.motions[id], journey) {
         world.motions[id].is_queued_for_search = true;
         world.motions.searches.enqueue(id, world.entities[id].driver);
     }
+}
+
+fn is_waiting_for_search(motion: &Motion, journey: &Journey) -> bool {
+    motion.is_queued_for_search || (motion.is_queued_for_long_search && journey.needs_long_search)
 }
 
 /// Sets out on the route that a search has just found for this journey. Returns whether there was one.
@@ -147,14 +152,11 @@ pub(super) struct PausedSearch {
     exploration: Exploration,
     /// The terrain's revision when it began.
     revision: u64,
+    is_second_try: bool,
 }
 
 /// Runs the search that an entity was queued for.
 pub(super) fn run_queued_search(world: &mut World, id: EntityId, spending: &mut Spending) -> Turn {
-    // Even one that is away with its chunk, or it could never queue again.
-    if world.entities[id].id == id {
-        world.motions[id].is_queued_for_search = false;
-    }
     if !world.entities.is_here(id) {
         return Turn::Over;
     }
@@ -167,13 +169,14 @@ pub(super) fn run_queued_search(world: &mut World, id: EntityId, spending: &mut 
 }
 
 fn search_for_journey(world: &mut World, id: EntityId, spending: &mut Spending) -> Turn {
-    let (from, revision) = (world.entities[id].at, terrain_revision(world, id));
+    let from = world.entities[id].at;
+    let revision_now = terrain_revision(world, id);
     let Some(journey) = world.motions[id].journey.as_mut().filter(|journey| journey.needs_route()) else {
         return Turn::Over;
     };
-    let PausedSearch { mut exploration, revision } = match journey.paused.take() {
+    let PausedSearch { mut exploration, revision, is_second_try } = match journey.paused.take() {
         Some(paused) if paused.exploration.from == from => *paused,
-        _ => PausedSearch { exploration: begin_search(from, journey), revision },
+        _ => PausedSearch { exploration: begin_search(from, journey), revision: revision_now, is_second_try: false },
     };
     let Journey { goal, within, .. } = *journey;
     let (stretch, max_nodes) = (end_of_stretch(from, journey), max_nodes(journey));
@@ -188,10 +191,15 @@ fn search_for_journey(world: &mut World, id: EntityId, spending: &mut Spending) 
         // If the terrain has changed since the search began, the route is checked before it is walked.
         journey.set_route(path.waypoints.into(), revision);
     } else if has_more_to_try && may_go_far {
-        journey.paused = Some(Box::new(PausedSearch { exploration, revision }));
+        journey.paused = Some(Box::new(PausedSearch { exploration, revision, is_second_try }));
         return Turn::Paused;
     } else if has_more_to_try {
         return Turn::NeedsLongSearch;
+    } else if revision != revision_now && !is_second_try {
+        // A way may have opened where it had already looked. Only once, since a game's terrain may never stop changing.
+        let exploration = begin_search(from, journey);
+        journey.paused = Some(Box::new(PausedSearch { exploration, revision: revision_now, is_second_try: true }));
+        return Turn::Paused;
     } else {
         remember_search(world, id, goal, within, None);
         end_journey(world, id, JourneyEnd::Blocked);

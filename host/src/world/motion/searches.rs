@@ -1,7 +1,7 @@
 //! Sharing out each tick's path searches: those that journeys wait for, and those that guests ask for.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::mem::take;
+use std::mem::{replace, take};
 
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::journey::reachable_goal;
 use super::routes::{Turn, remember_search, run_queued_search};
 use super::shares::Spending;
+use super::state::Motion;
 use super::{footing, moves_directly, terrain_revision};
 use crate::error::{Error, Result, error};
 use crate::model::space::cell_of;
@@ -40,14 +41,29 @@ struct Queue {
 
 impl Queue {
     fn give_turn(&mut self, world: &mut World, id: EntityId, spending: &mut Spending) {
-        match run_queued_search(world, id, spending) {
-            Turn::Over => return,
-            Turn::NeedsLongSearch => self.long.push_back(id),
-            // At the front, so that few searches are holding their memory at once.
-            Turn::Paused => self.long.push_front(id),
+        let turn = run_queued_search(world, id, spending);
+        if matches!(turn, Turn::Over) {
+            return;
         }
-        world.motions[id].is_queued_for_search = true;
+        let motion = &mut world.motions[id];
+        if let Some(journey) = &mut motion.journey {
+            journey.needs_long_search = true;
+        }
+        if replace(&mut motion.is_queued_for_long_search, true) {
+            return;
+        }
+        if matches!(turn, Turn::Paused) {
+            // At the front, so that few searches are holding their memory at once.
+            self.long.push_front(id);
+        } else {
+            self.long.push_back(id);
+        }
     }
+}
+
+/// An entity's motion, even while it is away with its chunk, unless another has taken its slot.
+fn own_motion(world: &mut World, id: EntityId) -> Option<&mut Motion> {
+    (world.entities[id].id == id).then(|| &mut world.motions[id])
 }
 
 /// Each has shares of its own, so that no hunt for a bowl holds up the way out of a fire.
@@ -90,11 +106,17 @@ pub(crate) fn run_searches(world: &mut World) {
         while spending.allows_long_search()
             && let Some(id) = queue.long.pop_front()
         {
+            if let Some(motion) = own_motion(world, id) {
+                motion.is_queued_for_long_search = false;
+            }
             queue.give_turn(world, id, &mut spending);
         }
         while spending.allows_short_search()
             && let Some(id) = queue.untried.pop_front()
         {
+            if let Some(motion) = own_motion(world, id) {
+                motion.is_queued_for_search = false;
+            }
             queue.give_turn(world, id, &mut spending);
         }
     }

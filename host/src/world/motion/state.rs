@@ -27,6 +27,8 @@ pub(crate) struct Motion {
     /// Boxed, since few are falling.
     pub(super) fall: Option<Box<Fall>>,
     pub(super) is_queued_for_search: bool,
+    /// It keeps that place when it is given a new goal, for which it gets a short search meanwhile.
+    pub(super) is_queued_for_long_search: bool,
     pub(super) last_search: Option<Box<RecentSearch>>,
     /// Whether a guest was driving it when it was put away with its chunk.
     pub(crate) was_driven: bool,

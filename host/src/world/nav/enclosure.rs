@@ -17,6 +17,8 @@ const FORWARD_HEAD_START: usize = 64;
 /// A step back reads more blocks than a step forward, and counts as this many nodes.
 const NODES_PER_STEP: usize = 2;
 const FORWARD_NODES_PER_STEP: usize = 4;
+/// Past this, the goal is taken to be in the open. It leaves room in a tick for two searches that both fail.
+const MOST_NODES: usize = 950;
 /// Goals that can be reached from more cells than this aren't worked back from.
 const MOST_CELLS_BY_GOALS: f64 = 5_000.0;
 const CELLS_PER_NODE: usize = 16;
@@ -125,7 +127,7 @@ impl<'a> BackSearch<'a> {
                 self.known.add(self.mover, std::mem::take(&mut self.found));
                 return true;
             };
-            if is_reached(node) {
+            if is_reached(node) || self.nodes >= MOST_NODES {
                 self.stage = Stage::Dropped;
             } else {
                 self.step_back_from(moves, node);
@@ -234,6 +236,15 @@ mod tests {
             let outcome = search(OUTSIDE, x);
             assert!(outcome.path.is_none() && !outcome.gave_up && outcome.nodes < most_nodes, "{}", outcome.nodes);
         }
+    }
+
+    #[test]
+    fn working_back_from_a_goal_in_the_open_adds_little_to_a_search_that_fails() {
+        let world = world_of([("glass", [0, 0, -2000], [0, 2, 2000])]);
+        let (exploration, goal) = (&mut Exploration::starting_at(OUTSIDE), DVec3::new(5.5, 0.0, 0.5));
+        let known = &mut Enclosures::default();
+        let outcome = footing(&world, DOG, false).search(exploration, &[goal], 0.0, NODES_PER_SEARCH, known);
+        assert!(outcome.gave_up && outcome.nodes < 7_000, "{}", outcome.nodes);
     }
 
     #[test]
