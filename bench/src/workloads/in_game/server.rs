@@ -54,7 +54,7 @@ pub fn prepare(built: &Path, players: usize, ticks: usize) -> Result<Sampler> {
             ("tick_ms", cpu * 1e3 / (seconds * SECOND) as f64),
             ("chunks", game.chunks_sent as f64),
             ("first_mib", first),
-            ("last_mib", peaks.last().unwrap_or(first)),
+            ("last_mib", peaks.next_back().unwrap_or(first)),
         ])
     }))
 }

@@ -72,7 +72,7 @@ impl Entities {
     }
 
     /// Moves a body, keeping the index true. Returns whether it is in another chunk now.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn move_to(&mut self, id: EntityId, world: WorldId, at: DVec3) -> bool {
         let body = self.pose_mut(id);
         if body.world == world && chunk_at(body.at) == chunk_at(at) {
@@ -83,6 +83,7 @@ impl Entities {
         true
     }
 
+    #[inline(never)]
     fn move_to_another_chunk(&mut self, id: EntityId, world: WorldId, at: DVec3) {
         self.leave_spatial_index(id);
         if self[id].world != world {

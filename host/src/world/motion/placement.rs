@@ -15,7 +15,7 @@ use crate::world::{Details, SubscriptionEvent, SubscriptionKind, World, lifetime
 const TICKS_THAT_A_REPORTED_MOVE_LASTS: u8 = 5;
 
 /// Everything that moves an entity ends here.
-#[inline]
+#[inline(always)]
 pub(super) fn relocate(world: &mut World, id: EntityId, world_id: WorldId, at: DVec3) {
     let is_in_another_chunk = world.entities.move_to(id, world_id, at);
     if is_in_another_chunk {

@@ -18,7 +18,7 @@ const FORWARD_HEAD_START: usize = 64;
 const NODES_PER_STEP: usize = 2;
 const FORWARD_NODES_PER_STEP: usize = 4;
 /// Past this, the goal is taken to be in the open. It leaves room in a tick for two searches that both fail.
-const MOST_NODES: usize = 950;
+const MOST_NODES: usize = 1_150;
 /// Goals that can be reached from more cells than this aren't worked back from.
 const MOST_CELLS_BY_GOALS: f64 = 5_000.0;
 const CELLS_PER_NODE: usize = 16;
@@ -244,7 +244,8 @@ mod tests {
         let (exploration, goal) = (&mut Exploration::starting_at(OUTSIDE), DVec3::new(5.5, 0.0, 0.5));
         let known = &mut Enclosures::default();
         let outcome = footing(&world, DOG, false).search(exploration, &[goal], 0.0, NODES_PER_SEARCH, known);
-        assert!(outcome.gave_up && outcome.nodes < 7_000, "{}", outcome.nodes);
+        // Short of both parts of a tick's share, so that a second search can begin.
+        assert!(outcome.gave_up && outcome.nodes < 200 + 7_000, "{}", outcome.nodes);
     }
 
     #[test]
