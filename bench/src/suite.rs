@@ -63,6 +63,7 @@ pub fn whole_plan() -> Plan {
     let whole_host = [
         (Cosmetic, PETS, 10, ROUNDS),
         (Poses, PETS, 10, ROUNDS),
+        (PosesEndless, PETS, 10, ROUNDS),
         (Events, PETS, 10, ROUNDS),
         (EventsRead, PETS, 10, ROUNDS),
         (Bridge, PETS, 10, ROUNDS),
@@ -130,6 +131,7 @@ pub fn check(built: &Path, with_peers: bool) -> Result<()> {
         [(Cosmetic, 100, 100), (Living, 100, 10), (Bedtime, 100, 1200), (Petting, 100, 2), (Scenario, 10, 100)];
     let in_game = [
         (Poses, 100, 20),
+        (PosesEndless, 100, 20),
         (Events, 100, 20),
         (EventsRead, 100, 20),
         (Bridge, 100, 5),

@@ -117,6 +117,11 @@ pub fn action_step(action: Action) -> Result<LiveStep, Error> {
     LiveStep::from_action(action)
 }
 
+/// As [`LiveStep::new`], for JSON that is text already.
+pub fn step_from_text(text: &str) -> Result<LiveStep, Error> {
+    LiveStep::from_text(text)
+}
+
 /// A step that plays this call, with its `args` as a replay will read them, unless a scenario couldn't hold it.
 pub fn call_step(call: Call) -> Result<LiveStep, Error> {
     LiveStep::from_call(call)

@@ -16,8 +16,9 @@ pub fn step_table(results: &Results) -> String {
     };
     let ways = [
         (Poses, "With poses"),
-        (Events, "With `move` and events"),
-        (EventsRead, "The same, reading each event's fields"),
+        (PosesEndless, "With poses, on endless ground"),
+        (Events, "With one `move` kept up, and events"),
+        (EventsRead, "With a new `move`, and each event read"),
         (Bridge, "Over the bridge"),
     ];
     table(["A step in a game, 10,000 cosmetic pets", "ms", "Quartiles", "Times the tick", "Pets a core"], ways.map(row))

@@ -14,6 +14,7 @@ pub(crate) use self::builder::UnstartedHost;
 pub use self::snapshot::Snapshot;
 use self::sync::StoreConnection;
 use crate::error::Error;
+use crate::model::action::CheckedMove;
 use crate::runtime::Runtime;
 use crate::world::World;
 use crate::{Action, Call, Event, Limits, Mirror, Plugin, Pose, Profile};
@@ -198,6 +199,10 @@ impl Host {
     /// As [`Self::reload`], with another config if one is given.
     pub(crate) fn reload_with(&mut self, plugin: Plugin, config: Option<Value>) -> Result<(), Error> {
         self.with_runtime(|runtime| runtime.reload(plugin, config)).map_err(Error::with_path_spelt_out)
+    }
+
+    pub(crate) fn apply_moves(&mut self, moves: &[CheckedMove]) -> Result<bool, Error> {
+        self.with_runtime(|runtime| runtime.report(|world| world.apply_moves(moves)))
     }
 
     /// As [`HostBuilder::without_terrain_events`].

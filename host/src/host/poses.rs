@@ -20,7 +20,8 @@ impl Host {
     ///
     /// It returns false if it passed over any that has gone, or that a guest has just moved. If it fails, none is moved.
     pub fn report_poses(&mut self, poses: &[Pose]) -> Result<bool, Error> {
-        self.with_runtime(|runtime| runtime.report_poses(poses)).map_err(Error::with_path_spelt_out)
+        self.with_runtime(|runtime| runtime.report(|world| world.report_poses(poses)))
+            .map_err(Error::with_path_spelt_out)
     }
 
     /// Ticks a mirror, and returns the pose of each entity that has moved or turned without the game's knowing.

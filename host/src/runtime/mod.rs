@@ -113,9 +113,10 @@ impl Runtime {
         Ok(goes_ahead)
     }
 
-    pub(crate) fn report_poses(&mut self, poses: &[Pose]) -> Result<bool> {
+    /// As [`Self::apply`], for moves that don't come as an action.
+    pub(crate) fn report(&mut self, moves: impl FnOnce(&mut World) -> Result<bool>) -> Result<bool> {
         self.renew_quotas();
-        let took_all = self.world.report_poses(poses)?;
+        let took_all = moves(&mut self.world)?;
         self.settle();
         Ok(took_all)
     }

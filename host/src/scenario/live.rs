@@ -156,6 +156,7 @@ impl Live {
         let outcome = match &step.content {
             // An action that fails changes nothing, so it leaves no step.
             LiveStepContent::Action(action) => Ok(self.with_host(|host| host.apply(action))?.into()),
+            LiveStepContent::Moves(moves) => Ok(self.with_host(|host| host.apply_moves(moves))?.into()),
             LiveStepContent::Call(call) => self.with_host(|host| host.call(call)),
         };
         self.recording.count_blocks(step.blocks());

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::format::Step;
 use crate::error::{Error, bail, error};
 use crate::json::{self, Document, Json};
-use crate::model::action::DEPTH_IN_SCENARIO;
+use crate::model::action::{CheckedMove, DEPTH_IN_SCENARIO, PlainAction};
 use crate::model::name;
 use crate::world::terrain::UNKNOWN;
 use crate::{Action, Call};
@@ -38,6 +38,7 @@ pub struct LiveStep {
 #[derive(Clone, Debug)]
 pub(super) enum LiveStepContent {
     Action(Action),
+    Moves(Vec<CheckedMove>),
     Call(Call),
 }
 
@@ -52,11 +53,22 @@ impl LiveStep {
     /// Reads an [`Action`], or JSON that is written as a scenario's step.
     pub fn new(step: &impl Serialize) -> Result<Self, Error> {
         // Through text, since raw JSON may repeat a key, which a value couldn't show.
-        let text = serde_json::to_string(step).map_err(|cause| error!(Invalid, "{cause}"))?;
-        if let Some(action) = Action::from_plain_text(&text) {
-            return Self::of_checked_action(action, Spelling::Text(text));
+        Self::from_text(&serde_json::to_string(step).map_err(|cause| error!(Invalid, "{cause}"))?)
+    }
+
+    pub(crate) fn from_text(text: &str) -> Result<Self, Error> {
+        let as_written = || Spelling::Text(text.into());
+        match PlainAction::read(text) {
+            Some(PlainAction::Moves(moves)) => {
+                Ok(Self { content: LiveStepContent::Moves(moves), recorded: as_written(), blocks: 0 })
+            }
+            Some(PlainAction::Terrain(terrain)) => Self::of_checked_action(terrain.into(), as_written()),
+            None => Self::read_forgivingly(text),
         }
-        let mut recorded = Document::parse_part(&text, DEPTH_IN_SCENARIO)?;
+    }
+
+    fn read_forgivingly(text: &str) -> Result<Self, Error> {
+        let mut recorded = Document::parse_part(text, DEPTH_IN_SCENARIO)?;
         match json::respell_and_read(&mut recorded).map_err(Error::with_path_spelt_out)? {
             Step::Act(action) => Self::of_checked_action(action, Spelling::Json(recorded)),
             Step::Call(call) if call.returns.is_none() && call.fails.is_none() => Ok(Self {

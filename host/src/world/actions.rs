@@ -143,11 +143,11 @@ pub(super) fn read_attempt(world: &World, attempt: &Attempt) -> Result<ResolvedA
 }
 
 /// Checks every move before any is made. Returns what `find` makes of each one's id, with its place and yaw.
-pub(super) fn read_moves<Found>(
-    moves: &[Move],
-    find: impl Fn(&str) -> Result<Found>,
+pub(super) fn read_moves<'a, Found>(
+    moves: &'a [Move],
+    find: impl Fn(&'a str) -> Result<Found>,
 ) -> Result<Vec<(Found, DVec3, Option<f64>)>> {
-    let read = |given: &Move| {
+    let read = |given: &'a Move| {
         let found = find(&given.who)?;
         let yaw = given.yaw.map(read_yaw).transpose()?;
         Ok((found, given.to.point().at("to")?, yaw))

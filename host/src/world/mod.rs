@@ -46,9 +46,10 @@ use self::standing_work::StandingWork;
 pub(crate) use self::subscriptions::{Details, GuestEvent, SubscriptionEvent, SubscriptionKind};
 use self::terrain::{Blocks, Worlds};
 use crate::error::{Result, bail};
-use crate::model::action::{Action, Mirror};
+use crate::model::action::{Action, CheckedMove, Mirror, Move};
 use crate::model::event::{Event, HostEvent, LogLevel};
 use crate::model::pose::Pose;
+use crate::model::space::wrap_degrees;
 
 pub(crate) struct World {
     pub(crate) entities: Entities,
@@ -117,6 +118,17 @@ impl World {
         let outcome = mirror::apply(self, &mut game, action);
         self.mirror = Some(game);
         outcome
+    }
+
+    /// Does what the `move` of these does.
+    pub(crate) fn apply_moves(&mut self, moves: &[CheckedMove]) -> Result<bool> {
+        let Some(mut game) = self.mirror.take() else {
+            return self.apply(&Action::moves(moves.iter().map(Move::from)));
+        };
+        let parts = moves.iter().map(|moved| (moved.who.as_str(), moved.to.0.into(), moved.yaw.map(wrap_degrees)));
+        let took_all = mirror::take_moves(self, &mut game, parts);
+        self.mirror = Some(game);
+        Ok(took_all)
     }
 
     pub(crate) fn check_has_poses(&self) -> Result<()> {

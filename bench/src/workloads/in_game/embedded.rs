@@ -10,26 +10,41 @@ use super::crowd::{Crowd, Player};
 use crate::workloads::cosmetic::SETTLING_TICKS;
 use crate::workloads::{check_for_trouble, take_events};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ground {
+    Sent,
+    /// That of the host's own world, which takes no looking up.
+    Endless,
+}
+
 struct Game {
     host: Host,
     crowd: Crowd,
 }
 
-/// Through `Action::moves` and `take_events`. The events' fields are read on every step, or only for the check.
-pub fn prepare_with_events(pets: usize, ticks: usize, always_reads: bool) -> Result<Sampler> {
-    sampler(Game::new(pets)?, ticks, move |Game { host, crowd }, is_for_check| {
-        host.apply(&Action::moves(crowd.players.iter().map(move_of)))?;
-        host.tick();
-        for event in host.take_events() {
-            check_for_trouble(&event)?;
-            if (always_reads || is_for_check)
-                && event.name() == "update"
-                && let Some(at) = event.fields().get("at")
-            {
-                crowd.follow(&event.fields()["id"], at);
+/// Through `Action::moves` and `take_events`, as cheaply as can be: one action is kept up to date, and no field is read.
+pub fn prepare_with_events(pets: usize, ticks: usize) -> Result<Sampler> {
+    let game = Game::new(pets, Ground::Sent)?;
+    let mut action = Action::moves(game.crowd.players.iter().map(move_of));
+    sampler(game, ticks, move |game, is_for_check| {
+        if let Action::Move { entities, .. } = &mut action {
+            for (moved, player) in entities.iter_mut().zip(&game.crowd.players) {
+                moved.to = player.at.into();
+                moved.yaw = Some(player.yaw);
             }
         }
-        Ok(())
+        game.host.apply(&action)?;
+        game.host.tick();
+        if is_for_check { game.read_events() } else { take_events(&mut game.host) }
+    })
+}
+
+/// The same as a game would first write it: with a new action for each step, and each update read.
+pub fn prepare_with_events_read(pets: usize, ticks: usize) -> Result<Sampler> {
+    sampler(Game::new(pets, Ground::Sent)?, ticks, |game, _| {
+        game.host.apply(&Action::moves(game.crowd.players.iter().map(move_of)))?;
+        game.host.tick();
+        game.read_events()
     })
 }
 
@@ -40,8 +55,8 @@ fn move_of(player: &Player) -> Move {
 }
 
 /// Through `report_poses` and `tick_poses`.
-pub fn prepare_with_poses(pets: usize, ticks: usize) -> Result<Sampler> {
-    let game = Game::new(pets)?;
+pub fn prepare_with_poses(pets: usize, ticks: usize, ground: Ground) -> Result<Sampler> {
+    let game = Game::new(pets, ground)?;
     let handle = |id: &str| game.host.handle(id).ok_or_else(|| format!("`{id}` isn't there"));
     let mut players = Vec::new();
     let mut owner_of = HashMap::new();
@@ -67,11 +82,12 @@ pub fn prepare_with_poses(pets: usize, ticks: usize) -> Result<Sampler> {
 }
 
 impl Game {
-    fn new(pets: usize) -> Result<Self> {
+    fn new(pets: usize, ground: Ground) -> Result<Self> {
         let guest = Compiler::with_cache(None)?.built_in("pets")?;
-        let mut host = Host::builder().mirror(Mirror::HostWalks).guest(guest, json!({})).build()?;
+        let builder = Host::builder().mirror(Mirror::HostWalks).guest(guest, json!({}));
+        let mut host = builder.world("overworld", if ground == Ground::Sent { "unknown" } else { "grass" }).build()?;
         let crowd = Crowd::new(pets);
-        for action in crowd.opening() {
+        for action in crowd.opening().into_iter().filter(|action| ground == Ground::Sent || action["do"] != "place") {
             host.apply(&Action::from_json(action)?)?;
         }
         let menu = host.call(&Call::new("pets", "menu", json!({"player": "p0"})))?;
@@ -81,6 +97,18 @@ impl Game {
         }
         take_events(&mut host)?;
         Ok(Self { host, crowd })
+    }
+
+    fn read_events(&mut self) -> Result<()> {
+        for event in self.host.take_events() {
+            check_for_trouble(&event)?;
+            if event.name() == "update"
+                && let Some(at) = event.fields().get("at")
+            {
+                self.crowd.follow(&event.fields()["id"], at);
+            }
+        }
+        Ok(())
     }
 }
 

@@ -16,7 +16,7 @@ use serde_json::{Map, Value};
 pub use self::attempt::{Attempt, Deed};
 pub use self::details::{Difficulty, Moon, Place, Sky, Spawn, Stored, Time, WriteOutcome};
 pub use self::mirror::{Block, Declare, Mirror, Move, Terrain};
-pub(crate) use self::text::DEPTH_IN_SCENARIO;
+pub(crate) use self::text::{CheckedMove, DEPTH_IN_SCENARIO, PlainAction};
 use super::space::WORLD_EDGE;
 use super::time::LATEST_CLOCK;
 

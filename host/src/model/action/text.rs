@@ -4,6 +4,7 @@
 //! thousands in a `move` or a `terrain`. So if such a list is written plainly, it is parsed straight to its type, and
 //! only the other keys are read forgivingly. This accepts nothing that the forgiving reader would refuse.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
@@ -11,8 +12,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
+use smol_str::SmolStr;
 
-use super::{Action, Move};
+use super::{Action, Move, Position, Terrain};
 use crate::Error;
 use crate::json::{self, Document};
 
@@ -31,26 +33,33 @@ impl FromStr for Action {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Self::from_plain_text(text).map_or_else(|| Self::from_json(Document::parse_part(text, DEPTH_IN_SCENARIO)?), Ok)
+        match PlainAction::read(text) {
+            Some(PlainAction::Moves(moves)) => Ok(Self::moves(moves.iter().map(Move::from))),
+            Some(PlainAction::Terrain(terrain)) => Ok(terrain.into()),
+            None => Self::from_json(Document::parse_part(text, DEPTH_IN_SCENARIO)?),
+        }
     }
 }
 
-impl Action {
-    /// A `move` or `terrain` whose list is written plainly. Anything else is for the forgiving reader to take or explain.
-    pub(crate) fn from_plain_text(text: &str) -> Option<Self> {
+/// An action whose list was written plainly.
+pub(crate) enum PlainAction {
+    Moves(Vec<CheckedMove>),
+    Terrain(Terrain),
+}
+
+impl PlainAction {
+    /// Anything else is for the forgiving reader to take or explain.
+    pub(crate) fn read(text: &str) -> Option<Self> {
         let Parts { list, other_keys } = serde_json::from_str(text).ok()?;
         let list = list?;
-        let mut action = json::read(Document::parse_part(&other_keys, DEPTH_IN_SCENARIO).ok()?).ok()?;
-        match (&mut action, list) {
-            (Self::Move { entities }, List::Moves(moves)) => {
-                *entities = moves.into_iter().map(|plain| plain.0).collect()
+        match (json::read(Document::parse_part(&other_keys, DEPTH_IN_SCENARIO).ok()?).ok()?, list) {
+            (Action::Move { .. }, List::Moves(moves)) => Some(Self::Moves(moves)),
+            (Action::Terrain(terrain), List::Runs(runs)) => {
+                let runs = runs.into_iter().map(|run| run.map(|whole| whole.0)).collect();
+                Some(Self::Terrain(Terrain { runs, ..terrain }))
             }
-            (Self::Terrain(terrain), List::Runs(runs)) => {
-                terrain.runs = runs.into_iter().map(|run| run.map(|whole| whole.0)).collect();
-            }
-            _ => return None,
+            _ => None,
         }
-        Some(action)
     }
 }
 
@@ -61,7 +70,7 @@ struct Parts {
 }
 
 enum List {
-    Moves(Vec<PlainMove>),
+    Moves(Vec<CheckedMove>),
     Runs(Vec<[Whole; 2]>),
 }
 
@@ -98,30 +107,51 @@ impl<'de> Visitor<'de> for PartsVisitor {
     }
 }
 
-/// An object, and not the list that serde would also take for a struct, whose place is within the world.
-struct PlainMove(Move);
+/// A [`Move`] whose place is within the world. A short id takes no allocation.
+#[derive(Clone, Debug)]
+pub(crate) struct CheckedMove {
+    pub(crate) who: SmolStr,
+    pub(crate) to: Position,
+    pub(crate) yaw: Option<f64>,
+}
 
-impl<'de> Deserialize<'de> for PlainMove {
+impl From<&CheckedMove> for Move {
+    fn from(CheckedMove { who, to, yaw }: &CheckedMove) -> Self {
+        Self { who: who.as_str().into(), to: *to, yaw: *yaw }
+    }
+}
+
+/// Only from an object, and not from the list that serde would also take for a struct.
+impl<'de> Deserialize<'de> for CheckedMove {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(MoveVisitor)
     }
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MoveKeys<'a> {
+    #[serde(borrow)]
+    who: Cow<'a, str>,
+    to: Position,
+    yaw: Option<f64>,
+}
+
 struct MoveVisitor;
 
 impl<'de> Visitor<'de> for MoveVisitor {
-    type Value = PlainMove;
+    type Value = CheckedMove;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a move")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<PlainMove, A::Error> {
-        let Move { who, to, yaw } = Move::deserialize(MapAccessDeserializer::new(keys))?;
+    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<CheckedMove, A::Error> {
+        let MoveKeys { who, to, yaw } = MoveKeys::deserialize(MapAccessDeserializer::new(keys))?;
         to.point().map_err(de::Error::custom)?;
         // The forgiving reader takes -0.0 for 0, and a recording is replayed with that one.
         let tidy = |number: f64| number + 0.0;
-        Ok(PlainMove(Move { who, to: to.0.map(tidy).into(), yaw: yaw.map(tidy) }))
+        Ok(CheckedMove { who: SmolStr::new(who), to: to.0.map(tidy).into(), yaw: yaw.map(tidy) })
     }
 }
 

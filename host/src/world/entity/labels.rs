@@ -17,7 +17,7 @@ pub(crate) struct Label(Arc<Shared>);
 struct Shared {
     /// Atomic only so that the host is `Send`.
     bearer: AtomicU64,
-    /// A short one is held inline, so a game's move or an event about it costs fewer cache misses.
+    /// A short one is held inline, so an event copies it with no allocation or counting.
     text: SmolStr,
 }
 

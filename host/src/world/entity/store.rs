@@ -98,6 +98,8 @@ pub(crate) struct Entities {
     pub(super) columns: Vec<Vec<AttributeValue>>,
     pub(super) spatial_index: SpatialIndex,
     pub(super) ledger: Ledger,
+    /// By slot: a copy of its label's text, which a mirror's step reads in order, and so with few cache misses.
+    label_texts: Vec<SmolStr>,
     /// By slot.
     pub(super) touches: Vec<Touch>,
     /// By slot: its driver, and the tick until which that wants it left out of its tables.
@@ -116,6 +118,7 @@ impl Entities {
             columns: Vec::new(),
             spatial_index: SpatialIndex::default(),
             ledger: Ledger::default(),
+            label_texts: Vec::new(),
             touches: Vec::new(),
             skips: Vec::new(),
             free_slots: Vec::new(),
@@ -156,6 +159,7 @@ impl Entities {
     fn occupy(&mut self, id: EntityId, new: NewBody) -> EntityId {
         let label = self.labels.intern(&new.label);
         label.set_bearer(Some(id));
+        let text = label.text().clone();
         let body = Body {
             id,
             presence: Presence::Here,
@@ -175,10 +179,12 @@ impl Entities {
         };
         if id.slot() == self.bodies.len() {
             self.bodies.push(body);
+            self.label_texts.push(text);
             self.touches.push(Touch::Attributes);
             self.skips.push(None);
         } else {
             self.bodies[id.slot()] = body;
+            self.label_texts[id.slot()] = text;
             self.touches[id.slot()] = Touch::Attributes;
             self.skips[id.slot()] = None;
         }
@@ -263,6 +269,7 @@ impl Entities {
             let fresh = self.labels.fresh(label);
             let fresh = self.labels.intern(&fresh);
             fresh.set_bearer(Some(id));
+            self.label_texts[id.slot()] = fresh.text().clone();
             std::mem::replace(&mut self.body_mut(id).label, fresh).set_bearer(None);
         }
     }
@@ -273,7 +280,7 @@ impl Entities {
 
     /// Its id, as actions and events spell it.
     pub(crate) fn label(&self, id: EntityId) -> &SmolStr {
-        self[id].label.text()
+        &self.label_texts[id.slot()]
     }
 
     pub(crate) fn species_of(&self, id: EntityId) -> &Species {

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::knowledge::GameKnowledge;
 use crate::error::{At, Result, bail};
-use crate::model::action::{Action, Deed, Mirror, Move};
+use crate::model::action::{Action, Deed, Mirror};
 use crate::model::pose::Pose;
 use crate::model::space::{checked_position, wrap_degrees};
 use crate::world::entity::{AttributeValue, EntityId, Touch};
@@ -38,7 +38,7 @@ pub(in crate::world) fn apply(world: &mut World, game: &mut GameKnowledge, actio
             }
             return Ok(is_allowed);
         }
-        Action::Move { entities } => return take_moves(world, game, entities),
+        Action::Move { entities } => return Ok(take_moves(world, game, actions::read_moves(entities, Ok)?)),
         Action::Set { who, to } => {
             let (id, changes) = actions::read_set(&mut world.entities, who, to)?;
             for (attribute, value) in changes {
@@ -64,12 +64,17 @@ pub(in crate::world) fn apply(world: &mut World, game: &mut GameKnowledge, actio
 }
 
 /// Returns false if it passed over any: a game can't know what guests have done since it last looked.
-fn take_moves(world: &mut World, game: &mut GameKnowledge, moves: &[Move]) -> Result<bool> {
+pub(in crate::world) fn take_moves<'a>(
+    world: &mut World,
+    game: &mut GameKnowledge,
+    checked_moves: impl IntoIterator<Item = (&'a str, DVec3, Option<f64>)>,
+) -> bool {
     let mut took_all = true;
-    for (id, to, yaw) in actions::read_moves(moves, |who| Ok(world.entities.get(who)))? {
+    for (index, (who, to, yaw)) in checked_moves.into_iter().enumerate() {
+        let id = game.find_moved(&world.entities, index, who);
         took_all &= id.is_some_and(|id| take_move(world, game, id, to, yaw));
     }
-    Ok(took_all)
+    took_all
 }
 
 /// As [`take_moves`].
@@ -87,9 +92,6 @@ pub(in crate::world) fn take_poses(world: &mut World, game: &mut GameKnowledge, 
 }
 
 fn take_move(world: &mut World, game: &mut GameKnowledge, id: EntityId, to: DVec3, yaw: Option<f64>) -> bool {
-    if !world.entities.is_here(id) {
-        return false;
-    }
     let is_game_up_to_date = world.entities.touch_of(id) <= Touch::Reported;
     if !is_game_up_to_date && game.has_outdated_place(&world.entities[id], &world.journal.changes) {
         return false;

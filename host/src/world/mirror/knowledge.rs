@@ -6,7 +6,7 @@ use crate::model::action::Mirror;
 use crate::model::space::HitBox;
 use crate::world::GuestId;
 use crate::world::change_log::ChangeLog;
-use crate::world::entity::{AttributeId, Body, EntityId, SpeciesId};
+use crate::world::entity::{AttributeId, Body, Entities, EntityId, SpeciesId};
 use crate::world::terrain::WorldId;
 
 /// By slot. Places are kept apart, since most ticks change nothing else.
@@ -14,6 +14,8 @@ pub(in crate::world) struct GameKnowledge {
     mode: Mirror,
     places: Vec<Option<KnownPlace>>,
     details: Vec<Option<KnownDetails>>,
+    /// Not by slot: the entities of the last `move`, in its order.
+    last_moved: Vec<Option<EntityId>>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +53,7 @@ pub(super) struct Guarded {
 
 impl GameKnowledge {
     pub(in crate::world) fn new(mode: Mirror) -> Self {
-        Self { mode, places: Vec::new(), details: Vec::new() }
+        Self { mode, places: Vec::new(), details: Vec::new(), last_moved: Vec::new() }
     }
 
     pub(in crate::world) fn mode(&self) -> Mirror {
@@ -75,6 +77,16 @@ impl GameKnowledge {
 
     pub(super) fn details_mut(&mut self, id: EntityId) -> &mut Option<KnownDetails> {
         &mut self.details[id.slot()]
+    }
+
+    /// The entity at this index of a `move`. A game mostly lists the same ones as last time, which spares a lookup.
+    pub(super) fn find_moved(&mut self, entities: &Entities, index: usize, who: &str) -> Option<EntityId> {
+        if self.last_moved.len() <= index {
+            self.last_moved.resize(index + 1, None);
+        }
+        let last = &mut self.last_moved[index];
+        *last = last.filter(|&id| entities.is_here(id) && entities.label(id) == who).or_else(|| entities.get(who));
+        *last
     }
 
     /// The game has just said where this body is, and perhaps which way it faces.

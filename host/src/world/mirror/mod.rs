@@ -6,6 +6,6 @@ mod knowledge;
 mod updates;
 
 pub(crate) use self::actions::check_suits;
-pub(super) use self::actions::{apply, take_poses};
+pub(super) use self::actions::{apply, take_moves, take_poses};
 pub(super) use self::knowledge::GameKnowledge;
 pub(super) use self::updates::send_updates;

@@ -185,6 +185,24 @@ fn a_batch_of_moves_passes_over_what_a_guest_has_just_removed_or_moved() {
 }
 
 #[test]
+fn each_move_finds_its_entity_though_the_list_changes_and_ids_come_back() {
+    let mut sim = lawn(Mirror::HostWalks, &[]);
+    let report = |sim: &mut Sim, ids: [&str; 2], x: f64| {
+        apply(sim, Action::moves([Move::new(ids[0], [x, 0.0, 0.0]), Move::new(ids[1], [x + 1.0, 0.0, 0.0])]))
+    };
+    apply(&mut sim, Spawn::new("bo", "player", ANA));
+    assert!(report(&mut sim, ["ana", "bo"], 1.0) && report(&mut sim, ["bo", "ana"], 5.0));
+    assert_eq!([sim.at("bo")[0], sim.at("ana")[0]], [5.0, 6.0]);
+
+    apply(&mut sim, Action::remove("bo"));
+    assert!(!report(&mut sim, ["bo", "ana"], 7.0));
+    apply(&mut sim, Spawn::new("cy", "player", ANA));
+    apply(&mut sim, Spawn::new("bo", "player", ANA));
+    assert!(report(&mut sim, ["bo", "ana"], 9.0));
+    assert_eq!([sim.at("bo")[0], sim.at("cy")[0]], [9.0, ANA[0]]);
+}
+
+#[test]
 fn a_game_declares_its_own_species_and_worlds_whole_or_not_at_all() {
     let mut sim = lawn(Mirror::HostWalks, &["life"]);
     let words = || Declare::default().species("mobs:hound", "wolf").world("dim42").world("Dim42");

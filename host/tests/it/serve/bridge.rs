@@ -165,7 +165,7 @@ fn moves_and_terrain_are_recorded_as_they_were_written_and_replay_the_same() {
     let server = Server::start(folder.path(), &["--bridge", "--record", "game.json", "--trace", "live.jsonl"]);
     let (mut game, _) = Game::open(&server, "one");
     game.step(&server, 1, json!([select("fox")]));
-    let actions = "[{\r\n\"entities\": [{\"who\": \"ana\", \"to\": [1.5, -0.0, 1.0e0], \"yaw\": -0.0}],\n\"do\": \"move\"},
+    let actions = "[{\r\n\"entities\": [{\"who\": \"ana\", \"to\": [1.5, -0.0, 1.0e0], \"yaw\": -0.0}, {\"who\": \"r\\u0065x\", \"to\": [9, 0, 9], \"yaw\": 450}],\n\"do\": \"move\"},
         {\"at\": [3.0, 0, 3], \"do\": \"terrain\", \"palette\": [\"stone\"], \"runs\": [[2.0, 0.0]], \"to\": [4, 0, 3]}]";
     let body = String::from_utf8(game.body(20, "@".into())).unwrap().replace("\"@\"", actions);
     assert!(server.post(body.as_bytes()).events().count(json!({"event": "update", "id": "ana/pet"})) > 5);

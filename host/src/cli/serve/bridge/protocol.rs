@@ -7,7 +7,7 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use petwright::internal::{action_step, forgets_terrain, sections_touched};
+use petwright::internal::{action_step, forgets_terrain, sections_touched, step_from_text};
 use petwright::scenario::LiveStep;
 use petwright::{Action, Error, ErrorKind, Event};
 use serde::{Deserialize, Serialize};
@@ -117,7 +117,7 @@ fn read_steps(actions: &[&RawValue]) -> Result<Vec<LiveStep>, ExchangeError> {
     }
     let mut steps = Vec::new();
     for (index, action) in actions.iter().enumerate() {
-        steps.push(LiveStep::new(action).map_err(|error| ExchangeError::bad_action(index, &error))?);
+        steps.push(step_from_text(action.get()).map_err(|error| ExchangeError::bad_action(index, &error))?);
     }
     let sections = |is_forgetting: bool| {
         let such_steps = steps.iter().filter(|step| forgets_terrain(step) == is_forgetting);
@@ -155,7 +155,10 @@ impl<'a> ExchangeReply<'a> {
     }
 
     pub(super) fn into_bytes(self) -> Bytes {
-        serde_json::to_vec(&self).unwrap_or_default().into()
+        /// About what a pet's move takes.
+        const BYTES_PER_EVENT: usize = 100;
+        let mut bytes = Vec::with_capacity(BYTES_PER_EVENT * self.events.len());
+        serde_json::to_writer(&mut bytes, &self).map_or(Bytes::new(), |()| bytes.into())
     }
 }
 
