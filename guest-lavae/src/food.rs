@@ -33,23 +33,26 @@ impl Slots {
 
 pub fn offer(pet: Entity, player: Entity, item: &str, config: &Food) -> Result<()> {
     let id = pet.label()?;
-    if let Some(reason) = refusal(pet, item, config)? {
-        return emit("offer", &json!({"id": id, "item": item, "accepted": false, "reason": reason}));
+    if let Some((reason, text)) = refusal(pet, item, config)? {
+        let who = player.label()?;
+        let refused = json!({"id": id, "item": item, "accepted": false, "reason": reason, "who": who, "text": text});
+        return emit("offer", &refused);
     }
     player.give(item, -1)?;
     pet.give(item, 1)?;
     emit("offer", &json!({"id": id, "item": item, "accepted": true}))
 }
 
-fn refusal(pet: Entity, item: &str, config: &Food) -> Result<Option<&'static str>> {
+/// The reason, and the same in words for the player.
+fn refusal(pet: Entity, item: &str, config: &Food) -> Result<Option<(&'static str, &'static str)>> {
     Ok(if pet.get(&ASLEEP)? {
-        Some("asleep")
+        Some(("asleep", "It is asleep, and takes nothing until it wakes."))
     } else if Slots::of(pet)?.are_full(config) {
-        Some("full")
+        Some(("full", "It holds all that it can."))
     } else if !config.is_food(item) {
-        Some("inedible")
+        Some(("inedible", "That isn't food."))
     } else if !config.is_burnt(item) {
-        Some("diet")
+        Some(("diet", "It eats only burnt food."))
     } else {
         None
     })

@@ -54,7 +54,7 @@ impl Guest for Keeper {
             .species(lavae::SPECIES, lavae::traits())
             .claim(json!({"kind": lavae::SPECIES}), 100)
             .items(config::BURNT_FOODS)
-            .event("offer", &["id", "item", "accepted", "reason"])
+            .event("offer", &["id", "item", "accepted", "reason", "who", "text"])
             .event("haunted", &["id", "success"]);
         commands::declare(attributes::declare(manifest))
     }

@@ -102,7 +102,7 @@ impl Life {
         let is_lent = !pet.matches(&ours())?;
         let Mind { will, memory } = self.minds.get_or_insert_with(pet, Default::default);
         let mut cannot = Vec::from_iter(will.frustrations());
-        cannot.extend(memory.pauses.frustrations(&self.additions));
+        cannot.extend(memory.pauses.frustrations(&self.additions).into_iter().map(|activity| activity.name.as_str()));
         Ok(json!({
             "needs": needs::describe(pet, has_bladder, &self.additions)?,
             "order": pet.get(&ORDER)?,

@@ -53,6 +53,7 @@ pub fn declare(manifest: Manifest) -> Manifest {
         .attribute(&OTHER_ACTIVITY, Declared::text(None))
         .attribute(&WAGGING, Declared::flag(false))
         .event("activity", &["id", "activity", "story", "why"])
+        .event("life:why", &["id", "why", "story"])
         .event("twitch", &["id", "story"])
 }
 
@@ -76,6 +77,11 @@ pub fn clear_other(pet: Entity) -> Result<()> {
 
 fn announce(pet: Entity, name: &str, story: &str, why: &str) -> Result<()> {
     emit("activity", &json!({"id": pet.label()?, "activity": name, "story": story, "why": why}))
+}
+
+/// Tells of a new reason for the same activity.
+pub fn announce_reason(pet: Entity, why: &str) -> Result<()> {
+    emit("life:why", &json!({"id": pet.label()?, "why": why, "story": ""}))
 }
 
 impl Doing {

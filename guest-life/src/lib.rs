@@ -27,6 +27,7 @@ mod surroundings;
 mod trip;
 mod turns;
 mod units;
+mod unmet;
 mod visit;
 
 use petwright_sdk::{

@@ -1,18 +1,20 @@
 //! Choosing what to do. An activity runs to its end unless something strictly more urgent comes up,
 //! which is why two never flicker.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use petwright_sdk::attribute::{BURNING, POSE, RIDING};
 use petwright_sdk::{Entity, Result, Ticks};
 
 use crate::activity::added::Added;
-use crate::activity::{self, Plan, Step, URGES, Urgency, Want};
+use crate::activity::{self, Plan, Step, URGES, Urgency, Want, idle};
 use crate::config::Config;
 use crate::doing::{self, Doing};
 use crate::needs;
 use crate::orders::{self, LEFT_AT};
 use crate::pet::{Memory, Pet};
+use crate::unmet::Unmet;
 use crate::visit::Piece;
 
 #[derive(Default)]
@@ -24,8 +26,8 @@ pub struct Mind {
 #[derive(Default)]
 pub struct Will {
     current: Option<Current>,
-    /// The urges that found no way to be met when they were last asked, and when that was.
-    thwarted: BTreeMap<usize, u64>,
+    /// The urges that found no way to be met when they were last asked.
+    thwarted: BTreeMap<usize, Setback>,
     came_to_at: Option<u64>,
     /// Whether a choice had to be put off, for want of path searches, or is called for by some news.
     is_undecided: bool,
@@ -35,6 +37,11 @@ struct Current {
     /// An index into [`URGES`].
     urge: usize,
     plan: Plan,
+}
+
+struct Setback {
+    since: u64,
+    unmet: Option<Unmet>,
 }
 
 impl Will {
@@ -54,7 +61,7 @@ impl Will {
                 self.step(pet)?;
             }
         }
-        if self.current.is_none() { show(pet, Doing::Idle, "") } else { Ok(()) }
+        if self.current.is_none() { show(pet, Doing::Idle, "".into()) } else { Ok(()) }
     }
 
     /// Picks up from what the pet's attributes say, after a restart, a reload, a fault or the loading of its chunk.
@@ -99,14 +106,17 @@ impl Will {
                 continue;
             }
             let pause = |since| if pet.changed_at >= since { Ticks::SECOND } else { pet.config.search.retry.0 };
-            if self.thwarted.get(&index).is_some_and(|&since| pet.now < since + pause(since)) {
+            if self.thwarted.get(&index).is_some_and(|setback| pet.now < setback.since + pause(setback.since)) {
                 continue;
             }
             let want = (urge.wants)(pet);
-            let is_thwarted =
-                want.as_ref().map_or_else(|error| !error.is_limit(), |want| matches!(want, Want::ButCannot));
-            if is_thwarted {
-                self.thwarted.insert(index, pet.now);
+            let setback = match &want {
+                Ok(Want::ButCannot(unmet)) => Some(Setback { since: pet.now, unmet: *unmet }),
+                Err(error) if !error.is_limit() => Some(Setback { since: pet.now, unmet: None }),
+                _ => None,
+            };
+            if let Some(setback) = setback {
+                self.thwarted.insert(index, setback);
             } else if !self.thwarted.is_empty() {
                 self.thwarted.remove(&index);
             }
@@ -125,11 +135,15 @@ impl Will {
     fn step(&mut self, pet: &mut Pet) -> Result<()> {
         let Some(current) = &mut self.current else { return Ok(()) };
         match current.plan.activity.step(pet) {
-            Ok(Step::Do(doing)) => show(pet, doing, &current.plan.why),
+            Ok(Step::Do(doing)) => show(pet, doing, current.plan.why.clone()),
+            Ok(Step::Idle) => {
+                current.plan.why = idle::reason(pet, self.thwarted.values().filter_map(|setback| setback.unmet));
+                show(pet, Doing::Idle, current.plan.why.clone())
+            }
             Ok(Step::Perform(activity)) => show_added(pet, &activity, &current.plan.why),
             Ok(Step::Done) => self.stop(pet.id),
             failure => {
-                self.thwarted.insert(current.urge, pet.now);
+                self.thwarted.insert(current.urge, Setback { since: pet.now, unmet: None });
                 self.stop(pet.id).and(failure.map(drop))
             }
         }
@@ -180,14 +194,29 @@ impl Mind {
     }
 }
 
-fn show(pet: &mut Pet, doing: Doing, why: &str) -> Result<()> {
+fn show(pet: &mut Pet, doing: Doing, why: Cow<'static, str>) -> Result<()> {
     let was_doing = std::mem::replace(&mut pet.doing, doing);
     if pet.memory.performing.take().is_some() {
         doing::clear_other(pet.id)?;
     } else if was_doing == doing {
+        return show_reason(pet, why);
+    }
+    doing.show(pet.id, if doing == Doing::Sleep { &pet.nature.sleep_pose } else { doing.pose() }, &why)?;
+    pet.memory.told_why = why;
+    Ok(())
+}
+
+fn show_reason(pet: &mut Pet, why: Cow<'static, str>) -> Result<()> {
+    if why == pet.memory.told_why || why.is_empty() {
         return Ok(());
     }
-    doing.show(pet.id, if doing == Doing::Sleep { &pet.nature.sleep_pose } else { doing.pose() }, why)
+    // When a guest starts, most of a crowd is idle or carries on as it was. That is no news.
+    let is_as_found = pet.memory.told_why.is_empty() && (pet.doing != Doing::Idle || why == idle::usual_reason(pet));
+    if !is_as_found {
+        doing::announce_reason(pet.id, &why)?;
+    }
+    pet.memory.told_why = why;
+    Ok(())
 }
 
 fn show_added(pet: &mut Pet, activity: &Added, why: &str) -> Result<()> {

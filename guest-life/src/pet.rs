@@ -1,5 +1,7 @@
 //! A pet as its activities see it, for the length of one turn.
 
+use std::borrow::Cow;
+
 use petwright_sdk::world::{self, SpeciesIndex};
 use petwright_sdk::{Cell, Entity, Footprint, Hazard, Result, Ticks, Vec3, World, attribute, row};
 
@@ -81,8 +83,10 @@ pub struct Memory {
     pub has_asked_out: bool,
     /// Whether the host was last told to hold on to it, if it has been told anything.
     pub is_held: Option<bool>,
-    pub stroked_at: u64,
+    pub stroked_at: Option<u64>,
     pub next_purr: u64,
+    /// The last reason that an event gave for what it is doing.
+    pub told_why: Cow<'static, str>,
     /// Where a blow came from, until it has flinched.
     pub hurt_from: Option<Vec3>,
     /// What it set off from between turns, until its next.

@@ -8,6 +8,7 @@ use crate::furniture::{Furniture, Kind};
 use crate::pet::Pet;
 use crate::reservations::{Reservation, Thing};
 use crate::trip::{Progress, Trip};
+use crate::unmet::Lack;
 
 /// How many blocks one search looks at, and how many of them it seeks a path to.
 const MAX_SEEN: u32 = 1024;
@@ -107,6 +108,8 @@ pub struct Visit {
     _reservations: [Option<Reservation>; 2],
 }
 
+pub type Found = std::result::Result<Visit, Lack>;
+
 impl Visit {
     /// `None` if another pet has the piece.
     pub fn to(pet: &Pet, piece: Piece) -> Option<Self> {
@@ -130,10 +133,13 @@ impl Visit {
         Self::nearest_in(pet, kinds, pet.range())
     }
 
+    /// As [`Self::nearest`], with the reason if there is none.
+    pub fn nearest_or_lack(pet: &Pet, roles: &[Furniture]) -> Result<Found> {
+        Self::search(pet, &kinds_like(pet, roles), pet.range())
+    }
+
     pub fn nearest_in(pet: &Pet, roles: &[Furniture], range: (Vec3, f64)) -> Result<Option<Self>> {
-        let mut kinds = Kind::added_for(pet, |added| roles.contains(&added.like));
-        kinds.extend(roles.iter().copied().map(Kind::BuiltIn));
-        Self::nearest_of(pet, &kinds, range)
+        Self::nearest_of(pet, &kinds_like(pet, roles), range)
     }
 
     /// As [`Self::nearest_in`], of the added furniture that names this pet, though its species has no use for the like.
@@ -143,7 +149,11 @@ impl Visit {
         if kinds.is_empty() { Ok(None) } else { Self::nearest_of(pet, &kinds, range) }
     }
 
-    pub fn nearest_of(pet: &Pet, kinds: &[Kind], (centre, radius): (Vec3, f64)) -> Result<Option<Self>> {
+    pub fn nearest_of(pet: &Pet, kinds: &[Kind], range: (Vec3, f64)) -> Result<Option<Self>> {
+        Ok(Self::search(pet, kinds, range)?.ok())
+    }
+
+    fn search(pet: &Pet, kinds: &[Kind], (centre, radius): (Vec3, f64)) -> Result<Found> {
         let searches = &pet.surroundings.searches;
         searches.check_paths_are_left(pet)?;
         let mut cells = find_blocks(pet, kinds, centre, radius)?;
@@ -154,11 +164,15 @@ impl Visit {
         }
         cells.sort_by(|a, b| a.floor().distance(pet.at).total_cmp(&b.floor().distance(pet.at)));
         let mut options = Vec::new();
+        let mut lack = if cells.is_empty() { Lack::NoneNearby } else { Lack::UsedUp };
         for cell in cells {
-            let Some(visit) = Self::if_usable(pet, cell, kinds)? else { continue };
+            let block = pet.world.block(cell)?;
+            let Some(kind) = kinds.iter().find(|kind| kind.is_usable(pet, cell, &block)) else { continue };
+            lack = Lack::OutOfReach;
+            let Some(visit) = Self::if_free(pet, cell, kind)? else { continue };
             // The closest, with nothing in the way, can't be beaten.
             if options.is_empty() && pet.id.has_clear_way(visit.piece.approach(pet).0)? {
-                return Ok(Some(visit));
+                return Ok(Ok(visit));
             }
             options.push(visit);
             if options.len() == MAX_GOALS {
@@ -166,15 +180,12 @@ impl Visit {
             }
         }
         let (goals, withins): (Vec<_>, Vec<_>) = options.iter().map(|visit| visit.piece.approach(pet)).unzip();
-        let Some(within) = withins.into_iter().reduce(f64::max) else { return Ok(None) };
-        Ok(searches
-            .nearest_reachable(pet, &goals, within, toy.and_then(Kind::owner))?
-            .map(|index| options.swap_remove(index)))
+        let Some(within) = withins.into_iter().reduce(f64::max) else { return Ok(Err(lack)) };
+        let nearest = searches.nearest_reachable(pet, &goals, within, toy.and_then(Kind::owner))?;
+        Ok(nearest.map(|index| options.swap_remove(index)).ok_or(lack))
     }
 
-    fn if_usable(pet: &Pet, cell: Cell, kinds: &[Kind]) -> Result<Option<Self>> {
-        let block = pet.world.block(cell)?;
-        let Some(kind) = kinds.iter().find(|kind| kind.is_usable(pet, cell, &block)) else { return Ok(None) };
+    fn if_free(pet: &Pet, cell: Cell, kind: &Kind) -> Result<Option<Self>> {
         let piece = Piece::holding(pet, cell, kind.clone())?;
         Ok(if piece.is_out_of_reach(pet) || piece.is_flooded(pet)? { None } else { Self::to(pet, piece) })
     }
@@ -230,6 +241,13 @@ impl Visit {
         pet.memory.out_of_reach = cells;
         failure
     }
+}
+
+/// The built-in furniture of these roles, and what has been added like it.
+fn kinds_like(pet: &Pet, roles: &[Furniture]) -> Vec<Kind> {
+    let mut kinds = Kind::added_for(pet, |added| roles.contains(&added.like));
+    kinds.extend(roles.iter().copied().map(Kind::BuiltIn));
+    kinds
 }
 
 /// Another owner may name a block that is everywhere. So each owner's kinds have a search of their own, where they

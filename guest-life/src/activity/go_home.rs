@@ -18,7 +18,7 @@ fn wants(pet: &Pet) -> Result<Want> {
         return Ok(Want::No);
     };
     if !pet.id.is_safe_at(home)? && radius < BESIDE {
-        return Ok(Want::ButCannot);
+        return Ok(Want::ButCannot(None));
     }
     if home.distance(pet.at) <= BESIDE && is_taken(pet, home)? {
         return Ok(Want::No);

@@ -1,17 +1,37 @@
 //! Nothing in particular: standing about, with a short stroll now and then.
 
+use std::borrow::Cow;
+
 use petwright_sdk::Result;
 
 use super::{Activity, Step, Urge, Urgency, Want};
-use crate::doing::Doing;
+use crate::care::stroking;
 use crate::orders::Order;
 use crate::pet::Pet;
+use crate::unmet::Unmet;
 
 pub const URGE: Urge = Urge::new("idle", Urgency::Idle, wants);
 
 fn wants(pet: &Pet) -> Result<Want> {
-    let why = if pet.order == Order::Stay { "it was told to stay" } else { "it has nothing else to do" };
-    Ok(Want::to(Idle { next_stroll: None, has_room: false }, why))
+    Ok(Want::to(Idle { next_stroll: None, has_room: false }, usual_reason(pet)))
+}
+
+pub fn usual_reason(pet: &Pet) -> &'static str {
+    if pet.order == Order::Stay { "it was told to stay" } else { "it has nothing else to do" }
+}
+
+/// Why it is standing about, given the needs that it has found no way to meet.
+pub fn reason(pet: &Pet, mut unmet: impl Iterator<Item = Unmet>) -> Cow<'static, str> {
+    if stroking::is_felt_by(pet) {
+        return "it is being petted".into();
+    }
+    if let Some(why) = unmet.find_map(|need| need.why(pet)) {
+        return why.into();
+    }
+    match pet.memory.pauses.frustrations(pet.additions).first() {
+        Some(activity) => format!("{}, and can find nothing for that", activity.why()).into(),
+        None => usual_reason(pet).into(),
+    }
 }
 
 struct Idle {
@@ -33,13 +53,13 @@ impl Activity for Idle {
             pet.step_aside(true)?;
         }
         match self.next_stroll {
-            Some(due) if pet.now < due => return Ok(Step::Do(Doing::Idle)),
+            Some(due) if pet.now < due => return Ok(Step::Idle),
             Some(_) if pet.may_wander() => stroll(pet)?,
             None if pet.nature.flies => land(pet)?,
             _ => {}
         }
         self.next_stroll = Some(pet.now + pet.config.movement.stroll_every.roughly());
-        Ok(Step::Do(Doing::Idle))
+        Ok(Step::Idle)
     }
 }
 

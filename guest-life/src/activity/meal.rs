@@ -8,6 +8,7 @@ use crate::furniture::Furniture::{FoodBowl, Trough, WaterBowl};
 use crate::furniture::{count_in, with_counts};
 use crate::pet::Pet;
 use crate::trip::Progress;
+use crate::unmet::Unmet;
 use crate::visit::Visit;
 
 pub const EAT: Urge = Urge::new("eat", Urgency::Need, wants_food);
@@ -17,22 +18,20 @@ fn wants_food(pet: &Pet) -> Result<Want> {
     if !pet.is_hungry() {
         return Ok(Want::No);
     }
-    let bowl = Visit::nearest(pet, &[FoodBowl, Trough])?;
-    Ok(Want::if_able(
-        bowl.map(|bowl| Meal { bowl: bowl.making_room(), doing: Doing::Eat, until: None }),
-        "it is hungry",
-    ))
+    Ok(match Visit::nearest_or_lack(pet, &[FoodBowl, Trough])? {
+        Ok(bowl) => Want::to(Meal { bowl: bowl.making_room(), doing: Doing::Eat, until: None }, "it is hungry"),
+        Err(lack) => Want::ButCannot(Some(Unmet::Hunger(lack))),
+    })
 }
 
 fn wants_water(pet: &Pet) -> Result<Want> {
     if !pet.is_thirsty() {
         return Ok(Want::No);
     }
-    let bowl = Visit::nearest(pet, &[WaterBowl, Trough])?;
-    Ok(Want::if_able(
-        bowl.map(|bowl| Meal { bowl: bowl.making_room(), doing: Doing::Drink, until: None }),
-        "it is thirsty",
-    ))
+    Ok(match Visit::nearest_or_lack(pet, &[WaterBowl, Trough])? {
+        Ok(bowl) => Want::to(Meal { bowl: bowl.making_room(), doing: Doing::Drink, until: None }, "it is thirsty"),
+        Err(lack) => Want::ButCannot(Some(Unmet::Thirst(lack))),
+    })
 }
 
 struct Meal {

@@ -10,7 +10,7 @@ mod flinch;
 pub mod follow;
 mod go_home;
 mod groom;
-mod idle;
+pub mod idle;
 mod lounge;
 mod meal;
 mod play;
@@ -30,6 +30,7 @@ use petwright_sdk::{Entity, Result};
 
 use crate::doing::Doing;
 use crate::pet::Pet;
+use crate::unmet::Unmet;
 
 /// From most to least urgent. Among equals the earlier is tried first, and neither interrupts the other.
 pub const URGES: &[Urge] = &[
@@ -105,7 +106,7 @@ impl Urge {
 pub enum Want {
     No,
     /// It searched and found nothing, and won't be asked again for a while.
-    ButCannot,
+    ButCannot(Option<Unmet>),
     To(Plan),
 }
 
@@ -121,13 +122,15 @@ impl Want {
     }
 
     fn if_able(activity: Option<impl Activity + 'static>, why: &'static str) -> Self {
-        activity.map_or(Self::ButCannot, |activity| Self::to(activity, why))
+        activity.map_or(Self::ButCannot(None), |activity| Self::to(activity, why))
     }
 }
 
 pub enum Step {
     /// It goes on, and this is what it is seen doing.
     Do(Doing),
+    /// It goes on doing nothing, for a reason that may change meanwhile.
+    Idle,
     /// It goes on with an activity that another owner added.
     Perform(added::Added),
     /// It is over, well or badly, and the pet chooses again at once.

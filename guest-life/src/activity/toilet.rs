@@ -12,6 +12,7 @@ use crate::reservations::{Reservation, Thing};
 use crate::species::Toilet;
 use crate::trip::{Progress, Trip};
 use crate::units::Percent;
+use crate::unmet::Unmet;
 use crate::visit::Visit;
 
 pub const URGE: Urge = Urge::new("toilet", Urgency::Need, wants);
@@ -42,7 +43,7 @@ fn wants(pet: &Pet) -> Result<Want> {
             return Ok(outing(stage));
         }
     }
-    Ok(Want::ButCannot)
+    Ok(Want::ButCannot(Some(Unmet::Toilet)))
 }
 
 struct Outing {

@@ -2,7 +2,7 @@
 
 use petwright_sdk::{Cell, Result, world};
 
-use super::Chore;
+use super::{Chore, decline};
 use crate::Life;
 use crate::config::FULL_LITTER;
 use crate::furniture::{count_in, litter_in, one_more, with_counts};
@@ -35,7 +35,16 @@ impl Life {
                 chore.player.give(item, -1)?;
                 self.restate(chore, &with_counts(&chore.block, &[("waste", waste), ("litter", FULL_LITTER)]))?;
             }
-            Some(_) => return Ok(false),
+            Some(item) => {
+                let (reason, text) = match item {
+                    SHOVEL => ("clean", "There is nothing to scoop."),
+                    _ if world::item_matches(item, &config.litters.0)? => {
+                        ("full", "It has all the litter it can hold.")
+                    }
+                    _ => ("wrong-item", "A litter box takes a shovel, or fresh litter."),
+                };
+                return decline(chore.player, reason, text).map(|()| false);
+            }
         }
         Ok(true)
     }

@@ -9,7 +9,7 @@ mod treats;
 mod whistle;
 
 use petwright_sdk::world::Block;
-use petwright_sdk::{Button, Cell, Click, Entity, Json, Manifest, Result, World, attribute};
+use petwright_sdk::{Button, Cell, Click, Entity, Json, Manifest, Result, World, attribute, emit, json};
 
 use crate::config::FOODS;
 use crate::furniture::Furniture;
@@ -29,7 +29,16 @@ pub struct Chore<'a> {
 }
 
 pub fn declare(manifest: Manifest) -> Manifest {
-    manifest.items(&[whistle::WHISTLE, litter::SHOVEL, litter::WASTE_BAG, "cat_litter", "pee_pad"]).items(FOODS)
+    manifest
+        .items(&[whistle::WHISTLE, litter::SHOVEL, litter::WASTE_BAG, "cat_litter", "pee_pad"])
+        .items(FOODS)
+        .event("life:declined", &["who", "accepted", "reason", "text", "story"])
+}
+
+/// Says why a click did nothing here. It isn't a message, since another guest may still have a use for the click.
+fn decline(player: Entity, reason: &str, text: &str) -> Result<()> {
+    let who = player.label()?;
+    emit("life:declined", &json!({"who": who, "accepted": false, "reason": reason, "text": text, "story": ""}))
 }
 
 impl Life {
@@ -58,7 +67,11 @@ impl Life {
             Some(lead::LEAD) => self.clip_or_unclip(pet, player)?,
             Some(item) if self.give_treat(pet, player, item)? => {}
             // An item may be one to pet with, and may have another use as well.
-            item => return stroking::touch(pet, player, click.button).map(|()| item.is_none()),
+            Some(item) => {
+                self.point_to_bowl(pet, player, item)?;
+                return stroking::touch(pet, player, click.button).map(|()| false);
+            }
+            None => stroking::touch(pet, player, click.button)?,
         }
         Ok(true)
     }

@@ -4,6 +4,7 @@ use petwright_sdk::attribute::ONLINE;
 use petwright_sdk::petting::{self, Mode, Petting, REFRESH, Rule, Source};
 use petwright_sdk::{Button, Entity, Result, Ticks, log, rows};
 
+use crate::pet::Pet;
 use crate::{Life, living, needs};
 
 /// A row for each player who is holding the button down on a pet, so that a reload doesn't lift their hand.
@@ -33,6 +34,11 @@ fn stroke(pet: Entity, player: Entity) -> Result<()> {
     petting::may_hold(player, pet, move |_: &mut Life| petting::hold(player, pet))
 }
 
+/// Whether it is being stroked, or was patted a moment ago.
+pub fn is_felt_by(pet: &Pet) -> bool {
+    pet.memory.stroked_at.is_some_and(|then| pet.now <= then + Ticks::SECOND)
+}
+
 pub fn lift_hand(player: Entity) -> Result<()> {
     let key = row_key(player);
     let Some((_, pet)) = rows::get::<(u64, u64)>(&key)? else { return Ok(()) };
@@ -56,7 +62,7 @@ impl Life {
         let purr = self.nature_of(pet)?.sounds.petted.clone();
         let memory = &mut self.minds.get_or_insert_with(pet, Default::default).memory;
         // Time counts and not strokes, as a consumer may renew a hold as often as it likes.
-        let time = Ticks(now.saturating_sub(std::mem::replace(&mut memory.stroked_at, now))).min(REFRESH);
+        let time = Ticks(now.saturating_sub(memory.stroked_at.replace(now).unwrap_or(0))).min(REFRESH);
         needs::change_mood(pet, |mood| {
             *mood += if is_first_touch { config.mood } else { config.mood_rate.over(time) }
         })?;

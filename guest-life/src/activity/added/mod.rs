@@ -57,12 +57,12 @@ impl Pauses {
         holds
     }
 
-    /// The names of the activities that would meet a need, but for which it has found nowhere to go.
-    pub fn frustrations<'a>(&self, additions: &'a Additions) -> Vec<&'a str> {
+    /// The activities that would meet a need, but for which it has found nowhere to go.
+    pub fn frustrations<'a>(&self, additions: &'a Additions) -> Vec<&'a Added> {
         let pauses = self.0.borrow();
         let is_thwarted = |activity: &&Added| pauses.get(&activity.entry.id).is_some_and(|pause| pause.is_thwarted);
         let for_needs = additions.activities.iter().filter(|activity| activity.need.is_some());
-        for_needs.filter(is_thwarted).map(|activity| activity.name.as_str()).collect()
+        for_needs.filter(is_thwarted).collect()
     }
 }
 

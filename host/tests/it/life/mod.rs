@@ -12,6 +12,7 @@ mod orders;
 mod parrots;
 mod pastimes;
 mod petting;
+mod reasons;
 mod recovery;
 mod safety;
 mod sleep;
