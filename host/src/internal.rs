@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 pub use crate::plain::plain;
 use crate::runtime::SteerRecorder;
 pub use crate::runtime::WIT_FILES;
-use crate::scenario::{Live, LiveStep, Run, Runner, TimeLimits};
+pub use crate::scenario::subject::Subject;
+use crate::scenario::{Live, LiveStep, Run, Runner, StepReport, TimeLimits};
 use crate::{Action, Call, Compiler, Error, Grant, Host, Plugin, Position, Target};
 
 /// Replacing a file whole or not at all.
@@ -63,6 +64,11 @@ pub fn build_files_of_run(run: &Run) -> impl Iterator<Item = &Path> {
 /// The same for a live session.
 pub fn build_files_of_live(live: &Live) -> impl Iterator<Item = &Path> {
     live.recording().build_files().iter().map(|file| &*file.path)
+}
+
+/// What a step was about.
+pub fn subject_of(report: &StepReport) -> &Subject {
+    &report.subject
 }
 
 /// Every grant.

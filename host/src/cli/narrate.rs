@@ -9,12 +9,30 @@ pub enum Tone {
     Trouble,
 }
 
+/// The keys whose text is the id of an entity.
+const ENTITY_KEYS: [&str; 6] = ["id", "who", "target", "to", "killer", "patter"];
+
 pub fn narrate(event: &Event) -> Option<(Tone, String)> {
+    tell(event, &|key| show_field(event, key))
+}
+
+/// Each id stands between two NULs, which no id can hold, so that a page can put the entity's name in its place.
+pub fn narrate_with_ids_marked(event: &Event) -> Option<(Tone, String)> {
+    tell(event, &|key| match event.fields().get(key) {
+        Some(Value::String(id)) if ENTITY_KEYS.contains(&key) && !id.is_empty() => format!("\0{id}\0"),
+        _ => show_field(event, key).replace('\0', ""),
+    })
+}
+
+/// Gives the words for one of an event's keys, or none if it lacks the key.
+type Wording<'a> = &'a dyn Fn(&str) -> String;
+
+fn tell(event: &Event, key: Wording) -> Option<(Tone, String)> {
     let has = |key: &str| event.fields().contains_key(key);
-    let key = |key: &str| show_field(event, key);
+    let other_keys = |said: &[&str]| other_keys(event, key, said);
     let guest = event.guest().unwrap_or("host");
     // The world's own items and projectiles come and go too often to be news.
-    let is_item_or_projectile = || key("id").starts_with(&(key("kind") + "#"));
+    let is_item_or_projectile = || show_field(event, "id").starts_with(&(key("kind") + "#"));
     let text = match event.name() {
         "state" | "particle" | "saved" | "update" | "intent" => return None,
         "spawn" | "remove" if is_item_or_projectile() => return None,
@@ -39,10 +57,10 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         "call" => format!("{guest} refuses {}: {}", key("command"), key("error")),
         "spawn" => format!("{} ({}) appears at {}", key("id"), key("kind"), key("at")),
         "remove" => format!("{} is gone ({})", key("id"), key("reason")),
-        "petwright:died" => narrate_death(event),
+        "petwright:died" => narrate_death(key),
         "teleport" => format!("{} teleports to {} in {}", key("id"), key("at"), key("world")),
-        "attempt" => narrate_attempt(event),
-        "block" => format!("{} at {}{}", key("block"), key("at"), other_keys(event, &["block", "at", "to", "world"])),
+        "attempt" => narrate_attempt(event, key),
+        "block" => format!("{} at {}{}", key("block"), key("at"), other_keys(&["block", "at", "to", "world"])),
         "item" => match key("count").strip_prefix('-') {
             Some(count) => format!("{} parts with {count} {}", key("who"), key("item")),
             None => format!("{} gets {} {}", key("who"), key("count"), key("item")),
@@ -55,20 +73,19 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
         // A guest's event may give its own words in `story`. An empty one leaves the event out.
         _ if has("story") && key("story").is_empty() => return None,
         _ if has("story") => format!("{} {}", key("id"), key("story")).trim_start().into(),
-        other if has("id") => format!("{}: {other}{}", key("id"), other_keys(event, &["id"])),
-        other => format!("{other}{}", other_keys(event, &[])),
+        other if has("id") => format!("{}: {other}{}", key("id"), other_keys(&["id"])),
+        other => format!("{other}{}", other_keys(&[])),
     };
     Some((Tone::Story, text))
 }
 
-fn narrate_death(event: &Event) -> String {
-    let [id, killer, cause] = ["id", "killer", "cause"].map(|key| show_field(event, key));
+fn narrate_death(key: Wording) -> String {
+    let [id, killer, cause] = ["id", "killer", "cause"].map(key);
     let what = if killer.is_empty() { format!("{id} dies") } else { format!("{id} is killed by {killer}") };
     if cause.is_empty() { what } else { format!("{what} ({cause})") }
 }
 
-fn narrate_attempt(event: &Event) -> String {
-    let key = |key: &str| show_field(event, key);
+fn narrate_attempt(event: &Event, key: Wording) -> String {
     let actor = [key("who"), key("cause")].into_iter().find(|word| !word.is_empty()).unwrap_or("the world".into());
     let mut words =
         vec![actor, "tries to".into(), key("what").replace('-', " "), key("target"), key("item"), key("block")];
@@ -78,11 +95,11 @@ fn narrate_attempt(event: &Event) -> String {
 }
 
 /// The keys that the sentence hasn't `said`, in brackets.
-fn other_keys(event: &Event, said: &[&str]) -> String {
+fn other_keys(event: &Event, words_for: Wording, said: &[&str]) -> String {
     let mut phrases = Vec::new();
-    for (key, value) in event.fields() {
+    for key in event.fields().keys() {
         if !said.contains(&key.as_str()) {
-            phrases.push(format!("{key} {}", show(value)));
+            phrases.push(format!("{key} {}", words_for(key)));
         }
     }
     if phrases.is_empty() { String::new() } else { format!(" ({})", phrases.join(", ")) }

@@ -3,6 +3,7 @@
 use glam::{DVec3, IVec3};
 
 use super::format::{Expect, Who};
+use super::subject::Subject;
 use crate::Target;
 use crate::error::{At, Result, bail, error};
 use crate::json::{self, Json, Object};
@@ -91,6 +92,27 @@ impl<'a> Expectation<'a> {
         })
     }
 
+    /// The entity that fits, or else any that `who` could mean.
+    fn closest_fit<'w>(&'w self, world: &'w World) -> Option<&'w Body> {
+        self.candidates(world).find(|body| self.fits(world, body)).or_else(|| self.candidates(world).next())
+    }
+
+    pub(super) fn subject(&self, world: &World) -> Subject {
+        let mut subject = match &self.subject {
+            ExpectationSubject::Entity { id, .. } => {
+                Subject::entity(id.or_else(|| self.closest_fit(world).map(|body| body.label.as_str())))
+            }
+            ExpectationSubject::Block { at, .. } => {
+                let world = world.worlds[self.world_id.unwrap_or_default()].name.to_string();
+                Subject { world: Some(world), block: Some(at.to_array()), ..Subject::default() }
+            }
+        };
+        if let Some(Target::Entity(other)) = &self.step.near {
+            subject.near = Some(other.clone());
+        }
+        subject
+    }
+
     /// What there is instead, for the report of a failure.
     pub(super) fn found(&self, world: &World) -> String {
         match &self.subject {
@@ -99,8 +121,7 @@ impl<'a> Expectation<'a> {
                 with_rounded_numbers(&block.into()).to_string()
             }
             ExpectationSubject::Entity { id, .. } => {
-                let fitting = self.candidates(world).find(|body| self.fits(world, body));
-                if let Some(body) = fitting.or_else(|| self.candidates(world).next()) {
+                if let Some(body) = self.closest_fit(world) {
                     return self.describe_entity(world, body);
                 }
                 let Some(id) = id else { return "no such entity".into() };

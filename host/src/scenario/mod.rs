@@ -17,6 +17,7 @@ mod populate;
 mod recording;
 mod runner;
 mod step_player;
+pub(crate) mod subject;
 mod time_limits;
 
 pub use self::format::schema;

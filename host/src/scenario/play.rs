@@ -6,6 +6,7 @@ use super::builds::BuildFile;
 use super::format::{Scenario, Step};
 use super::guests::ScenarioGuests;
 use super::step_player::StepPlayer;
+use super::subject::Subject;
 use crate::mods::ModChoice;
 use crate::{Event, Host, Profile, Snapshot, Stopped};
 
@@ -111,6 +112,7 @@ pub struct StepReport {
     pub wanted: String,
     /// What there was instead, if it failed.
     pub found: Option<String>,
+    pub(crate) subject: Subject,
 }
 
 /// How a run went.

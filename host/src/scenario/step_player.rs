@@ -9,9 +9,10 @@ use super::expect_event::EventCounter;
 use super::format::{CallStep, Expect, ExpectEvent, LoadStep, Scenario, Step, Ticks};
 use super::guests::ScenarioGuests;
 use super::play::{Observer, Outcome, StepReport};
+use super::subject::Subject;
 use crate::error::{Result, error};
 use crate::model::event::GuestState;
-use crate::model::pattern::Pattern;
+use crate::model::pattern::{self, Pattern};
 use crate::{Action, Event, Host, TICKS_PER_SECOND, json};
 
 /// To expect a guest's quarantine is to expect this many of its latest faults, which led to it.
@@ -127,7 +128,9 @@ impl<'a> StepPlayer<'a> {
         match result {
             Ok(()) => ControlFlow::Continue(()),
             Err(error) => {
-                self.report(index, "the step can be done".into(), Some(error.to_string()));
+                let action = if let Step::Act(action) = step { serde_json::json!(action) } else { json::Json::Null };
+                let subject = Subject::named_in(|key| action.get(key));
+                self.report(index, subject, "the step can be done".into(), Some(error.to_string()));
                 ControlFlow::Break(())
             }
         }
@@ -202,15 +205,16 @@ impl<'a> StepPlayer<'a> {
         }
 
         let wanted = format!("{} {} {expected}", step.guest, step.command);
+        let subject = Subject::among_arguments(&step.args, self.host.world());
         if held {
-            self.report(index, wanted, None);
+            self.report(index, subject, wanted, None);
             return ControlFlow::Continue(());
         }
         let found = match result {
             Ok(value) => format!("the result {}", json::quote(&with_rounded_numbers(&value))),
             Err(error) => format!("the error: {error}"),
         };
-        self.report(index, wanted, Some(found));
+        self.report(index, subject, wanted, Some(found));
         ControlFlow::Break(())
     }
 
@@ -221,7 +225,7 @@ impl<'a> StepPlayer<'a> {
         let held = came_true && !self.tick_until(step.r#for, |player| !holds(player));
         let wanted = step.describe() + &describe_time("within", step.within) + &describe_time("for", step.r#for);
         let found = if held { None } else { Some(expectation.found(self.host.world())) };
-        self.report(index, wanted, found);
+        self.report(index, expectation.subject(self.host.world()), wanted, found);
         Ok(())
     }
 
@@ -237,7 +241,7 @@ impl<'a> StepPlayer<'a> {
         }
         let wanted = step.describe() + &describe_time("in", step.r#for) + &describe_time("within", step.within);
         let found = if held { None } else { Some(counter.found()) };
-        self.report(index, wanted, found);
+        self.report(index, Subject::named_in(|key| pattern::field(&step.has, key)), wanted, found);
     }
 
     /// Checks now and after each tick. Returns whether the condition came true in time.
@@ -281,8 +285,8 @@ impl<'a> StepPlayer<'a> {
     }
 
     /// `found` is what there was instead, if the step failed.
-    fn report(&mut self, index: usize, wanted: String, found: Option<String>) {
-        let report = StepReport { step: index + 1, tick: self.host.now(), wanted, found };
+    fn report(&mut self, index: usize, subject: Subject, wanted: String, found: Option<String>) {
+        let report = StepReport { step: index + 1, tick: self.host.now(), wanted, found, subject };
         self.progress.observer.step(&report);
         match report.found {
             None => self.progress.outcome.held += 1,

@@ -152,11 +152,12 @@ pub fn is_covered_by_states(event: &Event) -> bool {
     matches!(event.name(), "state" | "update" | "intent")
 }
 
-/// Terrain that a mirror was never sent is drawn as nothing.
+/// Terrain that a mirror was never sent is drawn as nothing, and marked so that no page calls it air.
 fn hide_unknown_terrain(mut event: Value) -> Value {
     for (name, key, nothing) in [("sky", "ground", "none"), ("block", "block", "air")] {
         if event["event"] == name && event[key] == "unknown" {
             event[key] = nothing.into();
+            event["unsent"] = true.into();
         }
     }
     event

@@ -7,6 +7,7 @@ mod access;
 mod args;
 mod bridge;
 mod console;
+mod history;
 mod http;
 mod limits;
 mod pace;

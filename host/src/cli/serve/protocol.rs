@@ -73,10 +73,11 @@ pub struct ReplyAddress {
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum ServerMessage<'a> {
-    /// `seat` is the key with which the tab can be this player again.
+    /// `seat` is the key with which the tab can be this player again, and `returning` says that it has just done so.
     Welcome {
         you: &'a str,
         seat: String,
+        returning: bool,
     },
     Status(&'a ServerStatus),
     Frame(Frame),

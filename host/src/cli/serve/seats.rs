@@ -1,12 +1,15 @@
 //! Which player each tab is.
 
+use std::time::Instant;
+
 use anyhow::Result;
+use petwright::internal::use_action;
 use petwright::scenario::Live;
 use petwright::{Action, Host, Spawn};
 use serde::Deserialize;
 
 use super::access::Secret;
-use super::limits::PLAYERS;
+use super::limits::{PLAYERS, TIME_TO_RETURN};
 use super::player::play_action;
 use super::protocol::{CloseReason, ServerMessage};
 use super::socket::TabConnection;
@@ -40,6 +43,8 @@ struct Seat {
     /// Given to the last tab that had this seat, so that it can come back.
     key: Option<Secret>,
     tab: Option<Tab>,
+    /// When its player quits, if its tab has gone and no other comes.
+    quits_at: Option<Instant>,
 }
 
 pub struct Seats {
@@ -62,7 +67,8 @@ impl Seats {
                 ids.push(name);
             }
         }
-        let seats = ids.into_iter().map(|id| Seat { player: id.into(), key: None, tab: None }).collect();
+        let seats =
+            ids.into_iter().map(|id| Seat { player: id.into(), key: None, tab: None, quits_at: None }).collect();
         Self { seats, start }
     }
 
@@ -80,6 +86,7 @@ impl Seats {
             connection.close(CloseReason::Full);
             return;
         };
+        let returning = key.is_some_and(|key| self.seats[index].has_key(key));
         let key = match self.join_or_spawn(live, index).and_then(|()| Secret::new()) {
             Ok(key) => key,
             Err(error) => {
@@ -88,8 +95,9 @@ impl Seats {
             }
         };
         let seat = &mut self.seats[index];
-        connection.send(&ServerMessage::Welcome { you: &seat.player, seat: key.to_string() });
+        connection.send(&ServerMessage::Welcome { you: &seat.player, seat: key.to_string(), returning });
         seat.key = Some(key);
+        seat.quits_at = None;
         let feed = Feed::for_player(&seat.player);
         let tab = Tab { player: seat.player.clone(), connection, feed, last_frame_tick: None };
         if let Some(earlier) = seat.tab.replace(tab) {
@@ -108,10 +116,13 @@ impl Seats {
     }
 
     fn join_or_spawn(&self, live: &mut Live, index: usize) -> Result<()> {
-        let who = &self.seats[index].player;
+        let Seat { player: who, key, .. } = &self.seats[index];
         let Some(state) = live.host().state(who) else { return self.spawn(live, index) };
         if state.get("online") != Some(&true.into()) {
             play_action(live, Action::join(who))?;
+        } else if key.is_some() {
+            // The last tab may have gone with the button down. This fails if the player is dead.
+            let _ = play_action(live, use_action(who, None, Some(false)));
         }
         Ok(())
     }
@@ -133,12 +144,15 @@ impl Seats {
         Ok(())
     }
 
-    /// The players of tabs that have gone leave the game.
+    /// The players of tabs that have gone leave the game, once they have had time to come back.
     pub fn remove_closed_tabs(&mut self, live: &mut Live) {
         for seat in &mut self.seats {
-            if let Some(tab) = seat.tab.take_if(|tab| !tab.connection.is_open()) {
+            if seat.tab.take_if(|tab| !tab.connection.is_open()).is_some() {
+                seat.quits_at = Some(Instant::now() + TIME_TO_RETURN);
+            }
+            if seat.quits_at.take_if(|time| *time <= Instant::now()).is_some() {
                 // A guest may have removed the player already.
-                let _ = play_action(live, Action::quit(tab.player));
+                let _ = play_action(live, Action::quit(&seat.player));
             }
         }
     }

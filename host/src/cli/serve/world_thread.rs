@@ -1,6 +1,5 @@
 //! The thread that owns the world. It waits for nothing but its own clock, which a mirror leaves to its game.
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
@@ -16,9 +15,10 @@ use tokio::sync::oneshot;
 
 use super::bridge::{Bridge, Exchange, ExchangeError};
 use super::console::Console;
+use super::history::History;
 use super::pace::{Pace, TICK_INTERVAL};
 use super::player::{TabPlayer, holdable_items};
-use super::protocol::{ReplyAddress, ServerControl, ServerMessage, ServerStatus, TabRequest};
+use super::protocol::{PlayerAction, ReplyAddress, ServerControl, ServerMessage, ServerStatus, TabRequest};
 use super::saves::{FinishedSave, Saves};
 use super::seats::Seats;
 use super::socket::TabConnection;
@@ -26,8 +26,6 @@ use crate::profile::ProfileTable;
 
 /// Inputs get this long after each tick, however late that ran.
 const MIN_TIME_FOR_INPUTS: Duration = Duration::from_millis(5);
-/// How many earlier logs and faults a new tab is shown.
-const HISTORY_LENGTH: usize = 50;
 
 /// What the other threads send to the world's.
 pub enum WorldInput {
@@ -48,7 +46,9 @@ pub struct WorldThread {
     status: ServerStatus,
     /// The status as the tabs last heard it.
     announced_status: ServerStatus,
-    history: VecDeque<Event>,
+    history: History,
+    /// The replies to clicks. Each follows the next frame, so that a tab has seen what came of its click.
+    held_replies: Vec<(ReplyAddress, Result<Value>)>,
 }
 
 impl WorldThread {
@@ -62,7 +62,8 @@ impl WorldThread {
             pace: Pace::new(Instant::now()),
             status: ServerStatus::default(),
             announced_status: ServerStatus::default(),
-            history: VecDeque::new(),
+            history: History::default(),
+            held_replies: Vec::new(),
         };
         // The terminal was told of these as the mods started.
         thread.status.troubles = mods::warnings(&thread.live);
@@ -160,8 +161,13 @@ impl WorldThread {
         match request {
             TabRequest::Action(action) => {
                 let id = tab.player.clone();
+                let is_click = matches!(action, PlayerAction::Use { .. });
                 let result = TabPlayer { live: &mut self.live, id: &id, start: &self.seats.start }.act(action);
-                self.reply(reply_to, result);
+                if is_click {
+                    self.held_replies.push((reply_to, result));
+                } else {
+                    self.reply(reply_to, result);
+                }
             }
             TabRequest::Control(control) => self.handle_control(reply_to, control),
         }
@@ -254,8 +260,13 @@ impl WorldThread {
     fn publish(&mut self) {
         let events = self.live.take_events();
         self.send_frames(&events);
-        self.history.extend(events.iter().filter(|event| matches!(event.name(), "log" | "guest")).cloned());
-        self.history.drain(..self.history.len().saturating_sub(HISTORY_LENGTH));
+        for (address, result) in std::mem::take(&mut self.held_replies) {
+            self.reply(address, result);
+        }
+        // A mirror has no tabs.
+        if self.live.host().mirror().is_none() {
+            self.history.add(self.live.host(), &events);
+        }
         self.bridge.keep_for_next_reply(&events);
         self.console.show(events);
     }
@@ -269,7 +280,7 @@ impl WorldThread {
                 tab.connection.send(&ServerMessage::Status(&self.status));
             }
             let frame = if is_new_tab {
-                let with_history: Vec<Event> = self.history.iter().chain(events).cloned().collect();
+                let with_history: Vec<Event> = self.history.events().chain(events).cloned().collect();
                 tab.feed.frame(host, &with_history)
             } else {
                 tab.feed.frame(host, events)

@@ -37,6 +37,10 @@ impl FollowedEntities {
         Self { left_out: count - ids.len(), ids }
     }
 
+    pub fn includes(&self, id: &str) -> bool {
+        self.ids.contains(id)
+    }
+
     /// Follows an entity, even beyond the limit.
     pub fn follow(&mut self, id: &str) {
         if self.ids.insert(id.into()) {

@@ -2,20 +2,23 @@
 
 use std::io;
 
+use petwright::internal::{Subject, subject_of};
 use petwright::scenario::{Observer, StepReport};
 use petwright::{Event, Host};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::budget::{ReplayBudget, ReplayCost};
 use super::followed_entities::FollowedEntities;
 use super::gzip_lines::GzipLines;
 use super::pending_events::{LostEvents, PendingEvents};
 use crate::feed::{Feed, Frame, MAX_FILLS, is_covered_by_states, text_field};
-use crate::narrate::{Tone, narrate};
+use crate::narrate::{Tone, narrate_with_ids_marked};
 
 /// This many failures and faults get a frame of their own, even in a sampled run.
 const MAX_TROUBLE_FRAMES: usize = 10;
+/// The same for expectations that held.
+const MAX_HELD_FRAMES: usize = 20;
 /// The most expectations that are marked, of those that held and of those that didn't.
 const MAX_MARKS: usize = 1000;
 /// The most characters kept of what a step wanted or found.
@@ -32,11 +35,11 @@ pub struct ReplayRecorder {
     new_events: Vec<Event>,
     pending: PendingEvents,
     /// The expectations that were settled since the last frame.
-    marks: Vec<Value>,
+    marks: Vec<Mark>,
     marked_as_held: usize,
     marked_as_failed: usize,
-    /// Set by a failure or a fault, to the entity that it may be about.
-    trouble_subject: Option<String>,
+    /// Whether a step has failed, or a guest has faulted, since the last look.
+    has_new_trouble: bool,
     trouble_frames: usize,
     /// The clock at the last frame.
     last_tick: u64,
@@ -44,6 +47,18 @@ pub struct ReplayRecorder {
     is_behind: bool,
     sampling: Sampling,
     lines: GzipLines,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Mark {
+    step: usize,
+    tick: u64,
+    wanted: String,
+    found: Option<String>,
+    subject: Subject,
+    /// Whether its frame shows the world as the step found it, with its subject.
+    is_exact: bool,
 }
 
 pub struct Replay {
@@ -67,7 +82,7 @@ pub struct Sampling {
 impl Observer for ReplayRecorder {
     fn event(&mut self, event: &Event) {
         if event.name() == "guest" && text_field(event.fields(), "state") == "faulted" {
-            self.trouble_subject.get_or_insert_default();
+            self.has_new_trouble = true;
         }
         if !is_covered_by_states(event) {
             self.new_events.push(event.clone());
@@ -82,13 +97,15 @@ impl Observer for ReplayRecorder {
             return;
         }
         *marked += 1;
-        let wanted = shorten(&report.wanted);
-        let found = report.found.as_deref().map(shorten);
-        self.marks.push(json!({"step": report.step, "tick": report.tick, "wanted": wanted, "found": found}));
-        if has_failed {
-            // An expectation's wording starts with the entity that it is about, if there is one.
-            self.trouble_subject = report.wanted.split(' ').next().map(String::from);
-        }
+        self.has_new_trouble |= has_failed;
+        self.marks.push(Mark {
+            step: report.step,
+            tick: report.tick,
+            wanted: shorten(&report.wanted),
+            found: report.found.as_deref().map(shorten),
+            subject: subject_of(report).clone(),
+            is_exact: true,
+        });
     }
 
     fn look(&mut self, host: &Host) {
@@ -112,7 +129,7 @@ impl ReplayRecorder {
             marks: Vec::new(),
             marked_as_held: 0,
             marked_as_failed: 0,
-            trouble_subject: None,
+            has_new_trouble: false,
             trouble_frames: 0,
             last_tick: 0,
             is_behind: false,
@@ -153,17 +170,24 @@ impl ReplayRecorder {
             }
         }
 
-        let mut needs_frame = is_last;
-        if let Some(subject) = self.trouble_subject.take()
-            && self.trouble_frames < MAX_TROUBLE_FRAMES
-        {
-            self.trouble_frames += 1;
-            needs_frame = true;
-            if host.state(&subject).is_some() {
-                followed.follow(&subject);
+        // A look follows each step, so only the last mark can be new.
+        let new_mark = self.marks.last_mut().filter(|mark| mark.is_exact);
+        let is_early_trouble = std::mem::take(&mut self.has_new_trouble) && self.trouble_frames < MAX_TROUBLE_FRAMES;
+        self.trouble_frames += usize::from(is_early_trouble);
+        let is_early_success =
+            new_mark.as_ref().is_some_and(|mark| mark.found.is_none()) && self.marked_as_held <= MAX_HELD_FRAMES;
+        let is_wanted = is_early_trouble || is_early_success;
+        let gets_frame = is_last || is_wanted || self.budget.has_room(host.now() - self.first_tick);
+        if let Some(mark) = new_mark {
+            let subject = mark.subject.entity.as_deref().filter(|id| host.state(id).is_some());
+            if let Some(id) = subject
+                && is_wanted
+            {
+                followed.follow(id);
             }
+            mark.is_exact = gets_frame && subject.is_none_or(|id| followed.includes(id));
         }
-        if !needs_frame && !self.budget.has_room(host.now() - self.first_tick) {
+        if !gets_frame {
             self.is_behind = true;
             return;
         }
@@ -189,14 +213,14 @@ impl ReplayRecorder {
         }
         let from_trace = frame.events.iter_mut().filter(|sent| sent.get("tick").is_some());
         for (sent, event) in from_trace.zip(events) {
-            if let Some((tone, words)) = narrate(event) {
+            if let Some((tone, words)) = narrate_with_ids_marked(event) {
                 let key = if tone == Tone::Trouble { "$trouble" } else { "$story" };
                 sent[key] = words.into();
             }
         }
         let mut line = json!({"tick": frame.tick, "events": frame.events});
         if !self.marks.is_empty() {
-            line["marks"] = std::mem::take(&mut self.marks).into();
+            line["marks"] = json!(std::mem::take(&mut self.marks));
         }
         let cost = self.lines.write(&line, self.sampling.gap > 0);
         self.budget.spend(cost);
