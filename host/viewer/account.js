@@ -14,7 +14,7 @@ import { attributeName, rounded, wordsOf } from "viewer/words.js";
 const USUAL = {
   pose: "stand", baby: false, scale: 100, glowing: false, visible_to_others: true, silent: false, collides: true,
   persistent: true, burning: false, boss_bar: false, online: true, locale: "en_us", mode: "survival", vanished: false,
-  sneaking: false, sleeping: false,
+  sneaking: false, sleeping: false, status: "GENERIC",
 };
 /** Keys that are told in other ways. */
 const TOLD = new Set([
@@ -22,6 +22,10 @@ const TOLD = new Set([
   "life:activity", "life:needs", "life:legend",
 ]);
 const LONGEST_VALUE = 200;
+/** A Lavae's `status`. */
+const STATUSES = {
+  STARVING: "it is starving", HUNGRY: "it is hungry", CONTENT: "it is content", GENERIC: "it is well fed",
+};
 
 /** A tick as minutes and seconds. @param {number} tick */
 export function clockOf(tick) {
@@ -30,7 +34,7 @@ export function clockOf(tick) {
 }
 
 /** @param {unknown} value @returns {string} */
-function textOf(value) {
+export function textOf(value) {
   if (typeof value === "number") return rounded(value);
   if (typeof value === "boolean") return value ? "yes" : "no";
   const plain = Array.isArray(value) ? value.map(textOf).join(", ") : value;
@@ -46,7 +50,7 @@ function graded(need) {
 
 /** What to call whoever has an id, here or not. @param {Scene} scene @param {string} id */
 export function nameIn(scene, id) {
-  const state = scene.entities.get(id) ?? scene.deaths.get(id)?.state;
+  const state = scene.lastSeen(id);
   return state ? nameOf(state, scene.looks) : id;
 }
 
@@ -64,16 +68,17 @@ export function deathIn(scene, id) {
   return death.cause ? `${what} (${wordsOf(death.cause)})` : what;
 }
 
-/** When it took up what it is doing now. @param {Scene} scene @param {State} state */
-function outsetOf(scene, state) {
-  const latest = scene.moments.get(state.id)?.findLast((moment) => moment.activity !== undefined);
-  return (activityOf(state) ?? latest?.activity) === latest?.activity ? latest : undefined;
+/** What its guest has told, unless that was of some other activity. @param {Scene} scene @param {State} state */
+function currentStoryOf(scene, state) {
+  const story = scene.stories.get(state.id);
+  const told = story?.activity ?? activityOf(state);
+  return (activityOf(state) ?? told) === told ? story : undefined;
 }
 
 /** @param {Scene} scene @param {State} state */
 export function doingOf(scene, state) {
   if (state.health <= 0) return deathIn(scene, state.id) ?? "dead";
-  const story = outsetOf(scene, state)?.story;
+  const story = currentStoryOf(scene, state)?.doing;
   if (story) return story;
   const activity = activityOf(state) ?? "idle";
   if (activity !== "idle") return lookUp({ go: "on its way", follow: "following" }, activity) ?? wordsOf(activity);
@@ -92,17 +97,18 @@ function reasonsOf(scene, state, needs) {
   const tell = ({ label, best, value }) => `${label.toLowerCase()} is ${best === 0 ? "up" : "down"} to ${value}`;
   const goal = Array.isArray(state.path) ? state.path.at(-1) : undefined;
   const there = isPoint(goal) && scene.blockAt(state.world, goal).block;
-  const reasons = [
-    outsetOf(scene, state)?.why,
+  const why = currentStoryOf(scene, state)?.why ?? "";
+  const signs = [
+    typeof state.status === "string" && lookUp(STATUSES, state.status),
     ...needs.filter(({ level }) => level === "poor").map(tell),
     (state.order === "follow" || state.order === "stay") && `told to ${state.order}`,
-    typeof state.status === "string" && `status: ${wordsOf(state.status).toLowerCase()}`,
-    state.leash && `on a lead held by ${state.leash}`,
+    state.leash && `on a lead held by ${nameIn(scene, state.leash)}`,
     state.tied_to && "tied to a post",
-    state.riding && `riding on ${state.riding}`,
+    state.riding && `riding on ${nameIn(scene, state.riding)}`,
     there === "air" && `heading for [${textOf(goal.map(Math.floor))}]`,
     there && there !== "air" && `heading for the ${scene.looks.wordsFor("block", there)}`,
-  ].filter((reason) => typeof reason === "string" && reason !== "");
+  ].filter((sign) => typeof sign === "string" && !why.includes(sign));
+  const reasons = why ? [why, ...signs] : signs;
   return reasons.length || !needs.length ? reasons : ["no need is pressing"];
 }
 
@@ -124,7 +130,7 @@ export function accountOf(scene, state) {
     reasons: reasonsOf(scene, state, needs),
     needs,
     inventory: Object.entries(state.inventory ?? {}).slice(0, 40),
-    story: (scene.moments.get(state.id) ?? []).flatMap(({ tick, story }) => (story ? [{ tick, story }] : [])).reverse(),
+    story: scene.stories.get(state.id)?.moments.toReversed() ?? [],
     details: details.map(([key, value]) => [attributeName(key), textOf(value)]),
   };
 }

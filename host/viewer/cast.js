@@ -3,7 +3,7 @@
 import { modelOf } from "viewer/art/model.js";
 import { paint } from "viewer/art/paint.js";
 import { silhouette } from "viewer/camera.js";
-import { add, TURN } from "viewer/maths.js";
+import { add, distance, TURN } from "viewer/maths.js";
 import { Sprites } from "viewer/sprites.js";
 
 /** @import { Actor } from "viewer/actors.js" */
@@ -16,6 +16,8 @@ import { Sprites } from "viewer/sprites.js";
 /**
  * @typedef {object} Part Anything that is drawn as a model.
  * @property {string} name
+ * @property {string} [entity] A part is an entity, or else a piece of furniture.
+ * @property {Piece} [piece]
  * @property {Vec} at
  * @property {number} depth
  * @property {number} radius
@@ -28,10 +30,21 @@ import { Sprites } from "viewer/sprites.js";
  * @property {() => Model} [exact] Its very pose, if there is time to paint that.
  */
 
+/**
+ * @typedef {object} Drawn A part as it is in the picture.
+ * @property {Part} part
+ * @property {() => Model} model
+ * @property {{min: Vec, max: Vec}[]} walls Those in front of it.
+ */
+
 /** With more creatures than this in view, only the chosen one is painted afresh on each frame. */
 const CROWD = 16;
 /** How much is seen of a creature through a wall, or in a storey that is cut away. */
 const GHOST = 0.4;
+/** How much is seen of a player's own body, when there is a pet behind it. */
+const IN_THE_WAY = 0.55;
+/** A figure's outline, and a little more, counts as the figure. In pixels. */
+const RIM = 3;
 /** A crowd's stock poses have this many headings, and this many steps to a stride. */
 const [YAWS, STRIDES] = [8, 4];
 
@@ -41,8 +54,16 @@ const depthOf = ([x, y, z]) => x + z + y * 0.2;
 /** @param {number} angle @param {number} steps */
 const stepOf = (angle, steps) => (((Math.round((angle / TURN) * steps) % steps) + steps) % steps) * (TURN / steps);
 
+/** Whether something tall at this place hides any of an actor. @param {Vec} at @param {Actor} actor */
+function screens(at, { at: [x, y, z], width }) {
+  const [behind, aside] = [at[0] - x + at[2] - z, at[0] - x - at[2] + z];
+  return behind > 0 && behind < 3.5 && Math.abs(aside) < 0.7 + width && Math.abs(at[1] - y) < 2;
+}
+
 export class Cast {
   #sprites = new Sprites();
+  /** Far ones first. @type {Drawn[]} */
+  #drawn = [];
 
   /** @param {Shot} shot @returns {boolean} Whether all is up to date, or else should be drawn again soon. */
   draw(shot) {
@@ -54,11 +75,29 @@ export class Cast {
       ...visible.map((actor) => actorPart(actor, shot, hurt.has(actor.id))),
     ];
     this.#sprites.beginFrame();
-    for (const part of parts.sort((a, b) => a.depth - b.depth)) this.#drawPart(part, shot);
+    this.#drawn = parts.sort((a, b) => a.depth - b.depth).map((part) => this.#drawPart(part, shot));
     return !this.#sprites.isBehind;
   }
 
-  /** @param {Part} part @param {Shot} shot */
+  /** Those whose very figures cover a pixel, the nearest first. @param {Vec} pixel @param {Shot} shot */
+  drawnAt(pixel, { pen, camera }) {
+    /** @param {Drawn} drawn */
+    const covers = ({ part: { at, radius, height, scale }, model }) => {
+      const origin = camera.project(at);
+      if (distance(pixel, origin) > (height + 4 * radius + 1) * camera.unit) return false;
+      const unit = camera.unit * scale;
+      const [x, y] = add(pixel, origin, -1).map((length) => length / unit);
+      pen.lineWidth = (2 * RIM) / unit;
+      return model().shapes.some(({ path }) => pen.isPointInPath(path, x, y) || pen.isPointInStroke(path, x, y));
+    };
+    pen.save();
+    pen.lineJoin = "round";
+    const found = this.#drawn.filter(covers).reverse();
+    pen.restore();
+    return found;
+  }
+
+  /** @param {Part} part @param {Shot} shot @returns {Drawn} */
   #drawPart(part, shot) {
     const { pen, camera, landscape } = shot;
     const { at, radius, height, alpha, exact } = part;
@@ -68,12 +107,14 @@ export class Cast {
     // A ghost of the whole goes first. What no wall hides is then drawn over it, from the same sprite.
     if (isHidden) this.#copy(part, shot, GHOST * alpha);
     clipOut(shot, walls, at, 0.6 + 2 * radius + height);
-    if (exact && !isHidden && alpha === 1) {
+    const isExact = exact && !isHidden && alpha === 1;
+    if (isExact) {
       const [x, y] = camera.project(at);
       pen.translate(x, y);
       paint(pen, exact(), camera.unit * part.scale, part.finish);
     } else this.#copy(part, shot, alpha);
     pen.restore();
+    return { part, model: isExact ? exact : () => part.stock().build(), walls };
   }
 
   /** @param {Part} part @param {Shot} shot @param {number} alpha */
@@ -88,17 +129,14 @@ export class Cast {
 }
 
 /** @param {Piece} piece @param {Shot} shot @returns {Part} */
-function furniturePart({ min, block, prop, joins, key }, { time, visible }) {
+function furniturePart(piece, { time, visible }) {
+  const { min, block, prop, joins, key } = piece;
   const at = add(min, [0.5, 0, 0.5]);
-  /** @param {Actor} actor */
-  const isScreened = ({ at: [x, y, z] }) => {
-    const [behind, aside] = [at[0] - x + at[2] - z, at[0] - x - at[2] + z];
-    return behind > 0 && behind < 3.5 && Math.abs(aside) < 1 && Math.abs(at[1] - y) < 2;
-  };
   const beat = prop.isAlight ? Math.floor(time / 2 + min[0] * 3 + min[2] * 5) & 7 : 0;
   const build = () => modelOf((model) => prop.build(model, block, joins, (beat * TURN) / 8));
   return {
     name: `piece ${min}`,
+    piece,
     at,
     // What is stood in, stood on or eaten from is drawn before whoever uses it.
     depth: depthOf(at) - (prop.seat !== undefined || prop.isDish ? 0.75 : 0),
@@ -106,7 +144,7 @@ function furniturePart({ min, block, prop, joins, key }, { time, visible }) {
     height: prop.height * (joins.above ? 2 : 1),
     scale: 1,
     // A dog that waits at the door must be seen to.
-    alpha: block.block === "door" && visible.some(isScreened) ? GHOST : 1,
+    alpha: block.block === "door" && visible.some((actor) => screens(at, actor)) ? GHOST : 1,
     showsThroughWalls: false,
     finish: prop.isFlat || prop.isAlight ? { outline: null } : {},
     stock: () => ({ key: key + beat, build }),
@@ -115,9 +153,11 @@ function furniturePart({ min, block, prop, joins, key }, { time, visible }) {
 
 /** @param {Actor} actor @param {Shot} shot @param {boolean} isHurt @returns {Part} */
 function actorPart({ id, state, at, yaw, width, height, scale, figure, pose }, shot, isHurt) {
-  const { landscape, visible, selected, hovered } = shot;
+  const { landscape, visible, selected, hovered, viewer } = shot;
   const isBuried = landscape.ground !== "none" && at[1] + height < landscape.surface - 0.5 && at[1] < landscape.floor;
   const isFaint = state.vanished || state.mode === "spectator" || isBuried || landscape.isCutOff(at);
+  const isPetBehind = (/** @type {Actor} */ other) => other.state.owner && !other.state.riding && screens(at, other);
+  const isInTheWay = id === viewer && visible.some(isPetBehind);
   const stock = () => {
     const [gait, variant] = [pose.gait && stepOf(pose.gait, STRIDES), pose.variant % (figure.variants ?? 1)];
     const [rough, facing] = [{ ...pose, time: 1, gait, variant }, stepOf(yaw, YAWS)];
@@ -127,12 +167,13 @@ function actorPart({ id, state, at, yaw, width, height, scale, figure, pose }, s
   const exact = () => modelOf((model) => figure.build(model, pose), { yaw });
   return {
     name: `actor ${id}`,
+    entity: id,
     at,
     depth: depthOf(at),
     radius: width / 2,
     height,
     scale,
-    alpha: isFaint ? GHOST : 1,
+    alpha: isFaint ? GHOST : isInTheWay ? IN_THE_WAY : 1,
     showsThroughWalls: true,
     finish: { halo: isHurt ? "#ff5a4d" : state.glowing ? "#fff59a" : id === hovered ? "#ffffff" : undefined },
     stock,

@@ -49,3 +49,26 @@ export function penOf(canvas) {
   if (!pen) throw new Error("this browser can't draw on a canvas");
   return pen;
 }
+
+/**
+ * Has sliders, tick boxes and menus let go of the keyboard once the mouse has used them, so that the page's keys work.
+ * One that was reached by the keyboard keeps it.
+ * @param {HTMLElement} within
+ */
+export function releaseFocusAfterMouse(within) {
+  let isByKeyboard = false;
+  addEventListener("keydown", ({ target }) => (isByKeyboard = target !== document.body), true);
+  addEventListener("pointerdown", () => (isByKeyboard = false), true);
+  const release = (/** @type {string} */ selector) => (/** @type {Event} */ { target }) => {
+    const control = target instanceof Element ? target.closest(selector) : null;
+    if (!isByKeyboard && control instanceof HTMLElement) control.blur();
+  };
+  within.addEventListener("click", release("button, summary, [type=range], [type=checkbox]"));
+  within.addEventListener("change", release("select, [type=range]"));
+}
+
+/** Scrolls a list to one of its rows, and leaves the page where it is. @param {Element} list @param {Element} row */
+export function scrollToRow(list, row) {
+  const [outer, inner] = [list.getBoundingClientRect(), row.getBoundingClientRect()];
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+}

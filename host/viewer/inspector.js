@@ -1,15 +1,17 @@
 // The panel that tells of the chosen entity.
 
-import { accountOf, clockOf, deathIn, nameIn } from "viewer/account.js";
+import { absenceOf } from "viewer/absence.js";
+import { accountOf, clockOf, textOf } from "viewer/account.js";
 import { poseOf } from "viewer/actors.js";
 import { figureOf } from "viewer/art/species.js";
 import { el } from "viewer/dom.js";
 import { icon, portrait } from "viewer/icons.js";
 import { areSame } from "viewer/maths.js";
+import { sentence } from "viewer/words.js";
 
 /** @import { GradedNeed } from "viewer/account.js" */
 /** @import { Child } from "viewer/dom.js" */
-/** @import { Scene } from "viewer/scene.js" */
+/** @import { Scene, Spot } from "viewer/scene.js" */
 
 /** A part of the panel that is rebuilt only when what it shows changes, so that text in it can be selected. */
 class Section {
@@ -40,14 +42,10 @@ function meter({ label, value, level }) {
   );
 }
 
-/** Why there is nobody to tell of. @param {Scene} scene @param {string | null} id */
-function absenceOf(scene, id) {
-  if (id === null) return "Choose a pet to see what it needs and what it is up to.";
-  return `${nameIn(scene, id)} ${deathIn(scene, id) ?? "isn't here now"}.`;
-}
+const NOBODY = ["Choose a pet to see what it needs and what it is up to."];
 
 export class Inspector {
-  #empty = el("p", { class: "inspector-empty" });
+  #empty = new Section(el("div", { class: "inspector-empty" }));
   #portrait = new Section(el("div", { class: "inspector-portrait" }));
   #title = new Section(el("div", { class: "inspector-title" }));
   #doing = new Section(el("div", { class: "inspector-doing" }));
@@ -68,19 +66,37 @@ export class Inspector {
   /** @param {HTMLElement} element */
   constructor(element) {
     element.classList.add("inspector");
-    element.append(this.#empty, this.#body);
+    element.append(this.#empty.element, this.#body);
   }
 
-  /** It may be called on every animation frame. @param {Scene} scene @param {string | null} id */
-  show(scene, id) {
+  /** @param {Scene} scene @param {Spot} spot */
+  showBlock(scene, { world, at }) {
+    const { block, unsent, ...state } = scene.blockAt(world, at);
+    const keys = Object.entries(state).map(([key, value]) => `${key} ${textOf(value)}`);
+    const what = `The block at [${textOf(at)}] is ${unsent ? "unknown" : scene.looks.wordsFor("block", block)}.`;
+    this.#shown = [];
+    this.#say(keys.length ? [what, `${sentence(keys.join(", "))}.`] : [what]);
+  }
+
+  /** In place of an entity, unless there are none. @param {string[]} sentences */
+  #say(sentences) {
+    this.#empty.show(sentences, () => sentences.map((text) => el("p", null, text)));
+    [this.#empty.element.hidden, this.#body.hidden] = [!sentences.length, sentences.length > 0];
+  }
+
+  /**
+   * It may be called on every animation frame.
+   * @param {Scene} scene @param {string | null} id @param {string} [knownAs] What to call it if it isn't there.
+   */
+  show(scene, id, knownAs) {
     const inputs = [scene, scene.revision, id];
     if (areSame(inputs, this.#shown)) return;
     this.#shown = inputs;
-    const state = id === null ? undefined : scene.entities.get(id);
-    [this.#empty.hidden, this.#body.hidden] = [Boolean(state), !state];
-    this.#empty.textContent = state ? "" : absenceOf(scene, id);
-    if (!state) return;
+    if (id === null) return this.#say(NOBODY);
+    const state = scene.entities.get(id);
+    if (!state) return this.#say(absenceOf(scene, id, knownAs));
 
+    this.#say([]);
     const { name, about, doing, reasons, needs, inventory, story, details } = accountOf(scene, state);
     const [{ looks }, species] = [scene, scene.species.get(state.kind)];
     const figure = figureOf(state.kind, species, looks);

@@ -4,33 +4,36 @@ import { CUE_TICKS, cueOf } from "viewer/cues.js";
 import { NO_LOOKS } from "viewer/looks.js";
 import { isPoint, remember } from "viewer/maths.js";
 import { advance, atRest } from "viewer/motion.js";
+import { continued, isPartOfStory } from "viewer/stories.js";
 import { Terrain } from "viewer/terrain.js";
 
 /** @import { Cue } from "viewer/cues.js" */
 /** @import { LooksByName } from "viewer/looks.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Motion } from "viewer/motion.js" */
+/** @import { Story } from "viewer/stories.js" */
 /** @import { Block } from "viewer/terrain.js" */
 /** @typedef {{event: string, [key: string]: any}} FeedEvent */
 /** @typedef {{tick: number, events: FeedEvent[]}} Frame */
 /** @typedef {{id: string, kind: string, world: string, at: Vec, yaw: number, [attribute: string]: any}} State */
-/** @typedef {{ground: string, time: number, cycle: boolean, moon: string, rain: boolean}} Sky */
+/** @typedef {{world: string, at: Vec}} Spot */
+/** @typedef {{ground: string, time: number, cycle: boolean, moon: string, rain: boolean, unsent?: true}} Sky */
 /** @typedef {{sky: Sky, blocks: Terrain}} World */
 /** @typedef {{name?: string, width: number, height: number, like?: string, hostile?: boolean}} Species */
-/** @typedef {{cause?: string, killer?: string, state?: State}} Death The state is the last that was seen. */
+/** @typedef {{cause?: string, killer?: string}} Death */
 /**
- * @typedef {object} Moment Something that an entity did.
+ * @typedef {object} Departure
  * @property {number} tick
- * @property {string} story
- * @property {string} [activity]
- * @property {string} [why]
+ * @property {string} [reason] None, if it only went out of sight.
+ * @property {State} state The last that was seen.
+ * @property {Story} [story]
  */
 
 export const TICKS_A_SECOND = 20;
 export const TICKS_A_DAY = 24000;
-const MOMENTS_KEPT = 6;
 const CUES_KEPT = 400;
 const DEATHS_KEPT = 200;
+const DEPARTURES_KEPT = 2000;
 /** @type {Sky} */
 const PLAIN_SKY = { ground: "grass", time: 6000, cycle: false, moon: "new", rain: false };
 /** @type {Species} */
@@ -58,8 +61,10 @@ export class Scene {
   looks = NO_LOOKS;
   /** @type {Map<string, Motion>} */
   motions = new Map();
-  /** What each entity did lately, oldest first. @type {Map<string, Moment[]>} */
-  moments = new Map();
+  /** @type {Map<string, Story>} */
+  stories = new Map();
+  /** The latest of those that have gone, and aren't back. @type {Map<string, Departure>} */
+  departures = new Map();
   /** The latest deaths, by who died. @type {Map<string, Death>} */
   deaths = new Map();
   /** @type {Cue[]} */
@@ -82,7 +87,8 @@ export class Scene {
     copy.entities = new Map(this.entities);
     copy.species = new Map(this.species);
     copy.motions = new Map(this.motions);
-    copy.moments = new Map(this.moments);
+    copy.stories = new Map(this.stories);
+    copy.departures = new Map(this.departures);
     copy.deaths = new Map(this.deaths);
     copy.worlds = new Map([...this.worlds].map(([name, { sky, blocks }]) => [name, { sky, blocks: blocks.clone() }]));
     return copy;
@@ -92,7 +98,12 @@ export class Scene {
   blockAt(world, at) {
     const known = this.worlds.get(world);
     const ground = at[1] < 0 && known && known.sky.ground !== "none" ? known.sky.ground : "air";
-    return known?.blocks.at(at.map(Math.floor)) ?? { block: ground };
+    return known?.blocks.at(at.map(Math.floor)) ?? { block: ground, ...(known?.sky.unsent && { unsent: true }) };
+  }
+
+  /** An entity as it is, or else as it was last seen. @param {string} id */
+  lastSeen(id) {
+    return this.entities.get(id) ?? this.departures.get(id)?.state;
   }
 
   /** @param {string} kind */
@@ -118,7 +129,7 @@ export class Scene {
         return this.#update({ event: "state", id: event.id, world: event.world, at: event.at }, true);
       case "remove":
       case "hide":
-        return [this.entities, this.motions, this.moments].forEach((map) => map.delete(event.id));
+        return this.#noteDeparture(event);
       case "block": {
         const block = fieldsOf(event, "world", "at", "to", "guest");
         return this.#world(event.world).blocks.fill(event.at, event.to ?? event.at, block);
@@ -134,7 +145,7 @@ export class Scene {
       case "petwright:died":
         return this.#noteDeath(event);
       case "spawn":
-        return void this.deaths.delete(event.id);
+        return this.#noteArrival(event);
       default:
         return this.#recount(event);
     }
@@ -143,7 +154,23 @@ export class Scene {
   /** @param {FeedEvent} event */
   #noteDeath({ id, cause, killer }) {
     this.deaths.delete(id);
-    remember(this.deaths, id, () => ({ cause, killer, state: this.entities.get(id) }), DEATHS_KEPT);
+    remember(this.deaths, id, () => ({ cause, killer }), DEATHS_KEPT);
+  }
+
+  /** @param {FeedEvent} event */
+  #noteDeparture({ id, reason, at }) {
+    const [seen, story] = [this.entities.get(id), this.stories.get(id)];
+    for (const map of [this.entities, this.motions, this.stories]) map.delete(id);
+    if (!seen) return;
+    const state = isPoint(at) ? { ...seen, at } : seen;
+    remember(this.departures, id, () => ({ tick: this.tick, reason, state, story }), DEPARTURES_KEPT);
+  }
+
+  /** One whose chunk is loaded again carries on with its story. @param {FeedEvent} event */
+  #noteArrival({ id }) {
+    const { reason, story } = this.departures.get(id) ?? {};
+    if (reason === "unloaded" && story) this.stories.set(id, story);
+    this.deaths.delete(id);
   }
 
   /** @param {string} name */
@@ -161,15 +188,13 @@ export class Scene {
     if (typeof after.kind !== "string" || !isPoint(after.at)) return;
     const motion = this.motions.get(after.id);
     this.entities.set(after.id, after);
+    this.departures.delete(after.id);
     this.motions.set(after.id, before && motion && !isJump ? advance(motion, before, after, this.tick) : atRest(after));
   }
 
-  /** Any guest's event with an `id` and a `story` is part of that entity's story. @param {FeedEvent} event */
-  #recount({ id, story, activity, why }) {
-    if (typeof id !== "string" || typeof story !== "string") return;
-    const earlier = (this.moments.get(id) ?? []).filter((moment) => moment.story).slice(1 - MOMENTS_KEPT);
-    const moment = { tick: this.tick, story, why: typeof why === "string" ? why : undefined };
-    this.moments.set(id, [...earlier, typeof activity === "string" ? { ...moment, activity } : moment]);
+  /** @param {FeedEvent} event */
+  #recount(event) {
+    if (isPartOfStory(event)) this.stories.set(event.id, continued(this.stories.get(event.id), event, this.tick));
   }
 }
 

@@ -19,7 +19,7 @@ import { pick } from "viewer/picking.js";
 /** @import { Actor } from "viewer/actors.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Hit } from "viewer/picking.js" */
-/** @import { Scene, State } from "viewer/scene.js" */
+/** @import { Scene, Spot } from "viewer/scene.js" */
 /**
  * @typedef {object} Shot All that goes into one picture.
  * @property {CanvasRenderingContext2D} pen It draws in CSS pixels.
@@ -33,18 +33,25 @@ import { pick } from "viewer/picking.js";
  * @property {Actor[]} visible Those of them that are in the picture.
  * @property {string | null} selected
  * @property {string | null} hovered
+ * @property {string | null} viewer
  */
 
 /** `fit` takes in what is this near the main character, in blocks. */
 const FIT_RANGE = 24;
 /** Whoever is followed roams this share of the picture, either side of its middle, before the camera moves. */
 const LEEWAY = 0.22;
+/** The same, for what counts as in view already. */
+const PLAIN_VIEW = 0.35;
 
 export class Stage {
   /** The name of the world shown. It is the scene's first until it is set. @type {string | null} */
   world = null;
   /** @type {string | null} */
   selected = null;
+  /** A block that is chosen, in place of an entity. @type {Spot | null} */
+  selectedBlock = null;
+  /** The player who is looking. Clicks pass through their own body. @type {string | null} */
+  viewer = null;
   /** Whom the camera keeps in view, from world to world. A drag lets go of them. @type {string | null} */
   follow = null;
   /** Whether buildings are drawn whole, instead of cut away. */
@@ -53,6 +60,8 @@ export class Stage {
   cursor = null;
   /** @type {((hit: Hit, event: MouseEvent) => void) | null} */
   onClick = null;
+  /** @type {(() => void) | null} */
+  onDrag = null;
   /** The hit is null when the pointer leaves. @type {((hit: Hit | null, event: MouseEvent) => void) | null} */
   onHover = null;
 
@@ -83,6 +92,7 @@ export class Stage {
       pan: (right, down) => {
         this.follow = this.#fitted = null;
         this.#camera.pan(right, down);
+        this.onDrag?.();
       },
       zoom: (factor, pixel) => this.zoom(factor, pixel),
       click: (pixel, event) => {
@@ -107,7 +117,21 @@ export class Stage {
   hitAt(pixel) {
     if (!this.#shot) return null;
     const { scene, world, visible } = this.#shot;
-    return pick(pixel, this.#camera, this.#landscape, visible, (cell) => isInvisible(scene.blockAt(world, cell)));
+    const others = visible.filter(({ id }) => id !== this.viewer);
+    const drawn = this.#cast.drawnAt(pixel, this.#shot).filter(({ part }) => part.entity !== this.viewer);
+    const isEmpty = (/** @type {Vec} */ cell) => isInvisible(scene.blockAt(world, cell));
+    return pick(pixel, this.#camera, this.#landscape, others, isEmpty, drawn);
+  }
+
+  /** Moves the camera to a place, unless that is in view already. @param {Scene} scene @param {Spot} spot */
+  reveal(scene, { world, at }) {
+    this.world = world;
+    if (this.#fittedWorld !== world) this.fit(scene);
+    const camera = this.#camera;
+    const [x, y] = camera.project(at);
+    if (Math.abs(x / camera.width - 0.5) < PLAIN_VIEW && Math.abs(y / camera.height - 0.5) < PLAIN_VIEW) return;
+    this.#fitted = null;
+    camera.centre = add(at, [0, 0.5, 0]);
   }
 
   /** @param {number} factor @param {Vec} pixel What stays put. */
@@ -146,7 +170,8 @@ export class Stage {
     if (name === null || !world || !camera.width || !camera.height) return;
     if (this.#fittedWorld !== name) this.fit(scene);
 
-    const { selected, follow, cursor } = this;
+    const { selected, follow, viewer } = this;
+    const cursor = this.selectedBlock?.world === name ? this.selectedBlock.at : this.cursor;
     const view = [...camera.centre, camera.unit, camera.width, camera.height, density, this.hasRoofs];
     const inputs = [scene, scene.revision, fraction, name, selected, follow, this.#hovered, cursor?.join(), ...view];
     if (areSame(inputs, this.#drawn)) return;
@@ -163,7 +188,8 @@ export class Stage {
       camera.shows(camera.project(at), height + 2 * width),
     );
     const [time, hovered] = [timeIn(scene, share), this.#hovered];
-    const shot = { pen, density, camera, landscape, scene, world: name, time, actors, visible, selected, hovered };
+    const people = { actors, visible, selected, hovered, viewer };
+    const shot = { pen, density, camera, landscape, scene, world: name, time, ...people };
     this.#shot = shot;
 
     pen.save();
@@ -201,12 +227,13 @@ export class Stage {
     return this.world;
   }
 
-  /** Whose storey is shown: the one followed or chosen, or else a player, or anyone. @param {Scene} scene */
-  #protagonist({ entities }) {
-    const isHere = (/** @type {State | undefined} */ state) => state?.world === this.world;
-    const named = [this.follow, this.selected].map((id) => (id === null ? undefined : entities.get(id))).find(isHere);
-    if (named) return named;
-    const present = [...entities.values()].filter(isHere);
+  /** Whose storey is shown: what is followed or chosen, or else a player, or anyone. @param {Scene} scene */
+  #protagonist(scene) {
+    const isHere = (/** @type {Spot | null | undefined} */ spot) => spot?.world === this.world;
+    const named = [this.follow, this.selected].map((id) => (id === null ? null : scene.lastSeen(id)));
+    const chosen = [...named, this.selectedBlock].find(isHere);
+    if (chosen) return chosen;
+    const present = [...scene.entities.values()].filter(isHere);
     return present.find((state) => state.kind === "player") ?? present.at(0);
   }
 

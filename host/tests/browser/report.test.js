@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { folderOf, launch, open, paints, petwright, shows, watch, WORKSPACE } from "./support.js";
+import { report as openReport } from "./replaying.js";
+import { folderOf, launch, paints, petwright, shows, watch, WORKSPACE } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -36,18 +37,7 @@ const DINNER = {
   ],
 };
 
-/**
- * Runs these scenarios, and opens their report.
- * @param {import("node:test").TestContext} t
- * @param {object[]} scenarios
- */
-async function report(t, scenarios, status = 0) {
-  const folder = folderOf(t, Object.fromEntries(scenarios.map((scenario, index) => [`${index}.json`, scenario])));
-  petwright(folder, ["run", ".", "--report", "report.html"], status);
-  const page = await open(t, browser, pathToFileURL(join(folder, "report.html")).href);
-  await page.waitForSelector("[data-state=ready]");
-  return page;
-}
+const report = (t, scenarios, status) => openReport(t, browser, scenarios, { status });
 
 /**
  * @param {Page} page

@@ -23,6 +23,9 @@ export function guest(name) {
   return file;
 }
 
+const LAPTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 390, height: 780 };
+
 /** How long to wait for any one thing. It is a limit for a busy machine, and never a measurement. */
 const PATIENCE_MS = 90_000;
 
@@ -37,16 +40,17 @@ export function launch() {
 }
 
 /**
- * Opens a page at a laptop's size, with cookies and storage of its own, until the test ends. The test fails if the
+ * Opens a page at a laptop's size by default, with storage of its own, until the test ends. The test fails if the
  * page logs an error, throws, shows an alert, or asks for anything that isn't from its own server.
  * @param {TestContext} test
  * @param {Browser} browser
  * @param {string} url
- * @param {{ tolerate?: RegExp }} [options] `tolerate` matches the console errors that the test causes on purpose.
+ * @param {{ tolerate?: RegExp, viewport?: typeof PHONE }} [options] `tolerate` matches the console errors that the
+ * test causes on purpose.
  * @returns {Promise<Page>}
  */
-export async function open(test, browser, url, { tolerate } = {}) {
-  const { page, complaints } = await watch(browser, url);
+export async function open(test, browser, url, { tolerate, viewport } = {}) {
+  const { page, complaints } = await watch(browser, url, viewport);
   test.after(async () => {
     await page.context().close();
     assert.deepEqual(complaints.filter((complaint) => !tolerate?.test(complaint)), []);
@@ -60,8 +64,8 @@ export async function open(test, browser, url, { tolerate } = {}) {
  * @param {Browser} browser
  * @param {string} url
  */
-export async function watch(browser, url) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
+export async function watch(browser, url, viewport = LAPTOP) {
+  const context = await browser.newContext({ viewport });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const home = new URL(url);

@@ -24,6 +24,9 @@ const CAPTIONS = {
   break: "Click some furniture or a wall to break it.",
 };
 
+/** @param {Tool} tool @returns {(other: Tool) => boolean} */
+const isSameAs = (tool) => (other) => other.sort === tool.sort && other.name === tool.name;
+
 /** @param {Tool} tool @param {number} size @param {Looks} looks */
 function pictureOf({ sort, name }, size, looks) {
   return sort === "item" || sort === "block" ? icon(sort, name, size, looks) : glyph(sort, size);
@@ -48,9 +51,12 @@ export class Belt {
     session.on("frame", ({ isFirst }) => {
       if (session.scene.looks !== this.#looks) this.#draw();
       if (!isFirst) return;
-      const wares = [...this.#items(), ...this.#blocks()];
-      this.#slots = [HAND, ...FAVOURITES.flatMap((name) => wares.find((tool) => tool.name === name) ?? []), BREAK];
-      this.#take(HAND);
+      const wares = [HAND, BREAK, ...this.#items(), ...this.#blocks()];
+      const favourites = FAVOURITES.flatMap((name) => wares.find((tool) => tool.name === name) ?? []);
+      /** @type {{slots: Tool[], tool: Tool}} */
+      const { slots, tool } = session.recall("belt") ?? { slots: [HAND, ...favourites, BREAK], tool: HAND };
+      this.#slots = slots.filter((slot) => wares.some(isSameAs(slot)));
+      this.#take(this.#slots.find(isSameAs(tool)) ?? HAND);
     });
   }
 
@@ -61,7 +67,7 @@ export class Belt {
 
   /** Items never run out here: one that was used up is replaced. */
   refill() {
-    if (this.#session.me?.holding !== this.#item) this.#session.act({ do: "hold", item: this.#item });
+    if (this.#session.me?.holding !== this.#item) this.#session.hold(this.#item);
   }
 
   showEverything() {
@@ -97,10 +103,11 @@ export class Belt {
 
   /** One that isn't on the belt goes in its last slot. @param {Tool} tool */
   #take(tool) {
-    const known = this.#slots.find(({ sort, name }) => sort === tool.sort && name === tool.name);
+    const known = this.#slots.find(isSameAs(tool));
     if (!known) this.#slots = [...this.#slots.slice(0, SLOTS - 1), tool];
     this.tool = known ?? tool;
-    this.#session.act({ do: "hold", item: this.#item });
+    this.#session.hold(this.#item);
+    this.#session.keep("belt", { slots: this.#slots, tool: this.tool });
     this.#draw();
   }
 

@@ -1,8 +1,9 @@
 // What a click on the world does, which depends on the tool in hand.
 
-import { propOf } from "viewer/art/furniture.js";
-import { formOf, isDoor } from "viewer/block-forms.js";
+import { nameIn } from "viewer/account.js";
+import { formOf } from "viewer/block-forms.js";
 import { add } from "viewer/maths.js";
+import { Building } from "viewer/playground/building.js";
 import { tidy } from "viewer/playground/legs.js";
 
 /** @import { Vec } from "viewer/maths.js" */
@@ -15,12 +16,14 @@ import { tidy } from "viewer/playground/legs.js";
 /** A press that lasts this long is a hold, unless it has moved this far and so is a drag. */
 const [HOLD_MS, DRAG_PIXELS] = [300, 5];
 const RIGHT_BUTTON = 2;
+const NOTHING_THERE = "There is nothing there.";
 
 export class Hands {
   #session;
   #stage;
   #legs;
   #belt;
+  #building;
   /** The press on an entity, while the button is down. @type {{timer: number, held?: string} | null} */
   #press = null;
   /** Whether the click that ends this press has been spent on a hold. */
@@ -32,6 +35,7 @@ export class Hands {
     this.#stage = stage;
     this.#legs = legs;
     this.#belt = belt;
+    this.#building = new Building(session);
     stage.onClick = (hit, event) => this.#wasHold || this.#click(hit, event);
     stage.onHover = (hit) => (stage.cursor = (hit && this.#cellAimedAt(hit)) ?? null);
 
@@ -50,42 +54,53 @@ export class Hands {
 
   /** @param {Hit} hit */
   #cellAimedAt({ block, free }) {
-    const { sort } = this.#belt.tool;
-    if (sort === "block") return free;
-    return block && (sort === "break" ? this.#isBreakable(block) : this.#isFurniture(block)) ? block : undefined;
+    const [{ sort, name }, building] = [this.#belt.tool, this.#building];
+    if (sort === "block") return building.whyNotPlace(name, free) ? undefined : free;
+    return block && (sort === "break" ? building.isBreakable(block) : building.isFurniture(block)) ? block : undefined;
   }
 
   /** @param {Hit} hit @param {MouseEvent} event */
   #click(hit, { button, shiftKey }) {
-    const { sort, name } = this.#belt.tool;
-    const [isRight, { entity, block, free, point }] = [button === RIGHT_BUTTON, hit];
-    if (sort === "item" && isRight) return this.#withTool({ do: "throw", to: tidy(point) });
-    if (entity !== undefined) return isRight ? (this.#stage.selected = entity) : this.#touch(entity);
-    if (!block) return;
-    if (sort === "break" || (sort === "block" && isRight)) return this.#break(block);
-    if (sort === "block") return free && this.#place(name, free);
-    if (shiftKey || this.#isFurniture(block)) return this.#useBlock(block);
+    const [{ sort }, isRight, { entity, block, free, point }] = [this.#belt.tool, button === RIGHT_BUTTON, hit];
+    const isThrow = sort === "item" && isRight;
+    if (entity !== undefined && !isThrow) this.#stage.selected = entity;
+    if (entity !== undefined && isRight && !isThrow) return;
+    if (sort === "block" || sort === "break") return this.#build(hit, sort === "break" || isRight);
+    if (!this.#legs.checkCanAct()) return;
+    if (isThrow) return this.#throw(point);
+    if (entity !== undefined) return this.#touch(entity);
+    if (!block) return this.#session.announce(NOTHING_THERE);
+    if (shiftKey || this.#building.isFurniture(block)) return this.#useBlock(block);
     this.#stage.follow = this.#session.you;
-    if (formOf(this.#blockAt(block))?.shape === "open") return this.#legs.walkTo(add(block, [0.5, 0, 0.5]));
+    if (formOf(this.#building.blockAt(block))?.shape === "open") return this.#legs.walkTo(add(block, [0.5, 0, 0.5]));
     return this.#legs.walkTo(free && free[1] === block[1] ? add(free, [0.5, 0, 0.5]) : point);
+  }
+
+  /** @param {Hit} hit @param {boolean} isBreaking */
+  #build({ entity, block, free }, isBreaking) {
+    const session = this.#session;
+    if (entity !== undefined) return session.announce(`${nameIn(session.scene, entity)} is in the way.`);
+    if (!block) return session.announce(NOTHING_THERE);
+    return isBreaking ? this.#building.break(block) : this.#building.place(this.#belt.tool.name, free);
   }
 
   /** @param {string} id */
   async #touch(id) {
     if (!(await this.#goTo(id))) return;
-    const isLying = this.#session.scene.entities.get(id)?.kind === "item";
-    await (isLying ? this.#session.act({ do: "pick-up", target: id }) : this.#withTool({ do: "use", on: id }));
+    if (this.#session.scene.entities.get(id)?.kind !== "item") return this.#use(id);
+    const isPickedUp = await this.#session.act({ do: "pick-up", target: id });
+    if (isPickedUp === false) this.#session.announce("A guest won't let you pick that up.");
   }
 
   /** @param {string} id */
   async #hold(id) {
     const press = this.#press;
     this.#wasHold = true;
-    if (!press || !(await this.#goTo(id))) return;
+    if (!press || !this.#legs.checkCanAct() || !(await this.#goTo(id))) return;
     // If the button came up on the way there, it was only a slow click.
     if (press !== this.#press) return this.#touch(id);
     press.held = id;
-    await this.#withTool({ do: "use", on: id, hold: true });
+    await this.#use(id, true);
   }
 
   #release() {
@@ -97,53 +112,25 @@ export class Hands {
   /** @param {string} id */
   async #goTo(id) {
     this.#stage.selected = id;
-    return id !== this.#session.you && this.#legs.approach(() => this.#session.scene.entities.get(id)?.at);
+    return this.#legs.approach(() => this.#session.scene.entities.get(id)?.at);
   }
 
   /** @param {Vec} cell */
   async #useBlock(cell) {
     const [x, y, z] = cell;
     const beside = () => [x + 0.5, Math.min(y + 1, Math.max(y - 1, this.#session.me?.at[1] ?? y)), z + 0.5];
-    if (await this.#legs.approach(beside)) await this.#withTool({ do: "use", on: cell });
+    if (await this.#legs.approach(beside)) await this.#use(cell);
   }
 
-  /** @param {string} block @param {Vec} at */
-  async #place(block, at) {
-    const cells = isDoor({ block }) ? [at, add(at, [0, 1, 0])] : [at];
-    await Promise.all(cells.map((cell) => this.#session.act({ do: "place", block, at: cell })));
-  }
-
-  /** @param {Vec} at */
-  async #break(at) {
-    if (!this.#isBreakable(at)) return;
-    const block = this.#blockAt(at);
-    const sides = block.half === "lower" ? [1] : block.half === "upper" ? [-1] : [1, -1];
-    const halves = isDoor(block) ? sides.map((up) => add(at, [0, up, 0])) : [];
-    const cells = [at, ...halves.filter((half) => this.#blockAt(half).block === block.block)];
-    await Promise.all(cells.map((cell) => this.#session.act({ do: "break", at: cell })));
-  }
-
-  /** @param {object} request */
-  #withTool(request) {
+  /** @param {string | Vec} on @param {true} [hold] */
+  #use(on, hold) {
     this.#belt.refill();
-    return this.#session.act(request);
+    return this.#session.use(on, hold);
   }
 
-  /** The floor is spared, as a near miss would otherwise dig a pit. @param {Vec} cell */
-  #isBreakable(cell) {
-    return cell[1] >= 0 || this.#isFurniture(cell);
-  }
-
-  /** @param {Vec} cell */
-  #isFurniture(cell) {
-    const block = this.#blockAt(cell);
-    const form = formOf(block);
-    if (form?.shape === "door" || form?.traits.includes("fence")) return true;
-    return Boolean(propOf(block.block, this.#session.scene.looks)) && !["stairs", "snow"].includes(block.block);
-  }
-
-  /** @param {Vec} cell */
-  #blockAt(cell) {
-    return this.#session.scene.blockAt(this.#stage.world ?? "", cell);
+  /** @param {Vec} point */
+  #throw(point) {
+    this.#belt.refill();
+    return this.#session.act({ do: "throw", to: tidy(point) });
   }
 }

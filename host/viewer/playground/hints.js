@@ -1,21 +1,25 @@
 // Things for a newcomer to try, each ticked off when it happens.
 
+import { isDoor } from "viewer/block-forms.js";
 import { el } from "viewer/dom.js";
 import { icon } from "viewer/icons.js";
 import { glyph } from "viewer/playground/glyphs.js";
 import { byId } from "viewer/playground/widgets.js";
 
-/** @import { Session } from "viewer/playground/session.js" */
+/** @import { Click, Session } from "viewer/playground/session.js" */
 /** @import { FeedEvent } from "viewer/scene.js" */
 /**
  * @typedef {object} Hint
  * @property {string} text
  * @property {string} guest It is given only if this guest is loaded.
  * @property {() => HTMLElement} picture
- * @property {(event: FeedEvent, session: Session) => boolean} isDoneBy
+ * @property {(event: FeedEvent, session: Session) => boolean} [isDoneBy] Given each event and frame.
+ * @property {(event: FeedEvent, click: Click) => boolean} [isDoneByClick] Given a change to the clicked block.
  */
 
 const SIZE = 28;
+/** The times of day at which night begins and ends. */
+const [DUSK, DAWN] = [13000, 23000];
 /** @type {Hint[]} */
 const HINTS = [
   {
@@ -28,13 +32,13 @@ const HINTS = [
     text: "Take the meat, and fill a bowl",
     guest: "life",
     picture: () => icon("block", "food_bowl", SIZE),
-    isDoneBy: ({ event, who, item, count }, { you }) => event === "item" && who === you && item === "meat" && count < 0,
+    isDoneByClick: ({ servings }, { item }) => servings > 0 && item !== undefined && item !== "water_bucket",
   },
   {
     text: "Open the door for the dog",
     guest: "life",
     picture: () => icon("block", "door", SIZE),
-    isDoneBy: ({ event, block, open }) => event === "block" && block === "door" && open === true,
+    isDoneByClick: ({ block, half, open }) => isDoor({ block, half }) && open === true,
   },
   {
     text: "Choose any mob as a pet",
@@ -46,7 +50,10 @@ const HINTS = [
     text: "At night, press Z to lie down",
     guest: "life",
     picture: () => glyph("moon", SIZE),
-    isDoneBy: (_, { me }) => me?.sleeping === true,
+    isDoneBy: (_, { me, scene }) => {
+      const time = scene.worlds.get(me?.world ?? "")?.sky.time ?? 0;
+      return me?.sleeping === true && time >= DUSK && time < DAWN;
+    },
   },
 ];
 
@@ -59,10 +66,19 @@ export function giveHints(session) {
     for (const { hint, row } of rows) row.hidden = !guests.includes(hint.guest);
     card.hidden = rows.every(({ row }) => row.hidden);
   });
-  /** @param {FeedEvent} event */
-  function tickOff(event) {
-    for (const { hint, row } of rows) if (hint.isDoneBy(event, session)) row.classList.add("done");
+
+  /** @param {(hint: Hint) => boolean | undefined} isDone */
+  function tickOff(isDone) {
+    for (const { hint, row } of rows) {
+      if (row.classList.contains("done") || !isDone(hint)) continue;
+      row.classList.add("done");
+      session.keep(hint.text, true);
+    }
   }
-  session.on("event", tickOff);
-  session.on("frame", () => tickOff({ event: "frame" }));
+  session.on("event", (event) => tickOff((hint) => hint.isDoneBy?.(event, session)));
+  session.on("frame", ({ isFirst }) => {
+    if (isFirst) tickOff((hint) => session.recall(hint.text));
+    tickOff((hint) => hint.isDoneBy?.({ event: "frame" }, session));
+  });
+  session.on("click", (click) => tickOff((hint) => click.changes.some((each) => hint.isDoneByClick?.(each, click))));
 }

@@ -39,12 +39,13 @@ export function watchKeys(session, stage, legs, belt) {
 
   addEventListener("keydown", (event) => {
     const { code, key, repeat, target } = event;
-    const isSliding = target instanceof HTMLInputElement && code.startsWith("Arrow");
+    const isSliding = target instanceof HTMLInputElement && target.type === "range" && code.startsWith("Arrow");
     if (event.ctrlKey || event.metaKey || event.altKey || isSliding || document.querySelector("dialog")) return;
     const [way, command] = [lookUp(WAYS, code), lookUp(commands, key.toLowerCase())];
     if (way || command) event.preventDefault();
     if (repeat && key !== ".") return;
     if (way) {
+      if (!legs.checkCanAct()) return;
       down.set(code, way);
       steer();
     } else if (command) command();

@@ -37,6 +37,15 @@ export class Legs {
     });
   }
 
+  /** Tells the player if nothing can come of an order just now. One that is given in a pause waits for its end. */
+  checkCanAct() {
+    const { me, status } = this.#session;
+    const isDead = me?.health <= 0;
+    if (isDead) this.#session.announce("You are dead. Start again first.");
+    else if (status.paused) this.#session.announce("The world is paused. Press Resume, or P, to go on.");
+    return !isDead;
+  }
+
   /** @param {Vec} point */
   async walkTo(point) {
     this.#order++;

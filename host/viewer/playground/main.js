@@ -1,5 +1,6 @@
 // The playground: one player's view of a live world.
 
+import { releaseFocusAfterMouse } from "viewer/dom.js";
 import { portrait } from "viewer/icons.js";
 import { Inspector } from "viewer/inspector.js";
 import { Belt } from "viewer/playground/belt.js";
@@ -10,7 +11,9 @@ import { showCosts } from "viewer/playground/costs.js";
 import { offerForms } from "viewer/playground/forms.js";
 import { Hands } from "viewer/playground/hands.js";
 import { giveHints } from "viewer/playground/hints.js";
+import { explainIdleClicks } from "viewer/playground/idle-clicks.js";
 import { watchKeys } from "viewer/playground/keys.js";
+import { watchLeads } from "viewer/playground/leads.js";
 import { Legs } from "viewer/playground/legs.js";
 import { showNotices } from "viewer/playground/notices.js";
 import { showRoster } from "viewer/playground/roster.js";
@@ -35,9 +38,13 @@ offerControls(session, data.species);
 showNotices(session);
 showCosts(session);
 giveHints(session);
+explainIdleClicks(session);
+watchLeads(session);
+releaseFocusAfterMouse(byId("bar"));
 const markChosen = showRoster(session, stage);
 
 byId("title").textContent = data.name;
+byId("you").onclick = () => (stage.selected = session.you);
 byId("commands").onclick = () => showCommands(session, stage);
 byId("roofs").onclick = () => {
   stage.hasRoofs = !stage.hasRoofs;
@@ -50,7 +57,7 @@ session.on("frame", ({ isFirst }) => {
   if (!isFirst || !me) return;
   document.title = `${you}: ${data.name}`;
   byId("you").append(portrait(me, 22, scene.looks, scene.species.get(me.kind)), `You are ${you}`);
-  stage.follow = you;
+  stage.follow = stage.viewer = you;
   stage.fit(scene);
 });
 

@@ -2,6 +2,7 @@
 
 import { Scene, parse } from "viewer/scene.js";
 
+/** @import { Vec } from "viewer/maths.js" */
 /** @import { FeedEvent } from "viewer/scene.js" */
 /**
  * @typedef {object} Status What every tab shares, beside the world.
@@ -24,20 +25,33 @@ import { Scene, parse } from "viewer/scene.js";
  * @property {unknown} args Its JSON Schema, or null.
  */
 /**
+ * @typedef {object} Click A use of the hand or an item, once the server has dealt with it.
+ * @property {string | Vec} on An entity or a block.
+ * @property {string} [item]
+ * @property {boolean} isTaken Whether a guest kept it to itself.
+ * @property {FeedEvent[]} events All that happened meanwhile.
+ * @property {FeedEvent[]} changes Those of them that changed the block.
+ */
+/**
  * @typedef {object} News
  * @property {Status} status
  * @property {Profile} profile
- * @property {FeedEvent} event Any that happens while the tab is open, and the logs and faults from before.
+ * @property {FeedEvent} event Any that happens while the tab is open, and the logs, faults and reasons from before.
  * @property {{isFirst: boolean}} frame
+ * @property {Click} click
  * @property {string} refusal
  * @property {string} announcement
  * @property {{code: number, reason: string}} close
  */
 
 /** Session storage is a tab's own, and outlasts a reload. */
-const SEAT = "petwright-seat";
+const [SEAT, MEMORY] = ["petwright-seat", "petwright-memory"];
 /** The server closes a socket that sends it a longer message. */
 const MOST_KIB = 16;
+
+/** @param {FeedEvent} event @param {Vec} cell */
+const changesCell = ({ event, at, to = at }, cell) =>
+  event === "block" && cell.every((value, axis) => value >= at[axis] && value <= to[axis]);
 
 export class Session {
   scene = new Scene();
@@ -52,6 +66,8 @@ export class Session {
 
   #socket;
   #asked = 0;
+  /** What was last taken in hand, though it may be used up. @type {string | undefined} */
+  #inHand;
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
   #listeners = new EventTarget();
@@ -69,9 +85,12 @@ export class Session {
     return this.scene.entities.get(this.you);
   }
 
-  /** @template {keyof News} Kind @param {Kind} kind @param {(news: News[Kind]) => void} listener */
-  on(kind, listener) {
-    this.#listeners.addEventListener(kind, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+  /**
+   * @template {keyof News} Kind
+   * @param {Kind} kind @param {(news: News[Kind]) => void} listener @param {AbortSignal} [signal]
+   */
+  on(kind, listener, signal) {
+    this.#listeners.addEventListener(kind, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
   }
 
   /** Rejects with the server's reason if it refuses. @param {object} request @returns {Promise<any>} */
@@ -91,6 +110,25 @@ export class Session {
     return this.ask(request).catch((error) => this.refuse(error.message));
   }
 
+  /** The server answers after the frame that shows what came of it. @param {Click["on"]} on @param {true} [hold] */
+  async use(on, hold) {
+    /** @type {FeedEvent[]} */
+    const events = [];
+    const listening = new AbortController();
+    this.on("event", (event) => events.push(event), listening.signal);
+    const wentOn = await this.act({ do: "use", on, hold });
+    listening.abort();
+    if (wentOn === undefined) return;
+    const changes = typeof on === "string" ? [] : events.filter((event) => changesCell(event, on));
+    this.#tell("click", { on, item: this.#inHand, isTaken: !wentOn, events, changes });
+  }
+
+  /** @param {string | undefined} item */
+  hold(item) {
+    this.#inHand = item;
+    this.act({ do: "hold", item });
+  }
+
   /** Whether the server does it. @param {object} request */
   manages(request) {
     return this.ask(request).then(() => true, () => false);
@@ -104,6 +142,20 @@ export class Session {
   /** @param {string} text */
   announce(text) {
     this.#tell("announcement", text);
+  }
+
+  /** Keeps something over reloads, while this tab is this player. @param {string} key @param {unknown} value */
+  keep(key, value) {
+    sessionStorage.setItem(MEMORY, JSON.stringify({ ...this.#memory(), [key]: value }));
+  }
+
+  /** It can be trusted from the first frame on. @param {string} key @returns {any} */
+  recall(key) {
+    return this.#memory()[key];
+  }
+
+  #memory() {
+    return JSON.parse(sessionStorage.getItem(MEMORY) ?? "{}");
   }
 
   /** The next connection will be as a new player. */
@@ -121,6 +173,7 @@ export class Session {
     switch (report.type) {
       case "welcome":
         this.you = report.you;
+        if (!report.returning) sessionStorage.removeItem(MEMORY);
         return sessionStorage.setItem(SEAT, report.seat);
       case "status":
         return this.#tell("status", (this.status = report));

@@ -53,7 +53,7 @@ export function plottedLevels({ levels }) {
     const isNeed = level.isNeed || NEED_COLOURS.has(key);
     const varies = level.changes.some(({ value }) => value !== null && value !== level.changes[0].value);
     if (!isNeed && !varies) return [];
-    return [{ ...level, isNeed, colour: NEED_COLOURS.get(key) ?? spare.next().value ?? colourOf(key, 45) }];
+    return [{ ...level, key, isNeed, colour: NEED_COLOURS.get(key) ?? spare.next().value ?? colourOf(key, 45) }];
   });
 }
 

@@ -1,6 +1,6 @@
 // The expectations and faults: a list of them all, and a card over the stage for the one in hand.
 
-import { el } from "viewer/dom.js";
+import { el, scrollToRow } from "viewer/dom.js";
 import { find } from "viewer/report/page.js";
 import { clock } from "viewer/report/time.js";
 
@@ -29,9 +29,11 @@ export class Checks {
     if (this.chosen) this.#rows.get(this.chosen)?.classList.remove("chosen");
     this.chosen = mark;
     this.#card.hidden = !mark;
-    if (!mark) return;
-    this.#rows.get(mark)?.classList.add("chosen");
-    this.#rows.get(mark)?.scrollIntoView({ block: "nearest" });
+    document.body.classList.toggle("moment-missing", mark?.isExact === false);
+    const chosenRow = mark && this.#rows.get(mark);
+    if (!mark || !chosenRow) return;
+    chosenRow.classList.add("chosen");
+    scrollToRow(find("check-rows", HTMLElement), chosenRow);
 
     const facts = [
       ["wanted", mark.wanted],
@@ -40,6 +42,7 @@ export class Checks {
     const heading = el("h2", {}, el("i", { className: `mark ${mark.kind}` }), `${mark.title} at ${clock(mark.tick)}`);
     this.#card.className = mark.kind;
     this.#card.replaceChildren(heading, el("dl", {}, ...facts));
+    if (!mark.isExact) this.#card.append(el("p", {}, "This replay is sampled, and can't show that moment."));
   }
 }
 
@@ -50,10 +53,14 @@ export class Checks {
 function row(mark, onChoose) {
   const parts = [
     el("i", { className: `mark ${mark.kind}` }),
-    el("span", {}, mark.wanted ?? mark.title),
+    el("span", {}, mark.wanted ?? mark.title, mark.found && el("small", {}, mark.wanted && "found: ", mark.found)),
     el("time", {}, clock(mark.tick)),
   ];
   const button = el("button", { className: mark.kind, title: mark.title }, ...parts);
-  button.onclick = () => onChoose(mark);
+  button.onclick = () => {
+    onChoose(mark);
+    // On a phone the list is a long way below the world.
+    find("view", HTMLElement).scrollIntoView({ block: "nearest" });
+  };
   return button;
 }

@@ -1,5 +1,6 @@
 // The buttons and keys that drive a replay.
 
+import { releaseFocusAfterMouse } from "viewer/dom.js";
 import { find } from "viewer/report/page.js";
 import { TICKS_A_SECOND } from "viewer/scene.js";
 
@@ -45,10 +46,7 @@ export function wireControls(current) {
   }
   for (const tab of TABS) find(`${tab}-tab`, HTMLButtonElement).onclick = () => showTab(tab);
 
-  // A button that was clicked mustn't keep the focus, or the space bar would press it again.
-  addEventListener("click", ({ target, detail }) => {
-    if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
-  });
+  releaseFocusAfterMouse(document.body);
   addEventListener("keydown", (press) => {
     const [replay, act] = [current(), KEYS[press.key]];
     if (press.key === "Escape" && press.target instanceof HTMLElement) press.target.blur();

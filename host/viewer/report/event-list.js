@@ -1,102 +1,127 @@
 // The trace, as a list that can be filtered. Only the rows in view exist, so its length doesn't matter.
 
 import { el } from "viewer/dom.js";
+import { clamp, lookUp } from "viewer/maths.js";
+import { EventFilter } from "viewer/report/event-filter.js";
 import { count, find } from "viewer/report/page.js";
-import { clock, lastUpTo } from "viewer/report/time.js";
+import { clock, compare, lastUpTo } from "viewer/report/time.js";
 
-/** @import { Entry } from "viewer/report/recording.js" */
+/** @import { Entry, Moment, Recording } from "viewer/report/recording.js" */
 
 /** In CSS pixels, as report.css has it. */
 const ROW_HEIGHT = 24;
-/** The choices of kind that aren't one event's name. None of those has a space in it. */
-const ALL = "all kinds";
-const TROUBLE = "faults and warnings";
 
 export class EventList {
-  #filter = find("filter", HTMLInputElement);
-  #kind = find("kind", HTMLSelectElement);
   #window = find("event-window", HTMLElement);
   #rows = find("event-rows", HTMLElement);
   #detail = find("event-detail", HTMLElement);
+  #filter;
   /** @type {Entry[]} */
   #shown = [];
-  /** @type {string[] | undefined} Each entry's words and values in lower case, made when first searched. */
-  #texts;
   /** @type {Entry | undefined} */
   #chosen;
-  #tick = 0;
+  /** @type {Moment} */
+  #moment = { tick: 0, frame: 0 };
   /** The index of the last shown entry that has happened. */
   #latest = -1;
 
   /**
-   * @param {Entry[]} entries
+   * @param {Recording} recording
    * @param {(entry: Entry) => void} onChoose
    * @param {AbortSignal} signal Says when another list takes the page over.
    */
-  constructor(entries, onChoose, signal) {
-    this.entries = entries;
+  constructor(recording, onChoose, signal) {
+    this.entries = recording.entries;
     this.onChoose = onChoose;
-    const names = [...new Set(entries.map(({ event }) => event.event))].sort();
-    this.#kind.replaceChildren(...[ALL, TROUBLE, ...names].map((name) => new Option(name, name)));
-    this.#filter.value = "";
+    this.#filter = new EventFilter(recording, () => this.#sift());
     this.#detail.hidden = true;
-    this.#filter.oninput = this.#kind.onchange = () => this.#sift();
     this.#window.onscroll = () => this.#render();
-    const sizes = new ResizeObserver(() => (this.#chosen ? this.#render() : this.#follow()));
+    this.#window.onkeydown = (press) => this.#onKey(press);
+    find("filter", HTMLElement).onkeydown = (press) => {
+      if (press.key !== "ArrowDown") return;
+      this.#window.focus();
+      this.#onKey(press);
+    };
+    const sizes = new ResizeObserver(() => (this.#chosen ? this.#scrollToChosen() : this.#follow()));
     sizes.observe(this.#window);
     signal.addEventListener("abort", () => sizes.disconnect());
     this.#sift();
   }
 
-  /** @param {number} tick */
-  show(tick) {
+  /** @param {Moment} moment */
+  show(moment) {
     const before = this.#latest;
-    this.#tick = tick;
-    this.#latest = lastUpTo(this.#shown, tick, ({ event }) => event.tick);
-    if (this.#chosen && this.#chosen.event.tick !== tick) this.#choose(undefined);
+    this.#moment = moment;
+    this.#findLatest();
+    if (this.#chosen && compare(this.#chosen, moment) !== 0) this.#choose(undefined);
     // While one is chosen, the list stays under the pointer.
     if (this.#latest !== before) this.#chosen ? this.#render() : this.#follow();
   }
 
+  #findLatest() {
+    this.#latest = lastUpTo(this.#shown, 0, (entry) => compare(entry, this.#moment));
+  }
+
   #sift() {
-    const words = this.#filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const kind = this.#kind.value;
-    if (words.length) this.#texts ??= this.entries.map(searchable);
-    this.#shown = this.entries.filter(({ event, isTrouble }, index) => {
-      const isOfKind = kind === ALL || (kind === TROUBLE ? isTrouble : event.event === kind);
-      return isOfKind && words.every((word) => this.#texts?.[index].includes(word));
-    });
+    this.#shown = this.#filter.sift();
     const [shown, all] = [this.#shown.length, count(this.entries.length, "event")];
     const tally = shown === this.entries.length ? all : `${shown.toLocaleString("en")} of ${all}`;
     find("event-count", HTMLElement).textContent = tally;
     this.#rows.style.height = `${shown * ROW_HEIGHT}px`;
-    this.#latest = lastUpTo(this.#shown, this.#tick, ({ event }) => event.tick);
+    this.#findLatest();
     this.#follow();
   }
 
+  get #rowsInView() {
+    return Math.floor(this.#window.clientHeight / ROW_HEIGHT);
+  }
+
+  /** With none chosen, any of these keys chooses the latest. @param {KeyboardEvent} press */
+  #onKey(press) {
+    const page = Math.max(1, this.#rowsInView - 1);
+    const rows = lookUp({ ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Enter: 0 }, press.key);
+    if (rows === undefined || !this.#shown.length) return;
+    press.preventDefault();
+    const from = this.#chosen ? this.#shown.indexOf(this.#chosen) : -1;
+    this.#choose(this.#shown[clamp(from < 0 ? this.#latest : from + rows, 0, this.#shown.length - 1)]);
+    this.#scrollToChosen();
+  }
+
   #follow() {
-    const rowsInView = Math.floor(this.#window.clientHeight / ROW_HEIGHT);
-    this.#window.scrollTop = (this.#latest + 1 - Math.ceil(rowsInView * 0.7)) * ROW_HEIGHT;
+    this.#window.scrollTop = (this.#latest + 1 - Math.ceil(this.#rowsInView * 0.7)) * ROW_HEIGHT;
+    this.#render();
+  }
+
+  #scrollToChosen() {
+    const index = this.#chosen ? this.#shown.indexOf(this.#chosen) : -1;
+    const [top, { scrollTop, clientHeight }] = [index * ROW_HEIGHT, this.#window];
+    if (index >= 0) this.#window.scrollTop = clamp(scrollTop, top + ROW_HEIGHT - clientHeight, top);
     this.#render();
   }
 
   #render() {
     const first = Math.floor(this.#window.scrollTop / ROW_HEIGHT);
-    const inView = this.#shown.slice(first, first + Math.ceil(this.#window.clientHeight / ROW_HEIGHT) + 1);
+    const inView = this.#shown.slice(first, first + this.#rowsInView + 2);
     this.#rows.style.paddingTop = `${first * ROW_HEIGHT}px`;
     this.#rows.replaceChildren(...inView.map((entry) => this.#row(entry)));
   }
 
   /** @param {Entry} entry */
   #row(entry) {
-    const { event, words, isTrouble } = entry;
-    const parts = [el("time", {}, clock(event.tick)), el("span", {}, words), el("i", {}, event.event)];
-    const row = el("li", { title: words }, ...parts);
+    const [{ event, tick, words, isTrouble }, isChosen] = [entry, entry === this.#chosen];
+    const parts = [el("time", {}, clock(tick)), el("span", {}, words), el("i", {}, event.event)];
+    const row = el("li", { title: words, role: "option", ariaSelected: String(isChosen) }, ...parts);
+    if (isChosen) row.id = "chosen-event";
     row.classList.toggle("trouble", isTrouble);
-    row.classList.toggle("to-come", event.tick > this.#tick);
-    row.classList.toggle("chosen", entry === this.#chosen);
+    row.classList.toggle("to-come", compare(entry, this.#moment) > 0);
+    row.classList.toggle("chosen", isChosen);
     // Not a click, since the row may be replaced before the button comes up.
-    row.onpointerdown = () => this.#choose(entry === this.#chosen ? undefined : entry);
+    row.onpointerdown = (pointer) => {
+      // The browser would look for something to focus round a row that is gone by then.
+      pointer.preventDefault();
+      this.#window.focus({ preventScroll: true });
+      this.#choose(isChosen ? undefined : entry);
+    };
     return row;
   }
 
@@ -108,10 +133,4 @@ export class EventList {
     if (entry) this.onChoose(entry);
     this.#render();
   }
-}
-
-/** @param {Entry} entry */
-function searchable({ event, words }) {
-  const texts = Object.values(event).filter((value) => typeof value === "string");
-  return [words, ...texts].join(" ").toLowerCase();
 }

@@ -6,7 +6,7 @@ import { chosenSpeed, showTab, wireControls } from "viewer/report/controls.js";
 import { find } from "viewer/report/page.js";
 import { Recording } from "viewer/report/recording.js";
 import { Replay } from "viewer/report/replay.js";
-import { samplingNotice, tally } from "viewer/report/summary.js";
+import { overall, samplingNotice, tally } from "viewer/report/summary.js";
 
 /** @import { Scenario } from "viewer/report/recording.js" */
 
@@ -28,7 +28,9 @@ async function openChosen() {
   replay?.close();
   replay = undefined;
   document.body.dataset.state = isUnusable ? "unusable" : "loading";
-  find("name", HTMLElement).textContent = scenario.name;
+  for (const part of /** @type {const} */ (["name", "file"])) {
+    Object.assign(find(part, HTMLElement), { textContent: scenario[part], title: scenario[part] });
+  }
   Object.assign(find("verdict", HTMLElement), { textContent: scenario.verdict, className: scenario.verdict });
   find("tally", HTMLElement).textContent = tally(scenario);
   find("error", HTMLElement).textContent = scenario.error ?? "";
@@ -44,6 +46,13 @@ async function openChosen() {
   replay.draw(0);
 }
 
+/** The one that was chosen before a reload, or else the first that failed, or else the first that is unusable. */
+function firstToShow() {
+  const chosen = scenarios.findIndex(({ file }) => location.hash === `#${encodeURIComponent(file)}`);
+  const troubled = ["failed", "unusable"].map((verdict) => scenarios.findIndex((each) => each.verdict === verdict));
+  return [chosen, ...troubled].find((index) => index >= 0) ?? 0;
+}
+
 /** @param {number} before When the last was drawn, in milliseconds. */
 function drawNextFrame(before) {
   requestAnimationFrame((now) => {
@@ -55,16 +64,20 @@ function drawNextFrame(before) {
 }
 
 chooser.replaceChildren(...scenarios.map(({ name, verdict }) => new Option(`${SIGNS[verdict]} ${name}`)));
-const verdicts = scenarios.map(({ verdict }) => verdict);
-chooser.selectedIndex = verdicts.indexOf(verdicts.includes("failed") ? "failed" : "passed");
+chooser.selectedIndex = firstToShow();
 chooser.hidden = scenarios.length === 1;
-chooser.onchange = openChosen;
+chooser.onchange = () => {
+  history.replaceState(null, "", `#${encodeURIComponent(scenarios[chooser.selectedIndex].file)}`);
+  return openChosen();
+};
 if (scenarios.length > 1) {
-  const passed = verdicts.filter((verdict) => verdict === "passed").length;
-  find("overall", HTMLElement).textContent = `${passed} of ${scenarios.length} passed`;
+  const className = scenarios.every(({ verdict }) => verdict === "passed") ? "" : "bad";
+  Object.assign(find("overall", HTMLElement), { textContent: overall(scenarios), className });
 }
 
-stage.onClick = (hit) => replay?.select(hit?.entity ?? null);
+// A reload opens at the failure again, wherever the page had been scrolled to.
+history.scrollRestoration = "manual";
+stage.onClick = ({ entity }) => entity !== undefined && replay?.choose(entity);
 wireControls(() => replay);
 drawNextFrame(performance.now());
 await openChosen();

@@ -24,6 +24,10 @@ export class Playback {
     return Math.ceil(this.#time);
   }
 
+  get moment() {
+    return { tick: this.tick, frame: this.#frame };
+  }
+
   /** How far entities have come from where they were a tick ago. */
   get fraction() {
     return 1 - (this.tick - this.#time);

@@ -1,7 +1,10 @@
 // Unpacks a scenario's frames, and indexes them for the scrubber, the timeline and the event list.
 
 import { Scene, parse } from "viewer/scene.js";
+import { Names } from "viewer/report/names.js";
+import { lastUpTo } from "viewer/report/time.js";
 import { Tracks } from "viewer/report/tracks.js";
+import { entitiesIn, wordsForEvent, wordsForStep } from "viewer/report/wording.js";
 
 /**
  * @typedef {object} Scenario One scenario, as the binary writes it. An unusable one has only the first four keys.
@@ -19,20 +22,29 @@ import { Tracks } from "viewer/report/tracks.js";
  * @property {string} frames Gzipped JSON Lines, in base64.
  *
  * @typedef {Record<string, any> & { event: string }} Event
- * @typedef {{ step: number, tick: number, wanted: string, found: string | null }} Settled
- * @typedef {{ tick: number, events: Event[], marks?: Settled[] }} Frame
+ * @typedef {{ entity?: string, near?: string, world?: string, block?: number[] }} Subject
+ * @typedef {{ step: number, tick: number, wanted: string, found: string | null, subject: Subject, isExact: boolean }
+ * } Settled
+ * @typedef {{ tick: number, events: Event[], marks?: Settled[] }} Frame A tick has one for each step that it holds.
+ * @typedef {{ tick: number, frame: number }} Moment
  *
  * @typedef {object} Mark An expectation or a fault.
  * @property {"held" | "failed" | "fault" | "expected-fault"} kind
  * @property {number} tick
- * @property {number} frame The first that shows it.
+ * @property {number} frame
+ * @property {boolean} isExact Whether that frame shows the world as it was found. In a sampled run, it may not.
  * @property {string} title
+ * @property {Subject} subject
+ * @property {number} [step]
  * @property {string} [wanted]
  * @property {string} [found]
  *
  * @typedef {object} Entry A line of the trace.
  * @property {Event} event
+ * @property {number} tick
+ * @property {number} frame
  * @property {string} words
+ * @property {string[]} entities The ids of those that it is about.
  * @property {boolean} isTrouble
  */
 
@@ -41,8 +53,6 @@ const KEYFRAMES = 48;
 const LEAST_EVENTS_BETWEEN_KEYFRAMES = 2000;
 
 export class Recording {
-  /** @type {Frame[]} */
-  frames = [];
   /** @type {{ frame: number, scene: Scene }[]} */
   keyframes = [];
   /** @type {Mark[]} */
@@ -50,6 +60,7 @@ export class Recording {
   /** @type {Entry[]} */
   entries = [];
   tracks = new Tracks();
+  names = new Names();
   /** The scene at the end, which knows every species and look of the run. */
   lastScene = new Scene();
 
@@ -68,8 +79,10 @@ export class Recording {
     this.scenario = scenario;
     this.start = frames[0].tick;
     this.end = scenario.end;
-    frames.forEach((frame) => this.#add(frame));
+    this.frames = frames;
+    const narrations = takeNarrations(frames);
     this.#index();
+    frames.forEach((frame, index) => this.#list(frame, index, narrations));
   }
 
   /** The first thing that went wrong, if anything did. */
@@ -77,39 +90,34 @@ export class Recording {
     return this.marks.find(isFailure);
   }
 
-  /**
-   * The frames of one tick become one, except that a failure keeps the world as it was before the next step.
-   * @param {Frame} frame
-   */
-  #add({ tick, events, marks = [] }) {
-    let last = this.frames.at(-1);
-    const lastMark = this.marks.at(-1);
-    if (last?.tick !== tick || (lastMark?.frame === this.frames.length - 1 && isFailure(lastMark))) {
-      this.frames.push((last = { tick, events: [] }));
-    }
-    const frame = this.frames.length - 1;
-    for (const { $story, $trouble, ...event } of events) {
-      last.events.push(event);
+  /** @param {Frame} frame @param {number} index @param {Map<Event, Narration>} narrations */
+  #list({ events, marks = [] }, index, narrations) {
+    const { names } = this;
+    // A sampled run holds events back for a later frame.
+    const frameAt = (/** @type {number} */ tick) =>
+      this.frames[index].tick <= tick ? index : Math.max(0, lastUpTo(this.frames, tick, (frame) => frame.tick));
+    for (const event of events) {
       if (event.event === "state" || !("tick" in event)) continue;
-      this.entries.push({ event, words: $trouble ?? $story ?? listKeys(event), isTrouble: $trouble !== undefined });
-      if (event.event === "guest" && event.state === "faulted") this.marks.push(this.#markFault(event, frame));
+      const [{ tick }, { story, trouble } = {}] = [event, narrations.get(event)];
+      const [frame, words] = [frameAt(tick), wordsForEvent(event, trouble ?? story, this, index)];
+      const entities = entitiesIn(event, names);
+      this.entries.push({ event, tick, frame, words, entities, isTrouble: trouble !== undefined });
+      if (event.event !== "guest" || event.state !== "faulted") continue;
+      this.marks.push({ ...this.#describeFault(event), tick, frame, isExact: frame === index, subject: {} });
     }
-    for (const { step, tick, wanted, found } of marks) {
-      const kind = found === null ? "held" : "failed";
-      this.marks.push({ kind, tick, frame, title: `Step ${step} ${kind}`, wanted, found: found ?? undefined });
+    for (const { step, tick, wanted, found, subject, isExact } of marks) {
+      const [kind, frame] = /** @type {const} */ ([found === null ? "held" : "failed", frameAt(tick)]);
+      const named = (/** @type {string} */ text) => wordsForStep(text, subject, names, frame);
+      const words = { title: `Step ${step} ${kind}`, wanted: named(wanted), found: found ? named(found) : undefined };
+      this.marks.push({ kind, step, tick, frame, isExact, subject, ...words });
     }
   }
 
-  /**
-   * @param {Event} event
-   * @param {number} frame
-   * @returns {Mark}
-   */
-  #markFault({ tick, guest, error }, frame) {
-    const { faults } = this.scenario;
-    const isUnexpected = faults.some((fault) => fault.tick === tick && fault.guest === guest);
+  /** @param {Event} event @returns {Pick<Mark, "kind" | "title" | "found">} */
+  #describeFault({ tick, guest, error }) {
+    const isUnexpected = this.scenario.faults.some((fault) => fault.tick === tick && fault.guest === guest);
     const title = `The guest ${guest} faulted${isUnexpected ? "" : ", as expected"}`;
-    return { kind: isUnexpected ? "fault" : "expected-fault", tick, frame, title, found: error };
+    return { kind: isUnexpected ? "fault" : "expected-fault", title, found: error };
   }
 
   #index() {
@@ -120,6 +128,7 @@ export class Recording {
     this.frames.forEach((frame, index) => {
       scene.applyFrame(frame);
       this.tracks.note(frame, scene);
+      this.names.note(frame, index, scene);
       sinceKeyframe += frame.events.length;
       if (sinceKeyframe < spacing) return;
       this.keyframes.push({ frame: index, scene: scene.clone() });
@@ -129,20 +138,21 @@ export class Recording {
 }
 
 /** @param {Mark} mark */
-export function isFailure(mark) {
+function isFailure(mark) {
   return mark.kind === "failed" || mark.kind === "fault";
 }
 
-/**
- * For an event that the terminal would pass over, and so has no words for.
- * @param {Event} event
- */
-function listKeys({ id, ...event }) {
-  const isWorthSaying = (/** @type {string} */ key) => !["tick", "event", "guest"].includes(key) && event[key] !== "";
-  const parts = Object.keys(event).filter(isWorthSaying).map((key) => {
-    const value = typeof event[key] === "string" ? event[key] : JSON.stringify(event[key]);
-    return key === event.event || key === "command" ? value : `${key === "why" ? "because" : key} ${value}`;
-  });
-  const subject = id ?? event.guest;
-  return `${subject === undefined ? "" : `${subject}: `}${parts.join(", ")}`;
+/** @typedef {{ story?: string, trouble?: string }} Narration */
+
+/** Takes the terminal's words off the events that carry them. @param {Frame[]} frames */
+function takeNarrations(frames) {
+  /** @type {Map<Event, Narration>} */
+  const narrations = new Map();
+  for (const frame of frames) {
+    frame.events = frame.events.map(({ $story, $trouble, ...event }) => {
+      if ($story ?? $trouble) narrations.set(event, { story: $story, trouble: $trouble });
+      return event;
+    });
+  }
+  return narrations;
 }

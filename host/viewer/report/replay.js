@@ -4,18 +4,20 @@ import { Checks } from "viewer/report/checks.js";
 import { EventList } from "viewer/report/event-list.js";
 import { find, setText } from "viewer/report/page.js";
 import { Playback } from "viewer/report/playback.js";
-import { isFailure } from "viewer/report/recording.js";
-import { clock } from "viewer/report/time.js";
+import { clock, compare } from "viewer/report/time.js";
 import { Timeline } from "viewer/report/timeline.js";
 
 /** @import { Inspector } from "viewer/inspector.js" */
+/** @import { Spot } from "viewer/scene.js" */
 /** @import { Stage } from "viewer/stage.js" */
-/** @import { Entry, Mark, Recording } from "viewer/report/recording.js" */
+/** @import { Entry, Mark, Moment, Recording } from "viewer/report/recording.js" */
 
 export class Replay {
   #closing = new AbortController();
   /** Whether the panels show something other than the scene and the chosen entity. */
   #isStale = true;
+  /** It stays on while nobody is chosen. Only the button, Fit and a drag turn it off. */
+  #isFollowing = true;
 
   /**
    * @param {Recording} recording
@@ -31,8 +33,7 @@ export class Replay {
     const handlers = { seek: this.seek.bind(this), select: this.select.bind(this), showMark: this.showMark.bind(this) };
     this.timeline = new Timeline(recording, handlers, signal);
     this.checks = new Checks(recording.marks, handlers.showMark);
-    const showEntry = (/** @type {Entry} */ { event }) => this.#visit(event.tick, event.id ?? event.who);
-    this.events = new EventList(recording.entries, showEntry, signal);
+    this.events = new EventList(recording, (entry) => this.#showEntry(entry), signal);
 
     const worlds = [...this.playback.scene.worlds.keys()];
     const chooser = find("world", HTMLSelectElement);
@@ -42,10 +43,10 @@ export class Replay {
     setText(find("length", HTMLElement), clock(recording.end));
 
     this.seek(recording.start);
-    stage.selected = null;
-    this.#showWorld(worlds[0]);
-    this.select(recording.tracks.byId.keys().next().value ?? null);
-    stage.follow = stage.selected;
+    stage.onDrag = () => (this.#isFollowing = false);
+    this.choose(recording.tracks.byId.keys().next().value ?? null);
+    stage.world = worlds[0];
+    stage.fit(this.playback.scene);
     if (recording.firstFailure) this.showMark(recording.firstFailure);
   }
 
@@ -58,16 +59,17 @@ export class Replay {
     const { playback, stage } = this;
     const before = playback.tick;
     playback.advance(seconds);
-    stage.draw(playback.scene, playback.fraction);
-    // The stage lets go by itself when it is dragged.
-    find("follow", HTMLElement).ariaPressed = String(stage.follow !== null);
+    const { scene, moment } = playback;
+    stage.draw(scene, playback.fraction);
+    find("follow", HTMLElement).ariaPressed = String(this.#isFollowing);
     if (!this.#isStale && playback.tick === before) return;
     this.#isStale = false;
 
-    if (this.checks.chosen?.tick !== playback.tick) this.checks.choose(undefined);
-    this.timeline.show(playback.tick);
-    this.events.show(playback.tick);
-    this.inspector.show(playback.scene, stage.selected);
+    if (this.checks.chosen && compare(this.checks.chosen, moment) !== 0) this.checks.choose(undefined);
+    this.timeline.show(moment, scene);
+    this.events.show(moment);
+    if (stage.selectedBlock) this.inspector.showBlock(scene, stage.selectedBlock);
+    else this.inspector.show(scene, stage.selected, this.recording.names.at(stage.selected ?? "", moment.frame));
     setText(find("clock", HTMLElement), clock(playback.tick));
     find("clock", HTMLElement).title = `tick ${playback.tick}`;
     find("play", HTMLElement).ariaLabel = playback.isPlaying ? "Pause" : "Play";
@@ -80,7 +82,9 @@ export class Replay {
   }
 
   toggleFollow() {
-    this.stage.follow = this.stage.follow === null ? this.stage.selected : null;
+    this.#isFollowing = !this.#isFollowing;
+    this.stage.follow = this.#isFollowing ? this.stage.selected : null;
+    this.#isStale = true;
   }
 
   toggleRoofs() {
@@ -89,6 +93,7 @@ export class Replay {
   }
 
   fit() {
+    this.#isFollowing = false;
     this.stage.follow = null;
     this.stage.fit(this.playback.scene);
     this.#isStale = true;
@@ -110,22 +115,27 @@ export class Replay {
   }
 
   /** @param {string | null} id */
-  select(id) {
-    this.stage.selected = id;
-    if (this.stage.follow !== null) this.stage.follow = id;
+  choose(id) {
+    Object.assign(this.stage, { selected: id, selectedBlock: null, follow: this.#isFollowing ? id : null });
     this.timeline.select(id);
-    const world = this.playback.scene.entities.get(id ?? "")?.world;
-    if (world && world !== this.stage.world) this.#showWorld(world);
     this.#isStale = true;
+  }
+
+  /** Chooses an entity, and brings it into view, or else the place where it was last. @param {string | null} id */
+  select(id) {
+    this.choose(id);
+    const state = id === null ? undefined : this.playback.scene.lastSeen(id);
+    if (state) this.stage.reveal(this.playback.scene, state);
   }
 
   /** @param {Mark} mark */
   showMark(mark) {
-    // An expectation's wording starts with the entity that it is about, if there is one.
-    const subject = mark.wanted?.split(" ")[0];
-    this.#visit(mark.tick, subject, isFailure(mark) ? mark.frame : undefined);
+    const { entity, world, block } = mark.subject;
+    this.#pauseAt(mark);
+    // The card may take room from the world, so it comes before the camera moves.
     this.checks.choose(mark);
-    if (subject === this.stage.selected) this.#bringIntoView(subject);
+    if (world !== undefined && block) this.#selectBlock({ world, at: block });
+    else this.select(entity ?? null);
   }
 
   /** @param {1 | -1} direction */
@@ -138,29 +148,35 @@ export class Replay {
     if (next) this.showMark(next);
   }
 
-  /**
-   * Pauses at a moment, and chooses an entity if it is there.
-   * @param {number} tick
-   * @param {string | undefined} id
-   * @param {number} [frame]
-   */
-  #visit(tick, id, frame) {
+  /** @param {Entry} entry */
+  #showEntry(entry) {
+    const { event, entities } = entry;
+    this.#pauseAt(entry);
+    // Of several, the one whose events are being read stays chosen.
+    const id = entities.find((id) => id === this.stage.selected) ?? entities.at(0);
+    if (id !== undefined) this.select(id);
+    else if (event.event === "block") this.#selectBlock({ world: event.world, at: event.at });
+  }
+
+  /** @param {Moment} moment */
+  #pauseAt({ tick, frame }) {
     this.playback.isPlaying = false;
     this.seek(tick, frame);
-    if (id !== undefined && this.playback.scene.entities.has(id)) this.select(id);
   }
 
-  /** @param {string} id */
-  #bringIntoView(id) {
-    const at = this.playback.scene.entities.get(id)?.at;
-    if (!at) return;
-    const [[x, y], { clientWidth, clientHeight }] = [this.stage.project(at), find("stage", HTMLElement)];
-    if (x < 0 || y < 0 || x > clientWidth || y > clientHeight) this.fit();
+  /** @param {Spot} spot */
+  #selectBlock(spot) {
+    this.choose(null);
+    this.stage.selectedBlock = spot;
+    this.stage.reveal(this.playback.scene, spot);
   }
 
-  /** @param {string} world */
+  /** Whoever is followed would pull the camera back, so a pet of that world is chosen instead. @param {string} world */
   #showWorld(world) {
+    const [{ scene }, { selected }] = [this.playback, this.stage];
+    const candidates = [selected ?? "", ...this.recording.tracks.byId.keys()];
+    this.choose(candidates.find((id) => scene.entities.get(id)?.world === world) ?? null);
     this.stage.world = world;
-    this.fit();
+    this.stage.fit(scene);
   }
 }

@@ -6,15 +6,24 @@ import { TICKS_A_SECOND } from "viewer/scene.js";
 /** @import { Recording, Scenario } from "viewer/report/recording.js" */
 
 /** @param {Scenario} scenario */
-export function tally({ verdict, file, held, failed, faults, unsaved }) {
-  if (verdict === "unusable") return file;
+export function tally({ verdict, held, failed, faults, unsaved }) {
+  if (verdict === "unusable") return "";
   const parts = [
     `${count(held, "expectation")} held`,
     failed && `${failed.toLocaleString("en")} failed`,
     faults.length && count(faults.length, "unexpected fault"),
     unsaved && `${count(unsaved, "write")} left unsaved`,
   ];
-  return `${parts.filter(Boolean).join(", ")} · ${file}`;
+  return parts.filter(Boolean).join(", ");
+}
+
+/** @param {Scenario[]} scenarios */
+export function overall(scenarios) {
+  const [passed, failed, unusable] = ["passed", "failed", "unusable"].map(
+    (verdict) => scenarios.filter((scenario) => scenario.verdict === verdict).length,
+  );
+  const others = [failed && `${failed} failed`, unusable && `${unusable} unusable`].filter(Boolean);
+  return [`${passed} of ${scenarios.length} passed`, ...others].join(", ");
 }
 
 /**

@@ -3,6 +3,8 @@
 import { clockOf } from "viewer/account.js";
 import { TICKS_A_SECOND } from "viewer/scene.js";
 
+/** @import { Moment } from "viewer/report/recording.js" */
+
 /**
  * As the terminal shows it, such as `1:02.35`.
  * @param {number} tick
@@ -38,3 +40,6 @@ export function lastUpTo(items, limit, key) {
 export function latest(items, tick) {
   return items[lastUpTo(items, tick, (item) => item.tick)];
 }
+
+/** Negative if the first moment is the earlier, and 0 if they are one. @param {Moment} a @param {Moment} b */
+export const compare = (a, b) => a.tick - b.tick || a.frame - b.frame;

@@ -1,16 +1,18 @@
 // The run from end to end: the scrubber with its marks, a lane for each pet, and the chosen pet's needs.
 
 import { clockOf } from "viewer/account.js";
-import { el } from "viewer/dom.js";
-import { icon } from "viewer/icons.js";
+import { el, scrollToRow } from "viewer/dom.js";
 import { paintActivities, paintLevels, plottedLevels } from "viewer/report/chart.js";
+import { LaneLabel } from "viewer/report/lane-label.js";
 import { find, setText } from "viewer/report/page.js";
 import { clock, latest } from "viewer/report/time.js";
+import { readingsOf } from "viewer/report/tracks.js";
 import { TICKS_A_SECOND } from "viewer/scene.js";
 import { rounded } from "viewer/words.js";
 
-/** @import { Mark, Recording } from "viewer/report/recording.js" */
+/** @import { Mark, Moment, Recording } from "viewer/report/recording.js" */
 /** @import { Track } from "viewer/report/tracks.js" */
+/** @import { Scene } from "viewer/scene.js" */
 
 /**
  * @typedef {object} Handlers
@@ -30,7 +32,9 @@ export class Timeline {
   #lanes = new Map();
   /** @type {Track | undefined} */
   #plotted;
-  /** @type {((tick: number) => void)[]} */
+  /** @type {LaneLabel[]} */
+  #labels = [];
+  /** The numbers in the legend. @type {{ key: string, isNeed: boolean, reading: HTMLElement }[]} */
   #readouts = [];
 
   /**
@@ -59,32 +63,33 @@ export class Timeline {
     signal.addEventListener("abort", () => [sizes, sightings].forEach((observer) => observer.disconnect()));
   }
 
-  /** @param {number} tick */
-  show(tick) {
+  /** @param {Moment} moment @param {Scene} scene At that moment. */
+  show({ tick, frame }, scene) {
     this.#scrubber.valueAsNumber = tick;
     this.#scrubber.ariaValueText = clock(tick);
     find("playhead", HTMLElement).style.left = this.#place(tick);
-    this.#readouts.forEach((readout) => readout(tick));
+    for (const label of this.#labels) label.show(scene, frame);
+    const state = scene.entities.get(this.#plotted?.id ?? "");
+    const readings = state && readingsOf(state);
+    for (const { key, isNeed, reading } of this.#readouts) {
+      const value = readings?.get(key)?.value;
+      setText(reading, value === undefined ? "–" : rounded(isNeed ? Math.round(value) : value));
+    }
   }
 
   /** @param {string | null} id */
   select(id) {
     for (const [canvas, track] of this.#lanes) {
       canvas.parentElement?.classList.toggle("chosen", track.id === id);
-      if (track.id === id) canvas.scrollIntoView({ block: "nearest" });
+      if (track.id === id) scrollToRow(find("lanes", HTMLElement), canvas);
     }
     this.#plotted = this.recording.tracks.byId.get(id ?? "");
     const levels = this.#plotted ? plottedLevels(this.#plotted) : [];
     this.#readouts = [];
-    const keys = levels.map(({ label, isNeed, changes, colour }) => {
+    const keys = levels.map(({ key, label, isNeed, colour }) => {
       const reading = el("b", {});
-      this.#readouts.push((tick) => {
-        const value = latest(changes, tick)?.value ?? null;
-        setText(reading, value === null ? "–" : rounded(isNeed ? Math.round(value) : value));
-      });
-      const key = el("li", { title: label }, el("span", {}, label), reading);
-      key.style.setProperty("--colour", colour);
-      return key;
+      this.#readouts.push({ key, isNeed, reading });
+      return el("li", { style: { "--colour": colour } }, el("span", {}, label), reading);
     });
     find("legend", HTMLElement).replaceChildren(...keys);
     this.#paint(this.#plot);
@@ -109,10 +114,9 @@ export class Timeline {
       const stretch = latest(track.activities, this.#tickAt(canvas, pointer));
       canvas.title = stretch?.doing ? `${stretch.doing}, from ${clock(stretch.tick)}` : "";
     });
-    const { looks, species } = this.recording.lastScene;
-    const picture = icon("species", track.kind, 20, looks, species.get(track.kind));
-    const name = el("button", { title: track.id }, picture, el("span", {}, track.name));
-    const lane = el("div", { className: "lane" }, name, canvas);
+    const label = new LaneLabel(track, this.recording);
+    this.#labels.push(label);
+    const lane = el("div", { className: "lane" }, label.element, canvas);
     lane.onclick = () => handlers.select(track.id);
     return lane;
   }

@@ -15,8 +15,7 @@ import { attributeName } from "viewer/words.js";
 /**
  * @typedef {object} Track
  * @property {string} id
- * @property {string} kind
- * @property {string} name The last that it had.
+ * @property {State} first As it first appeared.
  * @property {{ tick: number, doing: string | null }[]} activities Each lasts until the next. Null is absence.
  * @property {Map<string, Level>} levels
  */
@@ -44,18 +43,18 @@ export class Tracks {
 
       const doing = state ? doingOf(state) : null;
       if (track.activities.at(-1)?.doing !== doing) track.activities.push({ tick, doing });
-      if (state) track.name = state.name ?? state.id;
       noteLevels(track, tick, state);
     }
   }
 
-  /** @param {Record<string, any>} state */
-  #begin({ id, kind, owner, activity }) {
+  /** @param {State} state */
+  #begin(state) {
+    const { id, kind, owner, activity } = state;
     if (kind === "item" || !(owner || activity)) return undefined;
     this.isCutShort ||= this.byId.size === MAX_TRACKS;
     if (this.isCutShort) return undefined;
     /** @type {Track} */
-    const track = { id, kind, name: id, activities: [], levels: new Map() };
+    const track = { id, first: state, activities: [], levels: new Map() };
     this.byId.set(id, track);
     return track;
   }
@@ -77,7 +76,7 @@ function doingOf(state) {
  * Each number that is worth following, by its key.
  * @param {State} state
  */
-function readingsOf(state) {
+export function readingsOf(state) {
   const readings = new Map(needsOf(state).map(({ key, label, value }) => [key, { label, value, isNeed: true }]));
   for (const [key, value] of Object.entries(state)) {
     if (typeof value !== "number" || readings.has(key) || NOT_A_LEVEL.test(key)) continue;
