@@ -39,14 +39,15 @@ pub fn terrain_table(results: &Results) -> String {
     table(["Terrain over the bridge", "Measured"], rows.map(row))
 }
 
-pub(super) fn targets(results: &Results) -> [(&'static str, f64, Target); 5] {
+pub(super) fn targets(results: &Results) -> [(&'static str, f64, Target); 6] {
     use Target::AtMost;
     let median = |workload, size, name| results.spread(workload, size, name).median;
     let chunk_in_pets = median(Chunks, CHUNKS, "chunk_ms") * 1e6 / median(Cosmetic, PETS, "ns_per_pet");
     let growth = median(Server, PLAYERS, "last_mib") / median(Server, PLAYERS, "first_mib");
     [
         ("A step with poses, over the tick", over_the_tick(results, Poses), AtMost(1.3)),
-        ("A step with `move` and events, over the tick", over_the_tick(results, Events), AtMost(2.5)),
+        ("A step with one `move` kept up, over the tick", over_the_tick(results, Events), AtMost(2.5)),
+        ("The same with a new `move`, and events read", over_the_tick(results, EventsRead), AtMost(2.5)),
         ("A step over the bridge, over the tick", over_the_tick(results, Bridge), AtMost(6.0)),
         ("A rough chunk, as a tick of this many pets", chunk_in_pets, AtMost(3000.0)),
         ("A server's memory after an hour, over at first", growth, AtMost(1.1)),

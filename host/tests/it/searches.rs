@@ -87,6 +87,27 @@ fn a_way_that_opens_while_it_is_being_looked_for_is_found() {
 }
 
 #[test]
+fn a_hopeless_walk_ends_though_the_walker_is_nudged_all_the_while() {
+    let mut sim = walker_cut_off(2000);
+    for nudge in 0..8 {
+        sim.wait(5);
+        sim.act(json!({"do": "move", "entities": [{"who": "ana", "to": [0.5 + f64::from(nudge) / 100.0, 0, 0.5]}]}));
+    }
+    assert_eq!(sim.events().count(json!({"event": "log", "level": "warn"})), 1);
+}
+
+#[test]
+fn a_second_try_waits_behind_other_long_searches() {
+    let mut sim = walker_cut_off(2000);
+    sim.spawn("bo", "player", [5000.5, 0.0, 0.5], json!({}));
+    sim.wait(2);
+    sim.act(json!({"do": "walk", "who": "bo", "to": [5000.5, 0, 12.5], "speed": 20}));
+    sim.fill("stone", [4980, 0, 4], [5020, 2, 4]);
+    sim.wait(25);
+    assert_ne!(sim.at("bo"), [5000.5, 0.0, 0.5]);
+}
+
+#[test]
 fn one_that_is_waiting_for_a_long_search_gets_a_short_one_for_a_new_goal() {
     let mut sim = walker_cut_off(2000);
     sim.fill("stone", [-2, 0, -6], [2, 2, -6]);

@@ -171,6 +171,7 @@ pub(crate) fn insist(world: &mut World, id: EntityId, guest: GuestId, priority: 
 
 /// Changes the driver. The old one's intents end with it.
 pub(crate) fn hand_over(world: &mut World, id: EntityId, driver: Option<GuestId>) {
+    motion::leave_search_queue(world, id);
     if let Some(old) = world.entities.replace_driver(id, driver) {
         motion::halt(world, id);
         world.journal.publish(SubscriptionEvent::about(id, SubscriptionKind::Lost).to(old));

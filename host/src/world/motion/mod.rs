@@ -22,7 +22,7 @@ pub(crate) use self::journey::{fly, go, halt, leap, send_flying, walk};
 pub(crate) use self::links::{bring_riders_along, hold_links};
 pub(crate) use self::placement::{put, take_reported_move, teleport};
 pub(crate) use self::safety::{hazard, nearest_safe};
-pub(crate) use self::searches::{nearest_outdoors, nearest_reachable, run_searches};
+pub(crate) use self::searches::{leave_search_queue, nearest_outdoors, nearest_reachable, run_searches};
 pub(crate) use self::state::Motions;
 use crate::model::species::Movement;
 use crate::world::World;

@@ -152,6 +152,8 @@ pub(super) struct PausedSearch {
     exploration: Exploration,
     /// The terrain's revision when it began.
     revision: u64,
+    /// What it had spent when its entity was last moved, which made it begin again.
+    nodes_lost: usize,
     is_second_try: bool,
 }
 
@@ -174,12 +176,19 @@ fn search_for_journey(world: &mut World, id: EntityId, spending: &mut Spending) 
     let Some(journey) = world.motions[id].journey.as_mut().filter(|journey| journey.needs_route()) else {
         return Turn::Over;
     };
-    let PausedSearch { mut exploration, revision, is_second_try } = match journey.paused.take() {
+    let afresh = |journey: &Journey, nodes_lost, is_second_try| PausedSearch {
+        exploration: begin_search(from, journey),
+        revision: revision_now,
+        nodes_lost,
+        is_second_try,
+    };
+    let PausedSearch { mut exploration, revision, nodes_lost, is_second_try } = match journey.paused.take() {
         Some(paused) if paused.exploration.from == from => *paused,
-        _ => PausedSearch { exploration: begin_search(from, journey), revision: revision_now, is_second_try: false },
+        Some(paused) => afresh(journey, paused.nodes_lost + paused.exploration.expanded, paused.is_second_try),
+        None => afresh(journey, 0, false),
     };
     let Journey { goal, within, .. } = *journey;
-    let (stretch, max_nodes) = (end_of_stretch(from, journey), max_nodes(journey));
+    let (stretch, max_nodes) = (end_of_stretch(from, journey), max_nodes(journey).saturating_sub(nodes_lost));
     let may_go_far = spending.allows_long_search();
     let nodes_now = spending.cap(NODES_PER_SEARCH.min(max_nodes - exploration.expanded));
     let outcome = search(world, id, &mut exploration, &[goal], stretch, nodes_now);
@@ -191,15 +200,14 @@ fn search_for_journey(world: &mut World, id: EntityId, spending: &mut Spending) 
         // If the terrain has changed since the search began, the route is checked before it is walked.
         journey.set_route(path.waypoints.into(), revision);
     } else if has_more_to_try && may_go_far {
-        journey.paused = Some(Box::new(PausedSearch { exploration, revision, is_second_try }));
+        journey.paused = Some(Box::new(PausedSearch { exploration, revision, nodes_lost, is_second_try }));
         return Turn::Paused;
     } else if has_more_to_try {
         return Turn::NeedsLongSearch;
     } else if revision != revision_now && !is_second_try {
         // A way may have opened where it had already looked. Only once, since a game's terrain may never stop changing.
-        let exploration = begin_search(from, journey);
-        journey.paused = Some(Box::new(PausedSearch { exploration, revision: revision_now, is_second_try: true }));
-        return Turn::Paused;
+        journey.paused = Some(Box::new(afresh(journey, 0, true)));
+        return Turn::NeedsLongSearch;
     } else {
         remember_search(world, id, goal, within, None);
         end_journey(world, id, JourneyEnd::Blocked);

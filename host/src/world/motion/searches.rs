@@ -40,7 +40,10 @@ struct Queue {
 }
 
 impl Queue {
-    fn give_turn(&mut self, world: &mut World, id: EntityId, spending: &mut Spending) {
+    fn give_turn(&mut self, world: &mut World, id: EntityId, driver: Option<GuestId>, spending: &mut Spending) {
+        if world.entities[id].driver != driver {
+            return;
+        }
         let turn = run_queued_search(world, id, spending);
         if matches!(turn, Turn::Over) {
             return;
@@ -59,6 +62,13 @@ impl Queue {
             self.long.push_back(id);
         }
     }
+}
+
+/// Lets an entity that has a new driver join that guest's queue. Its place in the old one is passed over.
+pub(crate) fn leave_search_queue(world: &mut World, id: EntityId) {
+    let motion = &mut world.motions[id];
+    motion.is_queued_for_search = false;
+    motion.is_queued_for_long_search = false;
 }
 
 /// An entity's motion, even while it is away with its chunk, unless another has taken its slot.
@@ -101,7 +111,7 @@ pub(crate) fn run_searches(world: &mut World) {
     searches.asked.clear();
     searches.enclosures.retain(|&(_, world_id), (revision, _)| *revision == world.worlds[world_id].map.revision());
     let mut waiting = take(&mut searches.waiting);
-    for queue in waiting.values_mut() {
+    for (&driver, queue) in &mut waiting {
         let mut spending = Spending::default();
         while spending.allows_long_search()
             && let Some(id) = queue.long.pop_front()
@@ -109,7 +119,7 @@ pub(crate) fn run_searches(world: &mut World) {
             if let Some(motion) = own_motion(world, id) {
                 motion.is_queued_for_long_search = false;
             }
-            queue.give_turn(world, id, &mut spending);
+            queue.give_turn(world, id, driver, &mut spending);
         }
         while spending.allows_short_search()
             && let Some(id) = queue.untried.pop_front()
@@ -117,7 +127,7 @@ pub(crate) fn run_searches(world: &mut World) {
             if let Some(motion) = own_motion(world, id) {
                 motion.is_queued_for_search = false;
             }
-            queue.give_turn(world, id, &mut spending);
+            queue.give_turn(world, id, driver, &mut spending);
         }
     }
     waiting.retain(|_, queue| !(queue.untried.is_empty() && queue.long.is_empty()));
