@@ -50,7 +50,7 @@ fn refusal(pet: Entity, item: &str, config: &Food) -> Result<Option<(&'static st
     } else if Slots::of(pet)?.are_full(config) {
         Some(("full", "It holds all that it can."))
     } else if !config.is_food(item) {
-        Some(("inedible", "That isn't food."))
+        Some(("inedible", "It takes nothing but burnt food."))
     } else if !config.is_burnt(item) {
         Some(("diet", "It eats only burnt food."))
     } else {

@@ -20,6 +20,7 @@ mod mind;
 mod needs;
 mod orders;
 mod pet;
+mod reasons;
 mod reservations;
 mod searches;
 mod species;

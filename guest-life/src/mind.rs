@@ -1,7 +1,6 @@
 //! Choosing what to do. An activity runs to its end unless something strictly more urgent comes up,
 //! which is why two never flicker.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use petwright_sdk::attribute::{BURNING, POSE, RIDING};
@@ -14,6 +13,7 @@ use crate::doing::{self, Doing};
 use crate::needs;
 use crate::orders::{self, LEFT_AT};
 use crate::pet::{Memory, Pet};
+use crate::reasons::{self, Reason};
 use crate::unmet::Unmet;
 use crate::visit::Piece;
 
@@ -61,7 +61,7 @@ impl Will {
                 self.step(pet)?;
             }
         }
-        if self.current.is_none() { show(pet, Doing::Idle, "".into()) } else { Ok(()) }
+        if self.current.is_none() { show(pet, Doing::Idle, &Reason::default()) } else { Ok(()) }
     }
 
     /// Picks up from what the pet's attributes say, after a restart, a reload, a fault or the loading of its chunk.
@@ -71,6 +71,8 @@ impl Will {
         }
         if pet.id.get(&LEFT_AT)?.is_none() {
             orders::leave_here(pet.id)?;
+            // It is new here, so there is no earlier reason to put right.
+            pet.memory.told_why = idle::usual_reason(pet).into();
         }
         pet.id.halt()?;
         pet.memory.is_alight = pet.id.get(&BURNING)?;
@@ -134,19 +136,26 @@ impl Will {
 
     fn step(&mut self, pet: &mut Pet) -> Result<()> {
         let Some(current) = &mut self.current else { return Ok(()) };
-        match current.plan.activity.step(pet) {
-            Ok(Step::Do(doing)) => show(pet, doing, current.plan.why.clone()),
+        let step = current.plan.activity.step(pet);
+        // A pet that is seeing to a need isn't said to neglect another.
+        let has_leisure = URGES[current.urge].urgency < Urgency::Waiting;
+        let unmet = self.thwarted.values().filter_map(|setback| setback.unmet).filter(|_| has_leisure);
+        let mut concern = reasons::concern(pet, unmet);
+        let why = &mut current.plan.why;
+        match step {
+            Ok(Step::Do(doing)) => show(pet, doing, why)?,
+            Ok(Step::Perform(activity)) => show_added(pet, &activity, why)?,
             Ok(Step::Idle) => {
-                current.plan.why = idle::reason(pet, self.thwarted.values().filter_map(|setback| setback.unmet));
-                show(pet, Doing::Idle, current.plan.why.clone())
+                *why = concern.take().unwrap_or_else(|| idle::usual_reason(pet).into());
+                show(pet, Doing::Idle, why)?;
             }
-            Ok(Step::Perform(activity)) => show_added(pet, &activity, &current.plan.why),
-            Ok(Step::Done) => self.stop(pet.id),
+            Ok(Step::Done) => return self.stop(pet.id),
             failure => {
                 self.thwarted.insert(current.urge, Setback { since: pet.now, unmet: None });
-                self.stop(pet.id).and(failure.map(drop))
+                return self.stop(pet.id).and(failure.map(drop));
             }
         }
+        reasons::tell(pet, concern.map_or_else(|| why.clone(), |concern| format!("{why}; {concern}").into()))
     }
 
     /// Ends its activity. Whatever that had reserved is freed as it drops.
@@ -194,36 +203,23 @@ impl Mind {
     }
 }
 
-fn show(pet: &mut Pet, doing: Doing, why: Cow<'static, str>) -> Result<()> {
+fn show(pet: &mut Pet, doing: Doing, why: &Reason) -> Result<()> {
     let was_doing = std::mem::replace(&mut pet.doing, doing);
     if pet.memory.performing.take().is_some() {
         doing::clear_other(pet.id)?;
     } else if was_doing == doing {
-        return show_reason(pet, why);
-    }
-    doing.show(pet.id, if doing == Doing::Sleep { &pet.nature.sleep_pose } else { doing.pose() }, &why)?;
-    pet.memory.told_why = why;
-    Ok(())
-}
-
-fn show_reason(pet: &mut Pet, why: Cow<'static, str>) -> Result<()> {
-    if why == pet.memory.told_why || why.is_empty() {
         return Ok(());
     }
-    // When a guest starts, most of a crowd is idle or carries on as it was. That is no news.
-    let is_as_found = pet.memory.told_why.is_empty() && (pet.doing != Doing::Idle || why == idle::usual_reason(pet));
-    if !is_as_found {
-        doing::announce_reason(pet.id, &why)?;
-    }
-    pet.memory.told_why = why;
-    Ok(())
+    pet.memory.told_why = why.clone();
+    doing.show(pet.id, if doing == Doing::Sleep { &pet.nature.sleep_pose } else { doing.pose() }, why)
 }
 
-fn show_added(pet: &mut Pet, activity: &Added, why: &str) -> Result<()> {
+fn show_added(pet: &mut Pet, activity: &Added, why: &Reason) -> Result<()> {
     pet.doing = Doing::Idle;
     if pet.memory.performing.replace(pet.memory.began) == Some(pet.memory.began) {
         return Ok(());
     }
+    pet.memory.told_why = why.clone();
     doing::show_other(pet.id, &activity.name, activity.pose.as_deref(), &activity.story(), why)
 }
 

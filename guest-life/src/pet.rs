@@ -1,7 +1,5 @@
 //! A pet as its activities see it, for the length of one turn.
 
-use std::borrow::Cow;
-
 use petwright_sdk::world::{self, SpeciesIndex};
 use petwright_sdk::{Cell, Entity, Footprint, Hazard, Result, Ticks, Vec3, World, attribute, row};
 
@@ -12,6 +10,7 @@ use crate::config::Config;
 use crate::doing::Doing;
 use crate::needs::Needs;
 use crate::orders::{self, LEFT_AT, Order};
+use crate::reasons::Reason;
 use crate::reservations::{Reservation, Thing};
 use crate::species::{CRAWL, Habit, Nature};
 use crate::surroundings::Surroundings;
@@ -86,7 +85,7 @@ pub struct Memory {
     pub stroked_at: Option<u64>,
     pub next_purr: u64,
     /// The last reason that an event gave for what it is doing.
-    pub told_why: Cow<'static, str>,
+    pub told_why: Reason,
     /// Where a blow came from, until it has flinched.
     pub hurt_from: Option<Vec3>,
     /// What it set off from between turns, until its next.

@@ -51,20 +51,25 @@ export function penOf(canvas) {
 }
 
 /**
- * Has sliders, tick boxes and menus let go of the keyboard once the mouse has used them, so that the page's keys work.
+ * Has buttons, sliders and menus let go of the keyboard once the mouse has used them, so that the page's keys work.
  * One that was reached by the keyboard keeps it.
  * @param {HTMLElement} within
  */
 export function releaseFocusAfterMouse(within) {
-  let isByKeyboard = false;
-  addEventListener("keydown", ({ target }) => (isByKeyboard = target !== document.body), true);
-  addEventListener("pointerdown", () => (isByKeyboard = false), true);
-  const release = (/** @type {string} */ selector) => (/** @type {Event} */ { target }) => {
-    const control = target instanceof Element ? target.closest(selector) : null;
-    if (!isByKeyboard && control instanceof HTMLElement) control.blur();
-  };
-  within.addEventListener("click", release("button, summary, [type=range], [type=checkbox]"));
-  within.addEventListener("change", release("select, [type=range]"));
+  const CONTROLS = "button, summary, select, [type=range], [type=checkbox]";
+  /** @type {Element | null} */
+  let pressed = null;
+  const release = () => pressed instanceof HTMLElement && pressed.blur();
+  within.addEventListener("pointerdown", ({ target }) => {
+    pressed = target instanceof Element ? target.closest(`${CONTROLS}, label`) : null;
+    if (pressed instanceof HTMLLabelElement) pressed = pressed.control;
+  });
+  within.addEventListener("change", release);
+  // A menu that is closed unchanged gives no event, so it lets go at the next key.
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Tab") release();
+    pressed = null;
+  }, true);
 }
 
 /** Scrolls a list to one of its rows, and leaves the page where it is. @param {Element} list @param {Element} row */

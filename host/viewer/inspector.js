@@ -73,7 +73,7 @@ export class Inspector {
   showBlock(scene, { world, at }) {
     const { block, unsent, ...state } = scene.blockAt(world, at);
     const keys = Object.entries(state).map(([key, value]) => `${key} ${textOf(value)}`);
-    const what = `The block at [${textOf(at)}] is ${unsent ? "unknown" : scene.looks.wordsFor("block", block)}.`;
+    const what = `The block at [${textOf(at)}]: ${unsent ? "unknown" : scene.looks.wordsFor("block", block)}.`;
     this.#shown = [];
     this.#say(keys.length ? [what, `${sentence(keys.join(", "))}.`] : [what]);
   }

@@ -64,6 +64,12 @@ function drawBubble(pen, [x, y], text) {
   pen.fillText(words, x + 8, y - 10.5);
 }
 
+/** @typedef {{id: string, x: number, y: number, width: number}} Tag */
+
+/** @param {Tag} tag @param {Vec} pixel */
+export const isOnTag = ({ x, y, width }, [left, top]) =>
+  Math.abs(left - x) * 2 <= width && Math.abs(top - y) * 2 <= TAG_HEIGHT;
+
 /** Tags go in order of importance, and one that would cover another moves up, or is left out. @param {Shot} shot */
 export function drawTags(shot) {
   const { pen, camera, scene, visible, selected, hovered } = shot;
@@ -75,7 +81,7 @@ export function drawTags(shot) {
     return state.name || (isRoomy && !figure.isThing && !state.riding) ? 1 : 0;
   };
   const tagged = visible.filter(rankOf).sort((a, b) => rankOf(b) - rankOf(a));
-  /** @type {{x: number, y: number, width: number}[]} */
+  /** @type {Tag[]} */
   const taken = [];
   Object.assign(pen, { font: `600 11px ${FONT}`, textAlign: "center", textBaseline: "middle" });
   for (const actor of tagged.slice(0, MOST_TAGS)) {
@@ -88,7 +94,7 @@ export function drawTags(shot) {
       taken.every((tag) => Math.abs(tag.x - x) * 2 > tag.width + width || Math.abs(tag.y - y) > TAG_HEIGHT);
     const y = [top - 14, top - 24, top - 34].find(isFree);
     if (y === undefined) continue;
-    taken.push({ x, y, width });
+    taken.push({ id, x, y, width });
     pen.beginPath();
     pen.roundRect(x - width / 2, y - TAG_HEIGHT / 2, width, TAG_HEIGHT, TAG_HEIGHT / 2);
     pen.fillStyle = id === selected ? "#c9501f" : faded(state.kind === "player" ? INK : WHITE, 0.85);
@@ -96,4 +102,5 @@ export function drawTags(shot) {
     pen.fillStyle = id === selected || state.kind === "player" ? WHITE : INK;
     pen.fillText(text, x, y + 0.5);
   }
+  return taken;
 }

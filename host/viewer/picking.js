@@ -10,6 +10,7 @@ import { add, distance } from "viewer/maths.js";
 /**
  * @typedef {object} Hit
  * @property {string} [entity]
+ * @property {string} [tagged] Whose name tag is there, if no figure is.
  * @property {Vec} [block]
  * @property {Vec} [free] The empty cell in front of the face that was hit.
  * @property {Vec} point

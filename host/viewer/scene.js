@@ -17,7 +17,10 @@ import { Terrain } from "viewer/terrain.js";
 /** @typedef {{tick: number, events: FeedEvent[]}} Frame */
 /** @typedef {{id: string, kind: string, world: string, at: Vec, yaw: number, [attribute: string]: any}} State */
 /** @typedef {{world: string, at: Vec}} Spot */
-/** @typedef {{ground: string, time: number, cycle: boolean, moon: string, rain: boolean, unsent?: true}} Sky */
+/**
+ * @typedef {{ground: string, time: number, night?: boolean, cycle: boolean, moon: string, rain: boolean, unsent?: true}
+ * } Sky
+ */
 /** @typedef {{sky: Sky, blocks: Terrain}} World */
 /** @typedef {{name?: string, width: number, height: number, like?: string, hostile?: boolean}} Species */
 /** @typedef {{cause?: string, killer?: string}} Death */
@@ -144,6 +147,8 @@ export class Scene {
         return void (this.looks = this.looks.with(/** @type {LooksByName} */ (event)));
       case "petwright:died":
         return this.#noteDeath(event);
+      case "guest":
+        return this.#forgetReasonsOfStopped(event);
       case "spawn":
         return this.#noteArrival(event);
       default:
@@ -190,6 +195,12 @@ export class Scene {
     this.entities.set(after.id, after);
     this.departures.delete(after.id);
     this.motions.set(after.id, before && motion && !isJump ? advance(motion, before, after, this.tick) : atRest(after));
+  }
+
+  /** @param {FeedEvent} event */
+  #forgetReasonsOfStopped({ guest, state }) {
+    if (state !== "unloaded" && state !== "quarantined") return;
+    for (const [id, story] of this.stories) if (story.guest === guest) this.stories.set(id, { moments: story.moments });
   }
 
   /** @param {FeedEvent} event */

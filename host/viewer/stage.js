@@ -10,13 +10,14 @@ import { drawEffects } from "viewer/effects.js";
 import { fillingOf } from "viewer/fillings.js";
 import { watchGestures } from "viewer/gestures.js";
 import { drawCursor, drawLeads, drawUnderfoot } from "viewer/guides.js";
-import { drawBubbles, drawTags } from "viewer/labels.js";
+import { drawBubbles, drawTags, isOnTag } from "viewer/labels.js";
 import { Landscape } from "viewer/landscape.js";
 import { Lighting } from "viewer/lighting.js";
 import { add, areSame, clamp, distance } from "viewer/maths.js";
 import { pick } from "viewer/picking.js";
 
 /** @import { Actor } from "viewer/actors.js" */
+/** @import { Tag } from "viewer/labels.js" */
 /** @import { Vec } from "viewer/maths.js" */
 /** @import { Hit } from "viewer/picking.js" */
 /** @import { Scene, Spot } from "viewer/scene.js" */
@@ -73,6 +74,8 @@ export class Stage {
   #lighting = new Lighting();
   /** @type {Shot | undefined} */
   #shot;
+  /** @type {Tag[]} */
+  #tags = [];
   /** @type {string | null} */
   #hovered = null;
   /** What `fit` took in. It is framed afresh on a resize, until the camera moves. @type {Vec[] | null} */
@@ -120,7 +123,9 @@ export class Stage {
     const others = visible.filter(({ id }) => id !== this.viewer);
     const drawn = this.#cast.drawnAt(pixel, this.#shot).filter(({ part }) => part.entity !== this.viewer);
     const isEmpty = (/** @type {Vec} */ cell) => isInvisible(scene.blockAt(world, cell));
-    return pick(pixel, this.#camera, this.#landscape, others, isEmpty, drawn);
+    const hit = pick(pixel, this.#camera, this.#landscape, others, isEmpty, drawn);
+    const tag = drawn.length ? undefined : this.#tags.find((tag) => tag.id !== this.viewer && isOnTag(tag, pixel));
+    return tag ? { ...hit, tagged: tag.id } : hit;
   }
 
   /** Moves the camera to a place, unless that is in view already. @param {Scene} scene @param {Spot} spot */
@@ -201,7 +206,7 @@ export class Stage {
     const isCurrent = this.#cast.draw(shot);
     this.#lighting.draw(shot, world.sky);
     drawEffects(shot);
-    drawTags(shot);
+    this.#tags = drawTags(shot);
     drawBubbles(shot);
     pen.restore();
     this.#drawn = isSharp && isCurrent ? inputs : [];

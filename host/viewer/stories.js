@@ -7,6 +7,7 @@
  * @property {string} [activity] The last that it took up.
  * @property {string} [doing] The words for that.
  * @property {string} [why] The last reason given for it.
+ * @property {string} [guest] The one that gave it.
  */
 
 const MOMENTS_KEPT = 6;
@@ -17,10 +18,10 @@ const UNTOLD = { moments: [] };
 export const isPartOfStory = ({ id, story }) => typeof id === "string" && typeof story === "string";
 
 /** @param {Story | undefined} earlier @param {FeedEvent} event @param {number} now @returns {Story} */
-export function continued(earlier = UNTOLD, { tick, story, activity, why }, now) {
+export function continued(earlier = UNTOLD, { tick, guest, story, activity, why }, now) {
   const moments = story ? [...earlier.moments.slice(1 - MOMENTS_KEPT), { tick: tick ?? now, story }] : earlier.moments;
   const reason = typeof why === "string" ? why : undefined;
-  if (typeof activity === "string") return { moments, activity, doing: story, why: reason };
+  if (typeof activity === "string") return { moments, activity, doing: story, why: reason, guest };
   // With a story, the reason would be that story's.
-  return story ? { ...earlier, moments } : { ...earlier, why: reason ?? earlier.why };
+  return story || reason === undefined ? { ...earlier, moments } : { ...earlier, why: reason, guest };
 }

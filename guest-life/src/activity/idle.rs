@@ -1,14 +1,10 @@
 //! Nothing in particular: standing about, with a short stroll now and then.
 
-use std::borrow::Cow;
-
 use petwright_sdk::Result;
 
 use super::{Activity, Step, Urge, Urgency, Want};
-use crate::care::stroking;
 use crate::orders::Order;
 use crate::pet::Pet;
-use crate::unmet::Unmet;
 
 pub const URGE: Urge = Urge::new("idle", Urgency::Idle, wants);
 
@@ -18,20 +14,6 @@ fn wants(pet: &Pet) -> Result<Want> {
 
 pub fn usual_reason(pet: &Pet) -> &'static str {
     if pet.order == Order::Stay { "it was told to stay" } else { "it has nothing else to do" }
-}
-
-/// Why it is standing about, given the needs that it has found no way to meet.
-pub fn reason(pet: &Pet, mut unmet: impl Iterator<Item = Unmet>) -> Cow<'static, str> {
-    if stroking::is_felt_by(pet) {
-        return "it is being petted".into();
-    }
-    if let Some(why) = unmet.find_map(|need| need.why(pet)) {
-        return why.into();
-    }
-    match pet.memory.pauses.frustrations(pet.additions).first() {
-        Some(activity) => format!("{}, and can find nothing for that", activity.why()).into(),
-        None => usual_reason(pet).into(),
-    }
 }
 
 struct Idle {

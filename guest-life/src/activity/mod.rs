@@ -129,7 +129,7 @@ impl Want {
 pub enum Step {
     /// It goes on, and this is what it is seen doing.
     Do(Doing),
-    /// It goes on doing nothing, for a reason that may change meanwhile.
+    /// It goes on doing nothing, so whatever else is on its mind is the reason.
     Idle,
     /// It goes on with an activity that another owner added.
     Perform(added::Added),

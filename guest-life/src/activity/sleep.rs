@@ -17,7 +17,7 @@ fn wants(pet: &Pet) -> Result<Want> {
     if !is_sleepy || has_to_keep_up(pet) || pet.is_staying_up()? {
         return Ok(Want::No);
     }
-    let why = if pet.is_tired() { "it is tired" } else { "it is night, and it has nothing to do" };
+    let why = if pet.is_tired() { "it is tired" } else { "it is night" };
     Ok(Want::to(Sleep::going_to(Berth::choose(pet)?, Until::Rested), why))
 }
 

@@ -20,10 +20,10 @@ impl Life {
             Some(item) if bowl != Furniture::WaterBowl && self.servings_in(item) > 0 => {
                 (item, servings.saturating_add(self.servings_in(item)).min(capacity), None)
             }
-            _ => return decline(chore.player, "wrong-item", what_fills(bowl)).map(|()| false),
+            _ => return decline(chore.player, None, "wrong-item", what_fills(bowl)).map(|()| false),
         };
         if servings >= capacity {
-            return decline(chore.player, "full", "It is full already.").map(|()| true);
+            return decline(chore.player, None, "full", "It is full already.").map(|()| true);
         }
         // This comes first, since an added bowl's `ranges` may refuse so many.
         let mut state = chore.block.state.clone();
@@ -41,7 +41,7 @@ impl Life {
             _ if self.servings_in(item) > 0 => "eats from a food bowl, not from your hand. Fill one with that.",
             _ => return Ok(()),
         };
-        decline(player, "needs-bowl", &format!("{} {advice}", name_of(pet)?))
+        decline(player, Some(pet), "needs-bowl", &format!("{} {advice}", name_of(pet)?))
     }
 
     fn servings_in(&self, item: &str) -> u32 {

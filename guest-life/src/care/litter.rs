@@ -43,7 +43,7 @@ impl Life {
                     }
                     _ => ("wrong-item", "A litter box takes a shovel, or fresh litter."),
                 };
-                return decline(chore.player, reason, text).map(|()| false);
+                return decline(chore.player, None, reason, text).map(|()| false);
             }
         }
         Ok(true)

@@ -32,13 +32,16 @@ pub fn declare(manifest: Manifest) -> Manifest {
     manifest
         .items(&[whistle::WHISTLE, litter::SHOVEL, litter::WASTE_BAG, "cat_litter", "pee_pad"])
         .items(FOODS)
-        .event("life:declined", &["who", "accepted", "reason", "text", "story"])
+        .event("life:declined", &["id", "who", "accepted", "reason", "text", "story"])
 }
 
 /// Says why a click did nothing here. It isn't a message, since another guest may still have a use for the click.
-fn decline(player: Entity, reason: &str, text: &str) -> Result<()> {
-    let who = player.label()?;
-    emit("life:declined", &json!({"who": who, "accepted": false, "reason": reason, "text": text, "story": ""}))
+fn decline(player: Entity, pet: Option<Entity>, reason: &str, text: &str) -> Result<()> {
+    let mut keys = json!({"who": player.label()?, "accepted": false, "reason": reason, "text": text, "story": ""});
+    if let Some(pet) = pet {
+        keys["id"] = pet.label()?.into();
+    }
+    emit("life:declined", &keys)
 }
 
 impl Life {

@@ -19,7 +19,9 @@ pub fn narrate(event: &Event) -> Option<(Tone, String)> {
 /// Each id stands between two NULs, which no id can hold, so that a page can put the entity's name in its place.
 pub fn narrate_with_ids_marked(event: &Event) -> Option<(Tone, String)> {
     tell(event, &|key| match event.fields().get(key) {
-        Some(Value::String(id)) if ENTITY_KEYS.contains(&key) && !id.is_empty() => format!("\0{id}\0"),
+        Some(Value::String(id)) if ENTITY_KEYS.contains(&key) && !id.is_empty() && !id.contains('\0') => {
+            format!("\0{id}\0")
+        }
         _ => show_field(event, key).replace('\0', ""),
     })
 }

@@ -102,10 +102,7 @@ impl<'a> Expectation<'a> {
             ExpectationSubject::Entity { id, .. } => {
                 Subject::entity(id.or_else(|| self.closest_fit(world).map(|body| body.label.as_str())))
             }
-            ExpectationSubject::Block { at, .. } => {
-                let world = world.worlds[self.world_id.unwrap_or_default()].name.to_string();
-                Subject { world: Some(world), block: Some(at.to_array()), ..Subject::default() }
-            }
+            ExpectationSubject::Block { at, .. } => Subject::block(world, self.world_id.unwrap_or_default(), *at),
         };
         if let Some(Target::Entity(other)) = &self.step.near {
             subject.near = Some(other.clone());

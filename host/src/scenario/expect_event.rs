@@ -54,6 +54,10 @@ impl EventCounter {
         self.count.matches_number(self.matched as f64)
     }
 
+    pub(super) fn last_match(&self) -> Option<&Json> {
+        self.last.as_ref().filter(|_| self.matched > 0)
+    }
+
     pub(super) fn found(&self) -> String {
         let Some(last) = &self.last else { return "none".into() };
         let last = json::quote(&with_rounded_numbers(last));

@@ -129,7 +129,7 @@ impl<'a> StepPlayer<'a> {
             Ok(()) => ControlFlow::Continue(()),
             Err(error) => {
                 let action = if let Step::Act(action) = step { serde_json::json!(action) } else { json::Json::Null };
-                let subject = Subject::named_in(|key| action.get(key));
+                let subject = Subject::named_in(|key| action.get(key), self.host.world());
                 self.report(index, subject, "the step can be done".into(), Some(error.to_string()));
                 ControlFlow::Break(())
             }
@@ -241,7 +241,9 @@ impl<'a> StepPlayer<'a> {
         }
         let wanted = step.describe() + &describe_time("in", step.r#for) + &describe_time("within", step.within);
         let found = if held { None } else { Some(counter.found()) };
-        self.report(index, Subject::named_in(|key| pattern::field(&step.has, key)), wanted, found);
+        let field = |key: &str| counter.last_match().map_or(pattern::field(&step.has, key), |event| event.get(key));
+        let subject = Subject::named_in(field, self.host.world());
+        self.report(index, subject, wanted, found);
     }
 
     /// Checks now and after each tick. Returns whether the condition came true in time.

@@ -49,7 +49,23 @@ test("the dog at the door is patted through it, and the pat shows", async (t) =>
 
 test("a pet behind the player's own body takes the click", async (t) => {
   const page = await play(t, yard([pet("rex", "wolf", [-0.3, 0, -0.3])]));
+  await press(page, "Pause");
   await click(page, [0.5, 1.1, 0.5]);
+  await shows(page, "#hints .done", "pat it");
+  await click(page, [0.5, 1.1, 0.5]);
+  await says(page, "rex is still enjoying the last pat.");
+});
+
+test("a click on a pet's name pats it", async (t) => {
+  const page = await play(t, yard([REX]));
+  const { x, y } = await page.locator("#stage").boundingBox();
+  // The tag is the only thing in the picture that has the chosen pet's colour.
+  const [right, down] = await page.locator("#stage").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const first = new Uint32Array(data.buffer).indexOf(0xff1f50c9);
+    return [(first % canvas.width) + 4, Math.floor(first / canvas.width) + 4];
+  });
+  await page.mouse.click(x + right, y + down);
   await shows(page, "#hints .done", "pat it");
 });
 
@@ -70,10 +86,10 @@ test("a click that does nothing says why", async (t) => {
   await page.getByRole("button", { name: "Resume" }).waitFor();
   await press(page, "Hand");
   await click(page, [-4.5, 0, 0.5]);
-  await says(page, "The world is paused.");
+  await says(page, "The world is paused");
 });
 
-test("meat on a cat, meat in a full bowl and ash on a sleeping Lavae are each explained", async (t) => {
+test("meat or water on a cat, meat in a full bowl and ash on a sleeping Lavae are explained", async (t) => {
   const pets = [pet("tom", "cat", [2.5, 0, -1.5]), { id: "ember", kind: "lavae", at: [-2.5, 0, -1.5], owner: "ana" }];
   const page = await play(t, yard(pets, [{ ...BOWL, state: { servings: 4 } }], { time: "night" }));
   await until(page, ({ state }) => state("ember").asleep);
@@ -82,6 +98,9 @@ test("meat on a cat, meat in a full bowl and ash on a sleeping Lavae are each ex
   await says(page, "tom eats from a food bowl, not from your hand.");
   await click(page, [-1.5, 0.1, 2.5]);
   await says(page, "It is full already.");
+  await press(page, "Water bucket");
+  await click(page, [2.5, 0.3, -1.5]);
+  await says(page, "tom drinks from a water bowl.");
   await press(page, "Ash");
   await click(page, [-2.5, 0.2, -1.5]);
   await says(page, "It is asleep");
@@ -106,12 +125,13 @@ test("a hint is ticked only for what it asks, and stays ticked over a reload", a
   await until(page, ({ seen }) => seen.includes("item"));
   await page.keyboard.press("z");
   await until(page, ({ state }) => state("ana").sleeping);
+  await press(page, "Night");
+  await until(page, ({ session }) => session.scene.worlds.get("overworld").sky.night);
   assert.deepEqual(await ticked(page), []);
 
   await page.keyboard.press("z");
   await click(page, [-1.5, 0.1, 2.5]);
   await shows(page, "#hints .done", "fill a bowl");
-  await press(page, "Night");
   await page.keyboard.press("z");
   await shows(page, "#hints .done", "At night");
   await press(page, "Day");
@@ -135,7 +155,10 @@ test("a reload keeps the lead, and a longer absence says that it came off", asyn
   await press(ana, "Lead");
   await click(ana, [2.5, 0.5, -1.5]);
   await until(ana, ({ state }) => state("rex").leash === "ana");
+  // In a pause, a slow machine has as long as it needs to reload.
+  await press(ana, "Pause");
   await reload(ana);
+  await press(ana, "Resume");
   await until(ana, ({ session, seen }) => (seen.since ??= session.scene.tick) + 5 < session.scene.tick);
   assert.deepEqual(await look(ana, ({ state }) => [state("rex").leash, state("ana").holding]), ["ana", "lead"]);
 
@@ -158,7 +181,11 @@ test("on a phone, the hints, the caption and the belt cover neither the world no
 });
 
 test("furniture needs a floor, a block needs room, and neither opens a pet's editor", async (t) => {
-  const page = await play(t, yard([], [{ block: "stone", at: [-4, 0, -1], to: [-4, 2, 1] }]));
+  const shelf = [{ block: "planks", at: [3, 0, -3] }, { block: "pet_bed", at: [3, 1, -3] }];
+  const page = await play(t, yard([], [{ block: "stone", at: [-4, 0, -1], to: [-4, 2, 1] }, ...shelf]));
+  await press(page, "Break");
+  await click(page, [4, 0.4, -2.5]);
+  await says(page, "Break the pet bed on top of it first.");
   await press(page, "Pet bed");
   await click(page, [-3, 1.5, 0.5]);
   await says(page, "It needs a floor to stand on.");

@@ -55,6 +55,14 @@ async function holdsOnPage(page, { who, at, world, has = {}, near, distance = { 
   return states.some(fits) === exists;
 }
 
+/** Whether the list of events agrees with an `expect-event` step. It can't show what was counted, only what is past. */
+async function hasHappenedOnPage(page, { event, count = 1 }) {
+  if (matches(count, 0)) return true;
+  await page.getByRole("tab", { name: "Events" }).click();
+  await page.getByLabel("Kind of event").selectOption(event);
+  return (await page.locator("#event-rows li:not(.to-come)").count()) > 0;
+}
+
 test("every expectation of every shipped scenario holds in the world that the page shows for it", async (t) => {
   const files = readdirSync(join(WORKSPACE, "scenarios"), { recursive: true }).filter((file) => file.endsWith(".json"));
   const html = join(folderOf(t), "all.html");
@@ -65,14 +73,15 @@ test("every expectation of every shipped scenario holds in the world that the pa
     await page.getByLabel("Scenario").selectOption({ index });
     await page.waitForSelector("[data-state=ready]");
     for (const [before, step] of read(join("scenarios", file)).steps.entries()) {
-      if (step.do !== "expect") continue;
+      const check = { "expect": holdsOnPage, "expect-event": hasHappenedOnPage }[step.do];
+      if (!check) continue;
       await chooseStep(page, before + 1);
-      const isShown = typeof step.who !== "string" || (await page.evaluate("drawn.stage.selected")) === step.who;
-      (isShown && (await holdsOnPage(page, step)) ? checked : contradicted).push(`${file}, step ${before + 1}`);
+      const isChosen = typeof step.who !== "string" || (await page.evaluate("drawn.stage.selected")) === step.who;
+      (isChosen && (await check(page, step)) ? checked : contradicted).push(`${file}, step ${before + 1}`);
     }
   }
   assert.deepEqual(contradicted, []);
-  assert.ok(checked.length > 70, `only ${checked.length} were checked`);
+  assert.ok(checked.length > 100, `only ${checked.length} were checked`);
 });
 
 test("the inspector, the legend and the events are of the chosen step, though its tick has later ones", async (t) => {
@@ -133,9 +142,11 @@ test("a failure opens on its block, on what its pattern found, or on an id with 
     steps: [{ do: "expect", ...expectation }],
   });
   const cases = [
-    [{ at: far, has: { servings: 4 } }, far, /The block at \[200, 0, 200\] is food bowl.\s*Servings 2/],
+    [{ at: far, has: { servings: 4 } }, far, /The block at \[200, 0, 200\]: food bowl.\s*Servings 2/],
     [{ who: { kind: "cow" }, has: { baby: true } }, "daisy", /^\s*daisy/],
     [{ who: "the old dog", has: { baby: true } }, "the old dog", /^\s*the old dog/],
+    [{ do: "expect-event", event: "block", has: { at: far, servings: 9 } }, far, /The block at \[200, 0, 200\]/],
+    [{ do: "expect-event", event: "spawn", has: { kind: "cow" }, count: 0 }, "daisy", /^\s*daisy/],
     [{ who: { kind: "pig" } }, undefined, /Choose a pet/],
   ];
   const page = await watchStage(await report(t, browser, cases.map(([step]) => failing(step)), { status: 1 }));
@@ -151,7 +162,7 @@ test("a failure opens on its block, on what its pattern found, or on an id with 
 test("a block that a game hasn't sent isn't called air", async (t) => {
   const steps = [{ do: "expect", at: [0, 0, 0], has: { block: "air" } }];
   const page = await report(t, browser, [{ guests: [], mirror: "host-walks", steps }], { status: 1 });
-  await shows(page, "#inspector", "The block at [0, 0, 0] is unknown.");
+  await shows(page, "#inspector", "The block at [0, 0, 0]: unknown.");
 });
 
 test("a pet in an unloaded chunk has its reason and last place, and its `why` when it is back", async (t) => {
@@ -169,5 +180,5 @@ test("a pet in an unloaded chunk has its reason and last place, and its `why` wh
   const account = await page.locator("#inspector").innerText();
   assert.match(account, /Biscuit is in a chunk that has been unloaded.\s+Last seen at 0:0\d, at \[40.5, 0, 40.5\]/);
   await chooseStep(page, 5);
-  assert.match(await page.locator(".inspector-doing").innerText(), /it is tired/);
+  assert.match(await page.locator(".inspector-doing").innerText(), /it hasn't had its sleep out/);
 });

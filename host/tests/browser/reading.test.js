@@ -47,11 +47,13 @@ test("one pet's events are found by its name, its id or the menu, and it has one
 });
 
 test("two pets of one name can be told apart", async (t) => {
-  const entities = [ANA, dog("rex", { name: "Old Bob" }), dog("rex2", { name: "Old Bob" })];
+  const entities = [ANA, dog("rex", { name: "Old Bob" }), dog("rex2", { name: "Old Bob" }), dog("bob")];
   const page = await report(t, browser, [{ ...PACK, entities, steps: [hop("rex2", 4)] }]);
   await redrawn(page);
-  assert.deepEqual(await page.locator(".lane").allInnerTexts(), ["Old Bob (rex)", "Old Bob (rex2)"]);
+  assert.deepEqual(await page.locator(".lane").allInnerTexts(), ["Old Bob (rex)", "Old Bob (rex2)", "bob"]);
   assert.equal((await eventRows(page)).at(-1), "Old Bob (rex2) teleports to [4, 0, 0.5] in overworld");
+  await page.getByLabel("Filter the events").fill("bob");
+  assert.deepEqual(await eventRows(page), ["bob (wolf) appears at [0.5, 0, 0.5]"]);
 });
 
 test("Follow stays on until it is turned off, and whatever is chosen comes into view", async (t) => {

@@ -45,6 +45,15 @@ test("what is hidden or removed is gone, and a late change doesn't bring it back
   assert.deepEqual([...scene.entities.keys()], ["c"]);
 });
 
+test("a reason outlasts the unloading of its pet's chunk, but not that of its guest", () => {
+  const told = { event: "nap", guest: "mine", id: "rex", activity: "nap", story: "naps", why: "it is sunny" };
+  const away = [[pet("rex"), told], [{ event: "remove", id: "rex", reason: "unloaded" }]];
+  const back = [{ event: "spawn", id: "rex" }, pet("rex")];
+  const reasons = (scene) => accountOf(scene, scene.entities.get("rex")).reasons;
+  assert.deepEqual(reasons(sceneOf(...away, back)), ["it is sunny"]);
+  assert.deepEqual(reasons(sceneOf(...away, back, [{ event: "guest", guest: "mine", state: "unloaded" }])), []);
+});
+
 test("a step is drawn as a glide, and a teleport as a jump", () => {
   const halfway = (event) => {
     const scene = sceneOf([pet("rex")], [{ event, id: "rex", world, at: [2.5, 0, 0.5] }]);

@@ -124,6 +124,17 @@ fn nothing_betrays_a_hidden_pet() {
 }
 
 #[test]
+fn a_pet_that_goes_when_its_owner_vanishes_does_not_say_so() {
+    let (mut sim, mut feeds) = two_players();
+    sim.call("pets", "select", json!({"player": "ana", "pet": "fox"})).unwrap();
+    frames(&mut sim, &mut feeds);
+    sim.set("ana", json!({"vanished": true}));
+    let [_, ana, bob] = frames(&mut sim, &mut feeds);
+    assert_eq!(ana.column(json!({"event": "remove"}), "reason"), json!(["owner-vanished"]));
+    assert_eq!(bob.all(json!({"id": "ana/pet"})), [&json!({"event": "hide", "id": "ana/pet"})]);
+}
+
+#[test]
 fn nothing_betrays_a_vanished_player_or_its_hidden_dog() {
     let (mut sim, _) = two_players();
     let mut feeds = [Feed::for_player("ghost"), Feed::for_player("bob")];

@@ -2,6 +2,7 @@
 
 import { el } from "viewer/dom.js";
 import { icon } from "viewer/icons.js";
+import { MATERIALS } from "viewer/playground/building.js";
 import { glyph } from "viewer/playground/glyphs.js";
 import { byId, showShelves, tile } from "viewer/playground/widgets.js";
 import { sentence } from "viewer/words.js";
@@ -14,8 +15,6 @@ import { sentence } from "viewer/words.js";
 const [HAND, BREAK] = [{ sort: "hand", name: "hand" }, { sort: "break", name: "break" }];
 /** What the belt starts with, of the things that this world has. */
 const FAVOURITES = ["meat", "water_bucket", "lead", "ash", "stick", "pet_bed"];
-/** The world's own blocks. Whatever else is declared is a guest's furniture. */
-const MATERIALS = "stone planks glass door fence stairs bed grass dirt sand leaves snow water lava fire".split(" ");
 const SLOTS = 9;
 const CAPTIONS = {
   hand: "Click the floor to walk, or use W A S D. Click a pet to pat it, and hold to stroke.",

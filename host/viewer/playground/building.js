@@ -10,7 +10,11 @@ import { add } from "viewer/maths.js";
 /** @import { Session } from "viewer/playground/session.js" */
 /** @import { State } from "viewer/scene.js" */
 
+/** The world's own blocks. Whatever else is declared is a guest's furniture. */
+export const MATERIALS =
+  "stone planks glass door fence stairs bed grass dirt sand leaves snow water lava fire".split(" ");
 const [UP, DOWN] = [[0, 1, 0], [0, -1, 0]];
+const NO_ROOM = "There is no room for it there.";
 
 export class Building {
   #session;
@@ -22,17 +26,19 @@ export class Building {
 
   /** @param {string} block @param {Vec | undefined} at */
   async place(block, at) {
+    if (!at) return this.#session.announce(NO_ROOM);
     const obstacle = this.whyNotPlace(block, at);
-    if (obstacle || !at) return this.#session.announce(obstacle ?? "");
+    if (obstacle) return this.#session.announce(obstacle);
     await Promise.all(cellsOf(block, at).map((cell) => this.#session.act({ do: "place", block, at: cell })));
   }
 
-  /** @param {string} block @param {Vec | undefined} at */
+  /** @param {string} block @param {Vec} at */
   whyNotPlace(block, at) {
     const { scene, you } = this.#session;
-    const cells = at ? cellsOf(block, at) : [];
-    if (!at || !cells.every((cell) => isInvisible(this.blockAt(cell)))) return "There is no room for it there.";
-    if (propOf(block, scene.looks) && !this.#bears(add(at, DOWN), block)) return "It needs a floor to stand on.";
+    const cells = cellsOf(block, at);
+    if (!cells.every((cell) => isInvisible(this.blockAt(cell)))) return NO_ROOM;
+    const needsFloor = propOf(block, scene.looks) || !MATERIALS.includes(block);
+    if (needsFloor && !this.#bears(add(at, DOWN), block)) return "It needs a floor to stand on.";
     if (isPassable({ block }) || formOf({ block })?.shape === "burning") return undefined;
     const occupant = [...scene.entities.values()].find((state) => cells.some((cell) => this.#isIn(state, cell)));
     if (!occupant) return undefined;
@@ -46,6 +52,11 @@ export class Building {
     const sides = block.half === "lower" ? [UP] : block.half === "upper" ? [DOWN] : [UP, DOWN];
     const halves = isDoor(block) ? sides.map((side) => add(at, side)) : [];
     const cells = [at, ...halves.filter((half) => this.blockAt(half).block === block.block)];
+    const above = add(at, UP);
+    if (cells.length === 1 && this.isFurniture(above)) {
+      const furniture = this.#session.scene.looks.wordsFor("block", this.blockAt(above).block);
+      return this.#session.announce(`Break the ${furniture} on top of it first.`);
+    }
     await Promise.all(cells.map((cell) => this.#session.act({ do: "break", at: cell })));
   }
 

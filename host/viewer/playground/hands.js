@@ -55,22 +55,31 @@ export class Hands {
   /** @param {Hit} hit */
   #cellAimedAt({ block, free }) {
     const [{ sort, name }, building] = [this.#belt.tool, this.#building];
-    if (sort === "block") return building.whyNotPlace(name, free) ? undefined : free;
+    if (sort === "block") return free && !building.whyNotPlace(name, free) ? free : undefined;
     return block && (sort === "break" ? building.isBreakable(block) : building.isFurniture(block)) ? block : undefined;
   }
 
   /** @param {Hit} hit @param {MouseEvent} event */
   #click(hit, { button, shiftKey }) {
-    const [{ sort }, isRight, { entity, block, free, point }] = [this.#belt.tool, button === RIGHT_BUTTON, hit];
-    const isThrow = sort === "item" && isRight;
-    if (entity !== undefined && !isThrow) this.#stage.selected = entity;
-    if (entity !== undefined && isRight && !isThrow) return;
-    if (sort === "block" || sort === "break") return this.#build(hit, sort === "break" || isRight);
+    const { sort } = this.#belt.tool;
+    const isRight = button === RIGHT_BUTTON;
+    if (sort === "item" && isRight) return this.#legs.checkCanAct() && this.#throw(hit.point);
+    const isBuilding = sort === "block" || sort === "break";
+    const entity = isBuilding ? hit.entity : (hit.tagged ?? hit.entity);
+    if (entity !== undefined) {
+      this.#stage.selected = entity;
+      if (isRight) return;
+    }
+    if (isBuilding) return this.#build(hit, sort === "break" || isRight);
     if (!this.#legs.checkCanAct()) return;
-    if (isThrow) return this.#throw(point);
     if (entity !== undefined) return this.#touch(entity);
-    if (!block) return this.#session.announce(NOTHING_THERE);
-    if (shiftKey || this.#building.isFurniture(block)) return this.#useBlock(block);
+    if (!hit.block) return this.#session.announce(NOTHING_THERE);
+    if (shiftKey || this.#building.isFurniture(hit.block)) return this.#useBlock(hit.block);
+    return this.#walkOnto(hit.block, hit);
+  }
+
+  /** @param {Vec} block @param {Hit} hit */
+  #walkOnto(block, { free, point }) {
     this.#stage.follow = this.#session.you;
     if (formOf(this.#building.blockAt(block))?.shape === "open") return this.#legs.walkTo(add(block, [0.5, 0, 0.5]));
     return this.#legs.walkTo(free && free[1] === block[1] ? add(free, [0.5, 0, 0.5]) : point);

@@ -13,13 +13,13 @@ import { byId } from "viewer/playground/widgets.js";
  * @property {string} text
  * @property {string} guest It is given only if this guest is loaded.
  * @property {() => HTMLElement} picture
- * @property {(event: FeedEvent, session: Session) => boolean} [isDoneBy] Given each event and frame.
+ * @property {(event: FeedEvent, session: Session) => boolean} [isDoneBy]
  * @property {(event: FeedEvent, click: Click) => boolean} [isDoneByClick] Given a change to the clicked block.
  */
 
 const SIZE = 28;
-/** The times of day at which night begins and ends. */
-const [DUSK, DAWN] = [13000, 23000];
+/** The host has no event for it, so the hints are given this one. */
+const LIE_DOWN = "petwright:lie-down";
 /** @type {Hint[]} */
 const HINTS = [
   {
@@ -50,10 +50,7 @@ const HINTS = [
     text: "At night, press Z to lie down",
     guest: "life",
     picture: () => glyph("moon", SIZE),
-    isDoneBy: (_, { me, scene }) => {
-      const time = scene.worlds.get(me?.world ?? "")?.sky.time ?? 0;
-      return me?.sleeping === true && time >= DUSK && time < DAWN;
-    },
+    isDoneBy: ({ event }, { me, scene }) => event === LIE_DOWN && scene.worlds.get(me?.world ?? "")?.sky.night === true,
   },
 ];
 
@@ -76,9 +73,12 @@ export function giveHints(session) {
     }
   }
   session.on("event", (event) => tickOff((hint) => hint.isDoneBy?.(event, session)));
+  let wasLying = true;
   session.on("frame", ({ isFirst }) => {
     if (isFirst) tickOff((hint) => session.recall(hint.text));
-    tickOff((hint) => hint.isDoneBy?.({ event: "frame" }, session));
+    const isLying = session.me?.sleeping === true;
+    if (isLying && !wasLying) tickOff((hint) => hint.isDoneBy?.({ event: LIE_DOWN }, session));
+    wasLying = isLying;
   });
   session.on("click", (click) => tickOff((hint) => click.changes.some((each) => hint.isDoneByClick?.(each, click))));
 }

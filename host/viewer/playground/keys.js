@@ -38,8 +38,8 @@ export function watchKeys(session, stage, legs, belt) {
   };
 
   addEventListener("keydown", (event) => {
-    const { code, key, repeat, target } = event;
-    const isSliding = target instanceof HTMLInputElement && target.type === "range" && code.startsWith("Arrow");
+    const { code, key, repeat } = event;
+    const isSliding = document.activeElement?.matches("[type=range]") && code.startsWith("Arrow");
     if (event.ctrlKey || event.metaKey || event.altKey || isSliding || document.querySelector("dialog")) return;
     const [way, command] = [lookUp(WAYS, code), lookUp(commands, key.toLowerCase())];
     if (way || command) event.preventDefault();

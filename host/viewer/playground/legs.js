@@ -37,12 +37,12 @@ export class Legs {
     });
   }
 
-  /** Tells the player if nothing can come of an order just now. One that is given in a pause waits for its end. */
+  /** Says so if the player is dead, or if nothing will move for now. Orders are still taken in a pause. */
   checkCanAct() {
     const { me, status } = this.#session;
     const isDead = me?.health <= 0;
     if (isDead) this.#session.announce("You are dead. Start again first.");
-    else if (status.paused) this.#session.announce("The world is paused. Press Resume, or P, to go on.");
+    else if (status.paused) this.#session.announce("The world is paused, so nothing moves until you press Resume.");
     return !isDead;
   }
 

@@ -3,7 +3,7 @@
 import { Scene, parse } from "viewer/scene.js";
 
 /** @import { Vec } from "viewer/maths.js" */
-/** @import { FeedEvent } from "viewer/scene.js" */
+/** @import { FeedEvent, State } from "viewer/scene.js" */
 /**
  * @typedef {object} Status What every tab shares, beside the world.
  * @property {boolean} paused
@@ -29,6 +29,7 @@ import { Scene, parse } from "viewer/scene.js";
  * @property {string | Vec} on An entity or a block.
  * @property {string} [item]
  * @property {boolean} isTaken Whether a guest kept it to itself.
+ * @property {State} [before] The entity, as it was.
  * @property {FeedEvent[]} events All that happened meanwhile.
  * @property {FeedEvent[]} changes Those of them that changed the block.
  */
@@ -114,13 +115,14 @@ export class Session {
   async use(on, hold) {
     /** @type {FeedEvent[]} */
     const events = [];
+    const before = typeof on === "string" ? this.scene.entities.get(on) : undefined;
     const listening = new AbortController();
     this.on("event", (event) => events.push(event), listening.signal);
     const wentOn = await this.act({ do: "use", on, hold });
     listening.abort();
     if (wentOn === undefined) return;
     const changes = typeof on === "string" ? [] : events.filter((event) => changesCell(event, on));
-    this.#tell("click", { on, item: this.#inHand, isTaken: !wentOn, events, changes });
+    this.#tell("click", { on, item: this.#inHand, isTaken: !wentOn, before, events, changes });
   }
 
   /** @param {string | undefined} item */

@@ -2,6 +2,7 @@
 
 import { el, scrollToRow } from "viewer/dom.js";
 import { find } from "viewer/report/page.js";
+import { MOMENT_MISSING } from "viewer/report/summary.js";
 import { clock } from "viewer/report/time.js";
 
 /** @import { Mark } from "viewer/report/recording.js" */
@@ -29,7 +30,6 @@ export class Checks {
     if (this.chosen) this.#rows.get(this.chosen)?.classList.remove("chosen");
     this.chosen = mark;
     this.#card.hidden = !mark;
-    document.body.classList.toggle("moment-missing", mark?.isExact === false);
     const chosenRow = mark && this.#rows.get(mark);
     if (!mark || !chosenRow) return;
     chosenRow.classList.add("chosen");
@@ -42,7 +42,7 @@ export class Checks {
     const heading = el("h2", {}, el("i", { className: `mark ${mark.kind}` }), `${mark.title} at ${clock(mark.tick)}`);
     this.#card.className = mark.kind;
     this.#card.replaceChildren(heading, el("dl", {}, ...facts));
-    if (!mark.isExact) this.#card.append(el("p", {}, "This replay is sampled, and can't show that moment."));
+    if (!mark.isExact) this.#card.append(el("p", {}, MOMENT_MISSING));
   }
 }
 

@@ -74,8 +74,8 @@ export function showTab(chosen) {
  * Whether the control that has the focus has its own use for a key.
  * @param {KeyboardEvent} press
  */
-function isTaken({ target, key }) {
-  return target instanceof Element && target.matches(key === " " ? "#filter, select, button" : "#filter, select");
+function isTaken({ key }) {
+  return document.activeElement?.matches(key === " " ? "#filter, select, button" : "#filter, select");
 }
 
 /** @param {number} notches */

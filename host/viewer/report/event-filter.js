@@ -7,8 +7,7 @@ import { find } from "viewer/report/page.js";
 
 /** The choices of kind that aren't one event's name. None of those has a space in it. */
 const [ALL, TROUBLE] = ["all kinds", "faults and warnings"];
-/** What may go on within an id, so that `rex` isn't found in `rex2`, nor `ana` in `ana/pet`. */
-const WITHIN_ID = /[\p{L}\p{N}/#_-]/u;
+const WITHIN_WORD = /[\p{L}\p{N}]/u;
 
 export class EventFilter {
   #text = find("filter", HTMLInputElement);
@@ -49,14 +48,19 @@ export class EventFilter {
     const texts = (this.#texts ??= this.recording.entries.map(searchable));
     const ids = new Set(this.recording.names.find(word));
     if (!ids.size) return (_, index) => texts[index].includes(word);
-    return ({ entities }, index) => entities.some((id) => ids.has(id)) || hasWholeWord(texts[index], word);
+    const others = this.recording.names.containing(word);
+    // A message or a log line may name it only in its text.
+    const isNamedIn = (/** @type {string} */ text) =>
+      text.includes(word) && hasWholeWord(others.reduce((rest, other) => rest.replaceAll(other, ""), text), word);
+    return ({ entities, event: { text = "" } }) =>
+      entities.some((id) => ids.has(id)) || isNamedIn(String(text).toLowerCase());
   }
 }
 
 /** @param {string} text @param {string} word */
 function hasWholeWord(text, word) {
   const pieces = text.split(word);
-  return pieces.slice(1).some((after, index) => !WITHIN_ID.test(pieces[index].slice(-1) + after.slice(0, 1)));
+  return pieces.slice(1).some((after, index) => !WITHIN_WORD.test(pieces[index].slice(-1) + after.slice(0, 1)));
 }
 
 /** @param {Entry} entry */

@@ -4,6 +4,7 @@ import { el } from "viewer/dom.js";
 import { clamp, lookUp } from "viewer/maths.js";
 import { EventFilter } from "viewer/report/event-filter.js";
 import { count, find } from "viewer/report/page.js";
+import { MOMENT_MISSING } from "viewer/report/summary.js";
 import { clock, compare, lastUpTo } from "viewer/report/time.js";
 
 /** @import { Entry, Moment, Recording } from "viewer/report/recording.js" */
@@ -19,7 +20,7 @@ export class EventList {
   /** @type {Entry[]} */
   #shown = [];
   /** @type {Entry | undefined} */
-  #chosen;
+  chosen;
   /** @type {Moment} */
   #moment = { tick: 0, frame: 0 };
   /** The index of the last shown entry that has happened. */
@@ -42,7 +43,7 @@ export class EventList {
       this.#window.focus();
       this.#onKey(press);
     };
-    const sizes = new ResizeObserver(() => (this.#chosen ? this.#scrollToChosen() : this.#follow()));
+    const sizes = new ResizeObserver(() => (this.chosen ? this.#scrollToChosen() : this.#follow()));
     sizes.observe(this.#window);
     signal.addEventListener("abort", () => sizes.disconnect());
     this.#sift();
@@ -53,9 +54,9 @@ export class EventList {
     const before = this.#latest;
     this.#moment = moment;
     this.#findLatest();
-    if (this.#chosen && compare(this.#chosen, moment) !== 0) this.#choose(undefined);
+    if (this.chosen && compare(this.chosen, moment) !== 0) this.#choose(undefined);
     // While one is chosen, the list stays under the pointer.
-    if (this.#latest !== before) this.#chosen ? this.#render() : this.#follow();
+    if (this.#latest !== before) this.chosen ? this.#render() : this.#follow();
   }
 
   #findLatest() {
@@ -82,7 +83,7 @@ export class EventList {
     const rows = lookUp({ ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Enter: 0 }, press.key);
     if (rows === undefined || !this.#shown.length) return;
     press.preventDefault();
-    const from = this.#chosen ? this.#shown.indexOf(this.#chosen) : -1;
+    const from = this.chosen ? this.#shown.indexOf(this.chosen) : -1;
     this.#choose(this.#shown[clamp(from < 0 ? this.#latest : from + rows, 0, this.#shown.length - 1)]);
     this.#scrollToChosen();
   }
@@ -93,7 +94,7 @@ export class EventList {
   }
 
   #scrollToChosen() {
-    const index = this.#chosen ? this.#shown.indexOf(this.#chosen) : -1;
+    const index = this.chosen ? this.#shown.indexOf(this.chosen) : -1;
     const [top, { scrollTop, clientHeight }] = [index * ROW_HEIGHT, this.#window];
     if (index >= 0) this.#window.scrollTop = clamp(scrollTop, top + ROW_HEIGHT - clientHeight, top);
     this.#render();
@@ -108,7 +109,7 @@ export class EventList {
 
   /** @param {Entry} entry */
   #row(entry) {
-    const [{ event, tick, words, isTrouble }, isChosen] = [entry, entry === this.#chosen];
+    const [{ event, tick, words, isTrouble }, isChosen] = [entry, entry === this.chosen];
     const parts = [el("time", {}, clock(tick)), el("span", {}, words), el("i", {}, event.event)];
     const row = el("li", { title: words, role: "option", ariaSelected: String(isChosen) }, ...parts);
     if (isChosen) row.id = "chosen-event";
@@ -127,9 +128,10 @@ export class EventList {
 
   /** @param {Entry | undefined} entry */
   #choose(entry) {
-    this.#chosen = entry;
+    this.chosen = entry;
     this.#detail.hidden = !entry;
     this.#detail.textContent = entry ? JSON.stringify(entry.event).replaceAll(',"', ', "') : "";
+    if (entry && !entry.isExact) this.#detail.prepend(el("b", {}, `${MOMENT_MISSING}\n`));
     if (entry) this.onChoose(entry);
     this.#render();
   }

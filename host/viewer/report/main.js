@@ -77,7 +77,7 @@ if (scenarios.length > 1) {
 
 // A reload opens at the failure again, wherever the page had been scrolled to.
 history.scrollRestoration = "manual";
-stage.onClick = ({ entity }) => entity !== undefined && replay?.choose(entity);
+stage.onClick = ({ entity, tagged = entity }) => tagged !== undefined && replay?.choose(tagged);
 wireControls(() => replay);
 drawNextFrame(performance.now());
 await openChosen();

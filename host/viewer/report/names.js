@@ -46,6 +46,12 @@ export class Names {
     return [...this.#byId].filter(([id, names]) => isIt(id) || names.some(({ name }) => isIt(name))).map(([id]) => id);
   }
 
+  /** The longer names and ids that have this text in them. @param {string} text In lower case, as they are. */
+  containing(text) {
+    const all = [...this.#byId.keys(), ...this.#idsByName.keys()].map((word) => word.toLowerCase());
+    return all.filter((word) => word !== text && word.includes(text));
+  }
+
   /** @param {unknown} value @returns {value is string} */
   isId(value) {
     return typeof value === "string" && this.#byId.has(value);

@@ -43,6 +43,7 @@ import { entitiesIn, wordsForEvent, wordsForStep } from "viewer/report/wording.j
  * @property {Event} event
  * @property {number} tick
  * @property {number} frame
+ * @property {boolean} isExact
  * @property {string} words
  * @property {string[]} entities The ids of those that it is about.
  * @property {boolean} isTrouble
@@ -100,10 +101,10 @@ export class Recording {
       if (event.event === "state" || !("tick" in event)) continue;
       const [{ tick }, { story, trouble } = {}] = [event, narrations.get(event)];
       const [frame, words] = [frameAt(tick), wordsForEvent(event, trouble ?? story, this, index)];
-      const entities = entitiesIn(event, names);
-      this.entries.push({ event, tick, frame, words, entities, isTrouble: trouble !== undefined });
+      const [entities, isExact] = [entitiesIn(event, names), frame === index];
+      this.entries.push({ event, tick, frame, isExact, words, entities, isTrouble: trouble !== undefined });
       if (event.event !== "guest" || event.state !== "faulted") continue;
-      this.marks.push({ ...this.#describeFault(event), tick, frame, isExact: frame === index, subject: {} });
+      this.marks.push({ ...this.#describeFault(event), tick, frame, isExact, subject: {} });
     }
     for (const { step, tick, wanted, found, subject, isExact } of marks) {
       const [kind, frame] = /** @type {const} */ ([found === null ? "held" : "failed", frameAt(tick)]);

@@ -68,6 +68,8 @@ export class Replay {
     if (this.checks.chosen && compare(this.checks.chosen, moment) !== 0) this.checks.choose(undefined);
     this.timeline.show(moment, scene);
     this.events.show(moment);
+    const isMissing = [this.checks.chosen, this.events.chosen].some((chosen) => chosen?.isExact === false);
+    document.body.classList.toggle("moment-missing", isMissing);
     if (stage.selectedBlock) this.inspector.showBlock(scene, stage.selectedBlock);
     else this.inspector.show(scene, stage.selected, this.recording.names.at(stage.selected ?? "", moment.frame));
     setText(find("clock", HTMLElement), clock(playback.tick));

@@ -5,6 +5,8 @@ import { TICKS_A_SECOND } from "viewer/scene.js";
 
 /** @import { Recording, Scenario } from "viewer/report/recording.js" */
 
+export const MOMENT_MISSING = "This replay is sampled, and can't show that moment.";
+
 /** @param {Scenario} scenario */
 export function tally({ verdict, held, failed, faults, unsaved }) {
   if (verdict === "unusable") return "";

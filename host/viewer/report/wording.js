@@ -11,9 +11,11 @@ const NOT_ENTITIES = new Set([
   "state", "level", "key", "command", "name",
 ]);
 
-/** The ids of the entities that an event is about. @param {Event} event @param {Names} names @returns {string[]} */
-export function entitiesIn(event, names) {
-  return Object.entries(event).flatMap(([key, value]) => (!NOT_ENTITIES.has(key) && names.isId(value) ? [value] : []));
+/** The ids in an event, at any depth. @param {unknown} value @param {Names} names @returns {string[]} */
+export function entitiesIn(value, names) {
+  if (names.isId(value)) return [value];
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) => (NOT_ENTITIES.has(key) ? [] : entitiesIn(inner, names)));
 }
 
 /**
@@ -55,5 +57,6 @@ export function wordsForStep(text, { entity, near }, names, frame) {
   if (entity === undefined) return words;
   const name = names.withId(entity, frame);
   if (words.startsWith(`${entity} `)) return name + words.slice(entity.length);
-  return name === entity ? words : words.replace(`\`${entity}\``, () => name);
+  if (name === entity) return words;
+  return words.replace(`\`${entity}\``, () => name).replace(` ${JSON.stringify(entity)}`, () => ` ${name}`);
 }

@@ -19,7 +19,7 @@ pub struct VisibilityFilter {
     seen: HashSet<String>,
     /// Those that it isn't shown, and those that went before it could be.
     unseen: HashSet<String>,
-    /// Those that have just been removed, and that its last frame didn't show.
+    /// Those that have just been removed, and that its last frame didn't show or whose owner it isn't shown.
     removed_unseen: HashSet<String>,
 }
 
@@ -35,10 +35,12 @@ impl VisibilityFilter {
         let ids = states.iter().map(|state| text_field(state, "id").to_owned());
         let (mut seen, mut unseen): (HashSet<_>, HashSet<_>) = ids.partition(|id| host.is_shown_to(id, player));
 
+        let hidden = unseen.clone();
         let mut removed_unseen = HashSet::new();
         for removal in events.iter().filter(|event| event.name() == "remove") {
             let id = text_field(removal.fields(), "id");
-            let was_shown = before.contains_key(id);
+            // The reason why a pet went could tell what has become of its owner.
+            let was_shown = before.get(id).is_some_and(|state| !hidden.contains(text_field(state, "owner")));
             if !was_shown {
                 removed_unseen.insert(id.into());
             }

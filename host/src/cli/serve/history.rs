@@ -26,11 +26,23 @@ struct Reasons {
     latest: Option<Event>,
 }
 
+impl Reasons {
+    fn events(&self) -> impl Iterator<Item = &Event> {
+        self.outset.iter().chain(&self.latest)
+    }
+}
+
 impl History {
     pub fn add(&mut self, host: &Host, events: &[Event]) {
         for event in events {
             match event.name() {
-                "log" | "guest" => self.lines.push_back(event.clone()),
+                "log" => self.lines.push_back(event.clone()),
+                "guest" => {
+                    self.lines.push_back(event.clone());
+                    if matches!(text_field(event.fields(), "state"), "unloaded" | "quarantined") {
+                        self.reasons.retain(|_, reasons| reasons.events().all(|kept| kept.guest() != event.guest()));
+                    }
+                }
                 "remove" => drop(self.reasons.remove(text_field(event.fields(), "id"))),
                 _ if event.guest().is_some() => self.note_reason(host, event),
                 _ => {}
@@ -57,7 +69,6 @@ impl History {
     }
 
     pub fn events(&self) -> impl Iterator<Item = &Event> {
-        let reasons = self.reasons.values().flat_map(|reasons| reasons.outset.iter().chain(&reasons.latest));
-        self.lines.iter().chain(reasons)
+        self.lines.iter().chain(self.reasons.values().flat_map(Reasons::events))
     }
 }

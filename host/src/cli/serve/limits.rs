@@ -15,7 +15,7 @@ const BURST: f64 = 100.0;
 /// How long a tab may go without answering a ping.
 pub const SILENCE: Duration = Duration::from_secs(20);
 /// How long a player stays in the game with no tab, so that reloading the page loses nothing.
-pub const TIME_TO_RETURN: Duration = Duration::from_secs(5);
+pub const TICKS_TO_RETURN: u64 = 100;
 /// How many messages may wait for a tab: about ten seconds of frames.
 pub const TAB_QUEUE: usize = 256;
 /// How many messages may wait for the world, from all tabs together.

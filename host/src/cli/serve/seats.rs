@@ -1,7 +1,5 @@
 //! Which player each tab is.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use petwright::internal::use_action;
 use petwright::scenario::Live;
@@ -9,7 +7,7 @@ use petwright::{Action, Host, Spawn};
 use serde::Deserialize;
 
 use super::access::Secret;
-use super::limits::{PLAYERS, TIME_TO_RETURN};
+use super::limits::{PLAYERS, TICKS_TO_RETURN};
 use super::player::play_action;
 use super::protocol::{CloseReason, ServerMessage};
 use super::socket::TabConnection;
@@ -43,8 +41,8 @@ struct Seat {
     /// Given to the last tab that had this seat, so that it can come back.
     key: Option<Secret>,
     tab: Option<Tab>,
-    /// When its player quits, if its tab has gone and no other comes.
-    quits_at: Option<Instant>,
+    /// The tick at which its player quits, if its tab has gone and no other comes.
+    quits_at: Option<u64>,
 }
 
 pub struct Seats {
@@ -146,11 +144,12 @@ impl Seats {
 
     /// The players of tabs that have gone leave the game, once they have had time to come back.
     pub fn remove_closed_tabs(&mut self, live: &mut Live) {
+        let now = live.host().now();
         for seat in &mut self.seats {
             if seat.tab.take_if(|tab| !tab.connection.is_open()).is_some() {
-                seat.quits_at = Some(Instant::now() + TIME_TO_RETURN);
+                seat.quits_at = Some(now + TICKS_TO_RETURN);
             }
-            if seat.quits_at.take_if(|time| *time <= Instant::now()).is_some() {
+            if seat.quits_at.take_if(|tick| *tick <= now).is_some() {
                 // A guest may have removed the player already.
                 let _ = play_action(live, Action::quit(&seat.player));
             }

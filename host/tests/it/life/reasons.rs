@@ -18,7 +18,7 @@ fn an_idle_pet_says_which_need_it_cannot_meet_and_why() {
     ] {
         let mut sim = with_pet("wolf", json!({need: 10, "order": "stay"}));
         let why = |sim: &mut Sim| {
-            let told = reasons(&sim.after(3 * SECOND));
+            let told = reasons(&sim.after(3));
             assert_eq!(told, json!([sim.status(PET)["why"]]));
             told[0].as_str().unwrap().split_once(", and ").unwrap().1.to_owned()
         };
@@ -30,13 +30,31 @@ fn an_idle_pet_says_which_need_it_cannot_meet_and_why() {
         assert_eq!(why(&mut sim), expected[2]);
 
         sim.set(PET, json!({need: 100}));
-        assert_eq!(reasons(&sim.after(SECOND)), json!(["it was told to stay"]));
+        assert_eq!(reasons(&sim.after(1)), json!(["it was told to stay"]));
     }
 }
 
 #[test]
+fn a_pet_that_is_busy_with_something_else_still_says_what_it_lacks() {
+    let mut sim = with_pet("wolf", json!({"hunger": 10, "energy": 5}));
+    let told = reasons(&sim.after(10));
+    assert_eq!(sim.get(PET, "activity"), "sleep");
+    let last = told.as_array().unwrap().last().unwrap();
+    assert_eq!(last, "it is tired; it is hungry, and there is no food bowl nearby");
+}
+
+#[test]
 fn a_contented_pet_gives_no_reason_when_the_guest_starts() {
-    assert_eq!(reasons(&with_pet("wolf", json!({})).after(2 * SECOND)), json!([]));
+    assert_eq!(reasons(&with_pet("wolf", json!({})).after(2)), json!([]));
+}
+
+#[test]
+fn a_reason_is_put_right_after_a_reload() {
+    let mut sim = with_pet("wolf", json!({"hunger": 10}));
+    sim.after(2);
+    sim.set(PET, json!({"hunger": 100}));
+    sim.host.reload(built_in("life")).unwrap();
+    assert_eq!(reasons(&sim.after(1)), json!(["it has nothing else to do"]));
 }
 
 #[test]
@@ -57,6 +75,9 @@ fn a_click_that_does_nothing_is_explained_to_whoever_made_it() {
         sim.events();
         sim.act(json!({"do": "use", "who": "ana", "on": on}));
         let declined = json!({"event": "life:declined", "who": "ana", "accepted": false});
-        assert_eq!(sim.events().column(declined, "reason"), reason, "{item} on {on}");
+        let trace = sim.events();
+        assert_eq!(trace.column(declined, "reason"), reason, "{item} on {on}");
+        // The id keeps a hidden pet's name from other players.
+        assert_eq!(trace.count(json!({"id": PET, "reason": "needs-bowl"})), usize::from(reason[0] == "needs-bowl"));
     }
 }

@@ -36,6 +36,8 @@ pub struct ReplayRecorder {
     pending: PendingEvents,
     /// The expectations that were settled since the last frame.
     marks: Vec<Mark>,
+    /// The one that was settled since the last look, which follows every step.
+    new_mark: Option<Mark>,
     marked_as_held: usize,
     marked_as_failed: usize,
     /// Whether a step has failed, or a guest has faulted, since the last look.
@@ -98,13 +100,13 @@ impl Observer for ReplayRecorder {
         }
         *marked += 1;
         self.has_new_trouble |= has_failed;
-        self.marks.push(Mark {
+        self.new_mark = Some(Mark {
             step: report.step,
             tick: report.tick,
             wanted: shorten(&report.wanted),
             found: report.found.as_deref().map(shorten),
             subject: subject_of(report).clone(),
-            is_exact: true,
+            is_exact: false,
         });
     }
 
@@ -127,6 +129,7 @@ impl ReplayRecorder {
             new_events: Vec::new(),
             pending: PendingEvents::default(),
             marks: Vec::new(),
+            new_mark: None,
             marked_as_held: 0,
             marked_as_failed: 0,
             has_new_trouble: false,
@@ -170,22 +173,18 @@ impl ReplayRecorder {
             }
         }
 
-        // A look follows each step, so only the last mark can be new.
-        let new_mark = self.marks.last_mut().filter(|mark| mark.is_exact);
-        let is_early_trouble = std::mem::take(&mut self.has_new_trouble) && self.trouble_frames < MAX_TROUBLE_FRAMES;
-        self.trouble_frames += usize::from(is_early_trouble);
-        let is_early_success =
-            new_mark.as_ref().is_some_and(|mark| mark.found.is_none()) && self.marked_as_held <= MAX_HELD_FRAMES;
-        let is_wanted = is_early_trouble || is_early_success;
-        let gets_frame = is_last || is_wanted || self.budget.has_room(host.now() - self.first_tick);
-        if let Some(mark) = new_mark {
+        let is_highlight = self.take_highlight();
+        let gets_frame = is_last || is_highlight || self.budget.has_room(host.now() - self.first_tick);
+        let followed = self.followed.get_or_insert_with(|| FollowedEntities::of(host));
+        if let Some(mark) = self.new_mark.take() {
             let subject = mark.subject.entity.as_deref().filter(|id| host.state(id).is_some());
             if let Some(id) = subject
-                && is_wanted
+                && is_highlight
             {
                 followed.follow(id);
             }
-            mark.is_exact = gets_frame && subject.is_none_or(|id| followed.includes(id));
+            let is_exact = gets_frame && subject.is_none_or(|id| followed.includes(id));
+            self.marks.push(Mark { is_exact, ..mark });
         }
         if !gets_frame {
             self.is_behind = true;
@@ -204,6 +203,15 @@ impl ReplayRecorder {
         self.last_tick = frame.tick;
         self.budget.spend(ReplayCost { looks: self.feed.watched_count(), ..ReplayCost::default() });
         self.write(frame, &events);
+    }
+
+    /// Whether what has happened since the last look is among the first few that get a frame whatever it costs.
+    fn take_highlight(&mut self) -> bool {
+        if std::mem::take(&mut self.has_new_trouble) {
+            self.trouble_frames += 1;
+            return self.trouble_frames <= MAX_TROUBLE_FRAMES;
+        }
+        self.new_mark.is_some() && self.marked_as_held <= MAX_HELD_FRAMES
     }
 
     /// `events` are those of the trace that are in the frame. The page lists them in the terminal's words.
