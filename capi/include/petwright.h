@@ -63,7 +63,8 @@ typedef int32_t PetwrightStatus;
 // A host, from `petwright_new` to `petwright_stop`. It is never 0.
 typedef uint64_t PetwrightHost;
 
-// An entity of one host, from its spawn to its removal. It is never 0, and means nothing to another host.
+// An entity of one host, from its spawn to its removal. It is never 0. To any of the next 2,047 hosts, it is an
+// entity that has been removed.
 typedef uint64_t PetwrightEntity;
 
 // Where an entity is.

@@ -151,8 +151,8 @@ pub unsafe extern "C" fn petwright_tick_poses(
         let (poses, count) = (poses.required()?, count.required()?);
         hosts::with(host, |session| {
             let moved = session.tick_poses()?;
-            poses.set(results::keep_poses(moved));
             count.set(moved.len());
+            poses.set(results::keep_poses(moved));
             Ok(())
         })
     })

@@ -4,8 +4,6 @@
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 
-use petwright::Pose;
-
 use crate::session::PetwrightPose;
 
 /// Each function has a place of its own, so that a game can ask about an event while it is reading it.
@@ -47,10 +45,10 @@ pub(crate) fn keep_text(place: TextOf, text: String) -> *const c_char {
     })
 }
 
-pub(crate) fn keep_poses(poses: &[Pose]) -> *const PetwrightPose {
+pub(crate) fn keep_poses(poses: impl Iterator<Item = PetwrightPose>) -> *const PetwrightPose {
     with_results(|results| {
         results.poses.clear();
-        results.poses.extend(poses.iter().map(PetwrightPose::from));
+        results.poses.extend(poses);
         results.poses.as_ptr()
     })
 }

@@ -1,6 +1,7 @@
 //! One host, with what C needs kept beside it.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use petwright::{Compiler, Event, Handle, Host, Plugin, Pose, Store};
 use serde_json::{Value, json};
@@ -8,7 +9,8 @@ use serde_json::{Value, json};
 use crate::requests::{self, Cache, LoadOptions};
 use crate::status::{Failure, PetwrightStatus, Result};
 
-/// An entity of one host, from its spawn to its removal. It is never 0, and means nothing to another host.
+/// An entity of one host, from its spawn to its removal. It is never 0. To any of the next 2,047 hosts, it is an
+/// entity that has been removed.
 pub type PetwrightEntity = u64;
 
 /// Where an entity is.
@@ -23,11 +25,8 @@ pub struct PetwrightPose {
     pub yaw: f64,
 }
 
-impl From<&Pose> for PetwrightPose {
-    fn from(pose: &Pose) -> Self {
-        Self { entity: pose.entity.to_bits(), at: pose.at, yaw: pose.yaw }
-    }
-}
+/// A host's own handles leave the bits above these free.
+const HANDLE_BITS: u32 = 53;
 
 pub(crate) struct Session {
     pub(crate) host: Host,
@@ -36,6 +35,8 @@ pub(crate) struct Session {
     unread_events: VecDeque<Event>,
     /// Kept so that a steady step allocates nothing.
     reported_poses: Vec<Pose>,
+    /// Mixed into the top of each handle, since every host gives its first entity the same one.
+    stamp: u64,
 }
 
 impl Session {
@@ -69,7 +70,9 @@ impl Session {
         if let Some(location) = &settings.store {
             builder = builder.store(Store::open(location)?);
         }
-        Ok(Self { host: builder.build()?, compiler, unread_events: VecDeque::new(), reported_poses: Vec::new() })
+        static STARTED: AtomicU64 = AtomicU64::new(0);
+        let stamp = STARTED.fetch_add(1, Ordering::Relaxed) << HANDLE_BITS;
+        Ok(Self { host: builder.build()?, compiler, unread_events: VecDeque::new(), reported_poses: Vec::new(), stamp })
     }
 
     pub(crate) fn load(&mut self, plugin: Plugin, options: LoadOptions) -> Result {
@@ -84,9 +87,11 @@ impl Session {
         self.host.tick();
     }
 
-    pub(crate) fn tick_poses(&mut self) -> Result<&[Pose]> {
+    pub(crate) fn tick_poses(&mut self) -> Result<impl ExactSizeIterator<Item = PetwrightPose>> {
         self.host.sync();
-        Ok(self.host.tick_poses()?)
+        let stamp = self.stamp;
+        let poses = self.host.tick_poses()?.iter();
+        Ok(poses.map(move |pose| PetwrightPose { entity: pose.entity.to_bits() ^ stamp, at: pose.at, yaw: pose.yaw }))
     }
 
     pub(crate) fn report_poses(&mut self, poses: &[PetwrightPose]) -> Result<bool> {
@@ -95,7 +100,8 @@ impl Session {
             if pose.entity == 0 {
                 return Err(Failure::invalid(format!("the entity of pose {index} is 0")));
             }
-            self.reported_poses.push(Pose { entity: Handle::from_bits(pose.entity), at: pose.at, yaw: pose.yaw });
+            let entity = Handle::from_bits(pose.entity ^ self.stamp);
+            self.reported_poses.push(Pose { entity, at: pose.at, yaw: pose.yaw });
         }
         Ok(self.host.report_poses(&self.reported_poses)?)
     }
@@ -108,14 +114,14 @@ impl Session {
     }
 
     pub(crate) fn entity(&self, id: &str) -> Result<PetwrightEntity> {
-        self.host.handle(id).map(Handle::to_bits).ok_or_else(|| no_entity(id))
+        self.host.handle(id).map(|handle| handle.to_bits() ^ self.stamp).ok_or_else(|| no_entity(id))
     }
 
     pub(crate) fn id(&self, entity: PetwrightEntity) -> Result<&str> {
         if entity == 0 {
             return Err(Failure::invalid("`entity` is 0"));
         }
-        let id = self.host.id(Handle::from_bits(entity));
+        let id = self.host.id(Handle::from_bits(entity ^ self.stamp));
         id.ok_or_else(|| Failure::new(PetwrightStatus::Gone, format!("no entity has the handle {entity}")))
     }
 

@@ -200,6 +200,20 @@ static void bad_questions(void) {
   OK(petwright_stop(host, NULL));
 }
 
+static void a_handle_from_another_host(void) {
+  PetwrightHost first = mirror_with_ana(), second = mirror_with_ana();
+  PetwrightEntity ana;
+  const char *text;
+  OK(petwright_entity(first, "ana", &ana));
+  FAILS(petwright_id(second, ana, &text), GONE, "handle");
+  bool took_all = true;
+  PetwrightPose pose = {ana, {5, 0, 5}, 0};
+  OK(petwright_report_poses(second, &pose, 1, &took_all));
+  EXPECT(!took_all && !state_has(second, "ana", "[5,0,5]"));
+  OK(petwright_stop(first, NULL));
+  OK(petwright_stop(second, NULL));
+}
+
 static void bad_poses(void) {
   PetwrightHost host = mirror_with_ana();
   PetwrightEntity ana;
@@ -347,6 +361,7 @@ int main(void) {
   bad_actions_and_calls();
   a_mirror_does_not_repeat_terrain();
   bad_questions();
+  a_handle_from_another_host();
   bad_poses();
   bad_hosts();
   results_outlast_other_calls_and_the_host();
