@@ -66,6 +66,11 @@ pub fn build_files_of_live(live: &Live) -> impl Iterator<Item = &Path> {
     live.recording().build_files().iter().map(|file| &*file.path)
 }
 
+/// How often all terrain has been forgotten.
+pub fn terrain_resets(host: &Host) -> u64 {
+    host.world().worlds.times_cleared
+}
+
 /// What a step was about.
 pub fn subject_of(report: &StepReport) -> &Subject {
     &report.subject

@@ -16,6 +16,7 @@ const DEPARTURES = {
   "bucketed": "was scooped up in a bucket",
   "void": "fell into the void",
   "restart": "was lost in a restart",
+  "reset": "was forgotten in a reset",
   "dismissed": "was dismissed",
   "owner-offline": "is away while its owner is offline",
   "owner-dead": "is away while its owner is dead",

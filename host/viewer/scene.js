@@ -137,6 +137,8 @@ export class Scene {
         const block = fieldsOf(event, "world", "at", "to", "guest");
         return this.#world(event.world).blocks.fill(event.at, event.to ?? event.at, block);
       }
+      case "petwright:terrain-reset":
+        return this.worlds.forEach((world) => (world.blocks = new Terrain()));
       case "sky": {
         const world = this.#world(event.world);
         return void (world.sky = { ...world.sky, ...fieldsOf(event, "world") });

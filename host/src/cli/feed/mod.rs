@@ -5,6 +5,7 @@ mod visibility;
 
 use std::collections::{BTreeMap, HashSet};
 
+use petwright::internal::terrain_resets;
 use petwright::{Event, Host};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -32,6 +33,7 @@ pub struct Feed {
     player: Option<String>,
     catalogue: CatalogueFeed,
     skies: Vec<Event>,
+    terrain_resets: u64,
     /// The species that the viewer has been told of.
     species: HashSet<String>,
     /// As of the last frame, by id.
@@ -60,7 +62,7 @@ impl Feed {
         let mut sent = self.catalogue.changes(host, events, self.player.as_deref());
         sent.extend(self.changed_skies(host));
         if is_first {
-            sent.extend(host.terrain().take(MAX_FILLS).map(|fill| without_tick(&fill)));
+            sent.extend(whole_terrain(host));
         }
 
         let filter =
@@ -74,6 +76,10 @@ impl Feed {
                 self.forget_what_is_outdated_by(event);
                 sent.push(hide_unknown_terrain(event.to_json()));
             }
+        }
+        if std::mem::replace(&mut self.terrain_resets, terrain_resets(host)) != self.terrain_resets && !is_first {
+            sent.push(json!({"event": "petwright:terrain-reset"}));
+            sent.extend(whole_terrain(host));
         }
         self.add_changed_states(host, states, &mut sent);
         Frame { tick: host.now(), events: sent }
@@ -132,6 +138,10 @@ impl Feed {
             sent.push(json!({"event": "hide", "id": id}));
         }
     }
+}
+
+fn whole_terrain(host: &Host) -> impl Iterator<Item = Value> {
+    host.terrain().take(MAX_FILLS).map(|fill| without_tick(&fill))
 }
 
 /// A key's text, or empty text if it has none.

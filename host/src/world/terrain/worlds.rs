@@ -55,6 +55,8 @@ pub(crate) struct Worlds {
     pub(crate) blocks: Blocks,
     by_name: IndexMap<Arc<str>, NamedWorld, FxBuildHasher>,
     pub(super) built: BTreeMap<GuestId, Built>,
+    /// No event tells of it, so a viewer watches this.
+    pub(crate) times_cleared: u64,
 }
 
 impl Worlds {
@@ -165,6 +167,7 @@ impl Worlds {
         }
         self.blocks.keep_first(last_block_in_use.index() + 1);
         self.built.clear();
+        self.times_cleared += 1;
     }
 
     /// The fields of a `sky` event.
