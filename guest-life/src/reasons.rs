@@ -19,13 +19,17 @@ pub fn concern(pet: &Pet, mut unmet: impl Iterator<Item = Unmet>) -> Option<Reas
     if let Some(why) = unmet.find_map(|need| need.why(pet)) {
         return Some(why.into());
     }
+    if pet.additions.activities.is_empty() {
+        return None;
+    }
     let wanted = *pet.memory.pauses.frustrations(pet.additions).first()?;
     Some(format!("{}, and can find nothing for that", wanted.why()).into())
 }
 
 /// Announces a reason, unless it is the one that was given last.
 pub fn tell(pet: &mut Pet, why: Reason) -> Result<()> {
-    if why != pet.memory.told_why {
+    // This is asked on every turn, and nearly always of the very same text, which needn't be read again.
+    if !std::ptr::eq(&*why, &*pet.memory.told_why) && why != pet.memory.told_why {
         doing::announce_reason(pet.id, &why)?;
         pet.memory.told_why = why;
     }
