@@ -61,6 +61,7 @@ pub(crate) fn finish_click(world: &mut World, click: &Click) -> Result<()> {
         return Ok(());
     }
     if let Some(target) = click.entity
+        && (world.entities.species_of(target).mob || world.entities[target].is_player())
         && let Some(item) = &click.item
         && let Some(what) = attempt_for_item(item)
     {
