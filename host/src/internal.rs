@@ -56,6 +56,17 @@ pub mod mods {
     }
 }
 
+/// What `explore` and `shrink` need of a run.
+pub mod search {
+    pub use crate::scenario::direction::*;
+    use crate::scenario::{Runner, TimeLimits};
+
+    /// Gives each guest that has no `time_ms` one, so that none can hang a search.
+    pub fn use_time_limits(runner: &mut Runner) {
+        runner.time_limits = TimeLimits::SEARCH;
+    }
+}
+
 /// The files of a run's `builds`.
 pub fn build_files_of_run(run: &Run) -> impl Iterator<Item = &Path> {
     run.build_files.iter().map(|file| &*file.path)

@@ -10,6 +10,7 @@ mod output;
 mod page;
 mod profile;
 mod run;
+mod search;
 #[cfg(feature = "serve")]
 mod serve;
 mod setup;
@@ -50,6 +51,10 @@ struct Cli {
 enum CliCommand {
     /// Run scenario files
     Run(Box<run::RunArgs>),
+    /// Play random steps after a scenario's own, and write the shortest scenario that shows a bug
+    Explore(search::ExploreArgs),
+    /// Cut a failing scenario or a recording down to what makes it fail
+    Shrink(search::ShrinkArgs),
     /// Run a live world, with a page to play in it
     #[cfg(feature = "serve")]
     Serve(Box<serve::ServeArgs>),
@@ -98,6 +103,8 @@ fn run_command() -> ExitCode {
     start_logging(cli.verbose);
     let outcome = match cli.command {
         CliCommand::Run(args) => run::run(&args),
+        CliCommand::Explore(args) => search::explore(&args),
+        CliCommand::Shrink(args) => search::shrink(&args),
         #[cfg(feature = "serve")]
         CliCommand::Serve(args) => serve::serve(*args),
         CliCommand::New(args) => new::create(&args),

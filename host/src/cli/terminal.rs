@@ -32,3 +32,8 @@ pub fn ignore_closed_pipe(written: io::Result<()>) -> io::Result<()> {
         other => other,
     }
 }
+
+/// Such as "1 step" or "2 steps".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::expect::Expectation;
 use super::expect_event::EventCounter;
-use super::format::{CallStep, Expect, ExpectEvent, LoadStep, MAX_TICKS, Scenario, Step};
+use super::format::{CallStep, Condition, ExpectEvent, LoadStep, MAX_TICKS, Scenario, Step};
 use super::guests::ScenarioGuests;
 use crate::error::{At, Result, error};
 use crate::json::{self, Json, Object};
@@ -65,6 +65,7 @@ impl<'a> ScenarioChecker<'a> {
     pub(super) fn check(mut self) -> Result<Vec<String>> {
         self.check_opening()?;
         self.check_steps()?;
+        self.check_always()?;
         Ok(self.warnings)
     }
 
@@ -183,7 +184,7 @@ impl<'a> ScenarioChecker<'a> {
         match step {
             Step::Act(action) => self.check_action(action),
             Step::Call(call) => self.check_call(call),
-            Step::Expect(expect) => self.check_expect(expect),
+            Step::Expect(expect) => self.check_condition(expect.condition()),
             Step::ExpectEvent(expect) => self.check_expect_event(expect),
             Step::Wait { .. } | Step::Load(_) | Step::Unload { .. } | Step::Reload(_) => Ok(()),
         }
@@ -295,12 +296,21 @@ impl<'a> ScenarioChecker<'a> {
         Ok(())
     }
 
-    fn check_expect(&mut self, expect: &Expect) -> Result<()> {
-        Expectation::new(expect, &self.world)?;
-        if expect.at.is_some()
-            && let Some(has) = &expect.has
-        {
-            self.check_block_keys(has, &["block"]).at("has")?;
+    fn check_always(&mut self) -> Result<()> {
+        for (index, entry) in self.scenario.always.iter().enumerate() {
+            self.check_condition(entry.condition()).at(index).at("always")?;
+            if let Some(when) = &entry.when {
+                self.check_condition(when.condition()).at("when").at(index).at("always")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_condition(&mut self, condition: Condition) -> Result<()> {
+        let block_pattern = condition.has.clone().filter(|_| condition.at.is_some());
+        Expectation::new(condition, &self.world)?;
+        if let Some(has) = block_pattern {
+            self.check_block_keys(&has, &["block"]).at("has")?;
         }
         Ok(())
     }

@@ -1,37 +1,37 @@
-//! The `expect` step: checking an entity or a block.
+//! Checking an entity or a block, for the `expect` step and for `always`.
 
 use glam::{DVec3, IVec3};
 
-use super::format::{Expect, Who};
+use super::format::{Condition, Ticks, Who};
 use super::subject::Subject;
-use crate::Target;
 use crate::error::{At, Result, bail, error};
 use crate::json::{self, Json, Object};
 use crate::model::pattern::{self, Pattern};
 use crate::world::entity::Body;
 use crate::world::terrain::WorldId;
 use crate::world::{EntityPattern, PatternAuthor, World, state};
+use crate::{TICKS_PER_SECOND, Target};
 
-pub(super) struct Expectation<'a> {
-    step: &'a Expect,
-    subject: ExpectationSubject<'a>,
+pub(super) struct Expectation {
+    condition: Condition,
+    subject: ExpectationSubject,
     world_id: Option<WorldId>,
     distance: Pattern,
 }
 
-enum ExpectationSubject<'a> {
-    Entity { id: Option<&'a str>, who: EntityPattern, has: EntityPattern },
+enum ExpectationSubject {
+    Entity { id: Option<String>, who: EntityPattern, has: EntityPattern },
     Block { at: IVec3, has: Pattern },
 }
 
-impl<'a> Expectation<'a> {
-    pub(super) fn new(step: &'a Expect, world: &World) -> Result<Self> {
-        let has = Json::from(step.has.clone().unwrap_or_default());
+impl Expectation {
+    pub(super) fn new(condition: Condition, world: &World) -> Result<Self> {
+        let has = Json::from(condition.has.clone().unwrap_or_default());
         let entity_pattern = |pattern: &Json| EntityPattern::new(pattern, PatternAuthor::Scenario, world);
-        let subject = match (&step.who, step.at) {
+        let subject = match (&condition.who, condition.at) {
             (Some(Who::Id(id)), None) => {
                 let has = entity_pattern(&has).at("has")?;
-                ExpectationSubject::Entity { id: Some(id), who: EntityPattern::default(), has }
+                ExpectationSubject::Entity { id: Some(id.clone()), who: EntityPattern::default(), has }
             }
             (Some(Who::Pattern(who)), None) => {
                 let who = entity_pattern(&who.clone().into()).at("who")?;
@@ -45,13 +45,13 @@ impl<'a> Expectation<'a> {
             }
             (None, None) => bail!(Invalid, "`expect` needs `who` (an entity) or `at` (a block)"),
         };
-        if step.distance.is_some() && step.near.is_none() {
+        if condition.distance.is_some() && condition.near.is_none() {
             return Err(error!(Invalid, "`distance` needs `near`, to measure from").at_key("distance"));
         }
-        let distance = Pattern::new(step.distance.as_ref().unwrap_or(&serde_json::json!({"max": 1})));
+        let distance = Pattern::new(condition.distance.as_ref().unwrap_or(&serde_json::json!({"max": 1})));
         distance.check_numeric().at("distance")?;
-        let world_id = step.world.as_deref().map(|name| world.worlds.find(name)).transpose().at("world")?;
-        Ok(Self { step, subject, world_id, distance })
+        let world_id = condition.world.as_deref().map(|name| world.worlds.find(name)).transpose().at("world")?;
+        Ok(Self { condition, subject, world_id, distance })
     }
 
     pub(super) fn holds(&self, world: &World) -> bool {
@@ -61,11 +61,12 @@ impl<'a> Expectation<'a> {
                 let world_id = self.world_id.unwrap_or_default();
                 let block = describe_block(world, world_id, *at);
                 // Air is no block, unless the question is what the block is.
-                let counts = block["block"] != "air" || (self.step.has.is_some() && self.step.exists.is_none());
+                let counts =
+                    block["block"] != "air" || (self.condition.has.is_some() && self.condition.exists.is_none());
                 counts && self.is_near(world, world_id, at.as_dvec3()) && has.matches(&block.into())
             }
         };
-        is_there == self.step.exists.unwrap_or(true)
+        is_there == self.condition.exists.unwrap_or(true)
     }
 
     fn candidates<'w>(&'w self, world: &'w World) -> Box<dyn Iterator<Item = &'w Body> + 'w> {
@@ -87,7 +88,7 @@ impl<'a> Expectation<'a> {
     }
 
     fn is_near(&self, world: &World, world_id: WorldId, at: DVec3) -> bool {
-        self.step.near.as_ref().is_none_or(|near| {
+        self.condition.near.as_ref().is_none_or(|near| {
             distance(world, world_id, at, near).is_ok_and(|apart| self.distance.matches_number(apart))
         })
     }
@@ -100,11 +101,11 @@ impl<'a> Expectation<'a> {
     pub(super) fn subject(&self, world: &World) -> Subject {
         let mut subject = match &self.subject {
             ExpectationSubject::Entity { id, .. } => {
-                Subject::entity(id.or_else(|| self.closest_fit(world).map(|body| body.label.as_str())))
+                Subject::entity(id.as_deref().or_else(|| self.closest_fit(world).map(|body| body.label.as_str())))
             }
             ExpectationSubject::Block { at, .. } => Subject::block(world, self.world_id.unwrap_or_default(), *at),
         };
-        if let Some(Target::Entity(other)) = &self.step.near {
+        if let Some(Target::Entity(other)) = &self.condition.near {
             subject.near = Some(other.clone());
         }
         subject
@@ -134,7 +135,7 @@ impl<'a> Expectation<'a> {
         if !shown.is_empty() {
             found += &format!(", with {}", with_rounded_numbers(&shown.into()));
         }
-        match self.step.near.as_ref().map(|near| distance(world, body.world, body.at, near)) {
+        match self.condition.near.as_ref().map(|near| distance(world, body.world, body.at, near)) {
             Some(Ok(apart)) => format!("{found}, {} away", json::rounded(apart)),
             Some(Err(error)) => format!("{found}; {error}"),
             None => found,
@@ -143,7 +144,7 @@ impl<'a> Expectation<'a> {
 
     fn keys_asked_about(&self, state: &Object) -> Object {
         let mut shown = Object::new();
-        let has = Pattern::parse(&self.step.has.clone().unwrap_or_default().into());
+        let has = Pattern::parse(&self.condition.has.clone().unwrap_or_default().into());
         // Its shape was checked before the run.
         let _ = has.check_keys(|key, _| {
             shown.insert(key.into(), state.get(key).cloned().unwrap_or_default());
@@ -180,7 +181,7 @@ fn distance(world: &World, world_id: WorldId, at: DVec3, near: &Target) -> Resul
     }
 }
 
-impl Expect {
+impl Condition {
     pub(super) fn describe(&self) -> String {
         let mut subject = match &self.who {
             Some(Who::Id(id)) => id.clone(),
@@ -232,5 +233,14 @@ pub(super) fn describe_pattern(pattern: &Json) -> String {
         (_, Some(max), _, 1) => format!("at most {max}"),
         (_, _, Some(sought), 1) => format!("containing {}", json::quote(sought)),
         _ => json::quote(pattern),
+    }
+}
+
+pub(super) fn describe_time(word: &str, ticks: Ticks) -> String {
+    match ticks.0 {
+        0 => String::new(),
+        1 => format!(", {word} 1 tick"),
+        ticks if ticks.is_multiple_of(TICKS_PER_SECOND) => format!(", {word} {}s", ticks / TICKS_PER_SECOND),
+        ticks => format!(", {word} {ticks} ticks"),
     }
 }

@@ -7,6 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
 use super::builds::Build;
+use super::direction::ExploreSettings;
 use crate::json::{self, Json, Object};
 use crate::model::species::SpeciesDefinitions;
 use crate::world::entity::MAX_ENTITIES;
@@ -57,6 +58,12 @@ pub(super) struct Scenario {
     #[serde(default)]
     #[schemars(length(max = MAX_ENTITIES))]
     pub(super) entities: Vec<Spawn>,
+    /// What must hold after every step and tick.
+    #[serde(default)]
+    pub(super) always: Vec<Always>,
+    /// How `petwright explore` goes on from the steps.
+    #[serde(default)]
+    pub(super) explore: ExploreSettings,
     /// Done in order, between ticks.
     pub(super) steps: Vec<Step>,
 }
@@ -226,32 +233,75 @@ fn deserialize_keeping_null<'de, D: Deserializer<'de>>(source: D) -> Result<Opti
     Json::deserialize(source).map(Some)
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Expect {
-    /// An id, or a pattern that some entity matches.
-    pub(super) who: Option<Who>,
-    /// A block, in place of `who`.
-    pub(super) at: Option<Position>,
-    /// The world that it must be in.
-    pub(super) world: Option<String>,
-    /// False means that there must be no such thing.
-    pub(super) exists: Option<bool>,
-    /// A pattern over its state.
-    pub(super) has: Option<Object>,
-    /// What to measure `distance` from.
-    pub(super) near: Option<Target>,
-    /// A number or a range. The default is at most 1.
-    pub(super) distance: Option<Json>,
-    /// Ticks until it holds, for this long at most.
-    #[serde(default)]
-    pub(super) within: Ticks,
-    /// It must hold for this long.
-    #[serde(default)]
-    pub(super) r#for: Ticks,
+/// Declares a struct that has the keys of a condition and some of its own. Serde can't flatten one struct into another
+/// that refuses unknown keys.
+macro_rules! with_condition {
+    ($(#[$meta:meta])* struct $name:ident { $($own:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub(super) struct $name {
+            /// An id, or a pattern that some entity matches.
+            pub(super) who: Option<Who>,
+            /// A block, in place of `who`.
+            pub(super) at: Option<Position>,
+            /// The world that it must be in.
+            pub(super) world: Option<String>,
+            /// False means that there must be no such thing.
+            pub(super) exists: Option<bool>,
+            /// A pattern over its state.
+            pub(super) has: Option<Object>,
+            /// What to measure `distance` from.
+            pub(super) near: Option<Target>,
+            /// A number or a range. The default is at most 1.
+            pub(super) distance: Option<Json>,
+            $($own)*
+        }
+
+        impl $name {
+            pub(super) fn condition(&self) -> Condition {
+                Condition {
+                    who: self.who.clone(),
+                    at: self.at,
+                    world: self.world.clone(),
+                    exists: self.exists,
+                    has: self.has.clone(),
+                    near: self.near.clone(),
+                    distance: self.distance.clone(),
+                }
+            }
+        }
+    };
 }
 
-#[derive(Deserialize, JsonSchema)]
+with_condition! {
+    /// Something that is true or false of an entity or a block.
+    struct Condition {}
+}
+
+with_condition! {
+    struct Expect {
+        /// Ticks until it holds, for this long at most.
+        #[serde(default)]
+        pub(super) within: Ticks,
+        /// It must hold for this long.
+        #[serde(default)]
+        pub(super) r#for: Ticks,
+    }
+}
+
+with_condition! {
+    /// An expectation that must hold all the time.
+    struct Always {
+        /// It applies only while this holds.
+        pub(super) when: Option<Condition>,
+        /// How long it may be false.
+        #[serde(default)]
+        pub(super) grace: Ticks,
+    }
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(super) enum Who {
     Id(String),

@@ -29,7 +29,12 @@ impl ScenarioGuests {
         self.by_step.get(&index)
     }
 
-    /// The same, as they are before any step.
+    /// The last build of this name that it starts with, or that a step names.
+    pub(super) fn last_build_of(&self, guest: &str) -> Option<&Plugin> {
+        self.at_start.iter().chain(self.by_step.values()).rfind(|plugin| name::same(plugin.name(), guest))
+    }
+
+    /// The guests as they are before any step.
     pub(super) fn without_steps(&self) -> Self {
         Self { at_start: self.at_start.clone(), mods: self.mods.clone(), by_step: BTreeMap::new() }
     }

@@ -3,8 +3,10 @@
 //! A [`Runner`] checks a whole file before anything runs, and gives a [`Run`] to play. A [`Live`] session starts
 //! from the same file, takes its steps as they come, and keeps a [`Recording`] of them.
 
+mod always;
 mod builds;
 mod check;
+pub(crate) mod direction;
 mod expect;
 mod expect_event;
 mod format;

@@ -3,9 +3,10 @@
 use std::num::NonZeroU64;
 
 use super::builds::BuildFile;
+use super::direction::ReportKind;
 use super::format::{Scenario, Step};
 use super::guests::ScenarioGuests;
-use super::step_player::StepPlayer;
+use super::step_player::{Audience, StepPlayer};
 use super::subject::Subject;
 use crate::mods::ModChoice;
 use crate::{Event, Host, Profile, Snapshot, Stopped};
@@ -104,7 +105,7 @@ impl Observer for Vec<Event> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StepReport {
-    /// Its place among the steps, from 1.
+    /// Its place among the steps, from 1. For an entry of `always`, that of the step that was being played.
     pub step: usize,
     /// The clock when it was settled.
     pub tick: u64,
@@ -113,6 +114,7 @@ pub struct StepReport {
     /// What there was instead, if it failed.
     pub found: Option<String>,
     pub(crate) subject: Subject,
+    pub(crate) kind: ReportKind,
 }
 
 /// How a run went.
@@ -173,6 +175,6 @@ impl Run {
     /// Plays every step, and stops the host. It goes on past a failed expectation, but not past a
     /// step that couldn't be done.
     pub fn play(self, observer: &mut dyn Observer) -> Outcome {
-        StepPlayer::new(self.host, &self.scenario, &self.guests, self.states, observer).play()
+        StepPlayer::new(self.host, &self.scenario, &self.guests, self.states, Audience::Observer(observer)).play().0
     }
 }

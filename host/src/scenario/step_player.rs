@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use super::expect::{Expectation, describe_pattern, with_rounded_numbers};
+use super::always::AlwaysChecker;
+use super::direction::{Director, ReportKind};
+use super::expect::{Expectation, describe_pattern, describe_time, with_rounded_numbers};
 use super::expect_event::EventCounter;
 use super::format::{CallStep, Expect, ExpectEvent, LoadStep, Scenario, Step, Ticks};
 use super::guests::ScenarioGuests;
@@ -13,7 +15,7 @@ use super::subject::Subject;
 use crate::error::{Result, error};
 use crate::model::event::GuestState;
 use crate::model::pattern::{self, Pattern};
-use crate::{Action, Event, Host, TICKS_PER_SECOND, json};
+use crate::{Action, Event, Host, json};
 
 /// To expect a guest's quarantine is to expect this many of its latest faults, which led to it.
 const FAULTS_MATCHED_BY_QUARANTINE: usize = 3;
@@ -23,12 +25,34 @@ pub(super) struct StepPlayer<'a> {
     scenario: &'a Scenario,
     guests: &'a ScenarioGuests,
     ticks_between_states: Option<NonZeroU64>,
+    /// The index of the step that is being played.
+    index: usize,
     progress: RunProgress<'a>,
+}
+
+/// Whom a run is played for.
+pub(super) enum Audience<'a> {
+    Observer(&'a mut dyn Observer),
+    Director(&'a mut dyn Director),
+}
+
+impl Audience<'_> {
+    fn observer(&mut self) -> &mut dyn Observer {
+        match self {
+            Self::Observer(observer) => *observer,
+            Self::Director(director) => *director,
+        }
+    }
+
+    fn has_seen_enough(&self) -> bool {
+        matches!(self, Self::Director(director) if director.has_seen_enough())
+    }
 }
 
 /// What has come of the run so far. It outlasts the host, whose last events arrive as it stops.
 struct RunProgress<'a> {
-    observer: &'a mut dyn Observer,
+    audience: Audience<'a>,
+    always: AlwaysChecker<'a>,
     /// One for each `expect-event` between here and the next action.
     event_counters: VecDeque<EventCounter>,
     /// Every fault so far. Each becomes `None` once an `expect-event` that matched it has held.
@@ -38,8 +62,11 @@ struct RunProgress<'a> {
 
 impl RunProgress<'_> {
     fn record_event(&mut self, event: &Event) {
-        self.observer.event(event);
+        self.audience.observer().event(event);
         let state = event.guest_state();
+        if state.is_some() {
+            self.always.forget_patterns();
+        }
         if state == Some(GuestState::Faulted) {
             self.faults.push(Some(event.clone()));
         }
@@ -68,26 +95,65 @@ impl<'a> StepPlayer<'a> {
         scenario: &'a Scenario,
         guests: &'a ScenarioGuests,
         ticks_between_states: Option<NonZeroU64>,
-        observer: &'a mut dyn Observer,
+        audience: Audience<'a>,
     ) -> Self {
-        let progress =
-            RunProgress { observer, event_counters: VecDeque::new(), faults: Vec::new(), outcome: Outcome::default() };
-        Self { host, scenario, guests, ticks_between_states, progress }
+        let progress = RunProgress {
+            audience,
+            always: AlwaysChecker::new(&scenario.always),
+            event_counters: VecDeque::new(),
+            faults: Vec::new(),
+            outcome: Outcome::default(),
+        };
+        Self { host, scenario, guests, ticks_between_states, index: 0, progress }
     }
 
-    pub(super) fn play(mut self) -> Outcome {
+    /// Also returns how many ticks each step took.
+    pub(super) fn play(mut self) -> (Outcome, Vec<u64>) {
         self.start_counting_events(0);
         self.collect_events();
         self.emit_states();
-        for (index, step) in self.scenario.steps.iter().enumerate() {
-            if self.play_step(index, step).is_break() {
+        let lengths = self.play_steps();
+        if lengths.is_empty() {
+            self.check_always();
+        }
+        for report in self.progress.always.finish(self.host.world(), lengths.len()) {
+            self.tell(report);
+        }
+        self.progress.audience.observer().last_look(&self.host);
+        self.progress.audience.observer().profiles(&self.host.take_profiles());
+        self.emit_states();
+        (self.stop(), lengths)
+    }
+
+    fn play_steps(&mut self) -> Vec<u64> {
+        let mut lengths = Vec::new();
+        let mut own_steps = self.scenario.steps.iter();
+        while !self.progress.audience.has_seen_enough() {
+            let added = if own_steps.len() == 0 { self.ask_for_step() } else { None };
+            let Some(step) = own_steps.next().or(added.as_ref()) else { break };
+            self.index = lengths.len();
+            let began = self.host.now();
+            let flow = self.play_step(self.index, step);
+            self.progress.always.forget_patterns();
+            self.check_always();
+            lengths.push(self.host.now() - began);
+            if flow.is_break() && matches!(self.progress.audience, Audience::Observer(_)) {
                 break;
             }
         }
-        self.progress.observer.last_look(&self.host);
-        self.progress.observer.profiles(&self.host.take_profiles());
-        self.emit_states();
-        self.stop()
+        lengths
+    }
+
+    fn ask_for_step(&mut self) -> Option<Step> {
+        let Audience::Director(director) = &mut self.progress.audience else { return None };
+        // One that a scenario couldn't hold ends the run.
+        json::read(director.next_step(&self.host)?).ok()
+    }
+
+    fn check_always(&mut self) {
+        for report in self.progress.always.check(self.host.world(), self.index + 1) {
+            self.tell(report);
+        }
     }
 
     fn stop(self) -> Outcome {
@@ -97,14 +163,14 @@ impl<'a> StepPlayer<'a> {
         for event in &stopped.events {
             progress.record_event(event);
         }
-        progress.observer.stopped(&stopped);
+        progress.audience.observer().stopped(&stopped);
         let faults = progress.faults.into_iter().flatten().collect();
         Outcome { faults, unsaved: stopped.unsaved, ticks, ..progress.outcome }
     }
 
     fn play_step(&mut self, index: usize, step: &Step) -> ControlFlow<()> {
         tracing::debug!(step = index + 1, tick = self.host.now(), "playing");
-        self.progress.observer.look(&self.host);
+        self.progress.audience.observer().look(&self.host);
         if step.is_action() {
             self.start_counting_events(index + 1);
         }
@@ -117,10 +183,10 @@ impl<'a> StepPlayer<'a> {
             Step::Load(load) => self.load(index, load),
             Step::Reload(reload) => self.reload(index, reload),
             Step::Unload { guest } => self.unload(index, guest),
-            Step::Call(call) => return self.call(index, call),
-            Step::Expect(expect) => self.expect(index, expect),
+            Step::Call(call) => return self.call(call),
+            Step::Expect(expect) => self.expect(expect),
             Step::ExpectEvent(expect) => {
-                self.expect_event(index, expect);
+                self.expect_event(expect);
                 Ok(())
             }
         };
@@ -130,7 +196,7 @@ impl<'a> StepPlayer<'a> {
             Err(error) => {
                 let action = if let Step::Act(action) = step { serde_json::json!(action) } else { json::Json::Null };
                 let subject = Subject::named_in(|key| action.get(key), self.host.world());
-                self.report(index, subject, "the step can be done".into(), Some(error.to_string()));
+                self.report(ReportKind::Impossible, subject, "the step can be done".into(), Some(error.to_string()));
                 ControlFlow::Break(())
             }
         }
@@ -160,7 +226,9 @@ impl<'a> StepPlayer<'a> {
     }
 
     fn reload(&mut self, index: usize, step: &LoadStep) -> Result<()> {
-        let Some(plugin) = self.guests.named_by_step(index) else {
+        let is_added = index >= self.scenario.steps.len();
+        let build = if is_added { self.guests.last_build_of(&step.guest) } else { self.guests.named_by_step(index) };
+        let Some(plugin) = build else {
             let owner = &step.guest;
             let error = error!(Invalid, "`{owner}` is the owner of a call, not a guest, so it has no build to reload");
             return judge_failure("reload", step, Err(error));
@@ -174,7 +242,7 @@ impl<'a> StepPlayer<'a> {
     /// Counts afresh for each `expect-event` from this step up to the next action.
     fn start_counting_events(&mut self, first_step: usize) {
         self.progress.event_counters.clear();
-        for step in &self.scenario.steps[first_step..] {
+        for step in self.scenario.steps.get(first_step..).unwrap_or_default() {
             if step.is_action() {
                 break;
             }
@@ -186,7 +254,7 @@ impl<'a> StepPlayer<'a> {
         }
     }
 
-    fn call(&mut self, index: usize, step: &CallStep) -> ControlFlow<()> {
+    fn call(&mut self, step: &CallStep) -> ControlFlow<()> {
         let result = self.host.call(&step.into());
         self.collect_events();
         let expected;
@@ -207,29 +275,31 @@ impl<'a> StepPlayer<'a> {
         let wanted = format!("{} {} {expected}", step.guest, step.command);
         let subject = Subject::among_arguments(&step.args, self.host.world());
         if held {
-            self.report(index, subject, wanted, None);
+            self.report(ReportKind::Expectation, subject, wanted, None);
             return ControlFlow::Continue(());
         }
         let found = match result {
             Ok(value) => format!("the result {}", json::quote(&with_rounded_numbers(&value))),
             Err(error) => format!("the error: {error}"),
         };
-        self.report(index, subject, wanted, Some(found));
+        let is_plain = step.fails.is_none() && step.returns.is_none();
+        self.report(if is_plain { ReportKind::Refused } else { ReportKind::Expectation }, subject, wanted, Some(found));
         ControlFlow::Break(())
     }
 
-    fn expect(&mut self, index: usize, step: &Expect) -> Result<()> {
-        let expectation = Expectation::new(step, self.host.world())?;
+    fn expect(&mut self, step: &Expect) -> Result<()> {
+        let expectation = Expectation::new(step.condition(), self.host.world())?;
         let holds = |player: &Self| expectation.holds(player.host.world());
         let came_true = self.tick_until(step.within, holds);
         let held = came_true && !self.tick_until(step.r#for, |player| !holds(player));
-        let wanted = step.describe() + &describe_time("within", step.within) + &describe_time("for", step.r#for);
+        let times = describe_time("within", step.within) + &describe_time("for", step.r#for);
+        let wanted = step.condition().describe() + &times;
         let found = if held { None } else { Some(expectation.found(self.host.world())) };
-        self.report(index, expectation.subject(self.host.world()), wanted, found);
+        self.report(ReportKind::Expectation, expectation.subject(self.host.world()), wanted, found);
         Ok(())
     }
 
-    fn expect_event(&mut self, index: usize, step: &ExpectEvent) {
+    fn expect_event(&mut self, step: &ExpectEvent) {
         self.wait(step.r#for);
         let holds = |player: &Self| player.progress.event_counters.front().is_some_and(EventCounter::holds);
         let held = self.tick_until(step.within, holds);
@@ -243,7 +313,7 @@ impl<'a> StepPlayer<'a> {
         let found = if held { None } else { Some(counter.found()) };
         let field = |key: &str| counter.last_match().map_or(pattern::field(&step.has, key), |event| event.get(key));
         let subject = Subject::named_in(field, self.host.world());
-        self.report(index, subject, wanted, found);
+        self.report(ReportKind::Expectation, subject, wanted, found);
     }
 
     /// Checks now and after each tick. Returns whether the condition came true in time.
@@ -252,6 +322,9 @@ impl<'a> StepPlayer<'a> {
             if condition(self) {
                 return true;
             }
+            if self.progress.audience.has_seen_enough() {
+                break;
+            }
             self.wait(Ticks(1));
         }
         condition(self)
@@ -259,13 +332,17 @@ impl<'a> StepPlayer<'a> {
 
     fn wait(&mut self, ticks: Ticks) {
         for _ in 0..ticks.0 {
+            if self.progress.audience.has_seen_enough() {
+                break;
+            }
             self.host.tick();
             self.collect_events();
+            self.check_always();
             if self.ticks_between_states.is_some_and(|interval| self.host.now() % interval == 0) {
                 self.emit_states();
             }
-            self.progress.observer.tick();
-            self.progress.observer.look(&self.host);
+            self.progress.audience.observer().tick();
+            self.progress.audience.observer().look(&self.host);
         }
     }
 
@@ -282,14 +359,17 @@ impl<'a> StepPlayer<'a> {
             return;
         }
         for state in self.host.states() {
-            self.progress.observer.event(&state);
+            self.progress.audience.observer().event(&state);
         }
     }
 
     /// `found` is what there was instead, if the step failed.
-    fn report(&mut self, index: usize, subject: Subject, wanted: String, found: Option<String>) {
-        let report = StepReport { step: index + 1, tick: self.host.now(), wanted, found, subject };
-        self.progress.observer.step(&report);
+    fn report(&mut self, kind: ReportKind, subject: Subject, wanted: String, found: Option<String>) {
+        self.tell(StepReport { step: self.index + 1, tick: self.host.now(), wanted, found, subject, kind });
+    }
+
+    fn tell(&mut self, report: StepReport) {
+        self.progress.audience.observer().step(&report);
         match report.found {
             None => self.progress.outcome.held += 1,
             Some(_) => self.progress.outcome.failures.push(report),
@@ -304,14 +384,5 @@ fn judge_failure(verb: &str, step: &LoadStep, result: Result<()>) -> Result<()> 
         Ok(()) => Err(error!(Failed, "the {verb} succeeded, and was to fail with \"{text}\"")),
         Err(error) if error.to_string().contains(text) => Ok(()),
         Err(error) => Err(error),
-    }
-}
-
-fn describe_time(word: &str, ticks: Ticks) -> String {
-    match ticks.0 {
-        0 => String::new(),
-        1 => format!(", {word} 1 tick"),
-        ticks if ticks.is_multiple_of(TICKS_PER_SECOND) => format!(", {word} {}s", ticks / TICKS_PER_SECOND),
-        ticks => format!(", {word} {ticks} ticks"),
     }
 }

@@ -13,6 +13,9 @@ impl TimeLimits {
     /// For a world that people are waiting on.
     pub(crate) const LIVE: Self = Self { listed_guest: Some(5000), mod_guest: Some(250) };
 
+    /// For a search, in which a busy machine mustn't pass for a guest's fault.
+    pub(crate) const SEARCH: Self = Self { listed_guest: Some(5000), mod_guest: Some(5000) };
+
     pub(super) fn fill_in(self, mut limits: Limits, is_mod: bool) -> Limits {
         let usual = if is_mod { self.mod_guest } else { self.listed_guest };
         limits.time_ms = limits.time_ms.or(usual);

@@ -1,5 +1,6 @@
 //! Every integration test, in one binary. They use the public API and real wasm guests.
 
+mod always;
 mod attempts;
 mod bad_input;
 mod blocks;
@@ -9,6 +10,7 @@ mod charges;
 mod cli;
 mod containment;
 mod examples;
+mod exploring;
 mod feed;
 mod frozen;
 mod grants;

@@ -23,8 +23,8 @@ import { entitiesIn, wordsForEvent, wordsForStep } from "viewer/report/wording.j
  *
  * @typedef {Record<string, any> & { event: string }} Event
  * @typedef {{ entity?: string, near?: string, world?: string, block?: number[] }} Subject
- * @typedef {{ step: number, tick: number, wanted: string, found: string | null, subject: Subject, isExact: boolean }
- * } Settled
+ * @typedef {{ step: number, tick: number, wanted: string, found: string | null, subject: Subject, isExact: boolean,
+ * isAlways: boolean }} Settled
  * @typedef {{ tick: number, events: Event[], marks?: Settled[] }} Frame A tick has one for each step that it holds.
  * @typedef {{ tick: number, frame: number }} Moment
  *
@@ -106,10 +106,11 @@ export class Recording {
       if (event.event !== "guest" || event.state !== "faulted") continue;
       this.marks.push({ ...this.#describeFault(event), tick, frame, isExact, subject: {} });
     }
-    for (const { step, tick, wanted, found, subject, isExact } of marks) {
+    for (const { step, tick, wanted, found, subject, isExact, isAlways } of marks) {
       const [kind, frame] = /** @type {const} */ ([found === null ? "held" : "failed", frameAt(tick)]);
       const named = (/** @type {string} */ text) => wordsForStep(text, subject, names, frame);
-      const words = { title: `Step ${step} ${kind}`, wanted: named(wanted), found: found ? named(found) : undefined };
+      const title = isAlways ? `"Always" ${kind}` : `Step ${step} ${kind}`;
+      const words = { title, wanted: named(wanted), found: found ? named(found) : undefined };
       this.marks.push({ kind, step, tick, frame, isExact, subject, ...words });
     }
   }

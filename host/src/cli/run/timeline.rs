@@ -9,12 +9,13 @@ use std::time::{Duration, Instant};
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use petwright::internal::plain;
+use petwright::internal::search::{ReportKind, kind_of};
 use petwright::scenario::{Outcome, StepReport};
 use petwright::{Event, TICKS_PER_SECOND};
 
 use crate::ExitStatus;
 use crate::narrate::{Tone, narrate};
-use crate::terminal::{BAD, BOLD, FAINT, GOOD, WARNING};
+use crate::terminal::{BAD, BOLD, FAINT, GOOD, WARNING, count};
 
 /// The most events that are told between one expectation and the next. The trace has them all.
 const MAX_LINES: usize = 20;
@@ -86,7 +87,11 @@ impl Timeline {
         match &report.found {
             None => self.line(format_args!("{time}  {GOOD}✓ {wanted}{GOOD:#}")),
             Some(found) => {
-                self.line(format_args!("{time}  {BAD}✗ step {} failed at tick {}{BAD:#}", report.step, report.tick));
+                let what = match kind_of(report) {
+                    ReportKind::Always { index, .. } => format!("always {}, in step {},", index + 1, report.step),
+                    _ => format!("step {}", report.step),
+                };
+                self.line(format_args!("{time}  {BAD}✗ {what} failed at tick {}{BAD:#}", report.tick));
                 self.line(format_args!("            wanted: {wanted}\n            found:  {}", plain(found)));
             }
         }
@@ -152,8 +157,4 @@ impl Timeline {
 fn clock(tick: u64) -> String {
     let hundredths = tick * (100 / TICKS_PER_SECOND);
     format!("{FAINT}{:>2}:{:02}.{:02}{FAINT:#}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

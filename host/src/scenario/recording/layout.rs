@@ -7,7 +7,7 @@ use crate::json::{Json, Object};
 pub(super) const LINE_WIDTH: usize = 110;
 
 /// On one line if that is short, or else with a line for each item.
-pub(super) fn lay_out(value: &Json, depth: usize) -> String {
+pub(in crate::scenario) fn lay_out(value: &Json, depth: usize) -> String {
     let line = on_one_line(value);
     if line.len() + 2 * depth <= LINE_WIDTH {
         return line;

@@ -1,6 +1,6 @@
 //! A live run, written out as the scenario that replays it.
 
-mod layout;
+pub(super) mod layout;
 mod worlds;
 
 use std::io::{self, Write};

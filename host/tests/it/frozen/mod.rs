@@ -51,6 +51,11 @@ fn no_fixture_has_been_edited_or_removed() {
 }
 
 #[test]
+fn always_and_explore_keep_their_keys() {
+    play("always-v1/scenario.json", &[], 2);
+}
+
+#[test]
 fn the_first_guests_get_what_they_got_from_each_function() {
     play("v1/guests/every.json", &[], 97);
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use petwright::internal::search::{ReportKind, kind_of};
 use petwright::internal::{Subject, subject_of};
 use petwright::scenario::{Observer, StepReport};
 use petwright::{Event, Host};
@@ -36,8 +37,8 @@ pub struct ReplayRecorder {
     pending: PendingEvents,
     /// The expectations that were settled since the last frame.
     marks: Vec<Mark>,
-    /// The one that was settled since the last look, which follows every step.
-    new_mark: Option<Mark>,
+    /// Those that were settled since the last look.
+    new_marks: Vec<Mark>,
     marked_as_held: usize,
     marked_as_failed: usize,
     /// Whether a step has failed, or a guest has faulted, since the last look.
@@ -59,6 +60,7 @@ struct Mark {
     wanted: String,
     found: Option<String>,
     subject: Subject,
+    is_always: bool,
     /// Whether its frame shows the world as the step found it, with its subject.
     is_exact: bool,
 }
@@ -100,12 +102,13 @@ impl Observer for ReplayRecorder {
         }
         *marked += 1;
         self.has_new_trouble |= has_failed;
-        self.new_mark = Some(Mark {
+        self.new_marks.push(Mark {
             step: report.step,
             tick: report.tick,
             wanted: shorten(&report.wanted),
             found: report.found.as_deref().map(shorten),
             subject: subject_of(report).clone(),
+            is_always: matches!(kind_of(report), ReportKind::Always { .. }),
             is_exact: false,
         });
     }
@@ -129,7 +132,7 @@ impl ReplayRecorder {
             new_events: Vec::new(),
             pending: PendingEvents::default(),
             marks: Vec::new(),
-            new_mark: None,
+            new_marks: Vec::new(),
             marked_as_held: 0,
             marked_as_failed: 0,
             has_new_trouble: false,
@@ -176,7 +179,7 @@ impl ReplayRecorder {
         let is_highlight = self.take_highlight();
         let gets_frame = is_last || is_highlight || self.budget.has_room(host.now() - self.first_tick);
         let followed = self.followed.get_or_insert_with(|| FollowedEntities::of(host));
-        if let Some(mark) = self.new_mark.take() {
+        for mark in self.new_marks.drain(..) {
             let subject = mark.subject.entity.as_deref().filter(|id| host.state(id).is_some());
             if let Some(id) = subject
                 && is_highlight
@@ -211,7 +214,7 @@ impl ReplayRecorder {
             self.trouble_frames += 1;
             return self.trouble_frames <= MAX_TROUBLE_FRAMES;
         }
-        self.new_mark.is_some() && self.marked_as_held <= MAX_HELD_FRAMES
+        !self.new_marks.is_empty() && self.marked_as_held <= MAX_HELD_FRAMES
     }
 
     /// `events` are those of the trace that are in the frame. The page lists them in the terminal's words.

@@ -1,0 +1,197 @@
+//! Playing many random runs, on every core. The first by number to find something wins, so timing makes no difference.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use petwright::internal::search::{self, Director, ReportKind, StepKind, explore_settings, first_guests, kind_of};
+use petwright::scenario::{Observer, StepReport};
+use petwright::{Event, Host};
+use serde_json::{Value, json};
+
+use super::coverage::Coverage;
+use super::dice::Dice;
+use super::random_steps::RandomSteps;
+use super::source::Source;
+use super::trial::{Failure, StepLog, Trials};
+use crate::STACK_BYTES;
+
+/// A run's random steps end at either of these.
+const MAX_EVENTS: usize = 100_000;
+const MAX_TIME: Duration = Duration::from_secs(10);
+
+pub enum Exploration {
+    Clean(Coverage),
+    Found { run: usize, failure: Failure, source: Source },
+}
+
+/// What the threads share.
+struct Search<'a> {
+    source: &'a Source,
+    seed: u64,
+    guests: Vec<String>,
+    kinds: Vec<StepKind>,
+    steps_a_run: usize,
+    next_run: AtomicUsize,
+    /// No run from this one on is needed. A finding lowers it.
+    end: AtomicUsize,
+    progress: ProgressBar,
+}
+
+pub fn explore(trials: &Trials, source: &Source, runs: usize, seed: u64) -> Result<Exploration> {
+    let run = trials.clone().start(source)?;
+    let settings = explore_settings(&run);
+    let style = ProgressStyle::with_template("{wide_bar} run {human_pos} of {human_len}, {eta} left")?;
+    let search = Search {
+        source,
+        seed,
+        guests: first_guests(&run).iter().map(|guest| guest.name().into()).collect(),
+        kinds: StepKind::ALL.into_iter().filter(|kind| !settings.without.contains(kind)).collect(),
+        steps_a_run: settings.steps,
+        next_run: AtomicUsize::new(0),
+        end: AtomicUsize::new(runs),
+        progress: ProgressBar::new(runs as u64).with_style(style),
+    };
+    let results = thread::scope(|scope| -> Result<Vec<_>> {
+        let mut workers = Vec::new();
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            workers.push(builder.spawn_scoped(scope, || search.work(trials.clone()))?);
+        }
+        let join = |worker: thread::ScopedJoinHandle<_>| {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        workers.into_iter().map(join).collect()
+    })?;
+    search.progress.finish_and_clear();
+    Ok(results.into_iter().fold(Exploration::Clean(Coverage::default()), Exploration::merged))
+}
+
+impl Exploration {
+    fn merged(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Clean(mut coverage), Self::Clean(more)) => {
+                coverage.merge(more);
+                Self::Clean(coverage)
+            }
+            (Self::Found { run: later, .. }, first @ Self::Found { run, .. }) if run < later => first,
+            (found @ Self::Found { .. }, _) | (_, found) => found,
+        }
+    }
+}
+
+impl Search<'_> {
+    fn work(&self, mut trials: Trials) -> Result<Exploration> {
+        let mut so_far = Exploration::Clean(Coverage::default());
+        loop {
+            let run = self.next_run.fetch_add(1, Relaxed);
+            if run >= self.end.load(Relaxed) || trials.is_interrupted() {
+                return Ok(so_far);
+            }
+            so_far = so_far.merged(self.play(run, &mut trials)?);
+            self.progress.inc(1);
+        }
+    }
+
+    fn play(&self, number: usize, trials: &mut Trials) -> Result<Exploration> {
+        let run = trials.start(self.source)?;
+        let mut explorer = Explorer {
+            search: self,
+            trials,
+            number,
+            random: None,
+            added: Vec::new(),
+            log: StepLog::default(),
+            events: 0,
+            finding: None,
+            coverage: Coverage::default(),
+        };
+        let (_, lengths) = search::play(run, &mut explorer);
+        let own_steps = self.source.steps();
+        let Some(failure) = explorer.finding.take() else {
+            return Ok(Exploration::Clean(explorer.into_coverage(own_steps.len(), &lengths)));
+        };
+        self.end.fetch_min(number, Relaxed);
+        let steps: Vec<_> = own_steps.iter().chain(explorer.added.iter().map(|(_, step)| step)).cloned().collect();
+        let mut source = self.source.clone();
+        source.set_list("/steps", explorer.log.as_played(&steps, &lengths));
+        Ok(Exploration::Found { run: number, failure, source })
+    }
+}
+
+/// Directs one run.
+struct Explorer<'a> {
+    search: &'a Search<'a>,
+    trials: &'a Trials,
+    number: usize,
+    /// With when they began, which is after the file's own steps.
+    random: Option<(RandomSteps<'a>, Instant)>,
+    added: Vec<(Option<StepKind>, Value)>,
+    log: StepLog,
+    /// Since the random steps began.
+    events: usize,
+    finding: Option<Failure>,
+    coverage: Coverage,
+}
+
+impl Explorer<'_> {
+    fn is_overlong(&self) -> bool {
+        self.events > MAX_EVENTS || self.random.as_ref().is_some_and(|(_, began)| began.elapsed() > MAX_TIME)
+    }
+
+    fn into_coverage(mut self, own_steps: usize, lengths: &[u64]) -> Coverage {
+        self.coverage.runs = 1;
+        self.coverage.cut_short = self.is_overlong().into();
+        self.coverage.ticks = lengths.iter().skip(own_steps).sum();
+        for (index, (kind, _)) in self.added.iter().enumerate() {
+            if self.log.went_through(own_steps + index) {
+                self.coverage.steps += 1;
+                if let Some(name) = json!(kind).as_str() {
+                    self.coverage.kinds.add(name);
+                }
+            }
+        }
+        self.coverage
+    }
+}
+
+impl Observer for Explorer<'_> {
+    fn event(&mut self, event: &Event) {
+        self.coverage.note(event);
+        // The file's own steps pass, so any fault or error in them is meant.
+        if self.random.is_some() && self.finding.is_none() {
+            self.events += 1;
+            self.finding = Failure::of_event(event);
+        }
+    }
+
+    fn step(&mut self, report: &StepReport) {
+        self.log.note(report);
+        if let ReportKind::Always { has_held, .. } = kind_of(report) {
+            self.coverage.always.insert(report.wanted.clone(), has_held);
+            self.finding = self.finding.take().or_else(|| Failure::of_report(report));
+        }
+    }
+}
+
+impl Director for Explorer<'_> {
+    fn next_step(&mut self, host: &Host) -> Option<Value> {
+        let Search { source, seed, guests, kinds, steps_a_run, .. } = self.search;
+        if self.added.len() == *steps_a_run {
+            return None;
+        }
+        let (random, _) = self.random.get_or_insert_with(|| {
+            (RandomSteps::new(host, Dice::new(*seed, self.number), kinds, guests, source.steps()), Instant::now())
+        });
+        let (kind, step) = random.next(host);
+        self.added.push((kind, step.clone()));
+        Some(step)
+    }
+
+    fn has_seen_enough(&self) -> bool {
+        let is_unneeded = self.number > self.search.end.load(Relaxed) || self.trials.is_interrupted();
+        self.finding.is_some() || is_unneeded || self.is_overlong()
+    }
+}

@@ -1,0 +1,187 @@
+//! `petwright explore` and `petwright shrink`: finding a guest's bugs, and the shortest scenario that shows one.
+
+mod arguments;
+mod coverage;
+mod dice;
+mod exploring;
+mod random_steps;
+mod shrinking;
+mod source;
+mod surroundings;
+mod trial;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Result, bail};
+use petwright::SpeciesTable;
+use petwright::internal::search::{ReportKind, use_time_limits};
+use petwright::internal::{build_files_of_run, plain, restored_file_of_run};
+use petwright::scenario::Runner;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use self::exploring::Exploration;
+use self::shrinking::Shrinker;
+use self::source::Source;
+use self::trial::{Failure, Trials};
+use crate::ExitStatus;
+use crate::compiling::{compiler, with_spinner};
+use crate::output::{OutputFile, belongs_to_database, refuse_same_files};
+use crate::terminal::{BAD, GOOD, count};
+
+const OUTPUT: &str = "the shrunk scenario";
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 if it found nothing, 1 if it wrote a finding, 2 if the input is unusable.")]
+pub struct ExploreArgs {
+    /// A scenario, whose `always` says what must hold
+    file: PathBuf,
+    /// How many runs to play
+    #[arg(long, value_name = "N", default_value = "100")]
+    runs: NonZeroUsize,
+    /// Seeds the random steps
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Where to write a finding
+    #[arg(long, value_name = "FILE", default_value = "found.json")]
+    out: PathBuf,
+    #[command(flatten)]
+    guests: GuestArgs,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 if it wrote the scenario, 2 if the input is unusable or doesn't fail.")]
+pub struct ShrinkArgs {
+    /// A scenario that fails
+    file: PathBuf,
+    /// Where to write the shorter one
+    #[arg(long, value_name = "FILE", default_value = "shrunk.json")]
+    out: PathBuf,
+    /// Override the scenario's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    guests: GuestArgs,
+}
+
+#[derive(clap::Args)]
+struct GuestArgs {
+    /// Load this guest too, in place of any of the same name (repeatable)
+    #[arg(long = "guest", value_name = "FILE.wasm")]
+    files: Vec<PathBuf>,
+    /// Load each *.wasm in this folder, with only the grants that its mods.json allows
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    mods: Option<PathBuf>,
+    /// Use this species table in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    species: Option<PathBuf>,
+}
+
+pub fn explore(args: &ExploreArgs) -> Result<ExitStatus> {
+    let (mut trials, source, out) = with_spinner(|| prepare(&args.file, &args.guests, &args.out))?;
+    let (failure, failing) = match trials.first_failure(&source)? {
+        None => match exploring::explore(&trials, &source, args.runs.get(), args.seed)? {
+            Exploration::Clean(coverage) => {
+                say(format_args!("{GOOD}found nothing{GOOD:#} in {coverage}"));
+                return Ok(ExitStatus::Passed);
+            }
+            Exploration::Found { run, failure, source } => {
+                say(format_args!("{BAD}run {} found a bug{BAD:#}", run + 1));
+                (failure, source)
+            }
+        },
+        Some(Failure::Step { kind, wanted, found, .. }) if !matches!(kind, ReportKind::Always { .. }) => {
+            bail!(
+                "{}: its own steps fail, so there is nothing to go on from: wanted {wanted}, found {found}",
+                args.file.display()
+            )
+        }
+        Some(failure) => {
+            say(format_args!("{BAD}the file's own steps show a bug{BAD:#}"));
+            (failure, source)
+        }
+    };
+    shrink_and_write(&mut trials, failing, failure, &out)?;
+    Ok(ExitStatus::Failed)
+}
+
+pub fn shrink(args: &ShrinkArgs) -> Result<ExitStatus> {
+    let (mut trials, mut source, out) = with_spinner(|| prepare(&args.file, &args.guests, &args.out))?;
+    if let Some(seed) = args.seed {
+        source.set_seed(seed);
+    }
+    let Some(failure) = trials.first_failure(&source)? else {
+        if trials.is_interrupted() {
+            bail!("{}: it hadn't failed yet, so nothing was written", args.file.display());
+        }
+        bail!("{}: no step fails and no guest faults, so there is nothing to shrink", args.file.display());
+    };
+    shrink_and_write(&mut trials, source, failure, &out)?;
+    Ok(ExitStatus::Passed)
+}
+
+/// The file of `--out`.
+struct Output<'a> {
+    path: &'a Path,
+    file: OutputFile,
+}
+
+/// Checks all that can be checked before the search, whose work would otherwise be lost.
+fn prepare<'a>(file: &Path, guests: &GuestArgs, out: &'a Path) -> Result<(Trials, Source, Output<'a>)> {
+    let mut runner = Runner::new(compiler()?);
+    use_time_limits(&mut runner);
+    if let Some(species) = &guests.species {
+        runner.set_species(SpeciesTable::open(species)?);
+    }
+
+    // As `run` opens it, so that a mistake is shown in the file.
+    let mut as_run = runner.clone();
+    for guest in &guests.files {
+        let plugin = as_run.open_guest(guest)?;
+        as_run.add_guest(plugin);
+    }
+    if let Some(folder) = &guests.mods {
+        petwright::internal::mods::set_folder(&mut as_run, folder);
+    }
+    let run = as_run.open(file)?;
+
+    let mut source = Source::open(file)?;
+    source.add_guests(&guests.files, guests.mods.as_deref(), &mut runner)?;
+    let mut inputs = source.files();
+    inputs.extend(guests.species.iter().map(PathBuf::as_path).chain([file]).map(PathBuf::from));
+    inputs.extend(build_files_of_run(&run).chain(restored_file_of_run(&run)).map(PathBuf::from));
+    refuse_same_files(&[(OUTPUT, Some(out))], inputs.iter().map(PathBuf::as_path))?;
+    if belongs_to_database(out) {
+        bail!("{}: {OUTPUT} would overwrite a database", out.display());
+    }
+    let output = Output { path: out, file: OutputFile::new(OUTPUT, out)? };
+    Ok((Trials::new(runner, file, catch_interrupt()?), source, output))
+}
+
+fn catch_interrupt() -> Result<Arc<AtomicBool>> {
+    let is_interrupted = Arc::<AtomicBool>::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, is_interrupted.clone())?;
+    }
+    Ok(is_interrupted)
+}
+
+fn shrink_and_write(trials: &mut Trials, source: Source, failure: Failure, out: &Output) -> Result<()> {
+    let steps_before = source.steps().len();
+    let (shrunk, failure) = Shrinker::shrink(trials, source, failure);
+    out.file.write(shrunk.to_text(out.path, &failure.to_string())?.as_bytes(), Source::is_shrunk)?;
+    say(plain(&failure));
+    let how = if trials.is_interrupted() { "the shortest so far" } else { "shrunk" };
+    let steps = count(shrunk.steps().len(), "step");
+    say(format_args!("wrote {}: {steps}, {how} from {steps_before}", plain(out.path.display())));
+    Ok(())
+}
+
+/// A closed pipe mustn't lose the file.
+fn say(text: impl Display) {
+    let _ = writeln!(anstream::stdout(), "{text}");
+}

@@ -1,0 +1,100 @@
+//! The key `always`: expectations that are checked after every step and tick.
+
+use super::direction::ReportKind;
+use super::expect::{Expectation, describe_time};
+use super::format::Always;
+use super::play::StepReport;
+use super::subject::Subject;
+use crate::error::Result;
+use crate::world::World;
+
+pub(super) struct AlwaysChecker<'a> {
+    rules: Vec<Rule<'a>>,
+    /// Whether the words that the patterns use may have changed their meaning.
+    is_stale: bool,
+}
+
+struct Rule<'a> {
+    entry: &'a Always,
+    /// `None` while it names something that no loaded guest declares.
+    test: Option<Test>,
+    false_since: Option<u64>,
+    has_held: bool,
+    /// It is reported once, since it would fail again on every tick.
+    has_failed: bool,
+}
+
+struct Test {
+    expectation: Expectation,
+    when: Option<Expectation>,
+}
+
+impl Test {
+    fn new(entry: &Always, world: &World) -> Result<Self> {
+        let when = entry.when.as_ref().map(|when| Expectation::new(when.condition(), world)).transpose()?;
+        Ok(Self { expectation: Expectation::new(entry.condition(), world)?, when })
+    }
+}
+
+impl<'a> AlwaysChecker<'a> {
+    pub(super) fn new(entries: &'a [Always]) -> Self {
+        let rule = |entry| Rule { entry, test: None, false_since: None, has_held: false, has_failed: false };
+        Self { rules: entries.iter().map(rule).collect(), is_stale: true }
+    }
+
+    pub(super) fn forget_patterns(&mut self) {
+        self.is_stale = true;
+    }
+
+    /// Returns a report for each that has just failed, during this step.
+    pub(super) fn check(&mut self, world: &World, step: usize) -> Vec<StepReport> {
+        let is_stale = std::mem::take(&mut self.is_stale);
+        let mut failures = Vec::new();
+        for (index, rule) in self.rules.iter_mut().enumerate().filter(|(_, rule)| !rule.has_failed) {
+            if is_stale {
+                rule.test = Test::new(rule.entry, world).ok();
+            }
+            if let Some(found) = rule.check(world) {
+                failures.push(rule.report(index, world, step, Some(found)));
+            }
+        }
+        failures
+    }
+
+    /// A report for each that never failed.
+    pub(super) fn finish(&self, world: &World, step: usize) -> Vec<StepReport> {
+        let unbroken = self.rules.iter().enumerate().filter(|(_, rule)| !rule.has_failed);
+        unbroken.map(|(index, rule)| rule.report(index, world, step, None)).collect()
+    }
+}
+
+impl Rule<'_> {
+    /// Returns what there is instead, if it has been false for too long.
+    fn check(&mut self, world: &World) -> Option<String> {
+        let applies = |test: &&Test| test.when.as_ref().is_none_or(|when| when.holds(world));
+        let Some(Test { expectation, .. }) = self.test.as_ref().filter(applies) else {
+            self.false_since = None;
+            return None;
+        };
+        if expectation.holds(world) {
+            self.has_held = true;
+            self.false_since = None;
+            return None;
+        }
+        let time_false = world.now() - *self.false_since.get_or_insert(world.now());
+        let grace = self.entry.grace.0;
+        self.has_failed = grace == 0 || time_false > grace;
+        self.has_failed.then(|| expectation.found(world))
+    }
+
+    fn report(&self, index: usize, world: &World, step: usize, found: Option<String>) -> StepReport {
+        let mut wanted = self.entry.condition().describe() + ", always";
+        if let Some(when) = &self.entry.when {
+            wanted += &format!(" while {}", when.describe());
+        }
+        wanted += &describe_time("give or take", self.entry.grace);
+        let subject = self.test.as_ref().map_or_else(Subject::default, |test| test.expectation.subject(world));
+        let kind = ReportKind::Always { index, has_held: self.has_held };
+        StepReport { step, tick: world.now(), wanted, found, subject, kind }
+    }
+}
