@@ -61,6 +61,9 @@ pub mod search {
     pub use crate::scenario::direction::*;
     use crate::scenario::{Runner, TimeLimits};
 
+    /// The `time_ms` of a guest that has none.
+    pub const TIME_MS: u64 = TimeLimits::SEARCH_MS;
+
     /// Gives each guest that has no `time_ms` one, so that none can hang a search.
     pub fn use_time_limits(runner: &mut Runner) {
         runner.time_limits = TimeLimits::SEARCH;

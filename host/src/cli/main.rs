@@ -100,7 +100,7 @@ fn main() -> ExitCode {
 
 fn run_command() -> ExitCode {
     let cli = Cli::parse();
-    start_logging(cli.verbose);
+    start_logging(&cli);
     let outcome = match cli.command {
         CliCommand::Run(args) => run::run(&args),
         CliCommand::Explore(args) => search::explore(&args),
@@ -123,8 +123,13 @@ fn run_command() -> ExitCode {
     }
 }
 
-fn start_logging(is_verbose: bool) {
-    let level = if is_verbose { LevelFilter::DEBUG } else { LevelFilter::WARN };
+fn start_logging(cli: &Cli) {
+    let level = match cli.command {
+        _ if cli.verbose => LevelFilter::DEBUG,
+        // Each of a search's many tries would warn of the same fault.
+        CliCommand::Explore(_) | CliCommand::Shrink(_) => LevelFilter::ERROR,
+        _ => LevelFilter::WARN,
+    };
     let logs = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
     let logs = logs.log_internal_errors(false).with_ansi(std::io::stderr().is_terminal());
     tracing_subscriber::registry().with(logs).with(Targets::new().with_target("petwright", level)).init();

@@ -29,9 +29,10 @@ impl ScenarioGuests {
         self.by_step.get(&index)
     }
 
-    /// The last build of this name that it starts with, or that a step names.
-    pub(super) fn last_build_of(&self, guest: &str) -> Option<&Plugin> {
-        self.at_start.iter().chain(self.by_step.values()).rfind(|plugin| name::same(plugin.name(), guest))
+    /// The build that this name means once the steps are over.
+    pub(super) fn last_build_of(&self, guest: &str, steps: &[Step]) -> Option<&Plugin> {
+        let from_steps = self.by_step.iter().filter(|(index, _)| !must_fail(&steps[**index])).map(|(_, build)| build);
+        self.at_start.iter().chain(from_steps).rfind(|plugin| name::same(plugin.name(), guest))
     }
 
     /// The guests as they are before any step.
@@ -147,8 +148,7 @@ impl GuestFinder {
                 _ => continue,
             };
             let plugin = self.find(guest, folder, &latest_builds).at("guest").at(index).at("steps")?;
-            let must_fail = matches!(step, Step::Load(load) | Step::Reload(load) if load.fails.is_some());
-            if !must_fail {
+            if !must_fail(step) {
                 add_or_replace(&mut latest_builds, plugin.clone());
             }
             by_step.insert(index, plugin);
@@ -178,6 +178,10 @@ impl GuestFinder {
         }
         Err(name::unknown("guest", guest, known_names))
     }
+}
+
+fn must_fail(step: &Step) -> bool {
+    matches!(step, Step::Load(load) | Step::Reload(load) if load.fails.is_some())
 }
 
 fn has_guest(plugins: &[Plugin], guest: &str) -> bool {

@@ -179,12 +179,35 @@ impl Runner {
         if let Some(choice) = &mods {
             hold_steps_to_settings(&mut scenario.steps, &guests, choice)?;
         }
+        if self.time_limits.has_any() {
+            self.limit_time_in_steps(&mut scenario, &guests)?;
+        }
         scenario.entities = Vec::new();
         scenario.worlds.clear();
 
         let name =
             scenario.name.take().unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
         Ok(Run { name, host, scenario, guests, mods, snapshot, build_files, states: self.states })
+    }
+
+    /// A step may load a guest that had no limits at the start, or replace those that it had.
+    fn limit_time_in_steps(&self, scenario: &mut Scenario, guests: &ScenarioGuests) -> Result<()> {
+        let mut steps = std::mem::take(&mut scenario.steps);
+        let mut limited: Vec<&str> = guests.at_start.iter().map(Plugin::name).collect();
+        for (index, step) in steps.iter_mut().enumerate() {
+            let (Step::Load(load) | Step::Reload(load), Some(plugin)) = (step, guests.named_by_step(index)) else {
+                continue;
+            };
+            let guest = plugin.name();
+            if load.limits.is_none() && !limited.contains(&guest) {
+                load.limits = Some(guests.limits_of(scenario, guest)?.unwrap_or_default());
+            }
+            let is_mod = guests.find_mod(guest).is_some();
+            load.limits = load.limits.take().map(|limits| self.time_limits.fill_in(limits, is_mod));
+            limited.push(guest);
+        }
+        scenario.steps = steps;
+        Ok(())
     }
 
     /// Checks the scenario with these mods, and fills its world. No guest has run yet.

@@ -227,7 +227,11 @@ impl<'a> StepPlayer<'a> {
 
     fn reload(&mut self, index: usize, step: &LoadStep) -> Result<()> {
         let is_added = index >= self.scenario.steps.len();
-        let build = if is_added { self.guests.last_build_of(&step.guest) } else { self.guests.named_by_step(index) };
+        let build = if is_added {
+            self.guests.last_build_of(&step.guest, &self.scenario.steps)
+        } else {
+            self.guests.named_by_step(index)
+        };
         let Some(plugin) = build else {
             let owner = &step.guest;
             let error = error!(Invalid, "`{owner}` is the owner of a call, not a guest, so it has no build to reload");

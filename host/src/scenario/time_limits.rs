@@ -14,7 +14,12 @@ impl TimeLimits {
     pub(crate) const LIVE: Self = Self { listed_guest: Some(5000), mod_guest: Some(250) };
 
     /// For a search, in which a busy machine mustn't pass for a guest's fault.
-    pub(crate) const SEARCH: Self = Self { listed_guest: Some(5000), mod_guest: Some(5000) };
+    pub(crate) const SEARCH: Self = Self { listed_guest: Some(Self::SEARCH_MS), mod_guest: Some(Self::SEARCH_MS) };
+    pub(crate) const SEARCH_MS: u64 = 5000;
+
+    pub(super) fn has_any(self) -> bool {
+        self.listed_guest.is_some()
+    }
 
     pub(super) fn fill_in(self, mut limits: Limits, is_mod: bool) -> Limits {
         let usual = if is_mod { self.mod_guest } else { self.listed_guest };

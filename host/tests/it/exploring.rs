@@ -13,6 +13,7 @@ fn planted(bug: &str, more: Value) -> TempDir {
     let mut world = json!({
         "guests": [],
         "config": {"planted": {"bug": bug}},
+        "limits": {"planted": {"fuel": 50_000_000}},
         "entities": [{"id": "ana", "kind": "player"}, {"id": "rex", "kind": "wolf", "at": [2.5, 0, 0.5], "owner": "ana"}],
         "always": [{"who": {"planted:cursed": true}, "exists": false}],
         "steps": [],
@@ -82,6 +83,26 @@ fn with_nothing_found_it_says_what_it_covered_and_writes_nothing() {
         assert!(ran.stdout.contains(words), "no `{words}` in {}", ran.stdout);
     }
     assert!(!folder.path().join("found.json").exists());
+}
+
+#[test]
+fn a_guest_that_cannot_start_again_is_a_finding() {
+    let more = json!({"limits": {"planted": {"state_mib": 0}}, "explore": {"without": ["restart", "crash"]}});
+    let folder = planted("none", more);
+    let ran = explore(&folder, &[]);
+    assert_eq!(ran.status, 1, "{}{}", ran.stdout, ran.stderr);
+    assert_eq!(verbs(&read(folder.path().join("found.json"))), ["reload"]);
+    assert_eq!(petwright(folder.path(), &["run", "found.json"]).status, 1);
+}
+
+#[test]
+fn a_step_that_cannot_be_done_is_not_dropped_if_the_failure_goes_with_it() {
+    let spawn = |id| json!({"do": "spawn", "id": id, "kind": "wolf"});
+    let expect = json!({"do": "expect-event", "event": "spawn", "has": {"id": "rex"}});
+    let steps = json!([spawn("rex"), {"do": "wait", "for": 1}, spawn("tom"), {"do": "remove", "who": "tom"}, expect]);
+    let folder = folder_of(&[("a.json", json!({"guests": [], "steps": steps}))]);
+    assert_eq!(petwright(folder.path(), &["shrink", "a.json"]).status, 0);
+    assert_eq!(petwright(folder.path(), &["run", "shrunk.json"]).status, 1);
 }
 
 #[test]
@@ -187,7 +208,8 @@ fn an_interrupt_writes_the_best_so_far() {
     use std::io::{BufRead, BufReader};
     use std::process::Stdio;
 
-    let folder = planted("loop", json!({}));
+    // With this much fuel, each try at shrinking lasts until the time limit.
+    let folder = planted("loop", json!({"limits": {"planted": {"fuel": 1_000_000_000_000_000_u64}}}));
     let mut search = command(folder.path(), &["explore", "world.json", "--guest", "planted.wasm", "--runs", "20000"]);
     let mut child = search.stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
@@ -198,5 +220,6 @@ fn an_interrupt_writes_the_best_so_far() {
     let last = lines.last().unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(1));
     assert!(last.contains("the shortest so far"), "{last}");
+    assert_eq!(read(folder.path().join("found.json"))["limits"]["planted"]["time_ms"], 5000);
     assert_eq!(petwright(folder.path(), &["run", "found.json"]).status, 1);
 }

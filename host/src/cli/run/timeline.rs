@@ -87,10 +87,7 @@ impl Timeline {
         match &report.found {
             None => self.line(format_args!("{time}  {GOOD}✓ {wanted}{GOOD:#}")),
             Some(found) => {
-                let what = match kind_of(report) {
-                    ReportKind::Always { index, .. } => format!("always {}, in step {},", index + 1, report.step),
-                    _ => format!("step {}", report.step),
-                };
+                let what = name_of_step(report);
                 self.line(format_args!("{time}  {BAD}✗ {what} failed at tick {}{BAD:#}", report.tick));
                 self.line(format_args!("            wanted: {wanted}\n            found:  {}", plain(found)));
             }
@@ -157,4 +154,12 @@ impl Timeline {
 fn clock(tick: u64) -> String {
     let hundredths = tick * (100 / TICKS_PER_SECOND);
     format!("{FAINT}{:>2}:{:02}.{:02}{FAINT:#}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+/// Such as "step 3", to go before "failed".
+pub fn name_of_step(report: &StepReport) -> String {
+    match kind_of(report) {
+        ReportKind::Always { index, .. } => format!("always {}, in step {},", index + 1, report.step),
+        _ => format!("step {}", report.step),
+    }
 }

@@ -1,5 +1,6 @@
 //! Playing many random runs, on every core. The first by number to find something wins, so timing makes no difference.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,10 +14,13 @@ use serde_json::{Value, json};
 
 use super::coverage::Coverage;
 use super::dice::Dice;
+use super::failure::Failure;
 use super::random_steps::RandomSteps;
 use super::source::Source;
-use super::trial::{Failure, StepLog, Trials};
+use super::step_log::StepLog;
+use super::trial::Trials;
 use crate::STACK_BYTES;
+use crate::feed::text_field;
 
 /// A run's random steps end at either of these.
 const MAX_EVENTS: usize = 100_000;
@@ -76,7 +80,7 @@ impl Exploration {
                 coverage.merge(more);
                 Self::Clean(coverage)
             }
-            (Self::Found { run: later, .. }, first @ Self::Found { run, .. }) if run < later => first,
+            (Self::Found { run: own, .. }, other @ Self::Found { run, .. }) if run < own => other,
             (found @ Self::Found { .. }, _) | (_, found) => found,
         }
     }
@@ -105,6 +109,8 @@ impl Search<'_> {
             added: Vec::new(),
             log: StepLog::default(),
             events: 0,
+            unloaded: HashSet::new(),
+            is_stopping: false,
             finding: None,
             coverage: Coverage::default(),
         };
@@ -116,7 +122,7 @@ impl Search<'_> {
         self.end.fetch_min(number, Relaxed);
         let steps: Vec<_> = own_steps.iter().chain(explorer.added.iter().map(|(_, step)| step)).cloned().collect();
         let mut source = self.source.clone();
-        source.set_list("/steps", explorer.log.as_played(&steps, &lengths));
+        source.set_list("/steps", explorer.log.as_played(&steps, &lengths, &failure));
         Ok(Exploration::Found { run: number, failure, source })
     }
 }
@@ -132,6 +138,9 @@ struct Explorer<'a> {
     log: StepLog,
     /// Since the random steps began.
     events: usize,
+    /// The guests that the file's own steps have unloaded, and which can't be reloaded.
+    unloaded: HashSet<String>,
+    is_stopping: bool,
     finding: Option<Failure>,
     coverage: Coverage,
 }
@@ -160,19 +169,44 @@ impl Explorer<'_> {
 impl Observer for Explorer<'_> {
     fn event(&mut self, event: &Event) {
         self.coverage.note(event);
-        // The file's own steps pass, so any fault or error in them is meant.
-        if self.random.is_some() && self.finding.is_none() {
-            self.events += 1;
-            self.finding = Failure::of_event(event);
+        let is_random = self.random.is_some();
+        self.events += usize::from(is_random);
+        if let (Some(guest), "guest") = (event.guest(), event.name()) {
+            if text_field(event.fields(), "state") == "unloaded" {
+                self.unloaded.insert(guest.into());
+            } else {
+                self.unloaded.remove(guest);
+            }
         }
+        let failure = Failure::of_event(event).filter(|failure| match failure {
+            // The file passes, so it expects any fault in its own steps.
+            Failure::Fault { .. } => is_random,
+            // No step could show an error that is logged as the host stops.
+            _ => !self.is_stopping,
+        });
+        self.finding = self.finding.take().or(failure);
     }
 
     fn step(&mut self, report: &StepReport) {
         self.log.note(report);
-        if let ReportKind::Always { has_held, .. } = kind_of(report) {
-            self.coverage.always.insert(report.wanted.clone(), has_held);
-            self.finding = self.finding.take().or_else(|| Failure::of_report(report));
+        let is_finding = match kind_of(report) {
+            ReportKind::Always { has_held, .. } => {
+                self.coverage.always.insert(report.wanted.clone(), has_held);
+                true
+            }
+            // A build that traps as it starts fails its reload, with no fault.
+            ReportKind::Impossible => self.added.last().is_some_and(|(kind, step)| {
+                *kind == Some(StepKind::Reload) && step["guest"].as_str().is_some_and(|it| !self.unloaded.contains(it))
+            }),
+            ReportKind::Expectation | ReportKind::Refused => false,
+        };
+        if is_finding && self.finding.is_none() {
+            self.finding = Failure::of_report(report);
         }
+    }
+
+    fn last_look(&mut self, _: &Host) {
+        self.is_stopping = true;
     }
 }
 

@@ -4,9 +4,11 @@ mod arguments;
 mod coverage;
 mod dice;
 mod exploring;
+mod failure;
 mod random_steps;
 mod shrinking;
 mod source;
+mod step_log;
 mod surroundings;
 mod trial;
 
@@ -19,15 +21,16 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail};
 use petwright::SpeciesTable;
-use petwright::internal::search::{ReportKind, use_time_limits};
+use petwright::internal::search::use_time_limits;
 use petwright::internal::{build_files_of_run, plain, restored_file_of_run};
 use petwright::scenario::Runner;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use self::exploring::Exploration;
+use self::failure::Failure;
 use self::shrinking::Shrinker;
 use self::source::Source;
-use self::trial::{Failure, Trials};
+use self::trial::Trials;
 use crate::ExitStatus;
 use crate::compiling::{compiler, with_spinner};
 use crate::output::{OutputFile, belongs_to_database, refuse_same_files};
@@ -85,6 +88,10 @@ pub fn explore(args: &ExploreArgs) -> Result<ExitStatus> {
     let (mut trials, source, out) = with_spinner(|| prepare(&args.file, &args.guests, &args.out))?;
     let (failure, failing) = match trials.first_failure(&source)? {
         None => match exploring::explore(&trials, &source, args.runs.get(), args.seed)? {
+            Exploration::Clean(coverage) if trials.is_interrupted() => {
+                say(format_args!("found nothing so far, in {coverage}"));
+                bail!("it was stopped before its last run");
+            }
             Exploration::Clean(coverage) => {
                 say(format_args!("{GOOD}found nothing{GOOD:#} in {coverage}"));
                 return Ok(ExitStatus::Passed);
@@ -94,11 +101,8 @@ pub fn explore(args: &ExploreArgs) -> Result<ExitStatus> {
                 (failure, source)
             }
         },
-        Some(Failure::Step { kind, wanted, found, .. }) if !matches!(kind, ReportKind::Always { .. }) => {
-            bail!(
-                "{}: its own steps fail, so there is nothing to go on from: wanted {wanted}, found {found}",
-                args.file.display()
-            )
+        Some(failure) if failure.is_of_last_step() => {
+            bail!("{}: its own steps fail, so there is nothing to go on from. {failure}", args.file.display())
         }
         Some(failure) => {
             say(format_args!("{BAD}the file's own steps show a bug{BAD:#}"));

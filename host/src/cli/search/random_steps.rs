@@ -24,7 +24,7 @@ pub struct RandomSteps<'a> {
     guests: &'a [String],
     own_steps: &'a [Value],
     /// The steps that would load the chunks that it has unloaded.
-    reloads: Vec<Value>,
+    chunk_loads: Vec<Value>,
     /// The rest of what it has begun, as a click follows taking an item.
     planned: VecDeque<(Option<StepKind>, Value)>,
 }
@@ -42,7 +42,7 @@ impl<'a> RandomSteps<'a> {
             let player = json!({"do": "spawn", "id": "explorer", "kind": "player", "at": [0.5, 0, 0.5]});
             planned.push_back((None, player));
         }
-        Self { dice, mix, waits, props, guests, own_steps, reloads: Vec::new(), planned }
+        Self { dice, mix, waits, props, guests, own_steps, chunk_loads: Vec::new(), planned }
     }
 
     /// A wait has no kind, and nor has a step that undoes an earlier one.
@@ -50,7 +50,7 @@ impl<'a> RandomSteps<'a> {
         if self.planned.is_empty() && !self.dice.one_in(3) {
             let cast = Cast::of(host);
             if let Some(step) = self.recovery(host, &cast).filter(|_| self.dice.one_in(2)) {
-                self.reloads.retain(|reload| *reload != step);
+                self.chunk_loads.retain(|load| *load != step);
                 return (None, step);
             }
             if let Some(&kind) = self.dice.pick(&self.mix) {
@@ -63,7 +63,7 @@ impl<'a> RandomSteps<'a> {
 
     /// A step that undoes one of the things that keep players from playing.
     fn recovery(&mut self, host: &Host, cast: &Cast) -> Option<Value> {
-        let mut steps = self.reloads.clone();
+        let mut steps = self.chunk_loads.clone();
         for player in &cast.players {
             let who = id_of(player);
             if !is_online(player) {
@@ -182,7 +182,7 @@ impl<'a> RandomSteps<'a> {
         let there = cast.anyone(&mut self.dice)?;
         let step =
             |loaded| json!({"do": "chunk", "at": cell_of(&there["at"]), "world": there["world"], "loaded": loaded});
-        self.reloads.push(step(true));
+        self.chunk_loads.push(step(true));
         Some(step(false))
     }
 

@@ -4,8 +4,10 @@ use indicatif::ProgressBar;
 use petwright::internal::search::ReportKind;
 use serde_json::{Value, json};
 
+use super::failure::Failure;
 use super::source::Source;
-use super::trial::{Circumstances, Failure, Reproduction, Trials, wait};
+use super::step_log::wait;
+use super::trial::{Circumstances, Reproduction, Trials};
 use crate::terminal::count;
 
 /// With a step left out, the failure may come this many ticks later.
@@ -32,16 +34,20 @@ impl<'a> Shrinker<'a> {
         }
         let Some(Reproduction { failure, circumstances, steps }) = trials.reproduce(&source, &failure) else {
             if !trials.is_interrupted() {
-                tracing::warn!("it didn't fail again, as can happen when a guest runs out of time, so it isn't shrunk");
+                super::say("it didn't fail again, as can happen when a guest runs out of time, so it isn't shrunk");
             }
-            return (expecting_no_error(source, &failure), failure);
+            return (failing_in_run(source, &failure), failure);
         };
-        source.set_list("/steps", steps);
+        let mut tidied = source.clone();
+        tidied.set_list("/steps", steps);
+        if trials.reproduce(&tidied, &failure).is_some() {
+            source = tidied;
+        }
 
         let mut shrinker = Self { trials, best: source, failure, circumstances, progress: ProgressBar::new_spinner() };
         while shrinker.make_a_pass() {}
         shrinker.progress.finish_and_clear();
-        (expecting_no_error(shrinker.best, &shrinker.failure), shrinker.failure)
+        (failing_in_run(shrinker.best, &shrinker.failure), shrinker.failure)
     }
 
     /// Returns whether it made the scenario smaller, so that another pass might too.
@@ -119,12 +125,17 @@ impl<'a> Shrinker<'a> {
 
         let Some(found) = self.trials.reproduce(&candidate, &self.failure) else { return false };
         candidate.set_list("/steps", found.steps);
-        let is_better = found.circumstances.are_like(self.circumstances) && size_of(&candidate) < size_of(&self.best);
-        if is_better {
-            self.best = candidate;
-            self.failure = found.failure;
+        if size_of(&candidate) >= size_of(&self.best) {
+            return false;
         }
-        is_better
+        // Even a step that couldn't be done makes `expect-event` count afresh, so what is kept is played as it is.
+        let Some(found) = self.trials.reproduce(&candidate, &self.failure) else { return false };
+        if !found.circumstances.are_like(self.circumstances) {
+            return false;
+        }
+        self.best = candidate;
+        self.failure = found.failure;
+        true
     }
 
     /// Without earlier steps, a command may turn out otherwise, and the failure may come later.
@@ -175,12 +186,16 @@ fn size_of(source: &Source) -> (usize, u64) {
     (items, source.steps().iter().filter_map(ticks_of).sum())
 }
 
-/// A logged error doesn't fail a run unless a step says that there must be none.
-fn expecting_no_error(mut source: Source, failure: &Failure) -> Source {
-    if let Failure::Error { guest, .. } = failure {
-        let expectation =
-            json!({"do": "expect-event", "event": "log", "has": {"guest": guest, "level": "error"}, "count": 0});
-        source.set_list("/steps", [source.steps(), &[expectation]].concat());
+/// `run` sets no time limit, and doesn't fail a logged error unless a step says that there must be none.
+fn failing_in_run(mut source: Source, failure: &Failure) -> Source {
+    match failure {
+        Failure::Error { guest, .. } => {
+            let has = json!({"guest": guest, "level": "error"});
+            let expectation = json!({"do": "expect-event", "event": "log", "has": has, "count": 0});
+            source.set_list("/steps", [source.steps(), &[expectation]].concat());
+        }
+        Failure::Fault { guest, error } if error.contains("`time_ms`") => source.limit_time(guest),
+        _ => {}
     }
     source
 }

@@ -6,9 +6,11 @@ use anyhow::{Context, Result};
 use petwright::Compiler;
 use petwright::TICKS_PER_SECOND;
 use petwright::internal::mods::files_of_folder;
-use petwright::internal::search::{read_source, write_source};
+use petwright::internal::search::{TIME_MS, read_source, write_source};
 use petwright::scenario::Runner;
 use serde_json::{Map, Value, json};
+
+use super::step_log::is_one_of;
 
 const SHRUNK: &str = "Shrunk by petwright.";
 
@@ -46,6 +48,15 @@ impl Source {
 
     pub fn set_seed(&mut self, seed: u64) {
         self.0["seed"] = seed.into();
+    }
+
+    /// Writes down the time limit that a search gives a guest which has none.
+    pub fn limit_time(&mut self, guest: &str) {
+        // A mod's limits aren't the scenario's to give.
+        let is_listed = self.0["mods"].is_null() || self.0["limits"].get(guest).is_some();
+        if is_listed && self.0["limits"][guest]["time_ms"].is_null() {
+            self.0["limits"][guest]["time_ms"] = TIME_MS.into();
+        }
     }
 
     pub fn remove(&mut self, key: &str) {
@@ -98,12 +109,15 @@ impl Source {
         let folder = folder_of(file)?;
         let mut source = self.clone();
         source.change_paths(|path| relative_to(&folder, path.as_ref()));
+        for list in ["always", "steps"] {
+            for item in items_of(&mut source.0, list) {
+                spell_durations(item);
+            }
+        }
         let mut keys = Map::from_iter([("note".into(), format!("{SHRUNK} {failure}").into())]);
         keys.extend(source.0.as_object().cloned().unwrap_or_default().into_iter().filter(|(key, _)| key != "note"));
         // Last, though a flag may have added a key after it.
-        let mut steps = keys.shift_remove("steps").unwrap_or_default();
-        steps.as_array_mut().into_iter().flatten().for_each(spell_durations);
-        keys.get_mut("always").and_then(Value::as_array_mut).into_iter().flatten().for_each(spell_durations);
+        let steps = keys.shift_remove("steps").unwrap_or_default();
         keys.insert("steps".into(), steps);
         Ok(write_source(&keys.into()))
     }
@@ -129,7 +143,7 @@ impl Source {
         }
         let call_owners: Vec<Value> = self.steps().iter().filter_map(|step| step.get("as")).cloned().collect();
         for step in items_of(&mut self.0, "steps") {
-            let names_build = ["load", "reload", "unload"].iter().any(|verb| step["do"] == *verb);
+            let names_build = is_one_of(step, &["load", "reload", "unload"]);
             if names_build && !call_owners.contains(&step["guest"]) {
                 apply(step.get_mut("guest"), true);
             }

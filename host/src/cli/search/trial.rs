@@ -1,94 +1,19 @@
 //! Playing one scenario, and seeing whether and how it fails.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fmt;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use petwright::internal::search::{self, Director, ReportKind, kind_of};
-use petwright::internal::{Subject, subject_of};
 use petwright::scenario::{Observer, Run, Runner, StepReport};
 use petwright::{Event, Host, InputError};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::failure::Failure;
 use super::source::Source;
+use super::step_log::StepLog;
 use crate::feed::text_field;
-
-/// The most characters of a refusal that its step repeats.
-const REFUSAL_CHARS: usize = 60;
-
-#[derive(Clone)]
-pub enum Failure {
-    Step {
-        kind: ReportKind,
-        wanted: String,
-        found: String,
-        subject: Subject,
-    },
-    Fault {
-        guest: String,
-        error: String,
-    },
-    /// An error that a guest didn't handle, and so logged.
-    Error {
-        guest: String,
-        text: String,
-    },
-}
-
-impl Failure {
-    pub fn of_report(report: &StepReport) -> Option<Self> {
-        let (wanted, found) = (report.wanted.clone(), report.found.clone()?);
-        Some(Self::Step { kind: kind_of(report), wanted, found, subject: subject_of(report).clone() })
-    }
-
-    pub fn of_event(event: &Event) -> Option<Self> {
-        let field = |key| text_field(event.fields(), key);
-        match event.name() {
-            "guest" if field("state") == "faulted" => {
-                Some(Self::Fault { guest: event.guest()?.into(), error: field("error").into() })
-            }
-            "log" if field("level") == "error" => {
-                Some(Self::Error { guest: event.guest()?.into(), text: field("text").into() })
-            }
-            _ => None,
-        }
-    }
-
-    fn is_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Fault { guest, .. }, Self::Fault { guest: other, .. })
-            | (Self::Error { guest, .. }, Self::Error { guest: other, .. }) => guest == other,
-            (
-                Self::Step { kind, wanted, found, subject },
-                Self::Step { wanted: same, found: seen, subject: it, .. },
-            ) => {
-                // The wording of a step that can't be done says nothing of which step it is.
-                let needs_same_cause = matches!(kind, ReportKind::Impossible | ReportKind::Refused);
-                wanted == same && without_number(subject) == without_number(it) && (!needs_same_cause || found == seen)
-            }
-            _ => false,
-        }
-    }
-}
-
-/// An id such as `item#7` changes when an earlier step is left out.
-fn without_number(subject: &Subject) -> Option<&str> {
-    subject.entity.as_deref()?.split('#').next()
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Step { wanted, found, .. } => write!(f, "Wanted: {wanted}. Found: {found}"),
-            Self::Fault { guest, error } => {
-                write!(f, "The guest {guest} faults: {}", error.lines().next().unwrap_or_default())
-            }
-            Self::Error { guest, text } => write!(f, "The guest {guest} logs an error: {text}"),
-        }
-    }
-}
 
 /// What keeps a shorter scenario from failing for a duller reason, such as that the pet was never there.
 #[derive(Clone, Copy, Default)]
@@ -143,7 +68,7 @@ impl Trials {
         let run = self.start(source)?;
         let mut watcher = Watcher::new(self, None);
         let (outcome, _) = search::play(run, &mut watcher);
-        let step = outcome.failures.first().filter(|_| watcher.has_failed_in_earnest);
+        let step = outcome.failures.first().filter(|_| watcher.has_step_failed);
         let fault = outcome.faults.first().filter(|fault| step.is_none_or(|step| fault.tick() <= step.tick));
         Ok(fault.and_then(Failure::of_event).or_else(|| Failure::of_report(step?)))
     }
@@ -154,70 +79,21 @@ impl Trials {
         let mut watcher = Watcher::new(self, Some(failure));
         let (_, lengths) = search::play(run, &mut watcher);
         let failure = watcher.found?;
-        let ends_it = matches!(failure, Failure::Step { kind, .. } if !matches!(kind, ReportKind::Always { .. }));
-        let mut steps = watcher.log.as_played(source.steps(), &lengths[..lengths.len() - usize::from(ends_it)]);
-        if ends_it {
-            steps.push(source.steps()[lengths.len() - 1].clone());
-        }
+        let steps = watcher.log.as_played(source.steps(), &lengths, &failure);
         Some(Reproduction { failure, circumstances: watcher.circumstances, steps })
     }
 }
 
-/// The steps that didn't go through, by index.
-#[derive(Default)]
-pub struct StepLog {
-    impossible: HashSet<usize>,
-    refusals: BTreeMap<usize, String>,
-}
-
-impl StepLog {
-    pub fn note(&mut self, report: &StepReport) {
-        let (index, found) = (report.step.saturating_sub(1), report.found.as_deref().unwrap_or_default());
-        match kind_of(report) {
-            ReportKind::Impossible => drop(self.impossible.insert(index)),
-            ReportKind::Refused => {
-                let error = found.strip_prefix("the error: ").unwrap_or_default().lines().next().unwrap_or_default();
-                self.refusals.insert(index, error.chars().take(REFUSAL_CHARS).collect());
-            }
-            ReportKind::Expectation | ReportKind::Always { .. } => {}
-        }
-    }
-
-    pub fn went_through(&self, index: usize) -> bool {
-        !self.impossible.contains(&index) && !self.refusals.contains_key(&index)
-    }
-
-    /// Steps that do just what these did, and that `run` can play. Those that couldn't be done are left out, a call that
-    /// was refused says so, and an expectation becomes the wait that it was.
-    pub fn as_played(&self, steps: &[Value], lengths: &[u64]) -> Vec<Value> {
-        let mut played: Vec<Value> = Vec::new();
-        for (index, (step, &ticks)) in steps.iter().zip(lengths).enumerate() {
-            if ["wait", "expect", "expect-event"].iter().any(|verb| step["do"] == *verb) {
-                let earlier = played.pop_if(|last| last["do"] == "wait").and_then(|wait| wait["for"].as_u64());
-                played.extend(wait(ticks + earlier.unwrap_or(0)));
-            } else if !self.impossible.contains(&index) {
-                played.push(step.clone());
-                if let (Some(error), Some(call)) = (self.refusals.get(&index), played.last_mut()) {
-                    call["fails"] = error.as_str().into();
-                }
-            }
-        }
-        played
-    }
-}
-
-pub fn wait(ticks: u64) -> Option<Value> {
-    (ticks > 0).then(|| json!({"do": "wait", "for": ticks}))
-}
-
-/// Ends a run at the failure that is sought, or with none, lets it finish.
+/// Ends a run at the failure that is sought, or with none, where `run` would.
 struct Watcher<'a> {
     trials: &'a Trials,
     sought: Option<&'a Failure>,
     found: Option<Failure>,
     circumstances: Circumstances,
-    /// An expectation that is cut short fails too.
-    has_failed_in_earnest: bool,
+    /// Whether `run` would have ended by now, at a step that couldn't be done.
+    is_halted: bool,
+    /// An expectation that fails only because it is cut short doesn't count.
+    has_step_failed: bool,
     /// A step's expectation can't see what is logged as the host stops.
     is_stopping: bool,
     spawned: HashSet<String>,
@@ -231,7 +107,8 @@ impl<'a> Watcher<'a> {
             sought,
             found: None,
             circumstances: Circumstances::default(),
-            has_failed_in_earnest: false,
+            is_halted: false,
+            has_step_failed: false,
             is_stopping: false,
             spawned: HashSet::new(),
             log: StepLog::default(),
@@ -254,8 +131,10 @@ impl Observer for Watcher<'_> {
     }
 
     fn step(&mut self, report: &StepReport) {
-        self.has_failed_in_earnest |= report.found.is_some() && !self.has_seen_enough();
+        self.has_step_failed |= report.found.is_some() && !self.has_seen_enough();
         self.log.note(report);
+        self.is_halted |=
+            self.sought.is_none() && matches!(kind_of(report), ReportKind::Impossible | ReportKind::Refused);
         self.consider(Failure::of_report(report));
     }
 
@@ -278,6 +157,6 @@ impl Director for Watcher<'_> {
     }
 
     fn has_seen_enough(&self) -> bool {
-        self.found.is_some() || self.trials.is_interrupted()
+        self.found.is_some() || self.is_halted || self.trials.is_interrupted()
     }
 }

@@ -10,6 +10,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::ScenarioResult;
 use crate::feed::text_field;
+use crate::run::timeline::name_of_step;
 
 pub fn document(cases: &[ScenarioResult]) -> io::Result<Vec<u8>> {
     let failed = cases.iter().filter(|case| case.outcome.as_ref().is_ok_and(|outcome| !outcome.passed())).count();
@@ -76,7 +77,11 @@ fn failures(outcome: &Outcome) -> String {
     for report in &outcome.failures {
         let wanted = &report.wanted;
         let found = report.found.as_deref().unwrap_or_default();
-        lines.push(format!("step {} failed at tick {}: wanted: {wanted}; found: {found}", report.step, report.tick));
+        lines.push(format!(
+            "{} failed at tick {}: wanted: {wanted}; found: {found}",
+            name_of_step(report),
+            report.tick
+        ));
     }
     for fault in &outcome.faults {
         let guest = fault.guest().unwrap_or_default();

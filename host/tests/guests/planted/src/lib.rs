@@ -86,6 +86,7 @@ impl Guest for Planted {
     fn declare() -> Manifest {
         Manifest::new("planted")
             .config::<Config>()
+            .fuel(1_000_000_000_000_000, 0)
             .attribute(&CURSED, Declared::flag(false))
             .items(&["planted:bell"])
             .block("planted:shrine", "solid", json!({}))

@@ -6,11 +6,11 @@
 //! no guest can tell the difference.
 
 mod checks;
+#[cfg(test)]
+mod comparison;
 mod flow;
 mod operators;
 mod rewrite;
-#[cfg(test)]
-mod tests;
 
 use std::borrow::Cow;
 
