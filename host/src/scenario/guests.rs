@@ -158,8 +158,7 @@ impl GuestFinder {
 
     /// A name means the guest last seen under it, or else the built-in one.
     pub(super) fn find(&mut self, guest: &str, folder: &Path, latest_builds: &[Plugin]) -> Result<Plugin> {
-        let is_path = guest.contains(['/', '\\', '.']);
-        if is_path {
+        if is_path(guest) {
             let file = folder.join(guest.replace('\\', "/"));
             return self.open_file(&file).map_err(|error| error!(Invalid, "`{guest}`: {}", error.message));
         }
@@ -178,6 +177,11 @@ impl GuestFinder {
         }
         Err(name::unknown("guest", guest, known_names))
     }
+}
+
+/// Whether a scenario means a guest's file by this, and not its name.
+pub fn is_path(guest: &str) -> bool {
+    guest.contains(['/', '\\', '.'])
 }
 
 fn must_fail(step: &Step) -> bool {

@@ -10,7 +10,7 @@ pub(crate) mod direction;
 mod expect;
 mod expect_event;
 mod format;
-mod guests;
+pub(crate) mod guests;
 mod live;
 mod live_step;
 pub(crate) mod mods;

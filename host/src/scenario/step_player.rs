@@ -133,7 +133,7 @@ impl<'a> StepPlayer<'a> {
             let Some(step) = own_steps.next().or(added.as_ref()) else { break };
             self.index = lengths.len();
             let began = self.host.now();
-            let flow = self.play_step(self.index, step);
+            let flow = self.play_step(step);
             self.progress.always.forget_patterns();
             self.check_always();
             lengths.push(self.host.now() - began);
@@ -168,11 +168,11 @@ impl<'a> StepPlayer<'a> {
         Outcome { faults, unsaved: stopped.unsaved, ticks, ..progress.outcome }
     }
 
-    fn play_step(&mut self, index: usize, step: &Step) -> ControlFlow<()> {
-        tracing::debug!(step = index + 1, tick = self.host.now(), "playing");
+    fn play_step(&mut self, step: &Step) -> ControlFlow<()> {
+        tracing::debug!(step = self.index + 1, tick = self.host.now(), "playing");
         self.progress.audience.observer().look(&self.host);
         if step.is_action() {
-            self.start_counting_events(index + 1);
+            self.start_counting_events(self.index + 1);
         }
         let result = match step {
             Step::Wait { r#for } => {
@@ -180,9 +180,9 @@ impl<'a> StepPlayer<'a> {
                 Ok(())
             }
             Step::Act(action) => self.act(action),
-            Step::Load(load) => self.load(index, load),
-            Step::Reload(reload) => self.reload(index, reload),
-            Step::Unload { guest } => self.unload(index, guest),
+            Step::Load(load) => self.load(load),
+            Step::Reload(reload) => self.reload(reload),
+            Step::Unload { guest } => self.unload(guest),
             Step::Call(call) => return self.call(call),
             Step::Expect(expect) => self.expect(expect),
             Step::ExpectEvent(expect) => {
@@ -208,8 +208,8 @@ impl<'a> StepPlayer<'a> {
         Ok(())
     }
 
-    fn load(&mut self, index: usize, step: &LoadStep) -> Result<()> {
-        let plugin = self.guests.named_by_step(index).expect("the guest of every `load` is found before the run");
+    fn load(&mut self, step: &LoadStep) -> Result<()> {
+        let plugin = self.guests.named_by_step(self.index).expect("the guest of every `load` is found before the run");
         if let Some(limits) = &step.limits {
             self.host.set_limits(plugin.name(), limits.clone());
         }
@@ -217,20 +217,20 @@ impl<'a> StepPlayer<'a> {
         judge_failure("load", step, self.host.load(plugin.clone(), config))
     }
 
-    fn unload(&mut self, index: usize, guest_or_owner: &str) -> Result<()> {
-        match self.guests.named_by_step(index) {
+    fn unload(&mut self, guest_or_owner: &str) -> Result<()> {
+        match self.guests.named_by_step(self.index) {
             // The step may have given its path rather than its name.
             Some(plugin) => self.host.unload(plugin.name()),
             None => self.host.unload(guest_or_owner),
         }
     }
 
-    fn reload(&mut self, index: usize, step: &LoadStep) -> Result<()> {
-        let is_added = index >= self.scenario.steps.len();
+    fn reload(&mut self, step: &LoadStep) -> Result<()> {
+        let is_added = self.index >= self.scenario.steps.len();
         let build = if is_added {
             self.guests.last_build_of(&step.guest, &self.scenario.steps)
         } else {
-            self.guests.named_by_step(index)
+            self.guests.named_by_step(self.index)
         };
         let Some(plugin) = build else {
             let owner = &step.guest;

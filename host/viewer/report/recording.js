@@ -35,7 +35,6 @@ import { entitiesIn, wordsForEvent, wordsForStep } from "viewer/report/wording.j
  * @property {boolean} isExact Whether that frame shows the world as it was found. In a sampled run, it may not.
  * @property {string} title
  * @property {Subject} subject
- * @property {number} [step]
  * @property {string} [wanted]
  * @property {string} [found]
  *
@@ -111,7 +110,7 @@ export class Recording {
       const named = (/** @type {string} */ text) => wordsForStep(text, subject, names, frame);
       const title = isAlways ? `"Always" ${kind}` : `Step ${step} ${kind}`;
       const words = { title, wanted: named(wanted), found: found ? named(found) : undefined };
-      this.marks.push({ kind, step, tick, frame, isExact, subject, ...words });
+      this.marks.push({ kind, tick, frame, isExact, subject, ...words });
     }
   }
 

@@ -35,12 +35,12 @@ impl VisibilityFilter {
         let ids = states.iter().map(|state| text_field(state, "id").to_owned());
         let (mut seen, mut unseen): (HashSet<_>, HashSet<_>) = ids.partition(|id| host.is_shown_to(id, player));
 
-        let hidden = unseen.clone();
+        let mut went_unseen = Vec::new();
         let mut removed_unseen = HashSet::new();
         for removal in events.iter().filter(|event| event.name() == "remove") {
             let id = text_field(removal.fields(), "id");
             // The reason why a pet went could tell what has become of its owner.
-            let was_shown = before.get(id).is_some_and(|state| !hidden.contains(text_field(state, "owner")));
+            let was_shown = before.get(id).is_some_and(|state| !unseen.contains(text_field(state, "owner")));
             if !was_shown {
                 removed_unseen.insert(id.into());
             }
@@ -50,9 +50,10 @@ impl VisibilityFilter {
             if was_shown {
                 seen.insert(id.into());
             } else {
-                unseen.insert(id.into());
+                went_unseen.push(id.into());
             }
         }
+        unseen.extend(went_unseen);
         Self { player: player.into(), seen, unseen, removed_unseen }
     }
 

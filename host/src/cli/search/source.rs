@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use petwright::Compiler;
 use petwright::TICKS_PER_SECOND;
 use petwright::internal::mods::files_of_folder;
-use petwright::internal::search::{TIME_MS, read_source, write_source};
+use petwright::internal::search::{TIME_MS, is_path, read_source, write_source};
 use petwright::scenario::Runner;
 use serde_json::{Map, Value, json};
 
-use super::step_log::is_one_of;
+use super::step_log::{TIMED_VERBS, is_one_of};
 
 const SHRUNK: &str = "Shrunk by petwright.";
 
@@ -160,11 +160,6 @@ fn items_of<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mu
     object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
-/// As a scenario tells a guest's path from its name.
-fn is_path(guest: &str) -> bool {
-    guest.contains(['/', '\\', '.'])
-}
-
 fn folder_of(file: &Path) -> Result<PathBuf> {
     let folder = std::path::absolute(file)?.with_file_name(".");
     folder.canonicalize().with_context(|| format!("{}: its folder can't be found", file.display()))
@@ -183,9 +178,11 @@ fn relative_to(folder: &Path, file: &Path) -> PathBuf {
 
 /// Whole seconds are written as seconds.
 fn spell_durations(step: &mut Value) {
+    if step.get("do").is_some() && !is_one_of(step, TIMED_VERBS) {
+        return;
+    }
     for key in ["for", "within", "grace"] {
-        let is_timed = step.get("do").is_none_or(|verb| ["wait", "expect", "expect-event"].iter().any(|it| verb == it));
-        if let Some(ticks) = step.get(key).and_then(Value::as_u64).filter(|_| is_timed)
+        if let Some(ticks) = step.get(key).and_then(Value::as_u64)
             && ticks > 0
             && ticks.is_multiple_of(TICKS_PER_SECOND)
         {

@@ -35,7 +35,7 @@ impl StepLog {
         for (index, (step, &ticks)) in steps.iter().zip(lengths).enumerate() {
             if failure.is_of_last_step() && index + 1 == lengths.len() {
                 played.push(step.clone());
-            } else if is_one_of(step, &["wait", "expect", "expect-event"]) {
+            } else if is_one_of(step, TIMED_VERBS) {
                 let earlier = played.pop_if(|last| last["do"] == "wait").and_then(|wait| wait["for"].as_u64());
                 played.extend(wait(ticks + earlier.unwrap_or(0)));
             } else {
@@ -55,6 +55,9 @@ impl StepLog {
         Some(step)
     }
 }
+
+/// The steps during which time passes.
+pub const TIMED_VERBS: &[&str] = &["wait", "expect", "expect-event"];
 
 pub fn is_one_of(step: &Value, verbs: &[&str]) -> bool {
     verbs.iter().any(|verb| step["do"] == *verb)

@@ -163,6 +163,8 @@ impl ReplayRecorder {
         if is_first {
             self.first_tick = host.now();
         }
+        let is_highlight = self.take_highlight();
+        let gets_frame = is_last || is_highlight || self.budget.has_room(host.now() - self.first_tick);
         let followed = self.followed.get_or_insert_with(|| FollowedEntities::of(host));
         for event in self.new_events.drain(..) {
             // The first frame has the terrain whole, and the followed entities were chosen from everyone there.
@@ -176,9 +178,6 @@ impl ReplayRecorder {
             }
         }
 
-        let is_highlight = self.take_highlight();
-        let gets_frame = is_last || is_highlight || self.budget.has_room(host.now() - self.first_tick);
-        let followed = self.followed.get_or_insert_with(|| FollowedEntities::of(host));
         for mark in self.new_marks.drain(..) {
             let subject = mark.subject.entity.as_deref().filter(|id| host.state(id).is_some());
             if let Some(id) = subject
