@@ -58,7 +58,7 @@ pub mod mods {
 
 /// What `explore` and `shrink` need of a run.
 pub mod search {
-    pub use crate::scenario::direction::*;
+    pub use crate::scenario::control::*;
     pub use crate::scenario::guests::is_path;
     use crate::scenario::{Runner, TimeLimits};
 

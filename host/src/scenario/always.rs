@@ -1,6 +1,6 @@
 //! The key `always`: expectations that are checked after every step and tick.
 
-use super::direction::ReportKind;
+use super::control::ReportKind;
 use super::expect::{Expectation, describe_time};
 use super::format::Always;
 use super::play::StepReport;
@@ -34,6 +34,11 @@ impl Test {
         let when = entry.when.as_ref().map(|when| Expectation::new(when.condition(), world)).transpose()?;
         Ok(Self { expectation: Expectation::new(entry.condition(), world)?, when })
     }
+
+    /// The expectation, unless its `when` is false.
+    fn applying(&self, world: &World) -> Option<&Expectation> {
+        self.when.as_ref().is_none_or(|when| when.holds(world)).then_some(&self.expectation)
+    }
 }
 
 impl<'a> AlwaysChecker<'a> {
@@ -46,14 +51,27 @@ impl<'a> AlwaysChecker<'a> {
         self.is_stale = true;
     }
 
-    /// Returns a report for each that has just failed, during this step.
-    pub(super) fn check(&mut self, world: &World, step: usize) -> Vec<StepReport> {
-        let is_stale = std::mem::take(&mut self.is_stale);
-        let mut failures = Vec::new();
-        for (index, rule) in self.rules.iter_mut().enumerate().filter(|(_, rule)| !rule.has_failed) {
-            if is_stale {
+    fn read_patterns(&mut self, world: &World) {
+        if std::mem::take(&mut self.is_stale) {
+            for rule in &mut self.rules {
                 rule.test = Test::new(rule.entry, world).ok();
             }
+        }
+    }
+
+    /// Nothing fails before the first step, but what is true by then has held.
+    pub(super) fn note_start(&mut self, world: &World) {
+        self.read_patterns(world);
+        for rule in &mut self.rules {
+            rule.has_held = rule.test.as_ref().and_then(|test| test.applying(world)).is_some_and(|it| it.holds(world));
+        }
+    }
+
+    /// Returns a report for each that has just failed, during this step.
+    pub(super) fn check(&mut self, world: &World, step: usize) -> Vec<StepReport> {
+        self.read_patterns(world);
+        let mut failures = Vec::new();
+        for (index, rule) in self.rules.iter_mut().enumerate().filter(|(_, rule)| !rule.has_failed) {
             if let Some(found) = rule.check(world) {
                 failures.push(rule.report(index, world, step, Some(found)));
             }
@@ -71,8 +89,7 @@ impl<'a> AlwaysChecker<'a> {
 impl Rule<'_> {
     /// Returns what there is instead, if it has been false for too long.
     fn check(&mut self, world: &World) -> Option<String> {
-        let applies = |test: &&Test| test.when.as_ref().is_none_or(|when| when.holds(world));
-        let Some(Test { expectation, .. }) = self.test.as_ref().filter(applies) else {
+        let Some(expectation) = self.test.as_ref().and_then(|test| test.applying(world)) else {
             self.false_since = None;
             return None;
         };

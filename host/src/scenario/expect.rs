@@ -144,12 +144,18 @@ impl Expectation {
 
     fn keys_asked_about(&self, state: &Object) -> Object {
         let mut shown = Object::new();
-        let has = Pattern::parse(&self.condition.has.clone().unwrap_or_default().into());
-        // Its shape was checked before the run.
-        let _ = has.check_keys(|key, _| {
-            shown.insert(key.into(), state.get(key).cloned().unwrap_or_default());
-            Ok(())
-        });
+        // Of an entity that mustn't be there, `who` says what is wrong with it.
+        let who = match (&self.condition.who, self.condition.exists) {
+            (Some(Who::Pattern(who)), Some(false)) => Some(who),
+            _ => None,
+        };
+        for pattern in who.into_iter().chain(&self.condition.has) {
+            // Its shape was checked before the run.
+            let _ = Pattern::parse(&pattern.clone().into()).check_keys(|key, _| {
+                shown.insert(key.into(), state.get(key).cloned().unwrap_or_default());
+                Ok(())
+            });
+        }
         shown
     }
 }

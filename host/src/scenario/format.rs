@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
 use super::builds::Build;
-use super::direction::ExploreSettings;
+use super::control::ExploreSettings;
 use crate::json::{self, Json, Object};
 use crate::model::species::SpeciesDefinitions;
 use crate::world::entity::MAX_ENTITIES;

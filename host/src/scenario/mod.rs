@@ -6,7 +6,7 @@
 mod always;
 mod builds;
 mod check;
-pub(crate) mod direction;
+pub(crate) mod control;
 mod expect;
 mod expect_event;
 mod format;

@@ -3,10 +3,10 @@
 use std::num::NonZeroU64;
 
 use super::builds::BuildFile;
-use super::direction::ReportKind;
+use super::control::ReportKind;
 use super::format::{Scenario, Step};
 use super::guests::ScenarioGuests;
-use super::step_player::{Audience, StepPlayer};
+use super::step_player::{Caller, StepPlayer};
 use super::subject::Subject;
 use crate::mods::ModChoice;
 use crate::{Event, Host, Profile, Snapshot, Stopped};
@@ -175,6 +175,6 @@ impl Run {
     /// Plays every step, and stops the host. It goes on past a failed expectation, but not past a
     /// step that couldn't be done.
     pub fn play(self, observer: &mut dyn Observer) -> Outcome {
-        StepPlayer::new(self.host, &self.scenario, &self.guests, self.states, Audience::Observer(observer)).play().0
+        StepPlayer::new(self.host, &self.scenario, &self.guests, self.states, Caller::Observer(observer)).play().0
     }
 }

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
 use super::always::AlwaysChecker;
-use super::direction::{Director, ReportKind};
+use super::control::{Controller, ReportKind};
 use super::expect::{Expectation, describe_pattern, describe_time, with_rounded_numbers};
 use super::expect_event::EventCounter;
 use super::format::{CallStep, Expect, ExpectEvent, LoadStep, Scenario, Step, Ticks};
@@ -31,27 +31,27 @@ pub(super) struct StepPlayer<'a> {
 }
 
 /// Whom a run is played for.
-pub(super) enum Audience<'a> {
+pub(super) enum Caller<'a> {
     Observer(&'a mut dyn Observer),
-    Director(&'a mut dyn Director),
+    Controller(&'a mut dyn Controller),
 }
 
-impl Audience<'_> {
+impl Caller<'_> {
     fn observer(&mut self) -> &mut dyn Observer {
         match self {
             Self::Observer(observer) => *observer,
-            Self::Director(director) => *director,
+            Self::Controller(controller) => *controller,
         }
     }
 
-    fn has_seen_enough(&self) -> bool {
-        matches!(self, Self::Director(director) if director.has_seen_enough())
+    fn should_stop(&self) -> bool {
+        matches!(self, Self::Controller(controller) if controller.should_stop())
     }
 }
 
 /// What has come of the run so far. It outlasts the host, whose last events arrive as it stops.
 struct RunProgress<'a> {
-    audience: Audience<'a>,
+    caller: Caller<'a>,
     always: AlwaysChecker<'a>,
     /// One for each `expect-event` between here and the next action.
     event_counters: VecDeque<EventCounter>,
@@ -62,7 +62,7 @@ struct RunProgress<'a> {
 
 impl RunProgress<'_> {
     fn record_event(&mut self, event: &Event) {
-        self.audience.observer().event(event);
+        self.caller.observer().event(event);
         let state = event.guest_state();
         if state.is_some() {
             self.always.forget_patterns();
@@ -95,10 +95,10 @@ impl<'a> StepPlayer<'a> {
         scenario: &'a Scenario,
         guests: &'a ScenarioGuests,
         ticks_between_states: Option<NonZeroU64>,
-        audience: Audience<'a>,
+        caller: Caller<'a>,
     ) -> Self {
         let progress = RunProgress {
-            audience,
+            caller,
             always: AlwaysChecker::new(&scenario.always),
             event_counters: VecDeque::new(),
             faults: Vec::new(),
@@ -112,6 +112,7 @@ impl<'a> StepPlayer<'a> {
         self.start_counting_events(0);
         self.collect_events();
         self.emit_states();
+        self.progress.always.note_start(self.host.world());
         let lengths = self.play_steps();
         if lengths.is_empty() {
             self.check_always();
@@ -119,8 +120,8 @@ impl<'a> StepPlayer<'a> {
         for report in self.progress.always.finish(self.host.world(), lengths.len()) {
             self.tell(report);
         }
-        self.progress.audience.observer().last_look(&self.host);
-        self.progress.audience.observer().profiles(&self.host.take_profiles());
+        self.progress.caller.observer().last_look(&self.host);
+        self.progress.caller.observer().profiles(&self.host.take_profiles());
         self.emit_states();
         (self.stop(), lengths)
     }
@@ -128,7 +129,7 @@ impl<'a> StepPlayer<'a> {
     fn play_steps(&mut self) -> Vec<u64> {
         let mut lengths = Vec::new();
         let mut own_steps = self.scenario.steps.iter();
-        while !self.progress.audience.has_seen_enough() {
+        while !self.progress.caller.should_stop() {
             let added = if own_steps.len() == 0 { self.ask_for_step() } else { None };
             let Some(step) = own_steps.next().or(added.as_ref()) else { break };
             self.index = lengths.len();
@@ -137,7 +138,7 @@ impl<'a> StepPlayer<'a> {
             self.progress.always.forget_patterns();
             self.check_always();
             lengths.push(self.host.now() - began);
-            if flow.is_break() && matches!(self.progress.audience, Audience::Observer(_)) {
+            if flow.is_break() && matches!(self.progress.caller, Caller::Observer(_)) {
                 break;
             }
         }
@@ -145,9 +146,9 @@ impl<'a> StepPlayer<'a> {
     }
 
     fn ask_for_step(&mut self) -> Option<Step> {
-        let Audience::Director(director) = &mut self.progress.audience else { return None };
+        let Caller::Controller(controller) = &mut self.progress.caller else { return None };
         // One that a scenario couldn't hold ends the run.
-        json::read(director.next_step(&self.host)?).ok()
+        json::read(controller.next_step(&self.host)?).ok()
     }
 
     fn check_always(&mut self) {
@@ -163,14 +164,14 @@ impl<'a> StepPlayer<'a> {
         for event in &stopped.events {
             progress.record_event(event);
         }
-        progress.audience.observer().stopped(&stopped);
+        progress.caller.observer().stopped(&stopped);
         let faults = progress.faults.into_iter().flatten().collect();
         Outcome { faults, unsaved: stopped.unsaved, ticks, ..progress.outcome }
     }
 
     fn play_step(&mut self, step: &Step) -> ControlFlow<()> {
         tracing::debug!(step = self.index + 1, tick = self.host.now(), "playing");
-        self.progress.audience.observer().look(&self.host);
+        self.progress.caller.observer().look(&self.host);
         if step.is_action() {
             self.start_counting_events(self.index + 1);
         }
@@ -326,7 +327,7 @@ impl<'a> StepPlayer<'a> {
             if condition(self) {
                 return true;
             }
-            if self.progress.audience.has_seen_enough() {
+            if self.progress.caller.should_stop() {
                 break;
             }
             self.wait(Ticks(1));
@@ -336,7 +337,7 @@ impl<'a> StepPlayer<'a> {
 
     fn wait(&mut self, ticks: Ticks) {
         for _ in 0..ticks.0 {
-            if self.progress.audience.has_seen_enough() {
+            if self.progress.caller.should_stop() {
                 break;
             }
             self.host.tick();
@@ -345,8 +346,8 @@ impl<'a> StepPlayer<'a> {
             if self.ticks_between_states.is_some_and(|interval| self.host.now() % interval == 0) {
                 self.emit_states();
             }
-            self.progress.audience.observer().tick();
-            self.progress.audience.observer().look(&self.host);
+            self.progress.caller.observer().tick();
+            self.progress.caller.observer().look(&self.host);
         }
     }
 
@@ -363,7 +364,7 @@ impl<'a> StepPlayer<'a> {
             return;
         }
         for state in self.host.states() {
-            self.progress.audience.observer().event(&state);
+            self.progress.caller.observer().event(&state);
         }
     }
 
@@ -373,7 +374,7 @@ impl<'a> StepPlayer<'a> {
     }
 
     fn tell(&mut self, report: StepReport) {
-        self.progress.audience.observer().step(&report);
+        self.progress.caller.observer().step(&report);
         match report.found {
             None => self.progress.outcome.held += 1,
             Some(_) => self.progress.outcome.failures.push(report),

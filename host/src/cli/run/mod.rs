@@ -63,7 +63,7 @@ impl RunArgs {
     fn refuse_overwrites<'a>(&'a self, files: impl Iterator<Item = &'a Path>) -> Result<()> {
         let [report, junit] = self.reports.outputs();
         let outputs = [("the trace", self.trace.as_deref()), report, junit];
-        let mut inputs = self.setup.files();
+        let mut inputs = self.setup.guests.files();
         inputs.extend(files.map(PathBuf::from));
         self.storage.refuse_overwrites(None, &outputs, inputs.iter().map(PathBuf::as_path))?;
         self.storage.refuse_overwriting_databases(&outputs)
@@ -97,7 +97,7 @@ pub fn run(args: &RunArgs) -> Result<ExitStatus> {
     }
     let files_to_watch = || {
         let mut files = find_scenarios(&args.paths).unwrap_or_default();
-        if let Some(species) = &args.setup.species {
+        if let Some(species) = &args.setup.guests.species {
             files.push(species.clone());
         }
         files.extend(builds.files());

@@ -1,9 +1,9 @@
-//! Random arguments for a command, drawn from its JSON Schema.
+//! Random arguments for a command, drawn from its JSON Schema or from the file's own calls.
 
 use serde_json::{Map, Value, json};
 
 use super::dice::Dice;
-use super::surroundings::{Cast, Props, id_of};
+use super::surroundings::{Entities, Selection, id_of};
 
 /// A schema may refer to itself.
 const MAX_DEPTH: usize = 6;
@@ -13,8 +13,8 @@ const SPECIES: [&str; 10] =
 
 pub struct Arguments<'a> {
     pub dice: &'a mut Dice,
-    pub cast: &'a Cast,
-    pub props: &'a Props,
+    pub entities: &'a Entities,
+    pub selection: &'a Selection,
     /// The arguments that the file's own steps give this command.
     pub examples: Vec<&'a Value>,
     pub schema: &'a Value,
@@ -23,10 +23,23 @@ pub struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     pub fn draw(&mut self) -> Value {
         if !self.schema.is_object() || self.dice.one_in(8) {
-            let fallback = if self.dice.one_in(2) { self.entity() } else { json!({}) };
-            return self.dice.pick(&self.examples).map_or(fallback, |&example| example.clone());
+            return match self.dice.pick(&self.examples) {
+                Some(&example) => self.with_other_entities(example),
+                None if self.dice.one_in(2) => self.entity(),
+                None => json!({}),
+            };
         }
         self.value(self.schema, "", 0)
+    }
+
+    /// A copy in which some of the ids are those of other entities.
+    fn with_other_entities(&mut self, example: &Value) -> Value {
+        match example {
+            Value::Array(items) => items.iter().map(|item| self.with_other_entities(item)).collect(),
+            Value::Object(keys) => keys.iter().map(|(key, value)| (key, self.with_other_entities(value))).collect(),
+            Value::String(id) if self.entities.contains(id) && self.dice.one_in(3) => self.entity(),
+            _ => example.clone(),
+        }
     }
 
     /// `key` is the property that it is for.
@@ -100,9 +113,9 @@ impl<'a> Arguments<'a> {
         let text = match (schema["format"].as_str(), self.dice.below(8)) {
             (Some("petwright:entity"), _) => return self.entity(),
             (Some("species"), _) | (_, 0) => self.dice.of(SPECIES),
-            _ if key.contains("player") => self.dice.pick(&self.cast.players).map_or("", id_of),
-            (_, 1) => self.dice.pick(&self.props.items).map_or("", String::as_str),
-            (_, 2) => self.dice.pick(&self.props.blocks).map_or("", String::as_str),
+            _ if key.contains("player") => self.dice.pick(&self.entities.players).map_or("", id_of),
+            (_, 1) => self.dice.pick(&self.selection.items).map_or("", String::as_str),
+            (_, 2) => self.dice.pick(&self.selection.blocks).map_or("", String::as_str),
             (_, 3 | 4) => self.dice.of(WORDS),
             _ => return self.entity(),
         };
@@ -110,6 +123,6 @@ impl<'a> Arguments<'a> {
     }
 
     fn entity(&mut self) -> Value {
-        self.cast.anyone(self.dice).map_or("nobody", id_of).into()
+        self.entities.anyone(self.dice).map_or("nobody", id_of).into()
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use petwright::internal::search::{self, Director, ReportKind, StepKind, explore_settings, first_guests, kind_of};
+use petwright::internal::search::{self, Controller, ReportKind, StepKind, explore_settings, first_guests, kind_of};
 use petwright::scenario::{Observer, StepReport};
 use petwright::{Event, Host};
 use serde_json::{Value, json};
@@ -127,7 +127,7 @@ impl Search<'_> {
     }
 }
 
-/// Directs one run.
+/// Adds the random steps to one run, and watches for a finding.
 struct Explorer<'a> {
     search: &'a Search<'a>,
     trials: &'a Trials,
@@ -178,12 +178,9 @@ impl Observer for Explorer<'_> {
                 self.unloaded.remove(guest);
             }
         }
-        let failure = Failure::of_event(event).filter(|failure| match failure {
-            // The file passes, so it expects any fault in its own steps.
-            Failure::Fault { .. } => is_random,
-            // No step could show an error that is logged as the host stops.
-            _ => !self.is_stopping,
-        });
+        // The file passes, so it expects any fault in its own steps.
+        let is_expected = |failure: &Failure| !is_random && matches!(failure, Failure::Fault { .. });
+        let failure = Failure::of_event(event, self.is_stopping).filter(|failure| !is_expected(failure));
         self.finding = self.finding.take().or(failure);
     }
 
@@ -210,7 +207,7 @@ impl Observer for Explorer<'_> {
     }
 }
 
-impl Director for Explorer<'_> {
+impl Controller for Explorer<'_> {
     fn next_step(&mut self, host: &Host) -> Option<Value> {
         let Search { source, seed, guests, kinds, steps_a_run, .. } = self.search;
         if self.added.len() == *steps_a_run {
@@ -224,7 +221,7 @@ impl Director for Explorer<'_> {
         Some(step)
     }
 
-    fn has_seen_enough(&self) -> bool {
+    fn should_stop(&self) -> bool {
         let is_unneeded = self.number > self.search.end.load(Relaxed) || self.trials.is_interrupted();
         self.finding.is_some() || is_unneeded || self.is_overlong()
     }

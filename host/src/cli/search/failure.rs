@@ -34,13 +34,14 @@ impl Failure {
         Some(Self::Step { kind: kind_of(report), wanted, found, subject: subject_of(report).clone() })
     }
 
-    pub fn of_event(event: &Event) -> Option<Self> {
+    /// An error that is logged as the host stops is none, since no step could show it.
+    pub fn of_event(event: &Event, is_stopping: bool) -> Option<Self> {
         let field = |key| text_field(event.fields(), key);
         match event.name() {
             "guest" if field("state") == "faulted" => {
                 Some(Self::Fault { guest: event.guest()?.into(), error: field("error").into() })
             }
-            "log" if field("level") == "error" => {
+            "log" if field("level") == "error" && !is_stopping => {
                 Some(Self::Error { guest: event.guest()?.into(), text: field("text").into() })
             }
             _ => None,

@@ -20,7 +20,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail};
-use petwright::SpeciesTable;
 use petwright::internal::search::use_time_limits;
 use petwright::internal::{build_files_of_run, plain, restored_file_of_run};
 use petwright::scenario::Runner;
@@ -34,6 +33,7 @@ use self::trial::Trials;
 use crate::ExitStatus;
 use crate::compiling::{compiler, with_spinner};
 use crate::output::{OutputFile, belongs_to_database, refuse_same_files};
+use crate::setup::{GuestArgs, SetupArgs};
 use crate::terminal::{BAD, GOOD, count};
 
 const OUTPUT: &str = "the shrunk scenario";
@@ -64,24 +64,8 @@ pub struct ShrinkArgs {
     /// Where to write the shorter one
     #[arg(long, value_name = "FILE", default_value = "shrunk.json")]
     out: PathBuf,
-    /// Override the scenario's seed
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
     #[command(flatten)]
-    guests: GuestArgs,
-}
-
-#[derive(clap::Args)]
-struct GuestArgs {
-    /// Load this guest too, in place of any of the same name (repeatable)
-    #[arg(long = "guest", value_name = "FILE.wasm")]
-    files: Vec<PathBuf>,
-    /// Load each *.wasm in this folder, with only the grants that its mods.json allows
-    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
-    mods: Option<PathBuf>,
-    /// Use this species table in place of the built-in one
-    #[arg(long, value_name = "FILE")]
-    species: Option<PathBuf>,
+    setup: SetupArgs,
 }
 
 pub fn explore(args: &ExploreArgs) -> Result<ExitStatus> {
@@ -114,8 +98,8 @@ pub fn explore(args: &ExploreArgs) -> Result<ExitStatus> {
 }
 
 pub fn shrink(args: &ShrinkArgs) -> Result<ExitStatus> {
-    let (mut trials, mut source, out) = with_spinner(|| prepare(&args.file, &args.guests, &args.out))?;
-    if let Some(seed) = args.seed {
+    let (mut trials, mut source, out) = with_spinner(|| prepare(&args.file, &args.setup.guests, &args.out))?;
+    if let Some(seed) = args.setup.seed {
         source.set_seed(seed);
     }
     let Some(failure) = trials.first_failure(&source)? else {
@@ -138,25 +122,16 @@ struct Output<'a> {
 fn prepare<'a>(file: &Path, guests: &GuestArgs, out: &'a Path) -> Result<(Trials, Source, Output<'a>)> {
     let mut runner = Runner::new(compiler()?);
     use_time_limits(&mut runner);
-    if let Some(species) = &guests.species {
-        runner.set_species(SpeciesTable::open(species)?);
-    }
 
     // As `run` opens it, so that a mistake is shown in the file.
     let mut as_run = runner.clone();
-    for guest in &guests.files {
-        let plugin = as_run.open_guest(guest)?;
-        as_run.add_guest(plugin);
-    }
-    if let Some(folder) = &guests.mods {
-        petwright::internal::mods::set_folder(&mut as_run, folder);
-    }
+    guests.apply(&mut as_run)?;
     let run = as_run.open(file)?;
 
+    guests.apply_species(&mut runner)?;
     let mut source = Source::open(file)?;
-    source.add_guests(&guests.files, guests.mods.as_deref(), &mut runner)?;
-    let mut inputs = source.files();
-    inputs.extend(guests.species.iter().map(PathBuf::as_path).chain([file]).map(PathBuf::from));
+    source.add_guests(&guests.builds, guests.mods.as_deref(), &mut runner)?;
+    let mut inputs = [source.files(), guests.files(), vec![file.into()]].concat();
     inputs.extend(build_files_of_run(&run).chain(restored_file_of_run(&run)).map(PathBuf::from));
     refuse_same_files(&[(OUTPUT, Some(out))], inputs.iter().map(PathBuf::as_path))?;
     if belongs_to_database(out) {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::dice::Dice;
-use super::surroundings::{Cast, Cell, Props, cell_of, id_of, is_alive, is_online, is_set};
+use super::surroundings::{Cell, Entities, Selection, cell_of, id_of, is_alive, is_call_of, is_online, is_set};
 use crate::feed::{EntityState, text_field};
 
 /// In ticks. A run keeps to a few of them, so some runs are frantic and some give pets time.
@@ -20,7 +20,7 @@ pub struct RandomSteps<'a> {
     /// The kinds that this run uses, with the likelier ones repeated.
     mix: Vec<StepKind>,
     waits: Vec<u64>,
-    props: Props,
+    selection: Selection,
     guests: &'a [String],
     own_steps: &'a [Value],
     /// The steps that would load the chunks that it has unloaded.
@@ -31,30 +31,30 @@ pub struct RandomSteps<'a> {
 
 impl<'a> RandomSteps<'a> {
     pub fn new(host: &Host, mut dice: Dice, kinds: &[StepKind], guests: &'a [String], own_steps: &'a [Value]) -> Self {
-        let cast = Cast::of(host);
+        let entities = Entities::of(host);
         let variety = dice.of([4, 8, 24]);
         let mut mix = dice.a_few(kinds, variety);
         mix.extend(dice.a_few(kinds, variety));
         let waits = dice.a_few(&WAITS, 4);
-        let props = Props::choose(host, &cast, &mut dice);
+        let selection = Selection::choose(host, &entities, own_steps, &mut dice);
         let mut planned = VecDeque::new();
-        if cast.players.is_empty() {
+        if entities.players.is_empty() {
             let player = json!({"do": "spawn", "id": "explorer", "kind": "player", "at": [0.5, 0, 0.5]});
             planned.push_back((None, player));
         }
-        Self { dice, mix, waits, props, guests, own_steps, chunk_loads: Vec::new(), planned }
+        Self { dice, mix, waits, selection, guests, own_steps, chunk_loads: Vec::new(), planned }
     }
 
     /// A wait has no kind, and nor has a step that undoes an earlier one.
     pub fn next(&mut self, host: &Host) -> (Option<StepKind>, Value) {
         if self.planned.is_empty() && !self.dice.one_in(3) {
-            let cast = Cast::of(host);
-            if let Some(step) = self.recovery(host, &cast).filter(|_| self.dice.one_in(2)) {
+            let entities = Entities::of(host);
+            if let Some(step) = self.recovery(host, &entities).filter(|_| self.dice.one_in(2)) {
                 self.chunk_loads.retain(|load| *load != step);
                 return (None, step);
             }
             if let Some(&kind) = self.dice.pick(&self.mix) {
-                let steps = self.steps_of(kind, &cast).unwrap_or_default();
+                let steps = self.steps_of(kind, &entities).unwrap_or_default();
                 self.planned.extend(steps.into_iter().map(|step| (Some(kind), step)));
             }
         }
@@ -62,9 +62,9 @@ impl<'a> RandomSteps<'a> {
     }
 
     /// A step that undoes one of the things that keep players from playing.
-    fn recovery(&mut self, host: &Host, cast: &Cast) -> Option<Value> {
+    fn recovery(&mut self, host: &Host, entities: &Entities) -> Option<Value> {
         let mut steps = self.chunk_loads.clone();
-        for player in &cast.players {
+        for player in &entities.players {
             let who = id_of(player);
             if !is_online(player) {
                 steps.push(json!({"do": "join", "who": who}));
@@ -78,27 +78,27 @@ impl<'a> RandomSteps<'a> {
     }
 
     /// `None` if there is nobody to take it, or nothing to take it with.
-    fn steps_of(&mut self, kind: StepKind, cast: &Cast) -> Option<Vec<Value>> {
+    fn steps_of(&mut self, kind: StepKind, entities: &Entities) -> Option<Vec<Value>> {
         let dice = &mut self.dice;
         let step = match kind {
-            StepKind::Walk => self.walk(cast)?,
-            StepKind::Click => return self.click(cast),
-            StepKind::Throw => return self.throw(cast),
-            StepKind::Build => self.build(cast)?,
+            StepKind::Walk => self.walk(entities)?,
+            StepKind::Click => return self.click(entities),
+            StepKind::Throw => return self.throw(entities),
+            StepKind::Build => self.build(entities)?,
             StepKind::Hit => {
-                let (who, target) = (id_of(cast.actor(dice)?), id_of(dice.pick(&cast.others)?));
+                let (who, target) = (id_of(entities.actor(dice)?), id_of(dice.pick(&entities.others)?));
                 json!({"do": "attempt", "what": "damage", "who": who, "target": target, "amount": dice.of([1, 1, 4, 1000])})
             }
-            StepKind::Teleport => self.teleport(cast)?,
+            StepKind::Teleport => self.teleport(entities)?,
             StepKind::Vanish => {
                 let hidden = if dice.one_in(3) { json!({"mode": "spectator"}) } else { json!({"vanished": true}) };
-                set(cast.actor(dice)?, hidden)
+                set(entities.actor(dice)?, hidden)
             }
-            StepKind::Die => set(cast.actor(dice)?, json!({"health": 0})),
-            StepKind::Quit => json!({"do": "quit", "who": id_of(dice.pick(&cast.players)?)}),
+            StepKind::Die => set(entities.actor(dice)?, json!({"health": 0})),
+            StepKind::Quit => json!({"do": "quit", "who": id_of(dice.pick(&entities.players)?)}),
             StepKind::Weather => self.weather()?,
-            StepKind::Chunk => self.unload_chunk(cast)?,
-            StepKind::Command => self.command(cast)?,
+            StepKind::Chunk => self.unload_chunk(entities)?,
+            StepKind::Command => self.command(entities)?,
             StepKind::Reload => json!({"do": "reload", "guest": dice.pick(self.guests)?}),
             StepKind::Restart => json!({"do": "restart"}),
             StepKind::Crash => json!({"do": "restart", "crash": true}),
@@ -106,8 +106,8 @@ impl<'a> RandomSteps<'a> {
         Some(vec![step])
     }
 
-    fn walk(&mut self, cast: &Cast) -> Option<Value> {
-        let player = cast.actor(&mut self.dice)?;
+    fn walk(&mut self, entities: &Entities) -> Option<Value> {
+        let player = entities.actor(&mut self.dice)?;
         if self.dice.one_in(4) {
             let posture = self.dice.of(["sneaking", "sleeping"]);
             return Some(set(player, json!({posture: !is_set(player, posture)})));
@@ -116,13 +116,13 @@ impl<'a> RandomSteps<'a> {
         Some(json!({"do": "walk", "who": id_of(player), "to": floor_of(self.near(player, range))}))
     }
 
-    fn click(&mut self, cast: &Cast) -> Option<Vec<Value>> {
-        let player = cast.actor(&mut self.dice)?;
-        let item = self.dice.pick(&self.props.items).filter(|_| !self.dice.one_in(3));
+    fn click(&mut self, entities: &Entities) -> Option<Vec<Value>> {
+        let player = entities.actor(&mut self.dice)?;
+        let item = self.dice.pick(&self.selection.items).filter(|_| !self.dice.one_in(3));
         let mut steps = take_in_hand(player, json!(item));
         let on = match self.landmark_for(player).filter(|_| self.dice.one_in(2)) {
             Some(cell) => json!(cell),
-            None => id_of(cast.anyone(&mut self.dice)?).into(),
+            None => id_of(entities.anyone(&mut self.dice)?).into(),
         };
         steps.push(match self.dice.below(8) {
             0 => json!({"do": "use", "who": id_of(player), "on": on, "hold": true}),
@@ -132,24 +132,25 @@ impl<'a> RandomSteps<'a> {
         Some(steps)
     }
 
-    fn throw(&mut self, cast: &Cast) -> Option<Vec<Value>> {
-        let player = cast.actor(&mut self.dice)?;
-        let mut steps = take_in_hand(player, json!(self.dice.pick(&self.props.items)?));
+    fn throw(&mut self, entities: &Entities) -> Option<Vec<Value>> {
+        let player = entities.actor(&mut self.dice)?;
+        let mut steps = take_in_hand(player, json!(self.dice.pick(&self.selection.items)?));
         steps.push(json!({"do": "throw", "who": id_of(player), "to": floor_of(self.near(player, 10))}));
         Some(steps)
     }
 
-    fn build(&mut self, cast: &Cast) -> Option<Value> {
-        let player = cast.actor(&mut self.dice)?;
+    fn build(&mut self, entities: &Entities) -> Option<Value> {
+        let player = entities.actor(&mut self.dice)?;
         let who = id_of(player);
         if let Some(at) = self.landmark_for(player).filter(|_| self.dice.one_in(3)) {
             return Some(json!({"do": "break", "who": who, "at": at}));
         }
-        let beside = cast.anyone(&mut self.dice).filter(|other| other["world"] == player["world"]).unwrap_or(player);
+        let beside =
+            entities.anyone(&mut self.dice).filter(|other| other["world"] == player["world"]).unwrap_or(player);
         let range = self.dice.of([0, 2, 6]);
         let at @ [x, y, z] = self.near(beside, range);
-        self.props.landmarks.push((text_field(player, "world").into(), at));
-        let mut step = json!({"do": "place", "who": who, "block": self.dice.pick(&self.props.blocks)?, "at": at});
+        self.selection.landmarks.push((text_field(player, "world").into(), at));
+        let mut step = json!({"do": "place", "who": who, "block": self.dice.pick(&self.selection.blocks)?, "at": at});
         if self.dice.one_in(4) {
             step["to"] =
                 json!([x + self.dice.between(-3, 3), y + self.dice.between(-2, 2), z + self.dice.between(-3, 3)]);
@@ -157,12 +158,12 @@ impl<'a> RandomSteps<'a> {
         Some(step)
     }
 
-    fn teleport(&mut self, cast: &Cast) -> Option<Value> {
-        let player = cast.actor(&mut self.dice)?;
-        let (around, range) = (cast.anyone(&mut self.dice)?, self.dice.of([2, 10, 40, 300]));
+    fn teleport(&mut self, entities: &Entities) -> Option<Value> {
+        let player = entities.actor(&mut self.dice)?;
+        let (around, range) = (entities.anyone(&mut self.dice)?, self.dice.of([2, 10, 40, 300]));
         let mut step = json!({"do": "teleport", "who": id_of(player), "to": floor_of(self.near(around, range))});
         let world =
-            if self.dice.one_in(3) { json!(self.dice.pick(&self.props.worlds)?) } else { around["world"].clone() };
+            if self.dice.one_in(3) { json!(self.dice.pick(&self.selection.worlds)?) } else { around["world"].clone() };
         if world != player["world"] {
             step["world"] = world;
         }
@@ -175,25 +176,37 @@ impl<'a> RandomSteps<'a> {
             1 => ("moon", self.dice.of(["new", "full"]).into()),
             _ => ("time", Value::from(self.dice.of(["day", "night"]))),
         };
-        Some(json!({"do": "world", "world": self.dice.pick(&self.props.worlds)?, key: value}))
+        Some(json!({"do": "world", "world": self.dice.pick(&self.selection.worlds)?, key: value}))
     }
 
-    fn unload_chunk(&mut self, cast: &Cast) -> Option<Value> {
-        let there = cast.anyone(&mut self.dice)?;
+    fn unload_chunk(&mut self, entities: &Entities) -> Option<Value> {
+        let there = entities.anyone(&mut self.dice)?;
         let step =
             |loaded| json!({"do": "chunk", "at": cell_of(&there["at"]), "world": there["world"], "loaded": loaded});
         self.chunk_loads.push(step(true));
         Some(step(false))
     }
 
-    fn command(&mut self, cast: &Cast) -> Option<Value> {
-        let command = self.dice.pick(&self.props.commands)?;
-        let is_same = |step: &&Value| step["guest"] == command["guest"] && step["command"] == command["command"];
-        let examples = self.own_steps.iter().filter(is_same).filter_map(|step| step.get("args")).collect();
-        let args =
-            Arguments { dice: &mut self.dice, cast, props: &self.props, examples, schema: &command["args"] }.draw();
+    fn command(&mut self, entities: &Entities) -> Option<Value> {
+        let command = self.dice.pick(&self.selection.commands)?;
+        let calls =
+            self.own_steps.iter().filter(|step| step["guest"] == command["guest"] && step.get("args").is_some());
+        let mut examples: Vec<_> = calls.clone().filter(|step| is_call_of(command, step)).collect();
+        // With nothing else to go on, a guest's commands often take the same arguments.
+        if examples.is_empty() && !command["args"].is_object() {
+            examples.extend(calls);
+        }
+        let examples = examples.into_iter().map(|step| &step["args"]).collect();
+        let args = Arguments {
+            dice: &mut self.dice,
+            entities,
+            selection: &self.selection,
+            examples,
+            schema: &command["args"],
+        }
+        .draw();
         let mut step = json!({"do": "call", "guest": command["guest"], "command": command["command"], "args": args});
-        if let Some(player) = cast.actor(&mut self.dice).filter(|_| !self.dice.one_in(3)) {
+        if let Some(player) = entities.actor(&mut self.dice).filter(|_| !self.dice.one_in(3)) {
             step["by"] = id_of(player).into();
         }
         Some(step)
@@ -206,7 +219,7 @@ impl<'a> RandomSteps<'a> {
     }
 
     fn landmark_for(&mut self, player: &EntityState) -> Option<Cell> {
-        let here: Vec<_> = self.props.landmarks.iter().filter(|(world, _)| player["world"] == *world).collect();
+        let here: Vec<_> = self.selection.landmarks.iter().filter(|(world, _)| player["world"] == *world).collect();
         self.dice.pick(&here).map(|(_, cell)| *cell)
     }
 }

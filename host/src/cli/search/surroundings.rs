@@ -14,16 +14,20 @@ const PLAIN_ITEMS: [&str; 2] = ["stick", "meat"];
 pub type Cell = [i32; 3];
 
 /// The entities, as of one step.
-pub struct Cast {
+pub struct Entities {
     pub players: Vec<EntityState>,
     pub others: Vec<EntityState>,
 }
 
-impl Cast {
+impl Entities {
     pub fn of(host: &Host) -> Self {
         let states = host.states().map(|state| state.fields().clone());
         let (players, others) = states.partition(|state| state["kind"] == "player");
         Self { players, others }
+    }
+
+    pub fn contains(&self, id: &str) -> bool {
+        self.players.iter().chain(&self.others).any(|state| id_of(state) == id)
     }
 
     /// A player who is able to act.
@@ -54,12 +58,17 @@ pub fn is_alive(player: &EntityState) -> bool {
     player.get("health").and_then(Value::as_f64) > Some(0.0)
 }
 
+/// `command` is an entry of the host's catalogue.
+pub fn is_call_of(command: &Value, step: &Value) -> bool {
+    step["guest"] == command["guest"] && step["command"] == command["command"]
+}
+
 pub fn cell_of(at: &Value) -> Cell {
     [0, 1, 2].map(|axis| at[axis].as_f64().unwrap_or_default().floor() as i32)
 }
 
 /// The few things that one run keeps to.
-pub struct Props {
+pub struct Selection {
     pub items: Vec<String>,
     pub blocks: Vec<String>,
     pub commands: Vec<Value>,
@@ -68,22 +77,24 @@ pub struct Props {
     pub landmarks: Vec<(String, Cell)>,
 }
 
-impl Props {
-    /// What guests declare is likelier to be chosen than what the world has anyway.
-    pub fn choose(host: &Host, cast: &Cast, dice: &mut Dice) -> Self {
+impl Selection {
+    /// What guests declare, and what the file calls, is likelier to be chosen than the rest.
+    pub fn choose(host: &Host, entities: &Entities, own_steps: &[Value], dice: &mut Dice) -> Self {
         let catalogue = host.catalogue();
         let declared =
             |key: &str| -> Vec<String> { serde_json::from_value(catalogue[key].clone()).unwrap_or_default() };
         let mut items = dice.a_few(&declared("items"), 3);
         items.extend(dice.a_few(&host.items().chain(PLAIN_ITEMS).map(String::from).collect::<Vec<_>>(), 2));
-        items.extend(cast.players.iter().filter_map(|player| player.get("holding")?.as_str()).map(String::from));
+        items.extend(entities.players.iter().filter_map(|player| player.get("holding")?.as_str()).map(String::from));
         let mut blocks = dice.a_few(&declared("blocks"), 3);
         blocks.extend(dice.a_few(&host.blocks().map(String::from).collect::<Vec<_>>(), 3));
 
         let mut all = catalogue["commands"].as_array().cloned().unwrap_or_default();
         all.retain(|command| command["command"] != "*");
         let for_players: Vec<_> = all.iter().filter(|command| command["description"].is_string()).cloned().collect();
-        let commands = [dice.a_few(&for_players, 6), dice.a_few(&all, 6)].concat();
+        let is_called = |command: &&Value| own_steps.iter().any(|step| is_call_of(command, step));
+        let called: Vec<_> = all.iter().filter(is_called).cloned().collect();
+        let commands = [dice.a_few(&for_players, 6), dice.a_few(&called, 6), dice.a_few(&all, 6)].concat();
 
         let fills = host.terrain().take(MAX_LANDMARKS).map(|fill| fill.fields().clone());
         let landmarks = fills

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use petwright::internal::search::{self, Director, ReportKind, kind_of};
+use petwright::internal::search::{self, Controller, ReportKind, kind_of};
 use petwright::scenario::{Observer, Run, Runner, StepReport};
 use petwright::{Event, Host, InputError};
 use serde_json::Value;
@@ -70,7 +70,7 @@ impl Trials {
         let (outcome, _) = search::play(run, &mut watcher);
         let step = outcome.failures.first().filter(|_| watcher.has_step_failed);
         let fault = outcome.faults.first().filter(|fault| step.is_none_or(|step| fault.tick() <= step.tick));
-        Ok(fault.and_then(Failure::of_event).or_else(|| Failure::of_report(step?)))
+        Ok(fault.and_then(|fault| Failure::of_event(fault, false)).or_else(|| Failure::of_report(step?)))
     }
 
     /// `None` if it is unusable, or doesn't fail in this way.
@@ -94,7 +94,6 @@ struct Watcher<'a> {
     is_halted: bool,
     /// An expectation that fails only because it is cut short doesn't count.
     has_step_failed: bool,
-    /// A step's expectation can't see what is logged as the host stops.
     is_stopping: bool,
     spawned: HashSet<String>,
     log: StepLog,
@@ -116,7 +115,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn consider(&mut self, failure: Option<Failure>) {
-        if !self.has_seen_enough() {
+        if !self.should_stop() {
             self.found = failure.filter(|failure| self.sought.is_some_and(|sought| sought.is_like(failure)));
         }
     }
@@ -127,11 +126,11 @@ impl Observer for Watcher<'_> {
         if event.name() == "spawn" {
             self.spawned.insert(text_field(event.fields(), "id").into());
         }
-        self.consider(Failure::of_event(event).filter(|it| !(self.is_stopping && matches!(it, Failure::Error { .. }))));
+        self.consider(Failure::of_event(event, self.is_stopping));
     }
 
     fn step(&mut self, report: &StepReport) {
-        self.has_step_failed |= report.found.is_some() && !self.has_seen_enough();
+        self.has_step_failed |= report.found.is_some() && !self.should_stop();
         self.log.note(report);
         self.is_halted |=
             self.sought.is_none() && matches!(kind_of(report), ReportKind::Impossible | ReportKind::Refused);
@@ -151,12 +150,12 @@ impl Observer for Watcher<'_> {
     }
 }
 
-impl Director for Watcher<'_> {
+impl Controller for Watcher<'_> {
     fn next_step(&mut self, _: &Host) -> Option<Value> {
         None
     }
 
-    fn has_seen_enough(&self) -> bool {
+    fn should_stop(&self) -> bool {
         self.found.is_some() || self.is_halted || self.trials.is_interrupted()
     }
 }

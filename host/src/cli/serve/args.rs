@@ -168,7 +168,7 @@ impl ServeArgs {
 
     /// A session that has started knows of the files that the scenario names, too.
     fn refuse_overwrites(&self, live: Option<&Live>) -> Result<()> {
-        let mut inputs = self.setup.files();
+        let mut inputs = self.setup.guests.files();
         inputs.extend(self.file.clone());
         if let Some(live) = live {
             inputs.extend(live.guests().iter().filter_map(Plugin::file).map(PathBuf::from));
@@ -188,6 +188,6 @@ impl ServeArgs {
 
     /// The species table, which a replay must be given too.
     pub fn species(&self) -> Option<&Path> {
-        self.setup.species.as_deref()
+        self.setup.guests.species.as_deref()
     }
 }

@@ -9,17 +9,17 @@ use super::format::Scenario;
 use super::play::{Observer, Outcome, Run, StepReport};
 use super::recording::layout::lay_out;
 use super::runner::locate_error;
-use super::step_player::{Audience, StepPlayer};
+use super::step_player::{Caller, StepPlayer};
 use crate::json::{self, Document, InputError, Json};
 use crate::{Host, Plugin};
 
 /// An observer that has a say in the run.
-pub trait Director: Observer {
+pub trait Controller: Observer {
     /// The step to play next, once the scenario's own are over. `None` ends the run.
     fn next_step(&mut self, host: &Host) -> Option<Json>;
 
     /// Asked before each step and tick. True ends the run.
-    fn has_seen_enough(&self) -> bool;
+    fn should_stop(&self) -> bool;
 }
 
 /// What a [`StepReport`] is of.
@@ -45,9 +45,9 @@ pub fn kind_of(report: &StepReport) -> ReportKind {
     report.kind
 }
 
-/// Plays a run for a director. Also returns how many ticks each step took, for as many as were begun.
-pub fn play(run: Run, director: &mut dyn Director) -> (Outcome, Vec<u64>) {
-    StepPlayer::new(run.host, &run.scenario, &run.guests, None, Audience::Director(director)).play()
+/// Plays a run for a controller. Also returns how many ticks each step took, for as many as were begun.
+pub fn play(run: Run, controller: &mut dyn Controller) -> (Outcome, Vec<u64>) {
+    StepPlayer::new(run.host, &run.scenario, &run.guests, None, Caller::Controller(controller)).play()
 }
 
 /// The run's key `explore`.
