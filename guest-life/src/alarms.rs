@@ -65,8 +65,8 @@ impl Life {
             return Ok(());
         }
         let label = owner.label()?;
-        // A rider is about to be taken along, so it gets off if that would be under water.
-        if owner.hazard(owner.body()?.at)? == Some(Hazard::Drowning) {
+        // A rider is about to be taken along, so it gets off if that would be into danger.
+        if matches!(owner.hazard(owner.body()?.at)?, Some(Hazard::Drowning | Hazard::Buried | Hazard::Fire)) {
             Entity::all(&json!({"driver": NAME, "riding": label}))?
                 .into_iter()
                 .try_for_each(|rider| self.start_afresh(rider))?;

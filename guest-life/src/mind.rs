@@ -81,6 +81,10 @@ impl Will {
         for (urge, resume) in URGES.iter().enumerate().filter_map(|(index, urge)| Some((index, urge.resume?))) {
             if let Want::To(plan) = resume(pet)? {
                 self.begin(Current { urge, plan }, pet);
+                // An owner who is far off may have left since the activity really began.
+                if pet.owner.is_some_and(|owner| pet.gap_to(&owner) > pet.config.sleep.wake_distance) {
+                    pet.memory.owner_was_at = None;
+                }
                 return Ok(());
             }
         }
