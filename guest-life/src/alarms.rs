@@ -59,17 +59,23 @@ impl Life {
         Ok(())
     }
 
+    /// The host takes a rider to its mount on the next tick, wherever that has got to.
+    pub fn get_off_if_bound_for_danger(&mut self, pet: Entity) -> Result<()> {
+        let Some(mount) = pet.get(&RIDING)? else { return Ok(()) };
+        match mount.hazard(mount.body()?.at)? {
+            Some(Hazard::Drowning | Hazard::Buried | Hazard::Fire) => self.start_afresh(pet),
+            _ => Ok(()),
+        }
+    }
+
     /// Their chunk may be unloaded before their next turn.
     pub fn bring_followers(&mut self, owner: Entity) -> Result<()> {
         if !pet::is_in_view(owner)? || owner.get(&HEALTH)? <= 0.0 {
             return Ok(());
         }
         let label = owner.label()?;
-        // A rider is about to be taken along, so it gets off if that would be into danger.
-        if matches!(owner.hazard(owner.body()?.at)?, Some(Hazard::Drowning | Hazard::Buried | Hazard::Fire)) {
-            Entity::all(&json!({"driver": NAME, "riding": label}))?
-                .into_iter()
-                .try_for_each(|rider| self.start_afresh(rider))?;
+        for rider in Entity::all(&json!({"driver": NAME, "riding": label}))? {
+            self.get_off_if_bound_for_danger(rider)?;
         }
         let followers = json!({"driver": NAME, "owner": label, "order": "follow", "tied_to": null, "riding": null});
         for (rank, pet) in Entity::all(&followers)?.into_iter().enumerate() {

@@ -162,7 +162,8 @@ impl Guest for Life {
             Event::Attempted { subject: player, who: Some(hunter), .. } => self.warn_of(hunter, player),
             Event::Gained(pet) => {
                 self.has_newcomers = true;
-                self.loans.end_if_over(pet)
+                self.loans.end_if_over(pet)?;
+                self.get_off_if_bound_for_danger(pet)
             }
             Event::Lost(pet) => self.let_go_of(pet),
             Event::Entries => self.refresh_additions(),

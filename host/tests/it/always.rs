@@ -72,3 +72,10 @@ fn it_can_name_what_a_guest_declares_later() {
     let ran = petwright(folder_of(&[("a.json", scenario)]).path(), &["run", "a.json"]);
     assert!(ran.stdout.contains("in step 5, failed at tick 12"), "{}{}", ran.stdout, ran.stderr);
 }
+
+#[test]
+fn a_failure_shows_what_is_wrong_with_the_entity_that_must_not_be_there() {
+    let always = json!([{"who": {"health": {"max": 10}}, "exists": false}]);
+    let ran = run(always, json!([{"do": "set", "who": "rex", "to": {"health": 7}}]));
+    assert!(ran.stdout.contains(r#"rex at [2,0,0] in overworld, with {"health":7}"#), "{}", ran.stdout);
+}

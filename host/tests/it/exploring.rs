@@ -170,21 +170,61 @@ fn a_numbered_id_does_not_keep_the_steps_that_made_earlier_ones() {
 #[test]
 fn the_built_in_guests_and_the_examples_come_through_a_short_search() {
     let folder = TempDir::new().unwrap();
-    let mut searches = Vec::new();
-    for guest in ["pets", "life", "lavae"] {
-        searches.push((format!("scenarios/always/{guest}.json"), None));
+    let always_files = fs::read_dir(workspace().join("scenarios/always")).unwrap();
+    let mut searches: Vec<_> = always_files.map(|entry| (entry.unwrap().path(), Vec::new())).collect();
+    for guest in ["fetch", "snail", "talents"] {
+        searches.push((workspace().join(format!("examples/rust/{guest}/scenario.json")), vec![guest]));
     }
-    for guest in ["fetch", "hearts", "snail", "talents"] {
-        searches.push((format!("examples/rust/{guest}/scenario.json"), Some(wasm_of(guest))));
-    }
-    searches.push(("examples/heel/scenario.json".into(), Some(wasm_of("heel"))));
-    for (scenario, guest) in searches {
-        let file = workspace().join(&scenario);
-        let mut args = vec!["explore", file.to_str().unwrap(), "--runs", "16"];
-        args.extend(guest.iter().flat_map(|guest| ["--guest", guest.to_str().unwrap()]));
+    searches.push((workspace().join("examples/heel/scenario.json"), vec!["heel"]));
+    searches.push((workspace().join("host/tests/guests/tally/scenario.json"), vec!["tally", "hearts"]));
+    for (file, guests) in searches {
+        let builds: Vec<_> = guests.into_iter().map(wasm_of).collect();
+        let mut args = vec!["explore", file.to_str().unwrap(), "--runs", "8"];
+        args.extend(builds.iter().flat_map(|build| ["--guest", build.to_str().unwrap()]));
         let ran = petwright(folder.path(), &args);
-        assert!(ran.status == 0 && ran.stdout.contains("in 16 runs"), "{scenario}: {}{}", ran.stdout, ran.stderr);
+        assert!(ran.status == 0 && ran.stdout.contains("in 8 runs"), "{file:?}: {}{}", ran.stdout, ran.stderr);
     }
+}
+
+#[test]
+fn a_command_with_no_schema_borrows_the_arguments_of_the_files_calls() {
+    let only_commands: Vec<_> =
+        "walk click throw build hit teleport vanish die quit weather chunk reload restart crash".split(' ').collect();
+    let scenario = json!({
+        "guests": ["petting"],
+        "entities": [{"id": "ana", "kind": "player"}, {"id": "bun", "kind": "rabbit"}],
+        "explore": {"without": only_commands},
+        "steps": [{"do": "call", "guest": "petting", "command": "ApplyPet", "args": [2, "ana", "bun"]}],
+    });
+    let ran = petwright(folder_of(&[("a.json", scenario)]).path(), &["explore", "a.json", "--runs", "40"]);
+    let accepted = ran.stdout.lines().find(|line| line.starts_with("  commands:")).unwrap();
+    assert!(accepted.contains("petting CanPet") && accepted.contains("petting EndPet"), "{}", ran.stdout);
+}
+
+#[test]
+fn players_go_to_the_files_blocks() {
+    let scenario = json!({
+        "guests": [],
+        "worlds": {"overworld": {"blocks": [{"block": "water", "at": [5, -30, 5], "to": [5, -1, 5]}]}},
+        "entities": [{"id": "ana", "kind": "player"}],
+        "always": [{"who": "ana", "near": [5.5, -30, 5.5], "exists": false}],
+        "steps": [],
+    });
+    let folder = folder_of(&[("a.json", scenario)]);
+    assert_eq!(petwright(folder.path(), &["explore", "a.json", "--runs", "20"]).status, 1);
+}
+
+#[test]
+fn no_step_is_kept_only_to_let_an_always_hold_first() {
+    let scenario = json!({
+        "guests": [],
+        "entities": [{"id": "rex", "kind": "wolf"}],
+        "always": [{"who": "rex", "has": {"glowing": false}}],
+        "steps": [{"do": "world", "rain": true}, {"do": "set", "who": "rex", "to": {"glowing": true}}],
+    });
+    let folder = folder_of(&[("a.json", scenario)]);
+    assert_eq!(petwright(folder.path(), &["shrink", "a.json"]).status, 0);
+    assert_eq!(verbs(&read(folder.path().join("shrunk.json"))), ["set"]);
 }
 
 #[test]

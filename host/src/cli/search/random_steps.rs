@@ -113,7 +113,8 @@ impl<'a> RandomSteps<'a> {
             return Some(set(player, json!({posture: !is_set(player, posture)})));
         }
         let range = self.dice.of([3, 8, 30]);
-        Some(json!({"do": "walk", "who": id_of(player), "to": floor_of(self.near(player, range))}))
+        let to = self.place_at_landmark(player).unwrap_or_else(|| self.near(player, range));
+        Some(json!({"do": "walk", "who": id_of(player), "to": floor_of(to)}))
     }
 
     fn click(&mut self, entities: &Entities) -> Option<Vec<Value>> {
@@ -160,6 +161,9 @@ impl<'a> RandomSteps<'a> {
 
     fn teleport(&mut self, entities: &Entities) -> Option<Value> {
         let player = entities.actor(&mut self.dice)?;
+        if let Some(to) = self.place_at_landmark(player) {
+            return Some(json!({"do": "teleport", "who": id_of(player), "to": floor_of(to)}));
+        }
         let (around, range) = (entities.anyone(&mut self.dice)?, self.dice.of([2, 10, 40, 300]));
         let mut step = json!({"do": "teleport", "who": id_of(player), "to": floor_of(self.near(around, range))});
         let world =
@@ -216,6 +220,12 @@ impl<'a> RandomSteps<'a> {
     fn near(&mut self, entity: &EntityState, range: i32) -> Cell {
         let [x, y, z] = cell_of(&entity["at"]);
         [x + self.dice.between(-range, range), y, z + self.dice.between(-range, range)]
+    }
+
+    /// Now and then, a place in or on a block. Nothing else leads a player to the bottom of a pond.
+    fn place_at_landmark(&mut self, player: &EntityState) -> Option<Cell> {
+        let [x, y, z] = self.landmark_for(player).filter(|_| self.dice.one_in(4))?;
+        Some([x, y + self.dice.between(0, 1), z])
     }
 
     fn landmark_for(&mut self, player: &EntityState) -> Option<Cell> {
