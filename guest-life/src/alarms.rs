@@ -1,7 +1,7 @@
 //! What can't wait for a pet's turn: a fire at its feet, and its owner's hiding or teleporting.
 
 use petwright_sdk::attribute::{BURNING, HEALTH, LEASH, MODE, RIDING};
-use petwright_sdk::{Cell, Entity, Footprint, Hazard, Result, World, json, log};
+use petwright_sdk::{Cell, Entity, Footprint, Result, World, json, log};
 
 use crate::activity::{escape, follow};
 use crate::mind::Mind;
@@ -62,10 +62,7 @@ impl Life {
     /// The host takes a rider to its mount on the next tick, wherever that has got to.
     pub fn get_off_if_bound_for_danger(&mut self, pet: Entity) -> Result<()> {
         let Some(mount) = pet.get(&RIDING)? else { return Ok(()) };
-        match mount.hazard(mount.body()?.at)? {
-            Some(Hazard::Drowning | Hazard::Buried | Hazard::Fire) => self.start_afresh(pet),
-            _ => Ok(()),
-        }
+        if escape::peril(mount, mount.body()?.at)?.is_some() { self.start_afresh(pet) } else { Ok(()) }
     }
 
     /// Their chunk may be unloaded before their next turn.

@@ -81,8 +81,8 @@ impl Will {
         for (urge, resume) in URGES.iter().enumerate().filter_map(|(index, urge)| Some((index, urge.resume?))) {
             if let Want::To(plan) = resume(pet)? {
                 self.begin(Current { urge, plan }, pet);
-                // An owner who is far off may have left since the activity really began.
-                if pet.owner.is_some_and(|owner| pet.gap_to(&owner) > pet.config.sleep.wake_distance) {
+                // It would have snapped to an owner so far off, so they have left since it really began.
+                if pet.leader().is_some_and(|leader| pet.gap_to(&leader) > pet.config.movement.snap_radius) {
                     pet.memory.owner_was_at = None;
                 }
                 return Ok(());

@@ -26,5 +26,7 @@ export const start = () => {
 
 /** @param {petting.Petting} ended */
 function growFonder({ target, reason }) {
-  if (reason === "Released") target.set("purr:fondness", Math.min(target.get("purr:fondness") + 1, MAX_FONDNESS));
+  // A session can outlast its cat.
+  if (reason !== "Released" || !target.exists) return;
+  target.set("purr:fondness", Math.min(target.get("purr:fondness") + 1, MAX_FONDNESS));
 }

@@ -29,6 +29,11 @@ fn has_to_keep_up(pet: &Pet) -> bool {
 }
 
 fn resume(pet: &Pet) -> Result<Want> {
+    // It would have fallen asleep so far from its owner only if it was cut off.
+    let far_leader = pet.leader().filter(|leader| pet.gap_to(leader) > pet.config.sleep.wake_distance);
+    if far_leader.is_some_and(|leader| pet.can_reach(leader.at, pet.config.movement.idle_radius) == Ok(true)) {
+        return Ok(Want::No);
+    }
     let sleep = Sleep::carrying_on(pet, Until::Rested)?;
     Ok(sleep.map_or(Want::No, |sleep| Want::to(sleep, "it hasn't had its sleep out")))
 }

@@ -139,3 +139,28 @@ fn the_wit_reference_is_up_to_date() {
     }
     assert!(read_to_string(file).unwrap() == wit_reference(), "run this test with UPDATE_DOCS=1");
 }
+
+#[test]
+fn a_dog_drops_its_stick_however_a_game_of_fetch_is_cut_short() {
+    let chunk = |loaded| json!({"do": "chunk", "at": [0, 0, 0], "loaded": loaded});
+    let mut runner = runner();
+    runner.add_guest(COMPILER.open(wasm_of("fetch")).unwrap());
+    for interruption in [
+        vec![json!({"do": "restart"})],
+        vec![json!({"do": "reload", "guest": "fetch"})],
+        vec![chunk(false), chunk(true)],
+    ] {
+        let mut steps = vec![
+            json!({"do": "throw", "who": "ana", "to": [9.5, 0, 0.5]}),
+            json!({"do": "expect", "who": "rex", "has": {"inventory": {"stick": 1}}, "within": "5s"}),
+        ];
+        steps.extend(interruption);
+        steps.push(json!({"do": "expect", "who": "rex", "has": {"driver": "life", "inventory": {"stick": 0}}}));
+        let entities = json!([
+            {"id": "ana", "kind": "player", "at": [0.5, 0, 0.5], "holding": "stick"},
+            {"id": "rex", "kind": "wolf", "at": [2.5, 0, 0.5], "owner": "ana"},
+        ]);
+        let (outcome, _) = play_with(&mut runner, &json!({"guests": ["life"], "entities": entities, "steps": steps}));
+        assert!(outcome.passed(), "{steps:?}: {outcome:#?}");
+    }
+}

@@ -29,18 +29,23 @@ impl Guest for Fetch {
     }
 
     fn start(start: &Start) -> Result<Self> {
-        start.listen(On::Appeared, json!({"item": "stick", "not": {"owner": null}}))?;
+        let thrown = json!({"item": "stick", "not": {"owner": null}});
+        let carrying = json!({"kind": "wolf", "inventory": {"stick": {"min": 1}}});
+        start.listen(On::Appeared, json!({"any": [thrown, carrying]}))?;
         start.listen(On::Lost, json!({}))?;
+        // No game outlasts a restart or a reload.
+        Entity::all(&json!({"driver": "fetch"}))?.into_iter().try_for_each(Entity::give_back)?;
+        Entity::all(&carrying)?.into_iter().try_for_each(drop_stick)?;
         Ok(Self::default())
     }
 
     fn event(&mut self, event: Event) -> Result<()> {
         match event {
+            // Its chunk was unloaded in the middle of a game.
+            Event::Appeared { entity: dog, .. } if has_stick(dog)? => drop_stick(dog),
             Event::Appeared { entity: stick, .. } => self.begin(stick),
             // The lease is over: the dog is hungry, or the game took too long.
-            Event::Lost(dog) if self.games.remove(&dog).is_some() && has_stick(dog)? => {
-                world::attempt("drop-item", Some(dog), None, &json!({"item": "stick"})).map(drop)
-            }
+            Event::Lost(dog) if self.games.remove(&dog).is_some() && has_stick(dog)? => drop_stick(dog),
             _ => Ok(()),
         }
     }
@@ -86,6 +91,10 @@ fn play(dog: Entity, game: &Game) -> Result<()> {
 
 fn has_stick(dog: Entity) -> Result<bool> {
     Ok(dog.get(&INVENTORY)?.contains_key("stick"))
+}
+
+fn drop_stick(dog: Entity) -> Result<()> {
+    world::attempt("drop-item", Some(dog), None, &json!({"item": "stick"})).map(drop)
 }
 
 petwright_sdk::export!(Fetch);

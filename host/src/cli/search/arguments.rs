@@ -15,7 +15,7 @@ pub struct Arguments<'a> {
     pub dice: &'a mut Dice,
     pub entities: &'a Entities,
     pub selection: &'a Selection,
-    /// The arguments that the file's own steps give this command.
+    /// Arguments from the file's own calls.
     pub examples: Vec<&'a Value>,
     pub schema: &'a Value,
 }

@@ -1,13 +1,13 @@
 //! Playing many random runs, on every core. The first by number to find something wins, so timing makes no difference.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use petwright::internal::search::{self, Controller, ReportKind, StepKind, explore_settings, first_guests, kind_of};
+use petwright::internal::search::{self, Controller, ReportKind, StepKind, explore_settings, kind_of};
 use petwright::scenario::{Observer, StepReport};
 use petwright::{Event, Host};
 use serde_json::{Value, json};
@@ -26,16 +26,26 @@ use crate::feed::text_field;
 const MAX_EVENTS: usize = 100_000;
 const MAX_TIME: Duration = Duration::from_secs(10);
 
-pub enum Exploration {
-    Clean(Coverage),
-    Found { run: usize, failure: Failure, source: Source },
+#[derive(Default)]
+pub struct Exploration {
+    /// Of the runs that found nothing.
+    pub coverage: Coverage,
+    pub finding: Option<Finding>,
+}
+
+pub struct Finding {
+    pub run: usize,
+    pub failure: Failure,
+    /// The scenario, with the random steps that led to it.
+    pub source: Source,
 }
 
 /// What the threads share.
 struct Search<'a> {
     source: &'a Source,
     seed: u64,
-    guests: Vec<String>,
+    /// Whether the file has a step that expects an error in a log.
+    expects_error: bool,
     kinds: Vec<StepKind>,
     steps_a_run: usize,
     next_run: AtomicUsize,
@@ -51,7 +61,7 @@ pub fn explore(trials: &Trials, source: &Source, runs: usize, seed: u64) -> Resu
     let search = Search {
         source,
         seed,
-        guests: first_guests(&run).iter().map(|guest| guest.name().into()).collect(),
+        expects_error: source.steps().iter().any(expects_logged_error),
         kinds: StepKind::ALL.into_iter().filter(|kind| !settings.without.contains(kind)).collect(),
         steps_a_run: settings.steps,
         next_run: AtomicUsize::new(0),
@@ -70,25 +80,20 @@ pub fn explore(trials: &Trials, source: &Source, runs: usize, seed: u64) -> Resu
         workers.into_iter().map(join).collect()
     })?;
     search.progress.finish_and_clear();
-    Ok(results.into_iter().fold(Exploration::Clean(Coverage::default()), Exploration::merged))
+    Ok(results.into_iter().fold(Exploration::default(), Exploration::merged))
 }
 
 impl Exploration {
-    fn merged(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Clean(mut coverage), Self::Clean(more)) => {
-                coverage.merge(more);
-                Self::Clean(coverage)
-            }
-            (Self::Found { run: own, .. }, other @ Self::Found { run, .. }) if run < own => other,
-            (found @ Self::Found { .. }, _) | (_, found) => found,
-        }
+    fn merged(mut self, other: Self) -> Self {
+        self.coverage.merge(other.coverage);
+        self.finding = self.finding.into_iter().chain(other.finding).min_by_key(|finding| finding.run);
+        self
     }
 }
 
 impl Search<'_> {
     fn work(&self, mut trials: Trials) -> Result<Exploration> {
-        let mut so_far = Exploration::Clean(Coverage::default());
+        let mut so_far = Exploration::default();
         loop {
             let run = self.next_run.fetch_add(1, Relaxed);
             if run >= self.end.load(Relaxed) || trials.is_interrupted() {
@@ -109,7 +114,7 @@ impl Search<'_> {
             added: Vec::new(),
             log: StepLog::default(),
             events: 0,
-            unloaded: HashSet::new(),
+            guests: BTreeSet::new(),
             is_stopping: false,
             finding: None,
             coverage: Coverage::default(),
@@ -117,14 +122,18 @@ impl Search<'_> {
         let (_, lengths) = search::play(run, &mut explorer);
         let own_steps = self.source.steps();
         let Some(failure) = explorer.finding.take() else {
-            return Ok(Exploration::Clean(explorer.into_coverage(own_steps.len(), &lengths)));
+            return Ok(Exploration { coverage: explorer.into_coverage(own_steps.len(), &lengths), finding: None });
         };
         self.end.fetch_min(number, Relaxed);
         let steps: Vec<_> = own_steps.iter().chain(explorer.added.iter().map(|(_, step)| step)).cloned().collect();
         let mut source = self.source.clone();
         source.set_list("/steps", explorer.log.as_played(&steps, &lengths, &failure));
-        Ok(Exploration::Found { run: number, failure, source })
+        Ok(Exploration { coverage: Coverage::default(), finding: Some(Finding { run: number, failure, source }) })
     }
+}
+
+fn expects_logged_error(step: &Value) -> bool {
+    step["do"] == "expect-event" && step["event"] == "log" && step["has"]["level"] == "error" && step["count"] != 0
 }
 
 /// Adds the random steps to one run, and watches for a finding.
@@ -138,8 +147,8 @@ struct Explorer<'a> {
     log: StepLog,
     /// Since the random steps began.
     events: usize,
-    /// The guests that the file's own steps have unloaded, and which can't be reloaded.
-    unloaded: HashSet<String>,
+    /// Those that are loaded.
+    guests: BTreeSet<String>,
     is_stopping: bool,
     finding: Option<Failure>,
     coverage: Coverage,
@@ -173,13 +182,14 @@ impl Observer for Explorer<'_> {
         self.events += usize::from(is_random);
         if let (Some(guest), "guest") = (event.guest(), event.name()) {
             if text_field(event.fields(), "state") == "unloaded" {
-                self.unloaded.insert(guest.into());
+                self.guests.remove(guest);
             } else {
-                self.unloaded.remove(guest);
+                self.guests.insert(guest.into());
             }
         }
         // The file passes, so it expects any fault in its own steps.
-        let is_expected = |failure: &Failure| !is_random && matches!(failure, Failure::Fault { .. });
+        let is_expected =
+            |failure: &Failure| !is_random && (self.search.expects_error || matches!(failure, Failure::Fault { .. }));
         let failure = Failure::of_event(event, self.is_stopping).filter(|failure| !is_expected(failure));
         self.finding = self.finding.take().or(failure);
     }
@@ -192,9 +202,7 @@ impl Observer for Explorer<'_> {
                 true
             }
             // A build that traps as it starts fails its reload, with no fault.
-            ReportKind::Impossible => self.added.last().is_some_and(|(kind, step)| {
-                *kind == Some(StepKind::Reload) && step["guest"].as_str().is_some_and(|it| !self.unloaded.contains(it))
-            }),
+            ReportKind::Impossible => matches!(self.added.last(), Some((Some(StepKind::Reload), _))),
             ReportKind::Expectation | ReportKind::Refused => false,
         };
         if is_finding && self.finding.is_none() {
@@ -209,14 +217,14 @@ impl Observer for Explorer<'_> {
 
 impl Controller for Explorer<'_> {
     fn next_step(&mut self, host: &Host) -> Option<Value> {
-        let Search { source, seed, guests, kinds, steps_a_run, .. } = self.search;
+        let Search { source, seed, kinds, steps_a_run, .. } = self.search;
         if self.added.len() == *steps_a_run {
             return None;
         }
         let (random, _) = self.random.get_or_insert_with(|| {
-            (RandomSteps::new(host, Dice::new(*seed, self.number), kinds, guests, source.steps()), Instant::now())
+            (RandomSteps::new(host, Dice::new(*seed, self.number), kinds, source.steps()), Instant::now())
         });
-        let (kind, step) = random.next(host);
+        let (kind, step) = random.next(host, &self.guests);
         self.added.push((kind, step.clone()));
         Some(step)
     }

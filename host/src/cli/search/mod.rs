@@ -25,7 +25,7 @@ use petwright::internal::{build_files_of_run, plain, restored_file_of_run};
 use petwright::scenario::Runner;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use self::exploring::Exploration;
+use self::exploring::{Exploration, Finding};
 use self::failure::Failure;
 use self::shrinking::Shrinker;
 use self::source::Source;
@@ -72,15 +72,15 @@ pub fn explore(args: &ExploreArgs) -> Result<ExitStatus> {
     let (mut trials, source, out) = with_spinner(|| prepare(&args.file, &args.guests, &args.out))?;
     let (failure, failing) = match trials.first_failure(&source)? {
         None => match exploring::explore(&trials, &source, args.runs.get(), args.seed)? {
-            Exploration::Clean(coverage) if trials.is_interrupted() => {
+            Exploration { finding: None, coverage } if trials.is_interrupted() => {
                 say(format_args!("found nothing so far, in {coverage}"));
                 bail!("it was stopped before its last run");
             }
-            Exploration::Clean(coverage) => {
+            Exploration { finding: None, coverage } => {
                 say(format_args!("{GOOD}found nothing{GOOD:#} in {coverage}"));
                 return Ok(ExitStatus::Passed);
             }
-            Exploration::Found { run, failure, source } => {
+            Exploration { finding: Some(Finding { run, failure, source }), .. } => {
                 say(format_args!("{BAD}run {} found a bug{BAD:#}", run + 1));
                 (failure, source)
             }
@@ -154,9 +154,15 @@ fn shrink_and_write(trials: &mut Trials, source: Source, failure: Failure, out: 
     let (shrunk, failure) = Shrinker::shrink(trials, source, failure);
     out.file.write(shrunk.to_text(out.path, &failure.to_string())?.as_bytes(), Source::is_shrunk)?;
     say(plain(&failure));
-    let how = if trials.is_interrupted() { "the shortest so far" } else { "shrunk" };
-    let steps = count(shrunk.steps().len(), "step");
-    say(format_args!("wrote {}: {steps}, {how} from {steps_before}", plain(out.path.display())));
+    let steps = shrunk.steps().len();
+    let how = if trials.is_interrupted() {
+        format!(", the shortest so far from {steps_before}")
+    } else if steps < steps_before {
+        format!(", shrunk from {steps_before}")
+    } else {
+        String::new()
+    };
+    say(format_args!("wrote {}: {}{how}", plain(out.path.display()), count(steps, "step")));
     Ok(())
 }
 

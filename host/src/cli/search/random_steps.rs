@@ -1,6 +1,6 @@
 //! Making up a run's steps, each to suit the world as it is by then.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use petwright::Host;
 use petwright::internal::max_health;
@@ -14,6 +14,8 @@ use crate::feed::{EntityState, text_field};
 
 /// In ticks. A run keeps to a few of them, so some runs are frantic and some give pets time.
 const WAITS: [u64; 8] = [1, 1, 2, 5, 10, 20, 60, 200];
+/// A little short of the edge of the world, so that a box fits too.
+const FARTHEST: i32 = 29_999_990;
 
 pub struct RandomSteps<'a> {
     dice: Dice,
@@ -21,7 +23,6 @@ pub struct RandomSteps<'a> {
     mix: Vec<StepKind>,
     waits: Vec<u64>,
     selection: Selection,
-    guests: &'a [String],
     own_steps: &'a [Value],
     /// The steps that would load the chunks that it has unloaded.
     chunk_loads: Vec<Value>,
@@ -30,7 +31,7 @@ pub struct RandomSteps<'a> {
 }
 
 impl<'a> RandomSteps<'a> {
-    pub fn new(host: &Host, mut dice: Dice, kinds: &[StepKind], guests: &'a [String], own_steps: &'a [Value]) -> Self {
+    pub fn new(host: &Host, mut dice: Dice, kinds: &[StepKind], own_steps: &'a [Value]) -> Self {
         let entities = Entities::of(host);
         let variety = dice.of([4, 8, 24]);
         let mut mix = dice.a_few(kinds, variety);
@@ -39,14 +40,18 @@ impl<'a> RandomSteps<'a> {
         let selection = Selection::choose(host, &entities, own_steps, &mut dice);
         let mut planned = VecDeque::new();
         if entities.players.is_empty() {
-            let player = json!({"do": "spawn", "id": "explorer", "kind": "player", "at": [0.5, 0, 0.5]});
+            let mut id = String::from("explorer");
+            while entities.contains(&id) {
+                id.push('+');
+            }
+            let player = json!({"do": "spawn", "id": id, "kind": "player", "at": [0.5, 0, 0.5]});
             planned.push_back((None, player));
         }
-        Self { dice, mix, waits, selection, guests, own_steps, chunk_loads: Vec::new(), planned }
+        Self { dice, mix, waits, selection, own_steps, chunk_loads: Vec::new(), planned }
     }
 
     /// A wait has no kind, and nor has a step that undoes an earlier one.
-    pub fn next(&mut self, host: &Host) -> (Option<StepKind>, Value) {
+    pub fn next(&mut self, host: &Host, guests: &BTreeSet<String>) -> (Option<StepKind>, Value) {
         if self.planned.is_empty() && !self.dice.one_in(3) {
             let entities = Entities::of(host);
             if let Some(step) = self.recovery(host, &entities).filter(|_| self.dice.one_in(2)) {
@@ -54,7 +59,7 @@ impl<'a> RandomSteps<'a> {
                 return (None, step);
             }
             if let Some(&kind) = self.dice.pick(&self.mix) {
-                let steps = self.steps_of(kind, &entities).unwrap_or_default();
+                let steps = self.steps_of(kind, &entities, guests).unwrap_or_default();
                 self.planned.extend(steps.into_iter().map(|step| (Some(kind), step)));
             }
         }
@@ -78,7 +83,7 @@ impl<'a> RandomSteps<'a> {
     }
 
     /// `None` if there is nobody to take it, or nothing to take it with.
-    fn steps_of(&mut self, kind: StepKind, entities: &Entities) -> Option<Vec<Value>> {
+    fn steps_of(&mut self, kind: StepKind, entities: &Entities, guests: &BTreeSet<String>) -> Option<Vec<Value>> {
         let dice = &mut self.dice;
         let step = match kind {
             StepKind::Walk => self.walk(entities)?,
@@ -99,7 +104,7 @@ impl<'a> RandomSteps<'a> {
             StepKind::Weather => self.weather()?,
             StepKind::Chunk => self.unload_chunk(entities)?,
             StepKind::Command => self.command(entities)?,
-            StepKind::Reload => json!({"do": "reload", "guest": dice.pick(self.guests)?}),
+            StepKind::Reload => json!({"do": "reload", "guest": dice.pick(&Vec::from_iter(guests))?}),
             StepKind::Restart => json!({"do": "restart"}),
             StepKind::Crash => json!({"do": "restart", "crash": true}),
         };
@@ -193,14 +198,7 @@ impl<'a> RandomSteps<'a> {
 
     fn command(&mut self, entities: &Entities) -> Option<Value> {
         let command = self.dice.pick(&self.selection.commands)?;
-        let calls =
-            self.own_steps.iter().filter(|step| step["guest"] == command["guest"] && step.get("args").is_some());
-        let mut examples: Vec<_> = calls.clone().filter(|step| is_call_of(command, step)).collect();
-        // With nothing else to go on, a guest's commands often take the same arguments.
-        if examples.is_empty() && !command["args"].is_object() {
-            examples.extend(calls);
-        }
-        let examples = examples.into_iter().map(|step| &step["args"]).collect();
+        let examples = examples_for(command, self.own_steps);
         let args = Arguments {
             dice: &mut self.dice,
             entities,
@@ -219,7 +217,8 @@ impl<'a> RandomSteps<'a> {
     /// On the level, and up to this far off along each axis.
     fn near(&mut self, entity: &EntityState, range: i32) -> Cell {
         let [x, y, z] = cell_of(&entity["at"]);
-        [x + self.dice.between(-range, range), y, z + self.dice.between(-range, range)]
+        let [x, z] = [x, z].map(|along| (along + self.dice.between(-range, range)).clamp(-FARTHEST, FARTHEST));
+        [x, y, z]
     }
 
     /// Now and then, a place in or on a block. Nothing else leads a player to the bottom of a pond.
@@ -232,6 +231,14 @@ impl<'a> RandomSteps<'a> {
         let here: Vec<_> = self.selection.landmarks.iter().filter(|(world, _)| player["world"] == *world).collect();
         self.dice.pick(&here).map(|(_, cell)| *cell)
     }
+}
+
+/// The arguments of the file's calls of a command. With no such call and no schema, those of its guest's other commands.
+fn examples_for<'a>(command: &Value, steps: &'a [Value]) -> Vec<&'a Value> {
+    let is_known = command["args"].is_object() || steps.iter().any(|step| is_call_of(command, step));
+    let is_example =
+        |step: &&Value| if is_known { is_call_of(command, step) } else { step["guest"] == command["guest"] };
+    steps.iter().filter(is_example).filter_map(|step| step.get("args")).collect()
 }
 
 fn set(entity: &EntityState, to: Value) -> Value {

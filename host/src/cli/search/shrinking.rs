@@ -195,6 +195,11 @@ fn failing_in_run(mut source: Source, failure: &Failure) -> Source {
             source.set_list("/steps", [source.steps(), &[expectation]].concat());
         }
         Failure::Fault { guest, error } if error.contains("`time_ms`") => source.limit_time(guest),
+        Failure::Step { kind: ReportKind::Impossible, found, .. } if found.contains("`time_ms`") => {
+            if let Some(Value::String(guest)) = source.steps().last().map(|step| step["guest"].clone()) {
+                source.limit_time(&guest);
+            }
+        }
         _ => {}
     }
     source

@@ -52,10 +52,18 @@ impl Source {
 
     /// Writes down the time limit that a search gives a guest which has none.
     pub fn limit_time(&mut self, guest: &str) {
+        let fill_in = |limits: &mut Value| {
+            if limits["time_ms"].is_null() {
+                limits["time_ms"] = TIME_MS.into();
+            }
+        };
         // A mod's limits aren't the scenario's to give.
-        let is_listed = self.0["mods"].is_null() || self.0["limits"].get(guest).is_some();
-        if is_listed && self.0["limits"][guest]["time_ms"].is_null() {
-            self.0["limits"][guest]["time_ms"] = TIME_MS.into();
+        if !is_path(guest) && (self.0["mods"].is_null() || self.0["limits"].get(guest).is_some()) {
+            fill_in(&mut self.0["limits"][guest]);
+        }
+        // A step's limits replace the scenario's.
+        for limits in items_of(&mut self.0, "steps").filter_map(|step| step.get_mut("limits")) {
+            fill_in(limits);
         }
     }
 

@@ -10,8 +10,8 @@ use super::play::{Observer, Outcome, Run, StepReport};
 use super::recording::layout::lay_out;
 use super::runner::locate_error;
 use super::step_player::{Caller, StepPlayer};
+use crate::Host;
 use crate::json::{self, Document, InputError, Json};
-use crate::{Host, Plugin};
 
 /// An observer that has a say in the run.
 pub trait Controller: Observer {
@@ -53,11 +53,6 @@ pub fn play(run: Run, controller: &mut dyn Controller) -> (Outcome, Vec<u64>) {
 /// The run's key `explore`.
 pub fn explore_settings(run: &Run) -> &ExploreSettings {
     &run.scenario.explore
-}
-
-/// The guests that a run starts with.
-pub fn first_guests(run: &Run) -> &[Plugin] {
-    &run.guests.at_start
 }
 
 /// A scenario file's JSON, with every key and verb in its usual spelling, and durations in ticks.
