@@ -1,7 +1,7 @@
 // Cats purr while they are petted, grow fonder each time, and won't be touched by a patter who holds a lead.
 // It uses the petting guest's hooks. To run it, copy both files over those of `petwright new DIR --lang js`.
 
-import { petting } from "./petwright/index.js";
+import { Entity, petting } from "./petwright/index.js";
 
 const CATS = { filter: { kind: "cat" } };
 const SHY = { cancel: "It knows what a lead is for" };
@@ -25,8 +25,8 @@ export const start = () => {
 };
 
 /** @param {petting.Petting} ended */
-function growFonder({ target, reason }) {
+function growFonder({ target, targetLabel, reason }) {
   // A session can outlast its cat.
-  if (reason !== "Released" || !target.exists) return;
+  if (reason !== "Released" || !target.equals(Entity.find(targetLabel))) return;
   target.set("purr:fondness", Math.min(target.get("purr:fondness") + 1, MAX_FONDNESS));
 }

@@ -132,7 +132,8 @@ fn start_logging(cli: &Cli) {
     };
     let logs = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
     let logs = logs.log_internal_errors(false).with_ansi(std::io::stderr().is_terminal());
-    tracing_subscriber::registry().with(logs).with(Targets::new().with_target("petwright", level)).init();
+    let targets = Targets::new().with_target("petwright", level).with_target("petwright::old_files", LevelFilter::WARN);
+    tracing_subscriber::registry().with(logs).with(targets).init();
 }
 
 fn print_schema(is_for_mods: bool) -> anyhow::Result<ExitStatus> {

@@ -105,7 +105,7 @@ impl Rule<'_> {
     }
 
     fn report(&self, index: usize, world: &World, step: usize, found: Option<String>) -> StepReport {
-        let mut wanted = self.entry.condition().describe() + ", always";
+        let mut wanted = self.entry.condition().describe_as_always();
         if let Some(when) = &self.entry.when {
             wanted += &format!(" while {}", when.describe());
         }

@@ -188,7 +188,30 @@ fn distance(world: &World, world_id: WorldId, at: DVec3, near: &Target) -> Resul
 }
 
 impl Condition {
+    pub(super) fn describe_as_always(&self) -> String {
+        if !matches!(self.who, Some(Who::Pattern(_))) || self.exists != Some(false) {
+            return self.describe() + ", always";
+        }
+        let (subject, conditions) = self.subject_and_conditions();
+        let that = if conditions.is_empty() { "" } else { " that " };
+        format!("there is never {subject}{that}{}", conditions.join(" and "))
+    }
+
     pub(super) fn describe(&self) -> String {
+        let (subject, conditions) = self.subject_and_conditions();
+        let must_exist = self.exists.unwrap_or(true);
+        if conditions.is_empty() {
+            return if must_exist { format!("{subject} is there") } else { format!("{subject} isn't there") };
+        }
+        let conditions = conditions.join(" and ");
+        if must_exist {
+            format!("{subject} {conditions}")
+        } else {
+            format!("{subject} is not such that it {conditions}")
+        }
+    }
+
+    fn subject_and_conditions(&self) -> (String, Vec<String>) {
         let mut subject = match &self.who {
             Some(Who::Id(id)) => id.clone(),
             Some(Who::Pattern(who)) => format!("something with {}", describe_keys(who)),
@@ -210,17 +233,7 @@ impl Condition {
             let distance = self.distance.as_ref().map_or("at most 1".into(), describe_pattern);
             conditions.push(format!("is {distance} from {near}"));
         }
-
-        let must_exist = self.exists.unwrap_or(true);
-        if conditions.is_empty() {
-            return if must_exist { format!("{subject} is there") } else { format!("{subject} isn't there") };
-        }
-        let conditions = conditions.join(" and ");
-        if must_exist {
-            format!("{subject} {conditions}")
-        } else {
-            format!("{subject} is not such that it {conditions}")
-        }
+        (subject, conditions)
     }
 }
 

@@ -79,3 +79,9 @@ fn a_failure_shows_what_is_wrong_with_the_entity_that_must_not_be_there() {
     let ran = run(always, json!([{"do": "set", "who": "rex", "to": {"health": 7}}]));
     assert!(ran.stdout.contains(r#"rex at [2,0,0] in overworld, with {"health":7}"#), "{}", ran.stdout);
 }
+
+#[test]
+fn one_that_never_applied_holds_and_says_so() {
+    let ran = run(json!([{"who": "rex", "when": {"who": "anna"}}]), json!([wait(1)]));
+    assert!(ran.status == 0 && ran.stdout.contains("never put to the test: rex is there"), "{}", ran.stdout);
+}

@@ -40,7 +40,7 @@ fn verbs(scenario: &Value) -> Vec<&str> {
 fn each_planted_bug_is_found_and_shrunk_to_a_file_that_run_fails() {
     for (bug, words, least_steps) in [
         ("trap", "The guest planted faults", 4),
-        ("curse", "Wanted: something with planted:cursed true isn't there", 3),
+        ("curse", "Wanted: there is never something with planted:cursed true", 3),
         ("error", "the shrine is lost", 4),
         ("loop", "fuel", 3),
         ("forget", "Found: rex at", 5),
@@ -225,6 +225,65 @@ fn no_step_is_kept_only_to_let_an_always_hold_first() {
     let folder = folder_of(&[("a.json", scenario)]);
     assert_eq!(petwright(folder.path(), &["shrink", "a.json"]).status, 0);
     assert_eq!(verbs(&read(folder.path().join("shrunk.json"))), ["set"]);
+}
+
+#[test]
+fn an_expectation_that_was_once_true_keeps_the_steps_that_made_it_so() {
+    let set = |name| json!({"do": "set", "who": "rex", "to": {"name": name}});
+    let shrink = |steps: Value| {
+        let folder = folder_of(&[(
+            "a.json",
+            json!({"guests": [], "entities": [{"id": "rex", "kind": "wolf"}], "steps": steps}),
+        )]);
+        let ran = petwright(folder.path(), &["shrink", "a.json"]);
+        (read(folder.path().join("shrunk.json")), ran.stdout)
+    };
+    let expect = json!({"do": "expect", "who": "rex", "has": {"name": "Rex"}});
+    let (shrunk, _) = shrink(json!([set("Max"), set("Rex"), set("Bo"), set("Cy"), expect]));
+    assert_eq!(verbs(&shrunk), ["set", "set", "expect"]);
+    assert_eq!((&shrunk["steps"][0], shrunk.get("always")), (&set("Rex"), None));
+
+    let (shrunk, said) = shrink(json!([set("Max"), expect]));
+    assert!(verbs(&shrunk) == ["expect"] && said.contains("was never true"), "{said}");
+}
+
+#[test]
+fn a_finding_of_a_command_that_traps_passes_once_the_guest_is_mended() {
+    let folder = planted("command", json!({}));
+    assert_eq!(explore(&folder, &["--runs", "20000"]).status, 1);
+    let mut found = read(folder.path().join("found.json"));
+    assert_eq!(verbs(&found).last(), Some(&"call"));
+    assert_eq!(petwright(folder.path(), &["run", "found.json"]).status, 1);
+    found["config"]["planted"]["bug"] = "none".into();
+    fs::write(folder.path().join("mended.json"), found.to_string()).unwrap();
+    assert_eq!(petwright(folder.path(), &["run", "mended.json"]).status, 0);
+}
+
+#[test]
+fn the_output_never_replaces_a_snapshot_and_says_when_it_keeps_a_copy() {
+    let folder = folder_of(&[("a.json", json!({"guests": [], "steps": [{"do": "expect", "who": "rex"}]}))]);
+    petwright(folder.path(), &["run", "a.json", "--save", "world.pw"]);
+    let ran = petwright(folder.path(), &["shrink", "a.json", "--out", "world.pw"]);
+    assert!(ran.status == 2 && ran.stderr.contains("would overwrite a snapshot"), "{}", ran.stderr);
+
+    fs::write(folder.path().join("notes.txt"), "mine").unwrap();
+    let ran = petwright(folder.path(), &["shrink", "a.json", "--out", "notes.txt"]);
+    assert!(ran.stderr.contains("the old file is kept as"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_guest_that_a_step_loads_is_reloaded_and_an_error_that_the_file_expects_is_no_finding() {
+    let steps = json!([
+        {"do": "load", "guest": "planted.wasm"},
+        {"do": "place", "who": "ana", "block": "planted:shrine", "at": [20, 0, 0]},
+        {"do": "spawn", "id": "cow", "kind": "cow", "at": [40, 0, 0]},
+        {"do": "chunk", "at": [40, 0, 0], "loaded": false},
+        {"do": "set", "who": "ana", "to": {"health": 0}},
+        {"do": "expect-event", "event": "log", "has": {"level": "error"}},
+    ]);
+    let folder = planted("error", json!({"steps": steps, "explore": {"without": ["build", "die"]}}));
+    let ran = petwright(folder.path(), &["explore", "world.json", "--runs", "10"]);
+    assert!(ran.status == 0 && ran.stdout.contains(" reload, "), "{}{}", ran.stdout, ran.stderr);
 }
 
 #[test]

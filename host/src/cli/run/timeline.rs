@@ -85,6 +85,9 @@ impl Timeline {
         let time = clock(report.tick);
         let wanted = plain(&report.wanted);
         match &report.found {
+            None if matches!(kind_of(report), ReportKind::Always { has_held: false, .. }) => {
+                self.line(format_args!("{time}  {WARNING}✓ never put to the test: {wanted}{WARNING:#}"));
+            }
             None => self.line(format_args!("{time}  {GOOD}✓ {wanted}{GOOD:#}")),
             Some(found) => {
                 let what = name_of_step(report);

@@ -14,12 +14,12 @@ mod trial;
 
 use std::fmt::Display;
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail};
+use petwright::Snapshot;
 use petwright::internal::search::use_time_limits;
 use petwright::internal::{build_files_of_run, plain, restored_file_of_run};
 use petwright::scenario::Runner;
@@ -39,13 +39,14 @@ use crate::terminal::{BAD, GOOD, count};
 const OUTPUT: &str = "the shrunk scenario";
 
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 if it found nothing, 1 if it wrote a finding, 2 if the input is unusable.")]
+#[command(after_help = "Exit status: 0 if it found nothing, 1 if it wrote a finding, 2 if the input is unusable, \
+    one of its own steps fails, or it was interrupted with nothing found.")]
 pub struct ExploreArgs {
     /// A scenario, whose `always` says what must hold
     file: PathBuf,
     /// How many runs to play
-    #[arg(long, value_name = "N", default_value = "100")]
-    runs: NonZeroUsize,
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
     /// Seeds the random steps
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -71,7 +72,7 @@ pub struct ShrinkArgs {
 pub fn explore(args: &ExploreArgs) -> Result<ExitStatus> {
     let (mut trials, source, out) = with_spinner(|| prepare(&args.file, &args.guests, &args.out))?;
     let (failure, failing) = match trials.first_failure(&source)? {
-        None => match exploring::explore(&trials, &source, args.runs.get(), args.seed)? {
+        None => match exploring::explore(&trials, &source, args.runs as usize, args.seed)? {
             Exploration { finding: None, coverage } if trials.is_interrupted() => {
                 say(format_args!("found nothing so far, in {coverage}"));
                 bail!("it was stopped before its last run");
@@ -100,11 +101,11 @@ pub fn explore(args: &ExploreArgs) -> Result<ExitStatus> {
 pub fn shrink(args: &ShrinkArgs) -> Result<ExitStatus> {
     let (mut trials, mut source, out) = with_spinner(|| prepare(&args.file, &args.setup.guests, &args.out))?;
     if let Some(seed) = args.setup.seed {
-        source.set_seed(seed);
+        source.set("seed", seed.into());
     }
     let Some(failure) = trials.first_failure(&source)? else {
         if trials.is_interrupted() {
-            bail!("{}: it hadn't failed yet, so nothing was written", args.file.display());
+            bail!("{}: it was interrupted before anything had failed, so nothing was written", args.file.display());
         }
         bail!("{}: no step fails and no guest faults, so there is nothing to shrink", args.file.display());
     };
@@ -136,6 +137,9 @@ fn prepare<'a>(file: &Path, guests: &GuestArgs, out: &'a Path) -> Result<(Trials
     refuse_same_files(&[(OUTPUT, Some(out))], inputs.iter().map(PathBuf::as_path))?;
     if belongs_to_database(out) {
         bail!("{}: {OUTPUT} would overwrite a database", out.display());
+    }
+    if Snapshot::open(out).is_ok() {
+        bail!("{}: {OUTPUT} would overwrite a snapshot", out.display());
     }
     let output = Output { path: out, file: OutputFile::new(OUTPUT, out)? };
     Ok((Trials::new(runner, file, catch_interrupt()?), source, output))

@@ -12,6 +12,8 @@ use crate::terminal::count;
 
 /// With a step left out, the failure may come this many ticks later.
 const SLACK: u64 = 200;
+/// In ticks: as long as any run.
+const ENDLESS_GRACE: u64 = 100_000_000;
 
 pub struct Shrinker<'a> {
     trials: &'a mut Trials,
@@ -44,9 +46,21 @@ impl<'a> Shrinker<'a> {
             source = tidied;
         }
 
-        let mut shrinker = Self { trials, best: source, failure, circumstances, progress: ProgressBar::new_spinner() };
+        let watched = watching_last_expect(&source, &failure);
+        let with_watch =
+            watched.and_then(|watched| Some((trials.reproduce(&watched, &failure)?.circumstances, watched)));
+        let is_watched = with_watch.is_some();
+        let (circumstances, best) = with_watch.unwrap_or((circumstances, source));
+
+        let mut shrinker = Self { trials, best, failure, circumstances, progress: ProgressBar::new_spinner() };
         while shrinker.make_a_pass() {}
         shrinker.progress.finish_and_clear();
+        if is_watched {
+            shrinker.best.remove("always");
+            if !circumstances.has_held && shrinker.best.steps().len() == 1 {
+                super::say("the expectation was never true, and fails with no other step, so this may not show why");
+            }
+        }
         (failing_in_run(shrinker.best, &shrinker.failure), shrinker.failure)
     }
 
@@ -57,6 +71,9 @@ impl<'a> Shrinker<'a> {
             self.thin_out(&list);
         }
         for index in (0..self.best.steps().len()).rev() {
+            if self.trials.is_interrupted() {
+                return false;
+            }
             self.put_off_wait(index);
             self.shorten_wait(index);
         }
@@ -156,6 +173,18 @@ impl<'a> Shrinker<'a> {
         steps.extend(wait(SLACK));
         steps
     }
+}
+
+/// Adds the failing `expect` as an `always` that can't fail, to learn whether it is true at any time. Otherwise the
+/// steps that make it true would be the first to go.
+fn watching_last_expect(source: &Source, failure: &Failure) -> Option<Source> {
+    let step = source.steps().last().filter(|step| failure.is_of_last_step() && step["do"] == "expect")?;
+    let mut entry = step.as_object()?.clone();
+    entry.retain(|key, _| !["do", "within", "for"].contains(&key.as_str()));
+    entry.insert("grace".into(), ENDLESS_GRACE.into());
+    let mut watched = source.clone();
+    watched.set("always", json!([entry]));
+    Some(watched)
 }
 
 /// If a step that was left out made an entity, `item#3` is now `item#2`. `None` if no step from there on has such an id.

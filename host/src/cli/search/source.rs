@@ -46,8 +46,8 @@ impl Source {
         Ok(())
     }
 
-    pub fn set_seed(&mut self, seed: u64) {
-        self.0["seed"] = seed.into();
+    pub fn set(&mut self, key: &str, value: Value) {
+        self.0[key] = value;
     }
 
     /// Writes down the time limit that a search gives a guest which has none.

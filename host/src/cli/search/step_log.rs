@@ -29,11 +29,17 @@ impl StepLog {
         !self.errors.contains_key(&index)
     }
 
+    fn has_fault(&self, index: usize) -> bool {
+        self.errors.get(&index).is_some_and(|error| error.contains("faulted"))
+    }
+
     /// Steps that do what these did as far as the failure, and that `run` can play. `lengths` are in ticks.
     pub fn as_played(&self, steps: &[Value], lengths: &[u64], failure: &Failure) -> Vec<Value> {
         let mut played: Vec<Value> = Vec::new();
         for (index, (step, &ticks)) in steps.iter().zip(lengths).enumerate() {
-            if failure.is_of_last_step() && index + 1 == lengths.len() {
+            // With `fails`, a step that faults would go on failing once the guest is mended.
+            let is_faulting = matches!(failure, Failure::Fault { .. }) && self.has_fault(index);
+            if index + 1 == lengths.len() && (failure.is_of_last_step() || is_faulting) {
                 played.push(step.clone());
             } else if is_one_of(step, TIMED_VERBS) {
                 let earlier = played.pop_if(|last| last["do"] == "wait").and_then(|wait| wait["for"].as_u64());

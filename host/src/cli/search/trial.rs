@@ -21,7 +21,7 @@ pub struct Circumstances {
     subject_is_there: bool,
     other_is_there: bool,
     subject_was_there: bool,
-    has_held: bool,
+    pub has_held: bool,
 }
 
 impl Circumstances {
@@ -132,6 +132,7 @@ impl Observer for Watcher<'_> {
     fn step(&mut self, report: &StepReport) {
         self.has_step_failed |= report.found.is_some() && !self.should_stop();
         self.log.note(report);
+        self.circumstances.has_held |= matches!(kind_of(report), ReportKind::Always { has_held: true, .. });
         self.is_halted |=
             self.sought.is_none() && matches!(kind_of(report), ReportKind::Impossible | ReportKind::Refused);
         self.consider(Failure::of_report(report));
@@ -139,13 +140,13 @@ impl Observer for Watcher<'_> {
 
     fn last_look(&mut self, host: &Host) {
         self.is_stopping = true;
-        let Some(Failure::Step { kind, subject, .. }) = &self.found else { return };
+        let Some(Failure::Step { subject, .. }) = &self.found else { return };
         let is_there = |id: &Option<String>| id.as_deref().is_some_and(|id| host.handle(id).is_some());
         self.circumstances = Circumstances {
             subject_is_there: is_there(&subject.entity),
             other_is_there: is_there(&subject.near),
             subject_was_there: subject.entity.as_ref().is_some_and(|id| self.spawned.contains(id)),
-            has_held: matches!(kind, ReportKind::Always { has_held: true, .. }),
+            ..self.circumstances
         };
     }
 }

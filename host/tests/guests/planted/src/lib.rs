@@ -21,6 +21,8 @@ enum Bug {
     Error,
     Loop,
     Forget,
+    /// A trap inside a command.
+    Command,
     /// No bug, but a flood of events on every tick.
     Flood,
 }
@@ -53,6 +55,7 @@ impl Bug {
             Self::Error => &["shrine", "unload", "die"],
             Self::Loop => &["sky", "hit", "restart"],
             Self::Forget => &["vanish", "ring", "teleport", "quit"],
+            Self::Command => &["ring", "quit", "high"],
             Self::None | Self::Flood => &[],
         }
     }
@@ -72,7 +75,7 @@ impl Planted {
         }
         let rex = Entity::find("rex")?;
         match self.0 {
-            Bug::Trap => panic!("the bell rang for nobody"),
+            Bug::Trap | Bug::Command => panic!("the bell rang for nobody"),
             Bug::Error => Err(Error::new("the shrine is lost")),
             Bug::Loop => loop {
                 std::hint::black_box(());
