@@ -17,6 +17,8 @@ const RANGE: f64 = 64.0;
 const SQUEEZE: f64 = 5.0;
 /// Less than the second between one burn and the next.
 const ROLL_TIME: Ticks = Ticks::seconds(0.5);
+/// How long it tries to escape on a lead, whose pull may keep it from a refuge that is in reach.
+const STRUGGLE_TIME: Ticks = Ticks::seconds(3.0);
 
 /// Asks the host only when there is cause to. Its own paths keep out of danger, so on one it waits until it has stopped.
 pub fn is_safe(pet: &mut Pet) -> Result<bool> {
@@ -53,6 +55,11 @@ struct Escape {
 
 impl Activity for Escape {
     fn step(&mut self, pet: &mut Pet) -> Result<Step> {
+        let is_held = pet.is_led || pet.tied_to.is_some();
+        if is_held && pet.now >= pet.memory.began + STRUGGLE_TIME && peril(pet.id, pet.at)?.is_some() {
+            // It chooses afresh once it hears that the lead is off.
+            return slip_lead(pet.id).map(|()| Step::Do(Doing::Go));
+        }
         let has_just_bolted = pet.memory.bolted_from.take().is_some();
         // Whatever it was doing before has been halted, though its row doesn't say so yet.
         let is_on_its_way = pet.is_moving && pet.memory.began < pet.now;
@@ -84,12 +91,16 @@ pub fn bolt(pet: Entity, hazard: Hazard, config: &Config) -> Result<bool> {
     let refuge = if in_reach.is_some() { in_reach } else { pet.nearest_safe(pet.body()?.at, RANGE, true)? };
     let Some(refuge) = refuge else { return Ok(false) };
     if anchor.is_some() && in_reach.is_none() {
-        pet.set(&TIED_TO, None)?;
-        pet.set(&LEASH, None)?;
-        orders::leave_here(pet)?;
+        slip_lead(pet)?;
     }
     let speed = if hazard == Hazard::Drowning { config.movement.top_speed } else { config.movement.bolt_speed };
     pet.go(refuge, speed).map(|()| true)
+}
+
+fn slip_lead(pet: Entity) -> Result<()> {
+    pet.set(&TIED_TO, None)?;
+    pet.set(&LEASH, None)?;
+    orders::leave_here(pet)
 }
 
 /// Returns whether there was a place above it to come out at.
