@@ -87,8 +87,14 @@ pub fn bolt(pet: Entity, hazard: Hazard, config: &Config) -> Result<bool> {
     pet.set(&RIDING, None)?;
     let holder = pet.get(&LEASH)?.and_then(|holder| holder.body().ok()).map(|holder| holder.at);
     let anchor = pet.get(&TIED_TO)?.or(holder);
-    let in_reach = anchor.map(|anchor| pet.nearest_safe(anchor, config.search.tied_range, true)).transpose()?.flatten();
-    let refuge = if in_reach.is_some() { in_reach } else { pet.nearest_safe(pet.body()?.at, RANGE, true)? };
+    // Under water on a taut lead, it goes where it is dragged and not where it chooses.
+    let at = pet.body()?.at;
+    let is_dragged_under =
+        |anchor: &Vec3| hazard == Hazard::Drowning && anchor.distance(at) > config.search.tied_range + 1.0;
+    let slack_anchor = anchor.filter(|anchor| !is_dragged_under(anchor));
+    let in_reach =
+        slack_anchor.map(|anchor| pet.nearest_safe(anchor, config.search.tied_range, true)).transpose()?.flatten();
+    let refuge = if in_reach.is_some() { in_reach } else { pet.nearest_safe(at, RANGE, true)? };
     let Some(refuge) = refuge else { return Ok(false) };
     if anchor.is_some() && in_reach.is_none() {
         slip_lead(pet)?;
